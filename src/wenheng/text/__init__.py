@@ -1,0 +1,1 @@
+"""Texts to term ids: folding, the lexicon, segmentation and stop words."""

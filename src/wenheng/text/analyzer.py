@@ -1,0 +1,186 @@
+"""`Analyzer`: the one way from texts to pieces and terms."""
+
+from __future__ import annotations
+
+import warnings
+import zlib
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from itertools import pairwise
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from wenheng.arrays import Array
+from wenheng.atomic import StrPath
+from wenheng.errors import AnalysisVersionWarning, InputError
+from wenheng.text.batch import Texts, as_text, chunks
+from wenheng.text.cut_kernels import cut, number_unlisted
+from wenheng.text.lexicon import Lexicon, lexicon
+from wenheng.text.strings import Strings, code_points, substrings
+from wenheng.text.terms import STEMMER_VERSION, TERM_TABLES
+from wenheng.text.tokens import Tokens
+from wenheng.text.user_words import clean_words, read_words, user_trie
+from wenheng.threads import map_threads
+
+# Raise this with any change to our rules that gives some text other terms.
+RULES_VERSION = 1
+# Positions in a chunk are int32, and a chunk may add a few texts to its longest one.
+MAX_CHUNK_CHARACTERS = 1 << 29
+
+
+class Analyzer:
+    """Segments Chinese and English text, and folds words into the terms that get counted.
+
+    Args:
+        words: The user's own words. Each may hold any character, and always stays one piece.
+        dictionaries: Files of more such words, in jieba's format.
+        stem: Whether English words are counted by their stem, so that "cars" meets "car".
+
+    An analyzer never changes, and any number of threads may share it.
+    """
+
+    def __init__(
+        self,
+        words: Iterable[str] = (),
+        *,
+        dictionaries: Iterable[StrPath] | StrPath = (),
+        stem: bool = True,
+    ) -> None:
+        paths = [dictionaries] if isinstance(dictionaries, str | PathLike) else dictionaries
+        from_files = [word for path in paths for word in read_words(path)]
+        self.words = clean_words([*clean_words(words), *from_files])
+        self.stem = bool(stem)
+
+    def segment(self, text: str) -> list[str]:
+        """Every piece as typed, punctuation and spaces too, so that they join to the text."""
+        text = as_text(text)
+        bounds = self._cut(code_points(text), np.array((0, len(text)), np.int64))[3]
+        return [text[start:end] for start, end in pairwise(bounds.tolist())]
+
+    def segment_many(self, texts: Texts) -> list[list[str]]:
+        """`segment` for each text, on every core."""
+        return [row for rows in map_threads(self._segment_chunk, chunks(texts)) for row in rows]
+
+    def terms(self, text: str) -> list[str]:
+        """The terms that get counted: folded and stemmed, with no spaces or punctuation."""
+        tokens = self.tokenize([as_text(text)])
+        return tokens.terms(tokens.ids[tokens.ids >= 0])
+
+    def term_of(self, word: str) -> str:
+        """The term that `word` is counted as, wherever it stands as one piece."""
+        return TERM_TABLES[self.stem][self._lexicon.fold(word)]
+
+    def tokenize(self, chunk: Sequence[str]) -> Tokens:
+        """Analyse one list from `batch.chunks`, on the caller's thread."""
+        texts = Strings.of(chunk)
+        folded, classes, piece_offsets, bounds, ids, kinds = self._cut(texts.codes, texts.offsets)
+        starts, ends, unsettled = number_unlisted(folded, bounds, ids, kinds, self._lexicon.size)
+        extras = substrings(folded, starts, ends) if len(starts) else []
+        if len(unsettled):
+            extras = self._settle(extras, unsettled.tolist(), ids)
+        return Tokens(
+            texts.codes,
+            texts.offsets,
+            folded,
+            classes,
+            piece_offsets,
+            bounds,
+            ids,
+            kinds,
+            extras,
+            self._lexicon,
+        )
+
+    def to_settings(self) -> dict[str, Any]:
+        """What a stored file keeps, so that it analyses new text as it did the old."""
+        return {"words": list(self.words), "stem": self.stem, "version": analysis_version()}
+
+    @classmethod
+    def from_settings(cls, settings: dict[str, Any]) -> Analyzer:
+        """Undo `to_settings`, with a warning if the rules have changed since."""
+        if settings["version"] != analysis_version():
+            warnings.warn(
+                f"this file was made under analysis version {settings['version']}, and this "
+                f"installation has {analysis_version()}; some scores may differ until you refit it",
+                AnalysisVersionWarning,
+                stacklevel=2,
+            )
+        return cls(settings["words"], stem=settings["stem"])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"words": self.words, "stem": self.stem}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Analyzer) and (self.words, self.stem) == (other.words, other.stem)
+
+    def __hash__(self) -> int:
+        return hash((self.words, self.stem))
+
+    def __repr__(self) -> str:
+        return f"Analyzer(<{len(self.words)} user words>, stem={self.stem})"
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return lexicon()
+
+    @cached_property
+    def _tables(self) -> tuple[Array, ...]:
+        built_in = self._lexicon
+        return (
+            built_in.table,
+            built_in.alphabet,
+            built_in.nodes,
+            built_in.hmm,
+            *user_trie(self.words),
+        )
+
+    def _cut(self, typed: Array, offsets: Array) -> tuple[Array, Array, Array, Array, Array, Array]:
+        if len(typed) > MAX_CHUNK_CHARACTERS:
+            raise InputError(f"a text may have {MAX_CHUNK_CHARACTERS:,} characters; split this one")
+        return cut(typed, offsets, *self._tables)
+
+    def _segment_chunk(self, chunk: list[str]) -> list[list[str]]:
+        texts = Strings.of(chunk)
+        _, _, piece_offsets, bounds, _, _ = self._cut(texts.codes, texts.offsets)
+        pieces = substrings(texts.codes, bounds[:-1], bounds[1:])
+        return [pieces[start:end] for start, end in pairwise(piece_offsets.tolist())]
+
+    def _settle(self, extras: list[str], unsettled: list[int], ids: Array) -> list[str]:
+        """Turn words into terms, and give words that meet in one term the same id."""
+        term_table = TERM_TABLES[self.stem]
+        for index in unsettled:
+            extras[index] = term_table[extras[index]]
+        if len(set(extras)) == len(extras):
+            return extras
+        first_id = self._lexicon.size
+        id_of = {term: new_id for new_id, term in enumerate(dict.fromkeys(extras), first_id)}
+        new_ids = np.fromiter(map(id_of.__getitem__, extras), np.int32, len(extras))
+        beyond = np.flatnonzero(ids >= first_id)
+        ids[beyond] = new_ids[ids[beyond] - first_id]
+        return list(id_of)
+
+
+DEFAULT_ANALYZER = Analyzer()
+
+
+def resolve_analyzer(analyzer: Analyzer | None) -> Analyzer:
+    """The analyzer that an `analyzer=` argument stands for."""
+    if analyzer is None:
+        return DEFAULT_ANALYZER
+    if not isinstance(analyzer, Analyzer):
+        raise InputError(f"analyzer must be a wenheng.Analyzer, not {analyzer!r:.40}")
+    return analyzer
+
+
+def segment(text: str, *, analyzer: Analyzer | None = None) -> list[str]:
+    """Cut a text into pieces as typed, punctuation and spaces too, that join to the text again."""
+    return resolve_analyzer(analyzer).segment(text)
+
+
+@cache
+def analysis_version() -> str:
+    """Differs whenever our rules, OpenCC's table or the stemmer could give a text other terms."""
+    han_folding = zlib.crc32(lexicon().table[0x3400:0xA000].data)
+    return f"{RULES_VERSION}-{han_folding:08x}-{STEMMER_VERSION}"

@@ -1,0 +1,88 @@
+"""The door for `texts`: any column or iterable comes in, lists of strings go on."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate, islice
+from os import PathLike
+from typing import Any
+
+from wenheng.errors import InputError
+
+Texts = Iterable[Any]
+
+# Small enough for a chunk's arrays to stay in the processor's cache, large enough to hide Python.
+CHUNK_CHARACTERS = 1 << 18
+CHUNK_ROWS = 1 << 13
+# Rows drawn from an iterator at a time: few, since each may be a whole book.
+_STREAM_ROWS = 64
+
+
+def as_text(value: object) -> str:
+    """One text. A missing value (None, NaN, pandas' NA) is an empty text."""
+    if isinstance(value, str):
+        return value
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, float) and math.isnan(value):
+        return ""
+    hint = "decode it first" if isinstance(value, bytes) else "convert it with str()"
+    raise InputError(f"a text must be a string, not {type(value).__name__} {value!r:.40}; {hint}")
+
+
+def as_list(texts: Texts) -> list[str]:
+    """All the texts at once, for jobs that need them more than once."""
+    return [text for chunk in chunks(texts) for text in chunk]
+
+
+def chunks(texts: Texts, *, allow_tokens: bool = False) -> Iterator[list[Any]]:
+    """Split texts into lists of about `CHUNK_CHARACTERS`, reading an iterator as it goes.
+
+    With `allow_tokens`, a row may also be a list of ready tokens. The cuts never depend on the
+    number of threads.
+    """
+    chunk: list[Any] = []
+    size = 0
+    for block in _blocks(texts):
+        if set(map(type, block)) != {str}:
+            block = [
+                list(row) if allow_tokens and _is_tokens(row) else as_text(row) for row in block
+            ]
+        ends = list(accumulate(map(len, block), initial=0))
+        start = 0
+        while start < len(block):
+            full = bisect_left(ends, ends[start] + CHUNK_CHARACTERS - size)
+            stop = min(full, len(block), start + CHUNK_ROWS - len(chunk))
+            chunk += block[start:stop]
+            size += ends[stop] - ends[start]
+            start = stop
+            if size >= CHUNK_CHARACTERS or len(chunk) == CHUNK_ROWS:
+                yield chunk
+                chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+def _is_tokens(row: object) -> bool:
+    return isinstance(row, list | tuple) or getattr(row, "ndim", 0) == 1
+
+
+def _blocks(texts: Any) -> Iterator[list[Any]]:
+    if isinstance(texts, str | bytes | PathLike):
+        raise InputError(f"expected many texts, not one {type(texts).__name__}; pass [text]")
+    if isinstance(texts, Mapping) or len(getattr(texts, "shape", ())) > 1:
+        raise InputError(f"expected one column of texts, not a whole {type(texts).__name__}")
+    if not isinstance(texts, Iterable):
+        raise InputError(f"expected a list of texts, not {type(texts).__name__}")
+    column: Any = texts
+    # Columns convert a slice far faster than they iterate: Arrow, then pandas and Polars, NumPy.
+    convert = next((m for m in ("to_pylist", "to_list", "tolist") if hasattr(column, m)), None)
+    if convert or isinstance(column, list):
+        rows = getattr(column, "iloc", column)
+        for start in range(0, len(column), CHUNK_ROWS):
+            block = rows[start : start + CHUNK_ROWS]
+            yield getattr(block, convert)() if convert else block
+    else:
+        stream = iter(column)
+        while block := list(islice(stream, _STREAM_ROWS)):
+            yield block

@@ -1,0 +1,43 @@
+"""Which terms a job leaves out."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from wenheng.arrays import Array
+from wenheng.errors import InputError
+from wenheng.text.analyzer import Analyzer
+from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS
+from wenheng.text.lexicon import lexicon
+from wenheng.text.pieces import SKIPPED
+from wenheng.text.strings import Strings
+from wenheng.text.tokens import Tokens
+
+
+class StopWords:
+    """A set of terms: `words` as the analyzer counts them, and perhaps the function words."""
+
+    def __init__(
+        self, analyzer: Analyzer, words: Iterable[str] = (), *, function_words: bool = False
+    ) -> None:
+        if isinstance(words, str):
+            raise InputError(f"stop words must be a list of words, not the one string {words!r}")
+        given = list(words)
+        # The words as given are for ready tokens, which are not folded.
+        self._terms = {*given, *map(analyzer.term_of, given)}
+        built_in = lexicon()
+        self._listed = built_in.is_function_word & function_words
+        ids = built_in.find(Strings.of(list(self._terms)))
+        self._listed[ids[ids >= 0]] = True
+        if function_words:
+            self._terms |= ENGLISH_FUNCTION_WORDS
+
+    def by_id(self, extras: list[str]) -> Array:
+        """For each word id of a chunk with these extras, whether it is a stop word."""
+        beyond = np.fromiter(map(self._terms.__contains__, extras), np.bool_, len(extras))
+        return np.concatenate([self._listed, beyond])
+
+    def drop(self, tokens: Tokens) -> None:
+        """Mark the chunk's stop words as SKIPPED, in place."""
+        stopped = self.by_id(tokens.extras)[tokens.ids] & (tokens.ids >= 0)
+        tokens.ids[stopped] = SKIPPED

@@ -1,0 +1,59 @@
+"""The user's own words, from a list or from files in jieba's format."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from wenheng.atomic import StrPath
+from wenheng.decoding import read_text
+from wenheng.errors import InputError
+from wenheng.text.lexicon import lexicon
+from wenheng.text.strings import Strings
+from wenheng.text.trie import Trie, build_trie
+
+MAX_WORD_LENGTH = 200
+
+# A word, then perhaps a frequency and a tag in either order. Both are dropped: the word always wins.
+# A last lower-case word is a tag only beside a frequency or after a non-ASCII word, so that
+# "machine learning" stays whole.
+_ENTRY = re.compile(
+    r"""(?P<counted>.+?)\s+(?:\d+\s+[a-zA-Z]{1,8}|[a-z]{1,2}\s+\d+)
+      | (?P<tagged>.*[^\x00-\x7f\s])\s+(?:[a-z]{1,4}\s+\d+|[a-z]{1,4})
+      | (?P<plain>.+?)(?:\s+\d+)?""",
+    re.VERBOSE,
+)
+
+
+def read_words(path: StrPath, encoding: str | None = None) -> list[str]:
+    """The words of a dictionary file: `word [frequency] [tag]` on each line."""
+    words = []
+    for number, line in enumerate(read_text(path, encoding).splitlines(), 1):
+        line = line.strip()
+        if len(line) > MAX_WORD_LENGTH:
+            raise InputError(f"{path}, line {number}: too long for a word; write one word a line")
+        if entry := _ENTRY.fullmatch(line):
+            words.append(entry["counted"] or entry["tagged"] or entry["plain"])
+    return words
+
+
+def clean_words(words: Iterable[str]) -> tuple[str, ...]:
+    """Distinct words in a fixed order, without the spaces around them."""
+    if isinstance(words, str):
+        raise InputError("words takes a list of words; pass a file as dictionaries=[path]")
+    cleaned = set()
+    for word in words:
+        if not isinstance(word, str) or len(word) > MAX_WORD_LENGTH:
+            raise InputError(
+                f"a user word is a string of at most {MAX_WORD_LENGTH} characters, not {word!r:.40}"
+            )
+        cleaned.add(word.strip())
+    return tuple(sorted(cleaned - {""}))
+
+
+@lru_cache(maxsize=8)
+def user_trie(words: tuple[str, ...]) -> Trie:
+    """The words that win over the lexicon: the user's, and the dictionary's mixed ones."""
+    built_in = lexicon()
+    typed = Strings.of(words)
+    folded = Strings(built_in.fold_codes(typed.codes), typed.offsets).tolist()
+    return build_trie(Strings.of(list(dict.fromkeys(folded + built_in.mixed_words.tolist()))))

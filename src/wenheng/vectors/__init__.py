@@ -1,0 +1,1 @@
+"""Term ids to counts to weights."""

@@ -1,0 +1,186 @@
+"""Counting each text's features."""
+
+import numpy as np
+
+from wenheng.arrays import Array
+from wenheng.jit import kernel, step
+from wenheng.text.pieces import BREAK, LETTER_WORD
+from wenheng.text.string_kernels import home_slot, table_size
+from wenheng.vectors.keys import (
+    CHAR,
+    CHAR_BITS,
+    CHAR_PAIR,
+    KIND_SHIFT,
+    LETTER_TRIPLE,
+    SPAN_SHIFT,
+    TRIPLE_BITS,
+    WORD,
+    WORD_BITS,
+    WORD_EDGE,
+    WORD_PAIR,
+)
+
+# The `list_` steps append occurrences to `keys` and `spans` from position `count`, and return the
+# new count. Most write first and advance only if the entry is wanted, which avoids a branch.
+
+
+@step
+def list_words(
+    bounds: Array, ids: Array, first: int, last: int, keys: Array, spans: Array, count: int
+) -> int:
+    for piece in range(first, last):
+        keys[count] = ids[piece]
+        spans[count] = bounds[piece] << SPAN_SHIFT | bounds[piece + 1]
+        count += ids[piece] >= 0
+    return count
+
+
+@step
+def list_word_pairs(
+    bounds: Array, ids: Array, first: int, last: int, keys: Array, spans: Array, count: int
+) -> int:
+    previous = -1
+    for piece in range(first, last):
+        if ids[piece] >= 0:
+            if previous >= 0:
+                keys[count] = WORD_PAIR << KIND_SHIFT | ids[previous] << WORD_BITS | ids[piece]
+                spans[count] = bounds[previous] << SPAN_SHIFT | bounds[piece + 1]
+                count += 1
+            previous = piece
+        elif ids[piece] == BREAK:
+            previous = -1
+    return count
+
+
+@step
+def list_characters(
+    folded: Array,
+    classes: Array,
+    mask: int,
+    start: int,
+    end: int,
+    keys: Array,
+    spans: Array,
+    count: int,
+) -> int:
+    for position in range(start, end):
+        keys[count] = CHAR << KIND_SHIFT | folded[position]
+        spans[count] = position << SPAN_SHIFT | position + 1
+        count += classes[position] & mask != 0
+    return count
+
+
+@step
+def list_character_pairs(
+    folded: Array,
+    classes: Array,
+    mask: int,
+    start: int,
+    end: int,
+    keys: Array,
+    spans: Array,
+    count: int,
+) -> int:
+    for position in range(start, end - 1):
+        pair = np.int64(folded[position]) << CHAR_BITS | folded[position + 1]
+        keys[count] = CHAR_PAIR << KIND_SHIFT | pair
+        spans[count] = position << SPAN_SHIFT | position + 2
+        count += (classes[position] & mask != 0) & (classes[position + 1] & mask != 0)
+    return count
+
+
+@step
+def list_letter_triples(
+    folded: Array, start: int, end: int, keys: Array, spans: Array, count: int
+) -> int:
+    """One triple around each letter of a word."""
+    triple = WORD_EDGE << TRIPLE_BITS | folded[start]
+    for position in range(start, end):
+        following = folded[position + 1] if position + 1 < end else WORD_EDGE
+        triple = (triple & ((1 << 2 * TRIPLE_BITS) - 1)) << TRIPLE_BITS | following
+        keys[count] = LETTER_TRIPLE << KIND_SHIFT | triple
+        spans[count] = max(position - 1, start) << SPAN_SHIFT | min(position + 2, end)
+        count += 1
+    return count
+
+
+@step
+def merge_repeats(
+    keys: Array, spans: Array, counts: Array, first: int, last: int, table: Array
+) -> int:
+    """Fold the occurrences `first:last` into distinct entries, in place; return where they end.
+
+    `table` holds entry numbers. Any below `first` is an earlier text's and so counts as a free
+    slot: the table never needs clearing, and a short text touches only the start of it.
+    """
+    mask = min(table_size(4 * (last - first)), len(table)) - 1
+    distinct = first
+    for occurrence in range(first, last):
+        key = keys[occurrence]
+        slot = home_slot(key, mask)
+        entry = table[slot]
+        while (entry >= first) * (keys[entry] ^ key):
+            slot = (slot + 1) & mask
+            entry = table[slot]
+        is_new = entry < first
+        entry += is_new * (distinct - entry)
+        keys[distinct], spans[distinct], counts[distinct] = key, spans[occurrence], 0
+        counts[entry] += 1
+        table[slot] = entry
+        distinct += is_new
+    return distinct
+
+
+@kernel
+def count_features(
+    folded: Array,
+    classes: Array,
+    piece_offsets: Array,
+    bounds: Array,
+    ids: Array,
+    kinds: Array,
+    wanted: int,
+    character_mask: int,
+) -> tuple[Array, Array, Array, Array]:
+    """The arrays of a `Bag`. `wanted` has a bit for each kind of feature."""
+    words, word_pairs = wanted >> WORD & 1, wanted >> WORD_PAIR & 1
+    chars, char_pairs = wanted >> CHAR & 1, wanted >> CHAR_PAIR & 1
+    triples = wanted >> LETTER_TRIPLE & 1
+    room = longest = 0
+    for text in range(len(piece_offsets) - 1):
+        first, last = piece_offsets[text], piece_offsets[text + 1]
+        at_most = (words + word_pairs) * (last - first)
+        at_most += (chars + char_pairs + triples) * (bounds[last] - bounds[first])
+        room += at_most
+        longest = max(longest, at_most)
+
+    offsets = np.empty(len(piece_offsets), np.int64)
+    keys = np.empty(room + 1, np.int64)
+    spans = np.empty(room + 1, np.int64)
+    counts = np.empty(room + 1, np.int32)
+    # Collisions cost more than space does, until the table outgrows the cache.
+    table = np.empty(table_size(max(longest, min(4 * longest, 1 << 15))), np.int32)
+    for slot in range(len(table)):
+        table[slot] = -1
+    offsets[0] = 0
+    for text in range(len(piece_offsets) - 1):
+        first, last = piece_offsets[text], piece_offsets[text + 1]
+        start, end = np.int64(bounds[first]), np.int64(bounds[last])
+        count = offsets[text]
+        if words:
+            count = list_words(bounds, ids, first, last, keys, spans, count)
+        if chars:
+            count = list_characters(folded, classes, character_mask, start, end, keys, spans, count)
+        if char_pairs:
+            count = list_character_pairs(
+                folded, classes, character_mask, start, end, keys, spans, count
+            )
+        if word_pairs:
+            count = list_word_pairs(bounds, ids, first, last, keys, spans, count)
+        for piece in range(first, last if triples else first):
+            if kinds[piece] == LETTER_WORD and ids[piece] >= 0:
+                start, end = np.int64(bounds[piece]), np.int64(bounds[piece + 1])
+                count = list_letter_triples(folded, start, end, keys, spans, count)
+        offsets[text + 1] = merge_repeats(keys, spans, counts, offsets[text], count, table)
+    total = offsets[len(offsets) - 1]
+    return offsets, keys[:total], counts[:total], spans[:total]

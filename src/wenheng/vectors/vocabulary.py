@@ -1,0 +1,214 @@
+"""`Vocabulary`: the features that a model knows, each with a column, a spelling and its counts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from wenheng.arrays import Array, with_room
+from wenheng.text.lexicon import lexicon
+from wenheng.text.strings import Strings
+from wenheng.text.tokens import word_terms
+from wenheng.vectors import keys as layout
+from wenheng.vectors.bag import Bag
+from wenheng.vectors.vocabulary_kernels import (
+    OCCURRENCES,
+    TEXTS,
+    UNKNOWN,
+    add_keys,
+    find_columns,
+    tally,
+)
+
+_NO_EXTRAS = np.empty(0, np.int32)
+# As `first_extra`, leaves every word id as it is.
+_NO_TRANSLATION = layout.WORD_MASK + 1
+
+
+class Vocabulary:
+    """Columns are given in order of first appearance, and never change.
+
+    Word ids in `keys` are the lexicon's, or from its size up, positions in `extras`. Any number of
+    threads may `find`, while none adds.
+    """
+
+    def __init__(self) -> None:
+        self.text_count = 0
+        self._size = 0
+        self._first_extra = lexicon().size
+        self._extra_ids: dict[str, int] = {}
+        self._slots = np.zeros((16, 2), np.int64)
+        self._keys = np.zeros(0, np.int64)
+        self._tallies = np.zeros((0, 2), np.int64)
+        self._spellings = [Strings.of([])]
+
+    def __len__(self) -> int:
+        return self._size
+
+    @property
+    def keys(self) -> Array:
+        return self._keys[: self._size]
+
+    @property
+    def kinds(self) -> Array:
+        """Each column's kind of feature; see `keys`."""
+        return self.keys >> layout.KIND_SHIFT
+
+    @property
+    def extras(self) -> list[str]:
+        return list(self._extra_ids)
+
+    @property
+    def df(self) -> Array:
+        """In how many of the `text_count` texts each feature occurs."""
+        return self._tallies[: self._size, TEXTS]
+
+    @property
+    def totals(self) -> Array:
+        """How often each feature occurs in all."""
+        return self._tallies[: self._size, OCCURRENCES]
+
+    @property
+    def spellings(self) -> Strings:
+        """Each feature as it was first typed."""
+        if len(self._spellings) > 1:
+            self._spellings = [Strings.join(self._spellings)]
+        return self._spellings[0]
+
+    def find(self, bag: Bag) -> Array:
+        """Each entry's int32 column, or -1. The vocabulary does not change."""
+        return self.find_keys(bag.keys, bag.tokens.extras)
+
+    def find_keys(self, keys: Array, extras: Sequence[str]) -> Array:
+        """`find` for keys whose word ids beyond the lexicon stand for `extras`."""
+        extra_ids = _NO_EXTRAS
+        if extras:
+            found = map(self._extra_ids.get, extras, repeat(UNKNOWN))
+            extra_ids = np.fromiter(found, np.int32, len(extras))
+        return find_columns(self._slots, keys, extra_ids, self._first_extra)
+
+    def add(self, bag: Bag) -> Array:
+        """Learn the bag's features and counts. Returns each entry's int32 column."""
+        columns, introduced = self._admit(bag.keys, bag.tokens.extras)
+        self._spellings.append(bag.spellings(introduced))
+        tally(self._tallies, columns, bag.counts)
+        self.text_count += len(bag)
+        return columns
+
+    def add_words(self, terms: Sequence[str], spellings: Sequence[str] | None = None) -> Array:
+        """Give columns to words from `Analyzer.term_of`, such as synonyms. Counts nothing."""
+        strings = Strings.of(terms)
+        columns, introduced = self._admit(*word_keys(strings))
+        self._spellings.append((Strings.of(spellings) if spellings else strings).take(introduced))
+        return columns
+
+    def merge(self, other: Vocabulary) -> Array:
+        """Add another's features and counts, as if its texts came next. Returns its new columns."""
+        columns, introduced = self._admit(other.keys, other.extras)
+        self._spellings.append(other.spellings.take(introduced))
+        self._tallies[columns] += other._tallies[: len(other)]
+        self.text_count += other.text_count
+        return columns
+
+    def select(self, columns: Array) -> Vocabulary:
+        """A vocabulary of these distinct columns alone, in this order, with their counts."""
+        return Vocabulary.from_arrays(self.to_arrays(columns))
+
+    def terms(self, columns: Array | None = None) -> list[str]:
+        """The folded form of each feature. With its kind, that identifies it on any machine."""
+        return key_terms(self.keys if columns is None else self.keys[columns], self.extras)
+
+    def to_arrays(self, columns: Array | None = None) -> dict[str, Array]:
+        """Arrays that stand alone: word ids in the keys are positions in a list of strings."""
+        columns = np.arange(self._size) if columns is None else columns
+        keys = self.keys[columns]
+        kinds = keys >> layout.KIND_SHIFT
+        is_word, is_pair = kinds == layout.WORD, kinds == layout.WORD_PAIR
+        ids = [keys[is_word], *_pair_ids(keys[is_pair])]
+        used, positions = np.unique(np.concatenate(ids), return_inverse=True)
+        keys[is_word], lefts, rights = np.split(positions, np.cumsum([len(ids[0]), len(ids[1])]))
+        keys[is_pair] = _pair_keys(lefts, rights)
+        tallies = self._tallies[columns]
+        return {
+            "vocabulary.keys": keys,
+            "vocabulary.tallies": tallies.astype(np.min_scalar_type(tallies.max(initial=0))),
+            "vocabulary.text_count": np.array([self.text_count], np.int64),
+            **Strings.of(word_terms(used, self.extras)).pack("vocabulary.words"),
+            **self.spellings.take(columns).pack("vocabulary.spellings"),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, Array]) -> Vocabulary:
+        """Undo `to_arrays`. Other entries of `arrays` are ignored."""
+        ids, extras = word_keys(Strings.unpack(arrays, "vocabulary.words"))
+        keys = arrays["vocabulary.keys"].copy()
+        kinds = keys >> layout.KIND_SHIFT
+        is_word, is_pair = kinds == layout.WORD, kinds == layout.WORD_PAIR
+        keys[is_word] = ids[keys[is_word]]
+        keys[is_pair] = _pair_keys(*(ids[side] for side in _pair_ids(keys[is_pair])))
+        vocabulary = cls()
+        vocabulary._admit(keys, extras)
+        vocabulary._tallies[: len(keys)] = arrays["vocabulary.tallies"]
+        vocabulary._spellings = [Strings.unpack(arrays, "vocabulary.spellings")]
+        vocabulary.text_count = int(arrays["vocabulary.text_count"][0])
+        return vocabulary
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Vocabulary.from_arrays, (self.to_arrays(),)
+
+    def _admit(self, keys: Array, extras: Sequence[str]) -> tuple[Array, Array]:
+        """Each key's column, and the entries that brought new columns."""
+        known, first = self._extra_ids, self._first_extra
+        extra_ids = np.array([known.setdefault(term, first + len(known)) for term in extras], "i4")
+        columns = find_columns(self._slots, keys, extra_ids, first)
+        self._reserve(self._size + int(np.count_nonzero(columns == UNKNOWN)))
+        introduced = add_keys(self._slots, self._keys, self._size, keys, columns, extra_ids, first)
+        self._size += len(introduced)
+        return columns, introduced
+
+    def _reserve(self, size: int) -> None:
+        self._keys = with_room(self._keys, size)
+        self._tallies = with_room(self._tallies, size)
+        if 2 * size > len(self._slots):
+            self._slots = np.zeros((1 << (2 * size).bit_length(), 2), np.int64)
+            columns = np.full(self._size, UNKNOWN, np.int32)
+            add_keys(self._slots, self._keys, 0, self.keys, columns, _NO_EXTRAS, _NO_TRANSLATION)
+
+
+def word_keys(terms: Strings) -> tuple[Array, list[str]]:
+    """The keys of whole-word terms, and the `extras` that those beyond the lexicon refer to."""
+    built_in = lexicon()
+    keys = built_in.find(terms).astype(np.int64)
+    unlisted = np.flatnonzero(keys < 0)
+    keys[unlisted] = built_in.size + np.arange(len(unlisted))
+    return keys, terms.tolist(unlisted)
+
+
+def key_terms(keys: Array, extras: Sequence[str]) -> list[str]:
+    """The folded form of each key. A word pair has a space between its words."""
+    terms = np.empty(len(keys), object)
+    kinds = keys >> layout.KIND_SHIFT
+    terms[kinds == layout.WORD] = word_terms(keys[kinds == layout.WORD], extras)
+    sides = (word_terms(ids, extras) for ids in _pair_ids(keys[kinds == layout.WORD_PAIR]))
+    terms[kinds == layout.WORD_PAIR] = list(map(" ".join, zip(*sides, strict=True)))
+    for kind, length, bits in (
+        (layout.CHAR, 1, layout.CHAR_BITS),
+        (layout.CHAR_PAIR, 2, layout.CHAR_BITS),
+        (layout.LETTER_TRIPLE, 3, layout.TRIPLE_BITS),
+    ):
+        codes = keys[kinds == kind, None] >> bits * np.arange(length)[::-1] & (1 << bits) - 1
+        offsets = np.arange(len(codes) + 1) * length
+        terms[kinds == kind] = Strings(codes.astype(np.uint32).ravel(), offsets).tolist()
+    return list(terms)
+
+
+def _pair_ids(keys: Array) -> tuple[Array, Array]:
+    return keys >> layout.WORD_BITS & layout.WORD_MASK, keys & layout.WORD_MASK
+
+
+def _pair_keys(lefts: Array, rights: Array) -> Array:
+    keys: Array = layout.WORD_PAIR << layout.KIND_SHIFT | lefts << layout.WORD_BITS | rights
+    return keys
