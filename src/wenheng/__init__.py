@@ -9,9 +9,24 @@ from typing import TYPE_CHECKING, Any
 from wenheng.errors import WenhengError as WenhengError
 
 if TYPE_CHECKING:
+    from wenheng.classify import Classifier as Classifier
+    from wenheng.classify import Prediction as Prediction
+    from wenheng.classify import WeightSumClassifier as WeightSumClassifier
+    from wenheng.keywords import Keyword as Keyword
+    from wenheng.keywords import KeywordExtractor as KeywordExtractor
+    from wenheng.keywords import extract_keywords as extract_keywords
+    from wenheng.search import Hit as Hit
+    from wenheng.search import Index as Index
+    from wenheng.similarity.compare import compare as compare
+    from wenheng.similarity.compare import compare_pairs as compare_pairs
+    from wenheng.similarity.copies import Copy as Copy
+    from wenheng.similarity.copies import find_copies as find_copies
+    from wenheng.similarity.duplicates import find_duplicates as find_duplicates
     from wenheng.text.analyzer import Analyzer as Analyzer
     from wenheng.text.analyzer import segment as segment
+    from wenheng.vectors.idf_table import IdfTable as IdfTable
     from wenheng.vectors.vectorizer import Vectorizer as Vectorizer
+    from wenheng.vectors.weighting import Weighting as Weighting
 
 __version__ = "0.1.0"
 
@@ -19,8 +34,23 @@ _HOMES = {
     "Analyzer": "text.analyzer",
     "segment": "text.analyzer",
     "Vectorizer": "vectors.vectorizer",
+    "IdfTable": "vectors.idf_table",
+    "Weighting": "vectors.weighting",
+    "Keyword": "keywords",
+    "KeywordExtractor": "keywords",
+    "extract_keywords": "keywords",
+    "compare": "similarity.compare",
+    "compare_pairs": "similarity.compare",
+    "find_duplicates": "similarity.duplicates",
+    "find_copies": "similarity.copies",
+    "Copy": "similarity.copies",
+    "Index": "search",
+    "Hit": "search",
+    "Classifier": "classify",
+    "WeightSumClassifier": "classify",
+    "Prediction": "classify",
 }
-__all__ = ["WenhengError", *_HOMES]  # noqa: PLE0604
+__all__ = ["WenhengError", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import is_jitted
+from numba.extending import intrinsic, is_jitted
 
 from wenheng.cache import cache_folder
 
@@ -45,6 +45,23 @@ def step(function: Function) -> Function:
     """
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(Function, numba.njit(error_model="numpy", forceinline=True, **options)(function))
+
+
+def _pick(context: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        select = builder.select(*arguments)
+        select.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return select
+
+    return numba.int64(numba.boolean, numba.int64, numba.int64), emit
+
+
+pick: Callable[[Any, Any, Any], int] = intrinsic(_pick)
+"""In a kernel, `pick(condition, a, b)` is `a if condition else b` as an int64, with no branch.
+
+For conditions that text makes unpredictable. The compiler turns plain arithmetic back into a
+branch, and one wrong guess costs more than the rest of a trie step.
+"""
 
 
 @cache

@@ -16,7 +16,8 @@ from wenheng.arrays import Array
 from wenheng.atomic import StrPath
 from wenheng.errors import AnalysisVersionWarning, InputError
 from wenheng.text.batch import Texts, as_text, chunks
-from wenheng.text.cut_kernels import cut, number_unlisted
+from wenheng.text.cut_kernels import cut
+from wenheng.text.extras_kernels import number_unlisted, replace_extras
 from wenheng.text.lexicon import Lexicon, lexicon
 from wenheng.text.strings import Strings, code_points, substrings
 from wenheng.text.terms import STEMMER_VERSION, TERM_TABLES
@@ -26,8 +27,6 @@ from wenheng.threads import map_threads
 
 # Raise this with any change to our rules that gives some text other terms.
 RULES_VERSION = 1
-# Positions in a chunk are int32, and a chunk may add a few texts to its longest one.
-MAX_CHUNK_CHARACTERS = 1 << 29
 
 
 class Analyzer:
@@ -56,7 +55,7 @@ class Analyzer:
     def segment(self, text: str) -> list[str]:
         """Every piece as typed, punctuation and spaces too, so that they join to the text."""
         text = as_text(text)
-        bounds = self._cut(code_points(text), np.array((0, len(text)), np.int64))[3]
+        bounds = cut(code_points(text), np.array((0, len(text))), *self._tables)[3]
         return [text[start:end] for start, end in pairwise(bounds.tolist())]
 
     def segment_many(self, texts: Texts) -> list[list[str]]:
@@ -75,11 +74,13 @@ class Analyzer:
     def tokenize(self, chunk: Sequence[str]) -> Tokens:
         """Analyse one list from `batch.chunks`, on the caller's thread."""
         texts = Strings.of(chunk)
-        folded, classes, piece_offsets, bounds, ids, kinds = self._cut(texts.codes, texts.offsets)
-        starts, ends, unsettled = number_unlisted(folded, bounds, ids, kinds, self._lexicon.size)
-        extras = substrings(folded, starts, ends) if len(starts) else []
+        folded, classes, piece_offsets, bounds, ids, kinds = cut(
+            texts.codes, texts.offsets, *self._tables
+        )
+        codes, offsets, unsettled = number_unlisted(folded, bounds, ids, kinds, self._lexicon.size)
+        extras = Strings(codes, offsets)
         if len(unsettled):
-            extras = self._settle(extras, unsettled.tolist(), ids)
+            extras = self._settle(extras, unsettled, ids)
         return Tokens(
             texts.codes,
             texts.offsets,
@@ -136,30 +137,24 @@ class Analyzer:
             *user_trie(self.words),
         )
 
-    def _cut(self, typed: Array, offsets: Array) -> tuple[Array, Array, Array, Array, Array, Array]:
-        if len(typed) > MAX_CHUNK_CHARACTERS:
-            raise InputError(f"a text may have {MAX_CHUNK_CHARACTERS:,} characters; split this one")
-        return cut(typed, offsets, *self._tables)
-
     def _segment_chunk(self, chunk: list[str]) -> list[list[str]]:
         texts = Strings.of(chunk)
-        _, _, piece_offsets, bounds, _, _ = self._cut(texts.codes, texts.offsets)
+        _, _, piece_offsets, bounds, _, _ = cut(texts.codes, texts.offsets, *self._tables)
         pieces = substrings(texts.codes, bounds[:-1], bounds[1:])
         return [pieces[start:end] for start, end in pairwise(piece_offsets.tolist())]
 
-    def _settle(self, extras: list[str], unsettled: list[int], ids: Array) -> list[str]:
-        """Turn words into terms, and give words that meet in one term the same id."""
-        term_table = TERM_TABLES[self.stem]
-        for index in unsettled:
-            extras[index] = term_table[extras[index]]
-        if len(set(extras)) == len(extras):
+    def _settle(self, extras: Strings, unsettled: Array, ids: Array) -> Strings:
+        """Turn the words among the extras into terms."""
+        words = extras.tolist(unsettled)
+        terms = list(map(TERM_TABLES[self.stem].__getitem__, words))
+        if terms == words:
             return extras
-        first_id = self._lexicon.size
-        id_of = {term: new_id for new_id, term in enumerate(dict.fromkeys(extras), first_id)}
-        new_ids = np.fromiter(map(id_of.__getitem__, extras), np.int32, len(extras))
-        beyond = np.flatnonzero(ids >= first_id)
-        ids[beyond] = new_ids[ids[beyond] - first_id]
-        return list(id_of)
+        new, first_id = Strings.of(terms), self._lexicon.size
+        return Strings(
+            *replace_extras(
+                extras.codes, extras.offsets, unsettled, new.codes, new.offsets, ids, first_id
+            )
+        )
 
 
 DEFAULT_ANALYZER = Analyzer()

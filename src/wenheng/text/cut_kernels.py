@@ -1,9 +1,9 @@
-"""Cutting a chunk of texts into pieces, and numbering the terms that the lexicon lacks."""
+"""Cutting a chunk of texts into pieces."""
 
 import numpy as np
 
 from wenheng.arrays import Array
-from wenheng.jit import kernel, step
+from wenheng.jit import kernel, pick, step
 from wenheng.text.characters import (
     ALPHANUMERIC,
     CLASS_SHIFT,
@@ -14,7 +14,14 @@ from wenheng.text.characters import (
     MARK,
     PUNCTUATION,
 )
-from wenheng.text.han_kernels import SCRATCH_COLUMNS, cut_han
+from wenheng.text.han_kernels import (
+    BLOCK,
+    LONG,
+    SCRATCH_COLUMNS,
+    cut_run,
+    find_prefixes,
+    find_route,
+)
 from wenheng.text.latin_kernels import (
     CARRIAGE_RETURN,
     DOT,
@@ -37,8 +44,11 @@ from wenheng.text.pieces import (
     UNLISTED,
     USER_WORD,
 )
-from wenheng.text.string_kernels import hash_span, home_slot, same_span, table_size
 from wenheng.text.trie_kernels import WORD, child, code_of, find_node
+
+# Marks on the positions that no ordinary piece may cross: the edges of texts and of user words.
+CUT = 1
+USER_WORD_START = 2
 
 
 @step
@@ -55,6 +65,13 @@ def fold_characters(typed: Array, table: Array, folded: Array, classes: Array) -
 
 
 @step
+def han_run_end(classes: Array, position: int, limit: int) -> int:
+    while position < limit and classes[np.uintp(position)] == HAN:
+        position += 1
+    return position
+
+
+@step
 def splits_word(classes: Array, position: int, text_start: int, text_end: int) -> bool:
     """Whether a cut here would fall inside a run of letters and digits."""
     if position in (text_start, text_end):
@@ -64,33 +81,37 @@ def splits_word(classes: Array, position: int, text_start: int, text_end: int) -
 
 
 @step
-def next_user_word(
-    folded: Array,
-    classes: Array,
-    start: int,
-    text_start: int,
-    text_end: int,
-    alphabet: Array,
-    nodes: Array,
-) -> tuple[int, int]:
-    """The span of the leftmost, longest user word from `start` on; else the text's end, twice."""
-    code = code_of(alphabet, folded[start]) if start < text_end else 0
-    for first in range(start, text_end):
+def mark_user_words(
+    folded: Array, classes: Array, start: int, end: int, alphabet: Array, nodes: Array, marks: Array
+) -> None:
+    """Mark the leftmost, longest user words of one text."""
+    free_from = start
+    code = code_of(alphabet, folded[start]) if start < end else 0
+    for first in range(start, end):
         node = code
-        code = code_of(alphabet, folded[first + 1]) if first + 1 < text_end else 0
+        code = code_of(alphabet, folded[np.uintp(first + 1)]) if first + 1 < end else 0
         # One test for two characters: a first character alone matches too often to predict.
-        if (child(nodes, node, code) != 0) | (nodes[node, WORD] >= 0):
-            if splits_word(classes, first, text_start, text_end):
-                continue
-            end = longest = first
-            while node != 0:
-                end += 1
-                if nodes[node, WORD] >= 0 and not splits_word(classes, end, text_start, text_end):
-                    longest = end
-                node = child(nodes, node, code_of(alphabet, folded[end])) if end < text_end else 0
-            if longest > first:
-                return first, longest
-    return text_end, text_end
+        if pick(nodes[np.uintp(node), WORD] >= 0, node, child(nodes, node, code)) == 0:
+            continue
+        if first < free_from or splits_word(classes, first, start, end):
+            continue
+        last = first
+        while node != 0:
+            last += 1
+            if nodes[node, WORD] >= 0 and not splits_word(classes, last, start, end):
+                free_from = last
+            node = child(nodes, node, code_of(alphabet, folded[last])) if last < end else 0
+        if free_from > first:
+            marks[first], marks[free_from] = USER_WORD_START, max(marks[free_from], CUT)
+
+
+@step
+def next_mark(marks: Array, position: int) -> int:
+    """The first marked position after this one. The chunk's end is always marked."""
+    position += 1
+    while marks[np.uintp(position)] == 0:
+        position += 1
+    return position
 
 
 @step
@@ -129,29 +150,36 @@ def cut(
     folded = np.empty(len(typed), np.uint32)
     classes = np.empty(len(typed), np.uint8)
     longest_run = fold_characters(typed, table, folded, classes)
-    scratch = np.empty((longest_run + 1, SCRATCH_COLUMNS), np.int64)
+    scratch = np.empty((min(BLOCK + longest_run, len(typed)) + LONG, SCRATCH_COLUMNS), np.int64)
     bounds = np.empty(len(typed) + 1, np.int32)
     ids = np.empty(len(typed), np.int32)
     kinds = np.empty(len(typed), np.uint8)
     piece_offsets = np.empty(len(text_offsets), np.int64)
 
-    count = np.int64(0)
+    marks = np.zeros(len(typed) + 1, np.uint8)
+    for text in range(len(text_offsets) - 1):
+        start, end = text_offsets[text], text_offsets[text + 1]
+        marks[end] = CUT
+        mark_user_words(folded, classes, start, end, user_alphabet, user_nodes, marks)
+
+    count = start = limit = block_start = block_end = np.int64(0)
     bounds[0] = piece_offsets[0] = 0
     for text in range(len(text_offsets) - 1):
-        text_start, text_end = text_offsets[text], text_offsets[text + 1]
-        start = text_start
-        user_start = user_end = start - 1
+        text_end = text_offsets[text + 1]
         while start < text_end:
-            if user_start < start:
-                user_start, user_end = next_user_word(
-                    folded, classes, start, text_start, text_end, user_alphabet, user_nodes
-                )
-            if classes[start] == HAN and start < user_start:
-                end = start + 1
-                while end < user_start and classes[end] == HAN:
-                    end += 1
-                count = cut_han(
-                    folded, start, end, alphabet, nodes, hmm, scratch, bounds, ids, kinds, count
+            if limit <= start:
+                limit = next_mark(marks, start)
+            at_user_word = marks[start] == USER_WORD_START
+            if classes[start] == HAN and not at_user_word:
+                if start >= block_end:
+                    block_start = start
+                    block_end = han_run_end(classes, min(start + BLOCK, len(typed)), len(typed))
+                    find_prefixes(folded, marks, block_start, block_end, alphabet, nodes, scratch)
+                    find_route(block_end - block_start, nodes, scratch)
+                end = han_run_end(classes, start, limit)
+                first, last = start - block_start, end - block_start
+                count = cut_run(
+                    first, last, block_start, nodes, hmm, scratch, bounds, ids, kinds, count
                 )
                 start = end
                 continue
@@ -159,13 +187,13 @@ def cut(
             end = start
             if classes[start] & ALPHANUMERIC:
                 end = scan_address(typed, folded, classes, start, text_end)
-            if end > start and (start < user_start or end > user_end):
+            if end > (limit if at_user_word else start):
                 kind, term = ADDRESS, UNLISTED
-            elif start == user_start:
-                end, kind = user_end, USER_WORD
+            elif at_user_word:
+                end, kind = limit, USER_WORD
                 term = nodes[find_node(alphabet, nodes, folded, start, end), WORD]
             else:
-                end, kind = scan_piece(typed, folded, classes, start, user_start)
+                end, kind = scan_piece(typed, folded, classes, start, limit)
                 term = UNLISTED if kind < SPACE_PIECE else SKIPPED if kind == SPACE_PIECE else BREAK
             ids[count] = term
             kinds[count] = kind
@@ -173,45 +201,3 @@ def cut(
             bounds[count] = start = end
         piece_offsets[text + 1] = count
     return folded, classes, piece_offsets, bounds[: count + 1], ids[:count], kinds[:count]
-
-
-@kernel
-def number_unlisted(
-    folded: Array, bounds: Array, ids: Array, kinds: Array, first_id: int
-) -> tuple[Array, Array, Array]:
-    """Give each distinct UNLISTED string an id from `first_id` up, in order of appearance.
-
-    Returns where each first starts and ends, and which of them may need stemming or normalising.
-    """
-    unlisted = np.empty(len(ids) + 1, np.int32)
-    total = 0
-    for piece in range(len(ids)):
-        unlisted[total] = piece
-        total += int(ids[piece] == UNLISTED)
-
-    table = np.zeros(table_size(total), np.int32)  # 1 + the string's number; 0 is free.
-    mask = len(table) - 1
-    starts = np.empty(total, np.int32)
-    ends = np.empty(total, np.int32)
-    unsettled = np.empty(total, np.int32)
-    distinct = unsettled_count = 0
-    for index in range(total):
-        piece = unlisted[index]
-        start, end = int(bounds[piece]), int(bounds[piece + 1])
-        slot = home_slot(hash_span(folded, start, end), mask)
-        while table[slot] != 0:
-            other = table[slot] - 1
-            if ends[other] - starts[other] == end - start and same_span(
-                folded, start, folded, int(starts[other]), end - start
-            ):
-                break
-            slot = (slot + 1) & mask
-        if table[slot] == 0:
-            starts[distinct], ends[distinct] = start, end
-            if kinds[piece] in (LETTER_WORD, USER_WORD, EMOJI_PIECE):
-                unsettled[unsettled_count] = distinct
-                unsettled_count += 1
-            distinct += 1
-            table[slot] = distinct
-        ids[piece] = first_id + table[slot] - 1
-    return starts[:distinct], ends[:distinct], unsettled[:unsettled_count]

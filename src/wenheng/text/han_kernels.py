@@ -1,22 +1,35 @@
-"""Segmenting a run of Han characters: the likeliest dictionary route, then an HMM for the gaps."""
+"""Segmenting Han text: the likeliest dictionary route, then an HMM for the gaps that it leaves.
+
+The route is found for a block of text at a time, in passes with no branch that depends on the
+text. Indexing by `uintp` spares the hottest loops Python's check for a negative index.
+"""
+
+from numpy import int64, uintp
 
 from wenheng.arrays import Array
-from wenheng.jit import step
+from wenheng.jit import pick, step
 from wenheng.text.pieces import HAN_WORD
-from wenheng.text.trie_kernels import BASE, COST, NO_ROUTE, PARENT, WORD, child, code_of, find_node
+from wenheng.text.trie_kernels import BASE, COST, NO_ROUTE, WORD, child, code_of
 
 # A cost is -log(probability) in fixed point: equal routes then tie exactly, on any machine.
 COST_SCALE = 1 << 16
 # What a character that is no dictionary word costs: as if seen once in jieba's 60 million words.
 UNSEEN_COST = int(17.9116 * COST_SCALE)
 
-# Columns of the scratch rows, one row for each character of the run.
-ROUTE_COST = 0
-LENGTH = 1
-WORD_ID = 2
-HMM_PATH = 3
-SCRATCH_COLUMNS = 4
-
+# A block is this long, and then goes on to the end of its last Han run.
+BLOCK = 512
+# Words from this length on are so rare that a branch finds them faster than a pass does.
+LONG = 5
+# Columns of the scratch space, which has a row for each character of the block. Columns 1 to LONG
+# hold the trie node of that many characters from here, or 0.
+ROUTE = 0
+NEXT_CODE = LONG + 1  # The character's code, or 0 if no word may go on into it.
+LIVE_ROW = HMM_PATH = LONG + 2  # The first is done with before the second is needed.
+SCRATCH_COLUMNS = LONG + 3
+# ROUTE packs the cheapest cost to the block's end above the complement of its first word's length,
+# so that the least value is the cheapest route and, as in jieba, the longer word wins a tie.
+LENGTH_BITS = 8
+LENGTH_MASK = (1 << LENGTH_BITS) - 1
 
 # HMM states: a character begins a word, is in its middle, ends it, or is a word alone.
 BEGIN = 0
@@ -29,63 +42,81 @@ EMISSION_ROW = 5
 
 
 @step
-def find_route(
-    folded: Array, start: int, end: int, alphabet: Array, nodes: Array, scratch: Array
+def find_prefixes(
+    folded: Array, marks: Array, start: int, end: int, alphabet: Array, nodes: Array, scratch: Array
 ) -> None:
-    """From the right, note at each character the first word of the cheapest route to the end.
+    """Walk the trie from every character at once, a level at a time, keeping the live rows.
 
-    Words of one and two characters are weighed without a branch; few positions have longer ones.
-    On a tie the longer word wins, as in jieba.
+    No walk goes on into a position with a mark.
     """
     size = end - start
-    scratch[size, ROUTE_COST] = 0
-    second = third = 0
-    after_one = after_two = 0
+    for row in range(size, size + LONG):
+        scratch[row, NEXT_CODE] = scratch[row, ROUTE] = 0
+    live = 0
+    following = int64(0)
     for row in range(size - 1, -1, -1):
-        first = code_of(alphabet, folded[start + row])
-        best = min(nodes[first, COST], UNSEEN_COST) + after_one
-        node = child(nodes, first, second)
-        pair_cost = nodes[node, COST] + after_two
-        pair_wins = int(pair_cost <= best)
-        best = min(best, pair_cost)
-        length = 1 + pair_wins
-        word = nodes[first + pair_wins * (node - first), WORD]
-
-        slot = nodes[node, BASE] + third
-        depth = 3
-        while nodes[slot, PARENT] == node:
-            node = slot
-            cost = nodes[node, COST] + scratch[row + depth, ROUTE_COST]
-            if cost <= best:
-                best, length, word = cost, depth, nodes[node, WORD]
-            if row + depth == size:
-                break
-            slot = nodes[node, BASE] + code_of(alphabet, folded[start + row + depth])
-            depth += 1
-
-        scratch[row, ROUTE_COST] = best
-        scratch[row, LENGTH] = length
-        scratch[row, WORD_ID] = word
-        second, third = first, second
-        after_one, after_two = best, after_one
+        first = code_of(alphabet, folded[uintp(start + row)])
+        node = child(nodes, first, following)
+        scratch[uintp(row), 1], scratch[uintp(row), 2] = first, node
+        for depth in range(3, LONG + 1):
+            scratch[uintp(row), depth] = 0
+        scratch[uintp(live), LIVE_ROW] = row
+        live += nodes[uintp(node), BASE] != 0
+        following = pick(marks[uintp(start + row)] == 0, first, 0)
+        scratch[uintp(row), NEXT_CODE] = following
+    for depth in range(3, LONG + 1):
+        still_live = 0
+        for index in range(live):
+            row = scratch[uintp(index), LIVE_ROW]
+            code = scratch[uintp(row + depth - 1), NEXT_CODE]
+            node = child(nodes, scratch[uintp(row), depth - 1], code)
+            scratch[uintp(row), depth] = node
+            scratch[uintp(still_live), LIVE_ROW] = row
+            still_live += nodes[uintp(node), BASE] != 0
+        live = still_live
 
 
 @step
-def mark_word_ends(
-    folded: Array, start: int, end: int, alphabet: Array, hmm: Array, scratch: Array
-) -> None:
-    """Viterbi. Leaves HMM_PATH at 1 where a word ends and 0 elsewhere, from scratch row 0 on.
+def route_through(cost: int, length: int, rest: int) -> int:
+    """The ROUTE value of a word, followed by the route whose ROUTE value is `rest`."""
+    return (rest | LENGTH_MASK) + ((cost << LENGTH_BITS) - length)
+
+
+@step
+def find_route(size: int, nodes: Array, scratch: Array) -> None:
+    """From the right, fill in ROUTE. Column LONG is left with the long word that won, if any."""
+    after = int64(0)
+    for row in range(size - 1, -1, -1):
+        cost = int64(nodes[uintp(scratch[uintp(row), 1]), COST])
+        best = route_through(pick(cost < UNSEEN_COST, cost, UNSEEN_COST), int64(1), after)
+        for length in range(2, LONG):
+            cost = int64(nodes[uintp(scratch[uintp(row), length]), COST])
+            route = route_through(cost, length, scratch[uintp(row + length), ROUTE])
+            best = pick(route < best, route, best)
+        node, length = scratch[uintp(row), LONG], LONG
+        while node != 0:
+            route = route_through(int64(nodes[node, COST]), length, scratch[row + length, ROUTE])
+            if route < best:
+                best, scratch[row, LONG] = route, node
+            node = child(nodes, node, scratch[row + length, NEXT_CODE])
+            length += 1
+        scratch[uintp(row), ROUTE] = after = best
+
+
+@step
+def mark_word_ends(first: int, last: int, hmm: Array, scratch: Array) -> None:
+    """Viterbi over rows `first:last`. Leaves HMM_PATH at 1 where a word ends, and 0 elsewhere.
 
     Each state can follow only two others, so one bit a state records the way back: it is set
     when the way leads to MIDDLE or ALONE, and clear when it leads to BEGIN or END.
     """
-    emit = EMISSION_ROW + code_of(alphabet, folded[start])
+    emit = EMISSION_ROW + scratch[first, 1]
     begin = hmm[START_ROW, BEGIN] + hmm[emit, BEGIN]
     middle = hmm[START_ROW, MIDDLE] + hmm[emit, MIDDLE]
     finish = hmm[START_ROW, END] + hmm[emit, END]
     alone = hmm[START_ROW, ALONE] + hmm[emit, ALONE]
-    for row in range(1, end - start):
-        emit = EMISSION_ROW + code_of(alphabet, folded[start + row])
+    for row in range(first + 1, last):
+        emit = EMISSION_ROW + scratch[row, 1]
         begin_a, begin_b = finish + hmm[END, BEGIN], alone + hmm[ALONE, BEGIN]
         middle_a, middle_b = begin + hmm[BEGIN, MIDDLE], middle + hmm[MIDDLE, MIDDLE]
         finish_a, finish_b = begin + hmm[BEGIN, END], middle + hmm[MIDDLE, END]
@@ -102,7 +133,7 @@ def mark_word_ends(
         alone = max(alone_a, alone_b) + hmm[emit, ALONE]
 
     state = END + int(alone >= finish)
-    for row in range(end - start - 1, -1, -1):
+    for row in range(last - 1, first - 1, -1):
         way = scratch[row, HMM_PATH] >> state & 1
         scratch[row, HMM_PATH] = int(state >= END)
         starts_word = int(state == BEGIN) | int(state == ALONE)
@@ -110,11 +141,19 @@ def mark_word_ends(
 
 
 @step
-def cut_han(
-    folded: Array,
-    start: int,
-    end: int,
-    alphabet: Array,
+def node_of_rows(first: int, last: int, nodes: Array, scratch: Array) -> int:
+    """The trie node that rows `first:last` spell, or 0."""
+    node = scratch[first, min(last - first, LONG - 1)]
+    for row in range(first + LONG - 1, last):
+        node = child(nodes, node, scratch[row, 1])
+    return int64(node)
+
+
+@step
+def cut_run(
+    first: int,
+    last: int,
+    block_start: int,
     nodes: Array,
     hmm: Array,
     scratch: Array,
@@ -123,33 +162,32 @@ def cut_han(
     kinds: Array,
     count: int,
 ) -> int:
-    """Append the words of `folded[start:end]` to the `count` pieces so far; return the new count.
+    """Append the words of the Han run in rows `first:last` to the pieces; return their new count.
 
     Where the route leaves two or more single characters in a row, and they do not spell a
     dictionary word that it rejected, the HMM may join them into words that the dictionary lacks.
     """
-    find_route(folded, start, end, alphabet, nodes, scratch)
-    scratch[end - start, LENGTH] = 0
-    position = start
+    row = first
     singles = 0
     while True:
-        length = scratch[position - start, LENGTH]
-        if singles * int(length != 1) > 1:
-            gap = position - singles
-            if nodes[find_node(alphabet, nodes, folded, gap, position), COST] == NO_ROUTE:
+        length = pick(row < last, ~scratch[uintp(row), ROUTE] & LENGTH_MASK, 0)
+        if pick(length == 1, 0, singles) > 1:
+            word_start = row - singles
+            if nodes[node_of_rows(word_start, row, nodes, scratch), COST] == NO_ROUTE:
                 count -= singles
-                mark_word_ends(folded, gap, position, alphabet, hmm, scratch)
-                for row in range(singles):
-                    bounds[count + 1] = gap + row + 1
-                    if scratch[row, HMM_PATH]:
-                        node = find_node(alphabet, nodes, folded, bounds[count], gap + row + 1)
-                        ids[count] = nodes[node, WORD]
+                mark_word_ends(word_start, row, hmm, scratch)
+                for word_end in range(word_start + 1, row + 1):
+                    if scratch[word_end - 1, HMM_PATH]:
+                        ids[count] = nodes[node_of_rows(word_start, word_end, nodes, scratch), WORD]
                         count += 1
+                        bounds[count] = block_start + word_end
+                        word_start = word_end
         if length == 0:
             return count
-        singles = (singles + 1) * int(length == 1)
-        ids[count] = scratch[position - start, WORD_ID]
-        kinds[count] = HAN_WORD
-        position += length
+        singles = pick(length == 1, singles + 1, 0)
+        node = scratch[uintp(row), uintp(pick(length < LONG, length, LONG))]
+        ids[uintp(count)] = nodes[uintp(node), WORD]
+        kinds[uintp(count)] = HAN_WORD
+        row += length
         count += 1
-        bounds[count] = position
+        bounds[uintp(count)] = block_start + row

@@ -10,8 +10,9 @@ from wenheng.text.analyzer import Analyzer
 from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS
 from wenheng.text.lexicon import lexicon
 from wenheng.text.pieces import SKIPPED
+from wenheng.text.string_table import StringTable
 from wenheng.text.strings import Strings
-from wenheng.text.tokens import Tokens
+from wenheng.text.tokens import Tokens, word_ids
 
 
 class StopWords:
@@ -24,18 +25,18 @@ class StopWords:
             raise InputError(f"stop words must be a list of words, not the one string {words!r}")
         given = list(words)
         # The words as given are for ready tokens, which are not folded.
-        self._terms = {*given, *map(analyzer.term_of, given)}
-        built_in = lexicon()
-        self._listed = built_in.is_function_word & function_words
-        ids = built_in.find(Strings.of(list(self._terms)))
-        self._listed[ids[ids >= 0]] = True
+        terms = {*given, *map(analyzer.term_of, given)}
+        ids, extras = word_ids(Strings.of(list(terms)))
+        self._listed = lexicon().is_function_word & function_words
+        self._listed[ids[ids < len(self._listed)]] = True
+        self._unlisted = StringTable()
+        self._unlisted.add(extras)
         if function_words:
-            self._terms |= ENGLISH_FUNCTION_WORDS
+            self._unlisted.add(Strings.of(list(ENGLISH_FUNCTION_WORDS)))
 
-    def by_id(self, extras: list[str]) -> Array:
+    def by_id(self, extras: Strings) -> Array:
         """For each word id of a chunk with these extras, whether it is a stop word."""
-        beyond = np.fromiter(map(self._terms.__contains__, extras), np.bool_, len(extras))
-        return np.concatenate([self._listed, beyond])
+        return np.concatenate([self._listed, self._unlisted.find(extras) >= 0])
 
     def drop(self, tokens: Tokens) -> None:
         """Mark the chunk's stop words as SKIPPED, in place."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import utf_32_le_decode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -9,32 +10,36 @@ from itertools import accumulate
 import numpy as np
 
 from wenheng.arrays import Array, offsets_of
+from wenheng.errors import InputError
 from wenheng.text.string_kernels import copy_spans
 
+# Positions are int32, and NumPy holds a string of at most 2**31 bytes.
+MAX_CHARACTERS = 500_000_000
 # Below this many items, a Python loop is quicker than setting up NumPy or a kernel.
 _FEW = 32
+_CODE_POINT = np.dtype(np.uint32)
 
 
 def code_points(text: str) -> Array:
     """A writable uint32 for each character, so that array positions are string indices."""
-    return np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), np.uint32)
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"a text may have up to {MAX_CHARACTERS:,} characters; split this one")
+    return np.ndarray(len(text), _CODE_POINT, np.array(text))
 
 
 def text_of(codes: Array) -> str:
-    return str(codes.data, "utf-32-le", "surrogatepass")
+    return utf_32_le_decode(codes.data, "surrogatepass", True)[0]
 
 
 def substrings(codes: Array, starts: Array, ends: Array) -> list[str]:
     """The strings at int32 spans of `codes`."""
-    if len(starts) > _FEW:
-        # One decode and one split make strings several times faster than slicing does.
-        parts = text_of(copy_spans(codes, starts, ends, 1)[:-1]).split("\0")
-        if len(parts) == len(starts):  # Otherwise a span holds the separator itself.
-            return parts
-    if len(codes) > _FEW * _FEW:
-        return [text_of(codes[a:b]) for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
-    text = text_of(codes)
-    return [text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+    # One decode and one split make strings several times faster than slicing does.
+    parts = text_of(copy_spans(codes, starts, ends, 1)).split("\0")
+    parts.pop()
+    if len(parts) == len(starts):
+        return parts
+    # A span holds the separator itself.
+    return [text_of(codes[a:b]) for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
 @dataclass(slots=True)
@@ -88,7 +93,10 @@ class Strings:
     def tolist(self, indices: Array | None = None) -> list[str]:
         """Python strings: all of them, or those at `indices`."""
         chosen = np.arange(len(self)) if indices is None else indices
-        return substrings(self.codes, *self._spans(chosen))
+        if len(chosen) > _FEW or len(self) > _FEW:
+            return substrings(self.codes, *self._spans(chosen))
+        text, offsets = text_of(self.codes), self.offsets.tolist()
+        return [text[offsets[index] : offsets[index + 1]] for index in chosen.tolist()]
 
     def _spans(self, indices: Array) -> tuple[Array, Array]:
         return self.offsets[indices].astype(np.int32), self.offsets[indices + 1].astype(np.int32)

@@ -24,7 +24,7 @@ class Tokens:
     `piece_offsets[t]:piece_offsets[t + 1]`. Piece p is characters `bounds[p]:bounds[p + 1]`.
 
     An id below `lexicon.size` is a lexicon word. The others are this chunk's own: id
-    `lexicon.size + i` is the term `extras[i]`. So within a chunk, one term has exactly one id.
+    `lexicon.size + i` is string i of `extras`. So within a chunk, one term has exactly one id.
     A piece that is no term has a negative id; see `pieces`.
     """
 
@@ -36,7 +36,7 @@ class Tokens:
     bounds: Array  # int32
     ids: Array  # int32 by piece
     kinds: Array  # uint8 by piece; see `pieces`
-    extras: list[str]
+    extras: Strings
     lexicon: Lexicon
 
     def __len__(self) -> int:
@@ -44,7 +44,7 @@ class Tokens:
 
     def terms(self, ids: Array) -> list[str]:
         """The term that each non-negative id stands for."""
-        return word_terms(ids, self.extras)
+        return word_terms(ids, self.extras).tolist()
 
     @classmethod
     def from_lists(cls, rows: Sequence[Sequence[str]]) -> Tokens:
@@ -56,9 +56,7 @@ class Tokens:
         except TypeError as error:
             raise InputError("ready tokens must all be strings") from error
         distinct = list(dict.fromkeys(words))
-        found = built_in.find(Strings.of(distinct))
-        unlisted = np.flatnonzero(found < 0)
-        found[unlisted] = built_in.size + np.arange(len(unlisted))
+        found, extras = word_ids(Strings.of(distinct))
         id_of = dict(zip(distinct, found.tolist(), strict=True))
 
         ids = np.full(2 * len(words), SKIPPED, np.int32)
@@ -76,16 +74,28 @@ class Tokens:
             bounds=bounds.astype(np.int32),
             ids=ids,
             kinds=np.where(ids >= 0, USER_WORD, SPACE_PIECE).astype(np.uint8),
-            extras=[distinct[index] for index in unlisted.tolist()],
+            extras=extras,
             lexicon=built_in,
         )
 
 
-def word_terms(ids: Array, extras: Sequence[str]) -> list[str]:
-    """The terms of word ids, where `extras` holds those beyond the lexicon."""
+def word_ids(terms: Strings) -> tuple[Array, Strings]:
+    """The int64 ids of whole-word terms, and the extras that those beyond the lexicon refer to."""
     built_in = lexicon()
-    terms = built_in.words.tolist(np.minimum(ids, built_in.size - 1))
-    beyond = np.flatnonzero(ids >= built_in.size)
-    for index, extra in zip(beyond.tolist(), (ids[beyond] - built_in.size).tolist(), strict=True):
-        terms[index] = extras[extra]
-    return terms
+    ids = built_in.find(terms).astype(np.int64)
+    unlisted = np.flatnonzero(ids < 0)
+    ids[unlisted] = built_in.size + np.arange(len(unlisted))
+    return ids, terms.take(unlisted)
+
+
+def word_terms(ids: Array, extras: Strings) -> Strings:
+    """Undo `word_ids`."""
+    built_in = lexicon()
+    listed = ids < built_in.size
+    if listed.all():
+        return built_in.words.take(ids)
+    both = Strings.join(
+        [extras.take(ids[~listed] - built_in.size), built_in.words.take(ids[listed])]
+    )
+    # The inverse of the order in which `both` holds them.
+    return both.take(np.argsort(np.argsort(listed, kind="stable"), kind="stable"))

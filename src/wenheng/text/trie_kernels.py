@@ -7,7 +7,7 @@ its code. Code 0 stands for every character outside the trie, and slot 0 is a de
 import numpy as np
 
 from wenheng.arrays import Array
-from wenheng.jit import kernel, step
+from wenheng.jit import kernel, pick, step
 
 # Columns of `nodes`.
 BASE = 0
@@ -21,14 +21,15 @@ NO_ROUTE = 1 << 30
 @step
 def code_of(alphabet: Array, character: int) -> int:
     """The alphabet's last entry is 0, and serves every character beyond it."""
-    return int(alphabet[min(int(character), len(alphabet) - 1)])
+    last = len(alphabet) - 1
+    return np.int64(alphabet[np.uintp(pick(character < last, character, last))])
 
 
 @step
 def child(nodes: Array, node: int, code: int) -> int:
-    """The next node, or 0. It multiplies in place of branching, since neither case is rare."""
-    slot = nodes[node, BASE] + code
-    return int(slot * (nodes[slot, PARENT] == node))
+    """The next node, or 0."""
+    slot = nodes[np.uintp(node), BASE] + code
+    return pick(nodes[np.uintp(slot), PARENT] == node, slot, 0)
 
 
 @step

@@ -18,7 +18,11 @@ from wenheng.vectors.keys import (
     WORD_PAIR,
 )
 
-# Stated values: an alphabet has few letters, so each says little.
+ZERO, NINE = b"09"
+# By length, from 0: among English stems and among numbers, longer ones are rarer.
+WORD_IDF = (4.0, 4.0, 6.5, 7.0, 7.5, 8.0, 8.5, 9.0, 9.5)
+NUMBER_IDF = (4.0, 4.0, 5.0, 7.0, 7.0, 9.5)
+# An alphabet has few letters, so each says little.
 ASCII_CHARACTER_IDF = 2.0
 LETTER_TRIPLE_IDF = 4.0
 # Two independent parts would add their idf in full, but neighbours are far from independent.
@@ -38,6 +42,24 @@ def character_idf(character: int, alphabet: Array, by_code: Array) -> float:
 @step
 def pair_idf(left: float, right: float) -> float:
     return min(max(left, right) + PAIR_SHARE * min(left, right), UNLISTED_IDF)
+
+
+@kernel
+def background_of_extras(codes: Array, offsets: Array, stated: Array, values: Array) -> Array:
+    """`stated` gives an extra's position in `values`, or -1."""
+    idf = np.empty(len(stated), np.float32)
+    for extra in range(len(stated)):
+        length = offsets[extra + 1] - offsets[extra]
+        first = codes[offsets[extra]] if length else 0
+        if stated[extra] >= 0:
+            idf[extra] = values[stated[extra]]
+        elif first > 127:
+            idf[extra] = UNLISTED_IDF
+        elif ZERO <= first <= NINE:
+            idf[extra] = NUMBER_IDF[min(length, len(NUMBER_IDF) - 1)]
+        else:
+            idf[extra] = WORD_IDF[min(length, len(WORD_IDF) - 1)]
+    return idf
 
 
 @kernel

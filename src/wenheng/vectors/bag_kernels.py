@@ -1,9 +1,10 @@
 """Counting each text's features."""
 
 import numpy as np
+from numpy import uintp
 
 from wenheng.arrays import Array
-from wenheng.jit import kernel, step
+from wenheng.jit import kernel, pick, step
 from wenheng.text.pieces import BREAK, LETTER_WORD
 from wenheng.text.string_kernels import home_slot, table_size
 from wenheng.vectors.keys import (
@@ -116,18 +117,17 @@ def merge_repeats(
     mask = min(table_size(4 * (last - first)), len(table)) - 1
     distinct = first
     for occurrence in range(first, last):
-        key = keys[occurrence]
+        key, span = keys[uintp(occurrence)], spans[uintp(occurrence)]
         slot = home_slot(key, mask)
-        entry = table[slot]
-        while (entry >= first) * (keys[entry] ^ key):
+        entry = table[uintp(slot)]
+        while keys[uintp(pick(entry >= first, entry, occurrence))] != key:
             slot = (slot + 1) & mask
-            entry = table[slot]
-        is_new = entry < first
-        entry += is_new * (distinct - entry)
-        keys[distinct], spans[distinct], counts[distinct] = key, spans[occurrence], 0
-        counts[entry] += 1
-        table[slot] = entry
-        distinct += is_new
+            entry = table[uintp(slot)]
+        place = pick(entry >= first, entry, distinct)
+        keys[uintp(distinct)], spans[uintp(distinct)], counts[uintp(distinct)] = key, span, 0
+        counts[uintp(place)] += 1
+        table[uintp(slot)] = place
+        distinct += entry < first
     return distinct
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from wenheng.arrays import Array
+from wenheng.text.strings import Strings
 from wenheng.vectors.background import background_idf
 from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Weighting
@@ -30,7 +29,7 @@ def blended_idf(vocabulary: Vocabulary) -> Array:
     return blend(background, vocabulary.df, vocabulary.text_count)
 
 
-def idf_of_keys(vocabulary: Vocabulary, keys: Array, extras: Sequence[str]) -> Array:
+def idf_of_keys(vocabulary: Vocabulary, keys: Array, extras: Strings) -> Array:
     """The same for any keys, such as a bag's: one that the vocabulary lacks has a df of 0."""
     columns = vocabulary.find_keys(keys, extras)
     df = np.zeros(len(keys), np.int64)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from wenheng.arrays import Array, with_room
 from wenheng.text.lexicon import lexicon
+from wenheng.text.string_table import StringTable
 from wenheng.text.strings import Strings
-from wenheng.text.tokens import word_terms
+from wenheng.text.tokens import word_ids, word_terms
 from wenheng.vectors import keys as layout
 from wenheng.vectors.bag import Bag
 from wenheng.vectors.vocabulary_kernels import (
@@ -20,12 +20,11 @@ from wenheng.vectors.vocabulary_kernels import (
     UNKNOWN,
     add_keys,
     find_columns,
+    rehash,
     tally,
 )
 
 _NO_EXTRAS = np.empty(0, np.int32)
-# As `first_extra`, leaves every word id as it is.
-_NO_TRANSLATION = layout.WORD_MASK + 1
 
 
 class Vocabulary:
@@ -39,7 +38,9 @@ class Vocabulary:
         self.text_count = 0
         self._size = 0
         self._first_extra = lexicon().size
-        self._extra_ids: dict[str, int] = {}
+        self._extras = StringTable()
+        self._by_word = np.zeros(self._first_extra, np.int32)
+        self._hashed = 0
         self._slots = np.zeros((16, 2), np.int64)
         self._keys = np.zeros(0, np.int64)
         self._tallies = np.zeros((0, 2), np.int64)
@@ -58,8 +59,8 @@ class Vocabulary:
         return self.keys >> layout.KIND_SHIFT
 
     @property
-    def extras(self) -> list[str]:
-        return list(self._extra_ids)
+    def extras(self) -> Strings:
+        return self._extras.strings
 
     @property
     def df(self) -> Array:
@@ -82,13 +83,10 @@ class Vocabulary:
         """Each entry's int32 column, or -1. The vocabulary does not change."""
         return self.find_keys(bag.keys, bag.tokens.extras)
 
-    def find_keys(self, keys: Array, extras: Sequence[str]) -> Array:
+    def find_keys(self, keys: Array, extras: Strings) -> Array:
         """`find` for keys whose word ids beyond the lexicon stand for `extras`."""
-        extra_ids = _NO_EXTRAS
-        if extras:
-            found = map(self._extra_ids.get, extras, repeat(UNKNOWN))
-            extra_ids = np.fromiter(found, np.int32, len(extras))
-        return find_columns(self._slots, keys, extra_ids, self._first_extra)
+        numbers = self._extras.find(extras) if len(extras) else _NO_EXTRAS
+        return find_columns(self._by_word, self._slots, keys, numbers, self._first_extra)
 
     def add(self, bag: Bag) -> Array:
         """Learn the bag's features and counts. Returns each entry's int32 column."""
@@ -101,7 +99,7 @@ class Vocabulary:
     def add_words(self, terms: Sequence[str], spellings: Sequence[str] | None = None) -> Array:
         """Give columns to words from `Analyzer.term_of`, such as synonyms. Counts nothing."""
         strings = Strings.of(terms)
-        columns, introduced = self._admit(*word_keys(strings))
+        columns, introduced = self._admit(*word_ids(strings))
         self._spellings.append((Strings.of(spellings) if spellings else strings).take(introduced))
         return columns
 
@@ -136,14 +134,14 @@ class Vocabulary:
             "vocabulary.keys": keys,
             "vocabulary.tallies": tallies.astype(np.min_scalar_type(tallies.max(initial=0))),
             "vocabulary.text_count": np.array([self.text_count], np.int64),
-            **Strings.of(word_terms(used, self.extras)).pack("vocabulary.words"),
+            **word_terms(used, self.extras).pack("vocabulary.words"),
             **self.spellings.take(columns).pack("vocabulary.spellings"),
         }
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, Array]) -> Vocabulary:
         """Undo `to_arrays`. Other entries of `arrays` are ignored."""
-        ids, extras = word_keys(Strings.unpack(arrays, "vocabulary.words"))
+        ids, extras = word_ids(Strings.unpack(arrays, "vocabulary.words"))
         keys = arrays["vocabulary.keys"].copy()
         kinds = keys >> layout.KIND_SHIFT
         is_word, is_pair = kinds == layout.WORD, kinds == layout.WORD_PAIR
@@ -159,40 +157,35 @@ class Vocabulary:
     def __reduce__(self) -> tuple[Any, ...]:
         return Vocabulary.from_arrays, (self.to_arrays(),)
 
-    def _admit(self, keys: Array, extras: Sequence[str]) -> tuple[Array, Array]:
+    def _admit(self, keys: Array, extras: Strings) -> tuple[Array, Array]:
         """Each key's column, and the entries that brought new columns."""
-        known, first = self._extra_ids, self._first_extra
-        extra_ids = np.array([known.setdefault(term, first + len(known)) for term in extras], "i4")
-        columns = find_columns(self._slots, keys, extra_ids, first)
-        self._reserve(self._size + int(np.count_nonzero(columns == UNKNOWN)))
-        introduced = add_keys(self._slots, self._keys, self._size, keys, columns, extra_ids, first)
+        numbers = self._extras.add(extras)
+        self._by_word = with_room(self._by_word, self._first_extra + len(self._extras))
+        columns = find_columns(self._by_word, self._slots, keys, numbers, self._first_extra)
+        missing = keys[columns == UNKNOWN]
+        self._reserve(len(missing), int(np.count_nonzero(missing > layout.WORD_MASK)))
+        tables = (self._by_word, self._slots)
+        introduced = add_keys(
+            *tables, keys, numbers, self._first_extra, columns, self._keys, self._size
+        )
         self._size += len(introduced)
+        self._hashed += int(np.count_nonzero(keys[introduced] > layout.WORD_MASK))
         return columns, introduced
 
-    def _reserve(self, size: int) -> None:
-        self._keys = with_room(self._keys, size)
-        self._tallies = with_room(self._tallies, size)
-        if 2 * size > len(self._slots):
-            self._slots = np.zeros((1 << (2 * size).bit_length(), 2), np.int64)
-            columns = np.full(self._size, UNKNOWN, np.int32)
-            add_keys(self._slots, self._keys, 0, self.keys, columns, _NO_EXTRAS, _NO_TRANSLATION)
+    def _reserve(self, more_keys: int, more_hashed: int) -> None:
+        self._keys = with_room(self._keys, self._size + more_keys)
+        self._tallies = with_room(self._tallies, self._size + more_keys)
+        needed = 2 * (self._hashed + more_hashed)
+        if needed > len(self._slots):
+            self._slots = rehash(self._slots, 1 << needed.bit_length())
 
 
-def word_keys(terms: Strings) -> tuple[Array, list[str]]:
-    """The keys of whole-word terms, and the `extras` that those beyond the lexicon refer to."""
-    built_in = lexicon()
-    keys = built_in.find(terms).astype(np.int64)
-    unlisted = np.flatnonzero(keys < 0)
-    keys[unlisted] = built_in.size + np.arange(len(unlisted))
-    return keys, terms.tolist(unlisted)
-
-
-def key_terms(keys: Array, extras: Sequence[str]) -> list[str]:
+def key_terms(keys: Array, extras: Strings) -> list[str]:
     """The folded form of each key. A word pair has a space between its words."""
     terms = np.empty(len(keys), object)
     kinds = keys >> layout.KIND_SHIFT
-    terms[kinds == layout.WORD] = word_terms(keys[kinds == layout.WORD], extras)
-    sides = (word_terms(ids, extras) for ids in _pair_ids(keys[kinds == layout.WORD_PAIR]))
+    terms[kinds == layout.WORD] = word_terms(keys[kinds == layout.WORD], extras).tolist()
+    sides = (word_terms(ids, extras).tolist() for ids in _pair_ids(keys[kinds == layout.WORD_PAIR]))
     terms[kinds == layout.WORD_PAIR] = list(map(" ".join, zip(*sides, strict=True)))
     for kind, length, bits in (
         (layout.CHAR, 1, layout.CHAR_BITS),

@@ -1,13 +1,13 @@
-"""The hash table from feature keys to columns.
+"""From feature keys to columns: `by_word` for a word's id, and a hash table for other keys.
 
-A slot is a key and its column plus one, so a table of zeros is empty. The caller keeps it from
-filling up.
+Both hold the column plus one, so that zeros are empty. The caller provides the room.
 """
 
 import numpy as np
+from numpy import uintp
 
 from wenheng.arrays import Array
-from wenheng.jit import kernel, step
+from wenheng.jit import kernel, pick, step
 from wenheng.text.string_kernels import home_slot
 from wenheng.vectors.keys import KIND_SHIFT, WORD_BITS, WORD_MASK, WORD_PAIR
 
@@ -20,18 +20,23 @@ UNKNOWN = -1
 
 
 @step
-def translate_key(key: int, extra_ids: Array, first_extra: int) -> int:
-    """Replace each word id from `first_extra` up by its entry in `extra_ids`.
+def translate_word(word: int, numbers: Array, first_extra: int) -> int:
+    """A chunk's word id as the vocabulary's, given its `numbers` for the extras; or UNKNOWN."""
+    if word < first_extra:
+        return word
+    return UNKNOWN if numbers[word - first_extra] < 0 else first_extra + numbers[word - first_extra]
 
-    An UNKNOWN entry makes the key negative, and no table holds such a key.
-    """
-    kind = key >> KIND_SHIFT
-    if kind == WORD_PAIR:
-        left, right = key >> WORD_BITS & WORD_MASK, key & WORD_MASK
-        left = left if left < first_extra else extra_ids[left - first_extra]
-        right = right if right < first_extra else extra_ids[right - first_extra]
-        return WORD_PAIR << KIND_SHIFT | left << WORD_BITS | right
-    return int(extra_ids[key - first_extra]) if first_extra <= key <= WORD_MASK else key
+
+@step
+def translate_key(key: int, numbers: Array, first_extra: int) -> int:
+    """The same for a key. An UNKNOWN word makes the whole key negative."""
+    if key <= WORD_MASK:
+        return translate_word(key, numbers, first_extra)
+    if key >> KIND_SHIFT != WORD_PAIR:
+        return key
+    left = translate_word(key >> WORD_BITS & WORD_MASK, numbers, first_extra)
+    right = translate_word(key & WORD_MASK, numbers, first_extra)
+    return WORD_PAIR << KIND_SHIFT | left << WORD_BITS | right
 
 
 @step
@@ -39,30 +44,42 @@ def find_slot(slots: Array, key: int) -> int:
     """The slot that holds `key`, or the free one where it belongs."""
     mask = len(slots) - 1
     slot = home_slot(key, mask)
-    while slots[slot, KEY] != key and slots[slot, COLUMN] != 0:
+    while pick(slots[uintp(slot), COLUMN] == 0, key, slots[uintp(slot), KEY]) != key:
         slot = (slot + 1) & mask
     return slot
 
 
+@step
+def column_of(by_word: Array, slots: Array, key: int) -> int:
+    """The column of a translated key, or UNKNOWN."""
+    if key < 0:
+        return UNKNOWN
+    if key <= WORD_MASK:
+        return int(by_word[uintp(key)] - 1)
+    return int(slots[uintp(find_slot(slots, key)), COLUMN] - 1)
+
+
 @kernel
-def find_columns(slots: Array, keys: Array, extra_ids: Array, first_extra: int) -> Array:
+def find_columns(
+    by_word: Array, slots: Array, keys: Array, numbers: Array, first_extra: int
+) -> Array:
     """Each key's column, or UNKNOWN."""
     columns = np.empty(len(keys), np.int32)
     for entry in range(len(keys)):
-        slot = find_slot(slots, translate_key(keys[entry], extra_ids, first_extra))
-        columns[entry] = slots[slot, COLUMN] - 1
+        columns[entry] = column_of(by_word, slots, translate_key(keys[entry], numbers, first_extra))
     return columns
 
 
 @kernel
 def add_keys(
+    by_word: Array,
     slots: Array,
+    keys: Array,
+    numbers: Array,
+    first_extra: int,
+    columns: Array,
     column_keys: Array,
     size: int,
-    keys: Array,
-    columns: Array,
-    extra_ids: Array,
-    first_extra: int,
 ) -> Array:
     """Fill in the UNKNOWN `columns`, giving new keys the columns from `size` up.
 
@@ -71,20 +88,35 @@ def add_keys(
     introduced = np.empty(len(keys), np.int64)
     added = 0
     for entry in range(len(keys)):
+        if columns[entry] != UNKNOWN:
+            continue
+        key = translate_key(keys[entry], numbers, first_extra)
+        columns[entry] = column_of(by_word, slots, key)
         if columns[entry] == UNKNOWN:
-            key = translate_key(keys[entry], extra_ids, first_extra)
-            slot = find_slot(slots, key)
-            if slots[slot, COLUMN] == 0:
-                column_keys[size + added] = slots[slot, KEY] = key
-                introduced[added] = entry
-                added += 1
-                slots[slot, COLUMN] = size + added
-            columns[entry] = slots[slot, COLUMN] - 1
+            columns[entry] = size + added
+            column_keys[size + added] = key
+            introduced[added] = entry
+            added += 1
+            if key <= WORD_MASK:
+                by_word[key] = size + added
+            else:
+                slot = find_slot(slots, key)
+                slots[slot, KEY], slots[slot, COLUMN] = key, size + added
     return introduced[:added]
+
+
+@kernel
+def rehash(old: Array, size: int) -> Array:
+    slots = np.zeros((size, 2), np.int64)
+    for held in range(len(old)):
+        if old[held, COLUMN] != 0:
+            slot = find_slot(slots, old[held, KEY])
+            slots[slot, KEY], slots[slot, COLUMN] = old[held, KEY], old[held, COLUMN]
+    return slots
 
 
 @kernel
 def tally(tallies: Array, columns: Array, counts: Array) -> None:
     for entry in range(len(columns)):
-        tallies[columns[entry], TEXTS] += 1
-        tallies[columns[entry], OCCURRENCES] += counts[entry]
+        tallies[uintp(columns[entry]), TEXTS] += 1
+        tallies[uintp(columns[entry]), OCCURRENCES] += counts[entry]

@@ -1,0 +1,1 @@
+"""Each module here has `run(corpora) -> Iterator[Line]`."""
