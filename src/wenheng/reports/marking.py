@@ -1,0 +1,28 @@
+"""Splitting a text into marked and unmarked runs."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Run(NamedTuple):
+    """A stretch of text. `mark` is the number of the span's owner, or None where unmarked."""
+
+    text: str
+    mark: int | None
+
+
+def marked_runs(text: str, spans: Iterable[tuple[int, int, int]]) -> list[Run]:
+    """Runs that join to `text`, from spans of (start, end, mark) in any order.
+
+    Where spans overlap, the one that starts first keeps the shared part; of two that start
+    together, the longer. The `marked` macro shows each mark in a colour of its own.
+    """
+    runs = []
+    done = 0
+    for start, end, mark in sorted(spans, key=lambda span: (span[0], -span[1])):
+        start = max(start, done)
+        if end > start:
+            runs += [Run(text[done:start], None), Run(text[start:end], mark)]
+            done = end
+    runs.append(Run(text[done:], None))
+    return [run for run in runs if run.text]

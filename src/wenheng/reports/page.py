@@ -1,0 +1,76 @@
+"""What every report shares: the templates, the two languages, and writing the file."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import islice
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from wenheng import __version__
+from wenheng.atomic import StrPath, replacing
+from wenheng.errors import WenhengError, check_choice
+
+LANGUAGES = ("zh", "en")
+_HAN = re.compile("[\u3400-\u9fff]")
+_WORD_IN_LETTERS = re.compile("[A-Za-z]+")
+# UTF-8 cannot hold a lone surrogate, and a browser drops a NUL.
+_UNSHOWABLE = re.compile("[\0\ud800-\udfff]")
+_SAMPLE_TEXTS = 200
+_SAMPLE_CHARACTERS = 500
+
+
+class Label(NamedTuple):
+    """A piece of a report's own wording. It may have `{fields}` for the template to format."""
+
+    zh: str
+    en: str
+
+
+_SHARED_LABELS = {"made_by": Label("由文衡 wenheng {version} 生成", "Made by wenheng {version}")}
+
+
+def render(template: str, labels: Mapping[str, Label], language: str, /, **values: Any) -> str:
+    """Fill a template that extends `base.html`. It finds each label as `t.name`.
+
+    Every report needs the label "title". All values are escaped.
+    """
+    check_choice("language", language, LANGUAGES)
+    wording = {
+        name: getattr(label, language) for name, label in {**_SHARED_LABELS, **labels}.items()
+    }
+    page = _environment().get_template(template)
+    html = page.render(
+        t=SimpleNamespace(**wording), language=language, version=__version__, **values
+    )
+    return _UNSHOWABLE.sub("\ufffd", html)
+
+
+def write_page(path: StrPath, html: str) -> None:
+    """Write a page from `render`, whole or not at all."""
+    try:
+        with replacing(path) as draft:
+            draft.write_text(html, encoding="utf-8", newline="")
+    except OSError as error:
+        raise WenhengError(f"cannot write {path}: {error.strerror}") from error
+
+
+def language_of(texts: Iterable[str]) -> str:
+    """The language to write a report on these texts in, where the user names none."""
+    sample = " ".join(text[:_SAMPLE_CHARACTERS] for text in islice(texts, _SAMPLE_TEXTS))
+    return "en" if len(_WORD_IN_LETTERS.findall(sample)) > len(_HAN.findall(sample)) else "zh"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("wenheng.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"thousands": "{:,}".format, "percent": "{:.1%}".format}
+    return environment
