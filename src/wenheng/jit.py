@@ -19,6 +19,9 @@ from wenheng.cache import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+int64: Callable[[Any], int] = numba.int64
+"""In a kernel, widens any integer. `int(x)` would keep its type, and compile each callee again."""
+
 _config_lock = threading.Lock()
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wenheng.arrays import Array
-from wenheng.jit import kernel, pick, step
+from wenheng.jit import int64, kernel, pick, step
 from wenheng.text.characters import (
     ALPHANUMERIC,
     CLASS_SHIFT,
@@ -162,7 +162,7 @@ def cut(
         marks[end] = CUT
         mark_user_words(folded, classes, start, end, user_alphabet, user_nodes, marks)
 
-    count = start = limit = block_start = block_end = np.int64(0)
+    count = start = limit = block_start = block_end = int64(0)
     bounds[0] = piece_offsets[0] = 0
     for text in range(len(text_offsets) - 1):
         text_end = text_offsets[text + 1]

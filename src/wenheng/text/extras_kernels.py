@@ -3,7 +3,7 @@
 import numpy as np
 
 from wenheng.arrays import Array
-from wenheng.jit import kernel
+from wenheng.jit import int64, kernel
 from wenheng.text.pieces import EMOJI_PIECE, LETTER_WORD, UNLISTED, USER_WORD
 from wenheng.text.string_kernels import table_size
 from wenheng.text.string_table_kernels import intern
@@ -27,10 +27,10 @@ def number_unlisted(
     codes = np.empty(len(folded), np.uint32)
     offsets = np.empty(total + 1, np.int64)
     unsettled = np.empty(total, np.int32)
-    offsets[0] = size = unsettled_count = np.int64(0)
+    offsets[0] = size = unsettled_count = int64(0)
     for index in range(total):
         piece = unlisted[index]
-        start, end = np.int64(bounds[piece]), np.int64(bounds[piece + 1])
+        start, end = int64(bounds[piece]), int64(bounds[piece + 1])
         number = intern(slots, codes, offsets, size, folded, start, end)
         ids[piece] = first_id + number
         if number == size:
@@ -57,7 +57,7 @@ def replace_extras(
     codes = np.empty(len(old_codes) + len(term_codes), np.uint32)
     offsets = np.empty(old_size + 1, np.int64)
     numbers = np.empty(old_size, np.int32)
-    offsets[0] = size = term = np.int64(0)
+    offsets[0] = size = term = int64(0)
     for old in range(old_size):
         if term < len(replaced) and replaced[term] == old:
             start, end = term_offsets[term], term_offsets[term + 1]

@@ -33,8 +33,9 @@ ENGLISH_FUNCTION_WORDS = frozenset(_ENGLISH.split())
 _FUNCTION_CLASSES = ("c", "d", "e", "f", "k", "o", "p", "r", "u", "y", "zg")
 # Function words that jieba tags as something else.
 _ALSO_FUNCTION = """
-    是 有 要 会 能 让 使 到 来 去 个 些 当 像 即 可 乃 一个 一些 一种 许多 多少 所有 还有 有关 例如 比如
-    譬如 诸如 作为 在于 来自 直到 截至 使得 加以 大家 人们 时候 一方面 前者 后者 两者 已经 正在 非常
+    是 有 要 会 能 让 使 到 来 去 个 些 当 像 即 可 乃 一个 一些 一种 许多 多少 所有 还有 有关
+    例如 比如 譬如 诸如 作为 在于 来自 直到 截至 使得 加以 大家 人们 时候 一方面
+    前者 后者 两者 已经 正在 非常
 """
 # These hold a negating character but deny nothing.
 _NOT_NEGATIONS = "不仅 不但 不过 不论 不管 不光 不然 无论 否则 除非 别人 别的 分别 非常"

@@ -4,10 +4,10 @@ The route is found for a block of text at a time, in passes with no branch that 
 text. Indexing by `uintp` spares the hottest loops Python's check for a negative index.
 """
 
-from numpy import int64, uintp
+from numpy import uintp
 
 from wenheng.arrays import Array
-from wenheng.jit import pick, step
+from wenheng.jit import int64, pick, step
 from wenheng.text.pieces import HAN_WORD
 from wenheng.text.trie_kernels import BASE, COST, NO_ROUTE, WORD, child, code_of
 

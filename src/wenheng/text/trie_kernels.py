@@ -7,7 +7,7 @@ its code. Code 0 stands for every character outside the trie, and slot 0 is a de
 import numpy as np
 
 from wenheng.arrays import Array
-from wenheng.jit import kernel, pick, step
+from wenheng.jit import int64, kernel, pick, step
 
 # Columns of `nodes`.
 BASE = 0
@@ -22,7 +22,7 @@ NO_ROUTE = 1 << 30
 def code_of(alphabet: Array, character: int) -> int:
     """The alphabet's last entry is 0, and serves every character beyond it."""
     last = len(alphabet) - 1
-    return np.int64(alphabet[np.uintp(pick(character < last, character, last))])
+    return int64(alphabet[np.uintp(pick(character < last, character, last))])
 
 
 @step

@@ -13,11 +13,11 @@ from wenheng.text.trie import Trie, build_trie
 
 MAX_WORD_LENGTH = 200
 
-# A word, then perhaps a frequency and a tag in either order. Both are dropped: the word always wins.
+# A word, then perhaps a frequency and a tag in either order. Neither matters: the word wins.
 # A last lower-case word is a tag only beside a frequency or after a non-ASCII word, so that
 # "machine learning" stays whole.
 _ENTRY = re.compile(
-    r"""(?P<counted>.+?)\s+(?:\d+\s+[a-zA-Z]{1,8}|[a-z]{1,2}\s+\d+)
+    r"""(?P<counted>.+?)\s+(?:\d+\s+(?:[a-z]+|[A-Z]+)|[a-z]{1,2}\s+\d+)
       | (?P<tagged>.*[^\x00-\x7f\s])\s+(?:[a-z]{1,4}\s+\d+|[a-z]{1,4})
       | (?P<plain>.+?)(?:\s+\d+)?""",
     re.VERBOSE,

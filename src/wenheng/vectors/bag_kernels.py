@@ -4,7 +4,7 @@ import numpy as np
 from numpy import uintp
 
 from wenheng.arrays import Array
-from wenheng.jit import kernel, pick, step
+from wenheng.jit import int64, kernel, pick, step
 from wenheng.text.pieces import BREAK, LETTER_WORD
 from wenheng.text.string_kernels import home_slot, table_size
 from wenheng.vectors.keys import (
@@ -83,7 +83,7 @@ def list_character_pairs(
     count: int,
 ) -> int:
     for position in range(start, end - 1):
-        pair = np.int64(folded[position]) << CHAR_BITS | folded[position + 1]
+        pair = int64(folded[position]) << CHAR_BITS | folded[position + 1]
         keys[count] = CHAR_PAIR << KIND_SHIFT | pair
         spans[count] = position << SPAN_SHIFT | position + 2
         count += (classes[position] & mask != 0) & (classes[position + 1] & mask != 0)
@@ -165,7 +165,7 @@ def count_features(
     offsets[0] = 0
     for text in range(len(piece_offsets) - 1):
         first, last = piece_offsets[text], piece_offsets[text + 1]
-        start, end = np.int64(bounds[first]), np.int64(bounds[last])
+        start, end = int64(bounds[first]), int64(bounds[last])
         count = offsets[text]
         if words:
             count = list_words(bounds, ids, first, last, keys, spans, count)
@@ -179,7 +179,7 @@ def count_features(
             count = list_word_pairs(bounds, ids, first, last, keys, spans, count)
         for piece in range(first, last if triples else first):
             if kinds[piece] == LETTER_WORD and ids[piece] >= 0:
-                start, end = np.int64(bounds[piece]), np.int64(bounds[piece + 1])
+                start, end = int64(bounds[piece]), int64(bounds[piece + 1])
                 count = list_letter_triples(folded, start, end, keys, spans, count)
         offsets[text + 1] = merge_repeats(keys, spans, counts, offsets[text], count, table)
     total = offsets[len(offsets) - 1]
