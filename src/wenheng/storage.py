@@ -29,12 +29,8 @@ class Stored(NamedTuple):
 def save(path: StrPath, kind: str, stored: Stored) -> None:
     """Write a model file of the given kind, such as "classifier", whole or not at all."""
     arrays = {name: np.ascontiguousarray(array) for name, array in stored.arrays.items()}
-    header = {
-        "format": FORMAT_VERSION,
-        "kind": kind,
-        "checksum": _checksum(stored.settings, arrays),
-        "settings": stored.settings,
-    }
+    header = {"format": FORMAT_VERSION, "kind": kind, "settings": stored.settings}
+    header["checksum"] = _checksum(header, arrays)
     try:
         with replacing(path) as draft:
             draft.write_bytes(safetensors.numpy.save(arrays, {_ENTRY: json.dumps(header)}))
@@ -62,7 +58,7 @@ def load(path: StrPath, kind: str) -> Stored:
         if header["kind"] != kind:
             raise StoredFileError(f"{path} is another kind of file: {header['kind']}, not {kind}")
         arrays = safetensors.numpy.load(data)
-        if header["checksum"] != _checksum(header["settings"], arrays):
+        if header.pop("checksum") != _checksum(header, arrays):
             raise damaged
     except (ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
         raise damaged from error
@@ -75,8 +71,8 @@ def is_model_file(path: StrPath) -> bool:
         return file.read(8 + len(_SIGNATURE))[8:] == _SIGNATURE
 
 
-def _checksum(settings: Mapping[str, Any], arrays: Mapping[str, Array]) -> int:
-    checksum = zlib.crc32(json.dumps(settings).encode())
+def _checksum(header: Mapping[str, Any], arrays: Mapping[str, Array]) -> int:
+    checksum = zlib.crc32(json.dumps(header).encode())
     for name, array in sorted(arrays.items()):
         checksum = zlib.crc32(f"{name} {array.dtype} {array.shape}".encode(), checksum)
         checksum = zlib.crc32(array.reshape(-1).data, checksum)

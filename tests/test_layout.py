@@ -1,0 +1,57 @@
+"""Holds the source tree to docs/architecture.md."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import wenheng
+
+ROOT = Path(__file__).parents[1]
+SOURCE = ROOT / "src" / "wenheng"
+LAYERS = [
+    {"text"},
+    {"vectors"},
+    {"keywords", "similarity", "search", "classify"},
+    {"reports", "files"},
+    {"service", "spark"},
+    {"cli", "__main__"},
+]
+HEIGHT = {package: height for height, layer in enumerate(LAYERS, 1) for package in layer}
+
+
+def imported_packages(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        else:
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        for name in names:
+            if name.startswith("wenheng."):
+                package = name.split(".")[1]
+                yield wenheng._HOMES.get(package, package).split(".")[0]
+
+
+def test_imports_point_down():
+    upward = []
+    for path in set(SOURCE.rglob("*.py")) - {SOURCE / "__init__.py"}:
+        home = path.relative_to(SOURCE).with_suffix("").parts[0]
+        for package in set(imported_packages(path)) - {home}:
+            is_top = home == "__main__"
+            if package in HEIGHT and HEIGHT[package] >= HEIGHT.get(home, 0) + is_top:
+                upward.append(f"{path.relative_to(SOURCE)} imports {package}")
+    assert upward == []
+
+
+def test_every_package_has_a_layer_and_a_line_in_the_architecture_page():
+    packages = {path.parent.name for path in SOURCE.glob("*/__init__.py")}
+    assert packages == HEIGHT.keys() - {"__main__"}
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    modules = {path.name for path in SOURCE.glob("[!_]*.py")}
+    assert [name for name in {f"{p}/" for p in packages} | modules if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("name", wenheng.__all__)
+def test_every_public_name_loads_and_is_documented(name):
+    assert getattr(wenheng, name).__doc__

@@ -1,0 +1,70 @@
+"""What happens in a new process: imports, caches and compiling."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+SEGMENT = "import wenheng; assert wenheng.segment('猫吃鱼') == list('猫吃鱼')"
+
+
+def start(code, *arguments, **environment):
+    return subprocess.Popen(
+        [sys.executable, "-B", "-c", code, *arguments],
+        env=os.environ | {name: str(value) for name, value in environment.items()},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+
+
+def finish(process):
+    errors = process.communicate()[1]
+    assert process.returncode == 0, errors
+    return errors
+
+
+@pytest.mark.parametrize(
+    ("code", "absent"),
+    [
+        ("import wenheng", "numpy numba"),
+        ("from wenheng.cli import main\ntry: main()\nexcept SystemExit: pass", "numpy numba"),
+        ("import wenheng; wenheng.Vectorizer().fit_transform(['猫'])", "sklearn jieba pyarrow"),
+    ],
+)
+def test_heavy_modules_stay_unloaded(code, absent):
+    check = f"import sys; assert not (found := sys.modules.keys() & {absent.split()}), found"
+    finish(start(f"{code}\n{check}", "--help"))
+
+
+@pytest.mark.cold
+def test_two_processes_start_cold_together_and_the_next_is_warm(tmp_path):
+    folders = {"WENHENG_CACHE": tmp_path, "NUMBA_CACHE_DIR": ""}
+    for process in [start(SEGMENT, **folders), start(SEGMENT, **folders)]:
+        assert finish(process).count("compiling") == 1
+    assert finish(start(SEGMENT, **folders)) == ""
+
+
+@pytest.mark.cold
+def test_works_where_nothing_is_writable(tmp_path):
+    # Permissions do not bind root, so make every attempt to create a file fail instead.
+    refuse_writes = """
+import os, sys
+def refuse(event, arguments):
+    if event == "os.mkdir" or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
+        raise PermissionError(13, "read-only")
+sys.addaudithook(refuse)
+"""
+    finish(start(refuse_writes + SEGMENT, WENHENG_CACHE=tmp_path, NUMBA_CACHE_DIR=""))
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_bounds_checking_catches_a_bad_read_even_after_unchecked_code_was_cached():
+    read = """
+import numpy as np
+from wenheng.text.string_kernels import copy_spans
+copy_spans(np.zeros(9, np.uint32)[:3], np.array([0], np.int32), np.array([5], np.int32), 0)
+"""
+    finish(start(read, NUMBA_BOUNDSCHECK=0))
+    assert "IndexError" in start(read, NUMBA_BOUNDSCHECK=1).communicate()[1]
