@@ -1,0 +1,5 @@
+import sys
+
+from wenheng.cli import main
+
+sys.exit(main())

@@ -1,0 +1,123 @@
+"""The `wenheng` command. `options.py` shows how each of its commands is written."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated, Any
+
+import typer
+
+from wenheng import __version__
+from wenheng.cli.binding import bind
+from wenheng.cli.console import hide_progress, say
+from wenheng.errors import WenhengError
+from wenheng.files import UnreadableFileWarning
+
+COMMANDS = (
+    *("segment", "keywords", "idf", "compare", "duplicates", "copies"),
+    *("index", "search", "train", "classify", "evaluate", "serve"),
+)
+
+FAILED = 1
+MISUSED = 2
+INCOMPLETE = 3
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    warned: set[type[Warning]] = set()
+
+    def show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        warned.add(category)
+        say(f"wenheng: warning: {message}")
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", UnreadableFileWarning)
+        warnings.showwarning = show_warning
+        status = _run(arguments)
+    return status or (INCOMPLETE if UnreadableFileWarning in warned else 0)
+
+
+def _run(arguments: list[str]) -> int:
+    try:
+        try:
+            # Only the command that was asked for is loaded.
+            app = build_app([arguments[0]] if arguments[0] in COMMANDS else COMMANDS)
+            command = typer.main.get_command(app)
+            with command.make_context("wenheng", arguments) as context:
+                command.invoke(context)
+        finally:
+            hide_progress()
+            sys.stdout.flush()
+    except typer.Exit as done:
+        return done.exit_code
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except typer.TyperException as error:
+        say(f"wenheng: {error.format_message()}")
+        return MISUSED
+    except WenhengError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(": ".join(map(str, filter(None, (error.filename, error.strerror or error)))))
+    except MemoryError:
+        return _fail("out of memory; try fewer inputs at a time")
+    return 0
+
+
+def _fail(message: str) -> int:
+    say(f"wenheng: {message}")
+    return FAILED
+
+
+def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode="markdown",
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_frame)
+    for name in names:
+        if not find_spec(f"wenheng.cli.{name}"):
+            continue
+        module = import_module(f"wenheng.cli.{name}")
+        if hasattr(module, "COMMANDS"):
+            group = typer.Typer(help=module.__doc__)
+            for subname, command in module.COMMANDS.items():
+                group.command(subname)(bind(command))
+            app.add_typer(group, name=name)
+        else:
+            app.command(name)(bind(module.command))
+    return app
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"wenheng {__version__}")
+        raise typer.Exit
+
+
+def _frame(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Keywords, similarity and classification for Chinese and English text.
+
+    Example: wenheng keywords news.jsonl --top 5
+    """

@@ -1,0 +1,59 @@
+"""Turns a command's function, with its option groups, into one that Typer can call."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from inspect import Parameter
+from pathlib import Path
+from typing import Any
+
+from wenheng.cli.options import Inputs, OptionGroup
+from wenheng.files.overwriting import check_outputs
+
+
+def bind(command: Callable[..., None]) -> Callable[..., None]:
+    """Spread each option group into its fields, and check the outputs before the command runs."""
+    declared = _parameters(command)
+    groups = {name: p.annotation for name, p in declared.items() if _is_group(p.annotation)}
+    # A field is known as group__field, so that it cannot clash with the command's own names.
+    spread = {}
+    for name, parameter in declared.items():
+        if name in groups:
+            spread |= {f"{name}__{field}": p for field, p in _parameters(groups[name]).items()}
+        else:
+            spread[name] = parameter
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        arguments = {name: given[name] for name in declared if name not in groups}
+        for name, group in groups.items():
+            arguments[name] = group(**{f: given[f"{name}__{f}"] for f in _parameters(group)})
+        outputs = [p for n in spread if _is_output(spread[n]) for p in _paths(given[n])]
+        inputs = [p for n in spread if not _is_output(spread[n]) for p in _paths(given[n])]
+        if any(isinstance(value, Inputs) and not value.paths for value in arguments.values()):
+            inputs.append(Path("-"))
+        check_outputs(outputs, inputs)
+        command(**arguments)
+
+    run.__annotations__ = {name: parameter.annotation for name, parameter in spread.items()}
+    run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [p.replace(name=name, kind=Parameter.KEYWORD_ONLY) for name, p in spread.items()]
+    )
+    return run
+
+
+def _parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
+    return dict(inspect.signature(function, eval_str=True).parameters)
+
+
+def _is_group(annotation: object) -> bool:
+    return OptionGroup in getattr(annotation, "__mro__", ())
+
+
+def _is_output(parameter: Parameter) -> bool:
+    notes = getattr(parameter.annotation, "__metadata__", ())
+    return any(getattr(note, "writable", False) for note in notes)
+
+
+def _paths(value: object) -> list[Path]:
+    return [v for v in (value if isinstance(value, list) else [value]) if isinstance(v, Path)]

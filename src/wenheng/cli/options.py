@@ -1,0 +1,216 @@
+'''The options that commands share, declared once.
+
+A command is the function `command` in `cli/<name>.py`. A parameter annotated with one of the
+groups below stands for all of that group's options, and any other is a plain Typer parameter.
+The docstring is the help text. Import the library inside the function, so that `--help` is quick.
+
+    def command(
+        inputs: Inputs,
+        output: Output,
+        analysis: Analysis,
+        top: Annotated[int, typer.Option(min=1, help="Keywords for each text.")] = 10,
+        against: Annotated[list[Path] | None, typer.Option(help="More inputs.")] = None,
+        report: Annotated[Path | None, output_path("--report", help="An HTML page.")] = None,
+    ) -> None:
+        """Find keywords.
+
+        Example: wenheng keywords news.jsonl --top 5
+        """
+
+Streaming, in constant memory:
+
+    output.stream(inputs.batches(), lambda batch: {"keywords": extract(batch.texts)})
+    table.fit(inputs.texts())
+
+A whole collection:
+
+    records = inputs.read()           # .ids, .texts, .column("year"), .take(positions)
+    inputs.read(labelled=True)        # also .labels, where "" is a row without one
+    inputs.read(paired=True)          # also .second_texts
+    inputs.read_other(against)        # a second set of inputs
+    output.write({"a": ids, "b": other_ids, "score": scores})     # a table of its own
+    output.write({"group": groups}, beside=records)               # a row for each record
+    output.write_rows(records.take(kept))                         # the input's own rows
+
+A result column is a list, a NumPy array or an Arrow array. Its cells may be lists, dicts,
+dataclasses or named tuples, which formats that do not nest show as `电池 (0.83); 续航 (0.41)`.
+
+Before a command runs, each `output_path` is checked against every other `Path` that it was given.
+A module with subcommands has `COMMANDS = {"add": add, ...}` in place of `command`, and its
+docstring is the group's help. `console.say` and `console.progress` talk to the user. Raise a
+`WenhengError` for a mistake of theirs.
+'''
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wenheng.cli import console
+from wenheng.errors import InputError
+from wenheng.files import Reader, Records, Writer
+from wenheng.files.columns import Table
+from wenheng.files.writer import FORMATS
+
+if TYPE_CHECKING:
+    from wenheng.text.analyzer import Analyzer
+
+
+class OptionGroup:
+    """A dataclass whose fields are Typer parameters."""
+
+
+def output_path(*names: str, help: str, **settings: Any) -> Any:
+    """An option for a file that the command writes, which may not be one of its inputs."""
+    return typer.Option(*names, help=help, writable=True, readable=False, **settings)
+
+
+def _option(panel: str, name: str, metavar: str | None, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading(OptionGroup):
+    """How files are read. For a command that declares its own positional arguments."""
+
+    text_column: Annotated[
+        list[str] | None,
+        _option("Input", "--text-column", "NAME", "The text's column. Repeat to use several."),
+    ] = None
+    id_column: Annotated[
+        str | None, _option("Input", "--id-column", "NAME", "The ids' column.")
+    ] = None
+    label_column: Annotated[
+        str | None, _option("Input", "--label-column", "NAME", "The labels' column.")
+    ] = None
+    lines: Annotated[bool, _option("Input", "--lines", None, "Each line is a text of its own.")] = (
+        False
+    )
+    header: Annotated[
+        bool | None,
+        _option("Input", "--header/--no-header", None, "Whether the first row names the columns."),
+    ] = None
+    sheet: Annotated[
+        str | None, _option("Input", "--sheet", "NAME", "A workbook's sheet, or * for all.")
+    ] = None
+    encoding: Annotated[
+        str | None, _option("Input", "--encoding", "NAME", "Such as gbk, if the guess is wrong.")
+    ] = None
+    input_format: Annotated[
+        str | None,
+        _option("Input", "--input-format", "NAME", "Such as csv, whatever the extension says."),
+    ] = None
+
+    def reader(self, *, labelled: bool = False, paired: bool = False) -> Reader:
+        return Reader(
+            text_columns=self.text_column or (),
+            id_column=self.id_column,
+            label_column=self.label_column,
+            lines=self.lines,
+            header=self.header,
+            sheet=self.sheet,
+            encoding=self.encoding,
+            format=self.input_format,
+            labelled=labelled,
+            paired=paired,
+        )
+
+    def read_other(self, paths: Path | Sequence[Path], *, labelled: bool = False) -> Records:
+        """More inputs. Columns that the user named are used where these files have them."""
+        return _gather(
+            _batches(replace(self.reader(labelled=labelled), names_optional=True), paths)
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inputs(Reading):
+    """The positional inputs, and how they are read."""
+
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="INPUTS",
+            help="Documents, tables or folders. - or nothing reads standard input.",
+            show_default=False,
+            readable=False,
+        ),
+    ] = None
+
+    def batches(self, *, labelled: bool = False, paired: bool = False) -> Iterator[Records]:
+        if not self.paths and (sys.stdin is None or sys.stdin.isatty()):
+            raise InputError("name a file or a folder to read, or pipe text in; see --help")
+        return _batches(self.reader(labelled=labelled, paired=paired), self.paths or Path("-"))
+
+    def texts(self) -> Iterator[str]:
+        return (text for batch in self.batches() for text in batch.texts)
+
+    def read(self, *, labelled: bool = False, paired: bool = False) -> Records:
+        return _gather(self.batches(labelled=labelled, paired=paired))
+
+
+def _batches(reader: Reader, paths: Path | Sequence[Path]) -> Iterator[Records]:
+    with console.progress("Reading") as advance:
+        yield from reader.batches(paths, advance)
+
+
+def _gather(batches: Iterable[Records]) -> Records:
+    return Records([part for batch in batches for part in batch.parts])
+
+
+@dataclass(frozen=True)
+class Output(Writer, OptionGroup):
+    """Where the results go: a `Writer`, made from options."""
+
+    path: Annotated[
+        Path | None,
+        output_path(
+            "--output",
+            "-o",
+            help="Write to this file, in the format of its extension.",
+            metavar="FILE",
+            rich_help_panel="Output",
+        ),
+    ] = None
+    format: Annotated[
+        str | None, _option("Output", "--format", "NAME", f"One of {', '.join(FORMATS)}.")
+    ] = None
+
+    def stream(self, batches: Iterable[Records], work: Callable[[Records], Table]) -> None:
+        super().stream(batches if self.path or not sys.stdout.isatty() else _quiet(batches), work)
+
+
+def _quiet(batches: Iterable[Records]) -> Iterator[Records]:
+    """Results that scroll by are their own sign of progress, and a bar would tear them."""
+    for batch in batches:
+        console.hide_progress()
+        yield batch
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(OptionGroup):
+    """How text is cut into words."""
+
+    word: Annotated[
+        list[str] | None,
+        _option("Words", "--word", "WORD", "A word that always stays whole. Repeat for more."),
+    ] = None
+    dictionary: Annotated[
+        list[Path] | None,
+        _option("Words", "--dictionary", "FILE", "Such words, one a line, as for jieba."),
+    ] = None
+    no_stem: Annotated[
+        bool, _option("Words", "--no-stem", None, "Count English words as typed, not by stem.")
+    ] = False
+
+    @property
+    def given(self) -> bool:
+        """Whether the user set any of these options."""
+        return bool(self.word or self.dictionary or self.no_stem)
+
+    def analyzer(self) -> "Analyzer":
+        from wenheng.text.analyzer import Analyzer
+
+        return Analyzer(self.word or (), dictionaries=self.dictionary or (), stem=not self.no_stem)

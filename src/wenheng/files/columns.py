@@ -1,0 +1,122 @@
+"""A column is a list, or a NumPy or Arrow array. Small inputs stay lists, and never load Arrow."""
+
+import dataclasses
+import datetime
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+Column = Any
+Table = Mapping[str, Column]
+
+SHOWN_DECIMALS = 4
+
+
+def is_arrow(column: Column) -> bool:
+    return hasattr(column, "to_pylist")
+
+
+def values(column: Column) -> list[Any]:
+    """The cells as Python objects."""
+    if isinstance(column, list):
+        return column
+    convert = getattr(column, "to_pylist", None) or getattr(column, "tolist", None)
+    return list(column) if convert is None else convert()
+
+
+def strings(column: Column) -> list[str]:
+    """The cells as a spreadsheet shows them. A missing one is empty."""
+    cells = values(column)
+    return cells if set(map(type, cells)) <= {str} else list(map(cell_text, cells))
+
+
+def cell_text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+        return ""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
+        return str(int(cell))  # Excel and pandas hold whole numbers as floats.
+    if isinstance(cell, datetime.datetime):
+        return cell.isoformat(" ")
+    if isinstance(cell, list | dict):
+        import msgspec
+
+        return msgspec.json.encode(cell, enc_hook=str).decode()
+    return str(cell)
+
+
+def take(column: Column, positions: Sequence[int]) -> Column:
+    if is_arrow(column) and len(positions):
+        return column.take(positions)
+    return list(map(values(column).__getitem__, positions)) if len(positions) else []
+
+
+def concatenate(columns: Sequence[Column]) -> Column:
+    """One column from parts. It stays in Arrow if the parts that are there agree on a type."""
+    types = {column.type for column in columns if is_arrow(column)}
+    lists = [column for column in columns if not is_arrow(column)]
+    if len(types) == 1 and (not lists or _only_text(lists, *types)):
+        import pyarrow as pa
+
+        kind = types.pop()
+        return pa.chunked_array([c if is_arrow(c) else pa.array(c, kind) for c in columns], kind)
+    return [cell for column in columns for cell in values(column)]
+
+
+def _only_text(lists: list[Column], arrow_type: Any) -> bool:
+    return arrow_type == "string" and all(set(map(type, c)) <= {str, type(None)} for c in lists)
+
+
+def row_count(table: Table) -> int:
+    return len(next(iter(table.values()), ()))
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    """`name`, or else the first of `name_2`, `name_3` ... that is not taken."""
+    used, free, number = set(taken), name, 1
+    while free in used:
+        number += 1
+        free = f"{name}_{number}"
+    return free
+
+
+def nested(column: Column) -> Column:
+    """A result column for formats that nest: named tuples keep their field names."""
+    if not isinstance(column, list):
+        return column
+    first = next(filter(None, column), None)
+    if hasattr(first, "_asdict"):
+        return [cell and cell._asdict() for cell in column]
+    if isinstance(first, list | tuple) and hasattr(first[0], "_fields"):
+        names = first[0]._fields
+        return [cell and [dict(zip(names, item, strict=True)) for item in cell] for cell in column]
+    return column
+
+
+def flat(column: Column) -> Column:
+    """A result column for formats that do not nest: `电池 (0.83); 续航 (0.41)`."""
+    cells = values(column)
+    kinds = set(map(type, cells)) - {type(None)}
+    if kinds <= {str, int, float, bool}:
+        return cells
+    return list(map(readable, cells))
+
+
+def readable(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else str(round(cell, SHOWN_DECIMALS))
+    if isinstance(cell, dict):
+        fields = list(cell.values())
+    elif hasattr(cell, "_fields"):
+        fields = cell
+    elif dataclasses.is_dataclass(cell):
+        fields = [getattr(cell, field.name) for field in dataclasses.fields(cell)]
+    elif isinstance(cell, list | tuple):
+        return "; ".join(map(readable, cell))
+    else:
+        return readable(cell.tolist()) if hasattr(cell, "tolist") else cell_text(cell)
+    first, *rest = list(map(readable, fields)) or [""]
+    return f"{first} ({', '.join(rest)})" if rest else first

@@ -1,0 +1,121 @@
+"""`Records`: rows or documents as they were read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+
+from wenheng.files.columns import Column, concatenate, strings, take
+from wenheng.files.roles import Roles, find_column
+
+
+@dataclass(frozen=True)
+class Part:
+    """Records from one place, all with the same columns.
+
+    `numbers` count the rows within their file. Whole documents have none.
+    """
+
+    source: str
+    columns: dict[str, Column]
+    roles: Roles
+    numbers: Sequence[int] | None = None
+    folder_labels: list[str] | None = None
+
+    def __len__(self) -> int:
+        return len(self.columns[self.roles.text[0]])
+
+    def cells(self, name: str | None) -> list[str]:
+        return strings(self.columns[name]) if name in self.columns else [""] * len(self)
+
+    def texts(self) -> list[str]:
+        first, *more = map(self.cells, self.roles.text)
+        for column in more:
+            first = [f"{a}\n{b}" if a and b else a or b for a, b in zip(first, column, strict=True)]
+        return first
+
+    def ids(self) -> list[str]:
+        typed = list(map(str.strip, self.cells(self.roles.id)))
+        if self.numbers is None or all(typed):
+            return typed
+        return [id_ or f"{self.source}:{n}" for id_, n in zip(typed, self.numbers, strict=True)]
+
+    def labels(self) -> list[str]:
+        return self.folder_labels or list(map(str.strip, self.cells(self.roles.label)))
+
+    def take(self, positions: Sequence[int]) -> Part:
+        return replace(
+            self,
+            columns={name: take(column, positions) for name, column in self.columns.items()},
+            numbers=self.numbers and [self.numbers[row] for row in positions],
+            folder_labels=self.folder_labels and take(self.folder_labels, positions),
+        )
+
+
+@dataclass(frozen=True)
+class Records:
+    """Texts with their ids, labels and other columns. Every list has an item for each record."""
+
+    parts: list[Part] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.parts))
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} records with columns {', '.join(self.names)}>"
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Where a table has a title and a body, the title is the first line."""
+        return list(chain.from_iterable(part.texts() for part in self.parts))
+
+    @cached_property
+    def ids(self) -> list[str]:
+        """The id column as typed; or else a document's path, or `file:row`."""
+        return list(chain.from_iterable(part.ids() for part in self.parts))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Without the spaces around them. A record that has no label has an empty one."""
+        return list(chain.from_iterable(part.labels() for part in self.parts))
+
+    @cached_property
+    def second_texts(self) -> list[str]:
+        """The other half of each pair, for a table that was read with `paired=True`."""
+        return list(chain.from_iterable(p.cells(p.roles.second_text) for p in self.parts))
+
+    @property
+    def names(self) -> list[str]:
+        """The names of the input's own columns."""
+        return list(dict.fromkeys(name for part in self.parts for name in part.columns))
+
+    def column(self, name: str) -> list[str]:
+        """Any column, by its name in any letter case, as strings without spaces around them."""
+        if not self.parts:
+            return []
+        found = find_column(name, self.names, self.parts[0].source)
+        return [cell.strip() for part in self.parts for cell in part.cells(found)]
+
+    def own_columns(self) -> dict[str, Column]:
+        """The input's own columns, with their own types."""
+        if len(self.parts) == 1:
+            return dict(self.parts[0].columns)
+        return {
+            name: concatenate([part.columns.get(name, [None] * len(part)) for part in self.parts])
+            for name in self.names
+        }
+
+    def take(self, positions: Sequence[int]) -> Records:
+        """The records at these positions, in the order given. Positions may repeat."""
+        import numpy as np
+
+        wanted = np.asarray(positions, np.int64)
+        if not len(wanted):
+            return Records([part.take([]) for part in self.parts[:1]])
+        starts = np.cumsum([0, *map(len, self.parts)])
+        homes = np.searchsorted(starts, wanted, "right") - 1
+        cuts = np.flatnonzero(np.diff(homes)) + 1
+        runs = zip(homes[np.r_[0, cuts]], np.split(wanted - starts[homes], cuts), strict=True)
+        return Records([self.parts[home].take(rows.tolist()) for home, rows in runs])
