@@ -1,0 +1,52 @@
+"""Passages planted in real texts, and how much of them `find_copies` gets back."""
+
+import random
+from typing import NamedTuple
+
+from wenheng.similarity.copies import Copy
+
+SHORTEST, LONGEST = 60, 400
+
+
+class Planted(NamedTuple):
+    """Text i holds a passage of source i at `spans[i]`. `hosts` are the texts as they were."""
+
+    texts: list[str]
+    sources: list[str]
+    spans: list[range]
+    hosts: list[str]
+
+
+def edited(text: str, rate: float, rng: random.Random) -> str:
+    """Replace, drop or double up each character with this chance, using the text's own."""
+    return "".join(
+        rng.choice((rng.choice(text), "", character + rng.choice(text)))
+        if rng.random() < rate
+        else character
+        for character in text
+    )
+
+
+def plant(articles: list[str], count: int, rate: float, seed: int) -> Planted:
+    rng = random.Random(seed)
+    chosen = rng.sample([article for article in articles if len(article) > LONGEST], 2 * count)
+    planted = Planted([], chosen[count:], [], chosen[:count])
+    for host, source in zip(planted.hosts, planted.sources, strict=True):
+        length = rng.randint(SHORTEST, LONGEST)
+        start, place = rng.randrange(len(source) - length), rng.randrange(len(host))
+        passage = edited(source[start : start + length], rate, rng)
+        planted.texts.append(host[:place] + passage + host[place:])
+        planted.spans.append(range(place, place + len(passage)))
+    return planted
+
+
+def precision_and_recall(planted: Planted, copies: list[Copy]) -> tuple[float, float]:
+    """By character. A character is right only if it was planted and is put down to its source."""
+    reported = right = 0
+    for copy in copies:
+        span = planted.spans[copy.text]
+        for start, end, _, _ in copy.passages:
+            reported += end - start
+            if copy.source == copy.text:
+                right += len(range(max(start, span.start), min(end, span.stop)))
+    return right / max(reported, 1), right / sum(map(len, planted.spans))

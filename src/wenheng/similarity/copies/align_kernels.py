@@ -1,0 +1,198 @@
+"""Growing seeds into matches that run on through small edits.
+
+A match earns the weight of each letter that agrees, and pays for each gap. It can cross only a
+gap that it has already earned, so a chance seed is given up after a few comparisons.
+"""
+
+import numpy as np
+
+from wenheng.arrays import Array
+from wenheng.jit import int64, kernel, step
+from wenheng.similarity.copies.seed_kernels import (
+    END_OF_LEADS,
+    FIRST_WIDE,
+    HOLDER,
+    PLACE,
+    WALL,
+    weight,
+)
+
+# The columns of a match. Positions count letters.
+TEXT, START, END, SOURCE, SOURCE_START, SOURCE_END, SCORE = range(7)
+COLUMNS = 7
+NO_ROOM = -1
+# What is remembered of each source: its latest match, and the latest exact run that was tried.
+_MATCH, _MATCH_END, _SHIFT, _RUN_END = range(4)
+
+FORWARD, BACKWARD = 1, -1
+GAP_COST = 1
+# Agreement resumes at a run of this weight, and of more after a longer gap.
+LEAST_RUN = 3
+LONGEST_WORD = 20
+# A match of up to this many letters gives way to a later one that explains it too.
+SHORT_MATCH = 64
+
+
+@step
+def at(codes: Array, position: int) -> int:
+    return int64(codes[np.uintp(position)])
+
+
+@step
+def exact_run(
+    text: Array, here: int, stop: int, source: Array, there: int, direction: int
+) -> tuple[int, int]:
+    """The length and weight of the letters that agree from these positions on, up to `stop`."""
+    length = total = int64(0)
+    while here != stop and at(text, here) == at(source, there) and at(text, here) != WALL:
+        total += weight(at(text, here))
+        here, there, length = here + direction, there + direction, length + 1
+    return length, total
+
+
+@step
+def cross_gap(
+    text: Array, here: int, stop: int, source: Array, there: int, direction: int, reach: int
+) -> tuple[int, int, int]:
+    """The letters to skip on each side to where agreement resumes soonest, and what that costs.
+
+    The cost is 0 if it does not resume within a weight of `reach`.
+    """
+    if here == stop or at(text, here) == WALL or at(source, there) == WALL:
+        return 0, 0, 0
+    text_room = source_room = distance = int64(0)
+    far = int64(0)
+    while True:
+        far += 1
+        text_edge, source_edge = here + text_room * direction, there + source_room * direction
+        distance += max(weight(at(text, text_edge)), weight(at(source, source_edge)))
+        text_room += text_edge + direction != stop and at(text, text_edge + direction) != WALL
+        source_room += at(source, source_edge + direction) != WALL
+        if distance > reach or max(text_room, source_room) < far:
+            return 0, 0, 0
+        # Substitutions first, then gaps that are more and more lopsided.
+        for turn in range(1, 2 * far + 2):
+            near = far - (turn >> 1)
+            skip, source_skip = (far, near) if turn & 1 else (near, far)
+            if skip > text_room or source_skip > source_room:
+                continue
+            resume, source_resume = here + skip * direction, there + source_skip * direction
+            if at(text, resume) != at(source, source_resume):
+                continue
+            _, run = exact_run(text, resume, stop, source, source_resume, direction)
+            if run >= LEAST_RUN + distance // 3:
+                return skip, source_skip, GAP_COST + distance * (far + near) // (2 * far)
+
+
+@step
+def extend(
+    text: Array, here: int, stop: int, source: Array, there: int, way: int, score: int, reach: int
+) -> tuple[int, int, int]:
+    """Align outward from these positions. Returns the two just past the best end, and its score."""
+    best = here, there, int64(0)
+    while True:
+        length, run = exact_run(text, here, stop, source, there, way)
+        here, there, score = here + length * way, there + length * way, score + run
+        if score > best[2]:
+            best = here, there, score
+        affordable = min(score, reach - (best[2] - score))
+        skip, source_skip, cost = cross_gap(text, here, stop, source, there, way, affordable)
+        if cost == 0:
+            return best
+        here, there, score = here + skip * way, there + source_skip * way, score - cost
+
+
+@step
+def inside_word(codes: Array, places: Array, position: int) -> bool:
+    """Whether a cut before this position would split a word of an alphabet, or a number."""
+    narrow = WALL < codes[position - 1] < FIRST_WIDE and WALL < codes[position] < FIRST_WIDE
+    return bool(narrow and places[position] - places[position - 1] == 1)
+
+
+@step
+def part_word(
+    text: Array, places: Array, cut: int, source: Array, source_places: Array, there: int, way: int
+) -> int:
+    """How far to move a cut inward, in steps of `way`, so that it splits no word on either side."""
+    for moved in range(0, LONGEST_WORD * way, way):
+        if not (
+            inside_word(text, places, cut + moved)
+            or inside_word(source, source_places, there + moved)
+        ):
+            return moved
+        crossed = moved + min(way, 0)
+        if text[cut + crossed] != source[there + crossed]:
+            break
+    return 0
+
+
+@kernel
+def find_matches(
+    text: Array,
+    places: Array,
+    owners: Array,
+    first: int,
+    last: int,
+    first_leads: Array,
+    leads: Array,
+    source: Array,
+    source_places: Array,
+    source_count: int,
+    same_texts: bool,
+    least_score: int,
+    reach: int,
+    matches: Array,
+) -> int:
+    """Fill `matches` for the whole texts from letter `first` to `last`; return how many there are.
+
+    The matches of one text with one source come in order, and never overlap in the text.
+    """
+    latest = np.zeros((source_count, 4), np.int64)
+    count = 0
+    for here in range(first, last):
+        lead = first_leads[here] - 1
+        while leads[lead + 1, HOLDER] != END_OF_LEADS:
+            lead += 1
+            holder, there = leads[lead, HOLDER], int64(leads[lead, PLACE])
+            if here < latest[holder, _MATCH_END] or (same_texts and holder == owners[here]):
+                continue
+            if here < latest[holder, _RUN_END] and there - here == latest[holder, _SHIFT]:
+                continue
+            length, score = exact_run(text, here, last, source, there, int64(FORWARD))
+            latest[holder, _SHIFT], latest[holder, _RUN_END] = there - here, here + length
+            end, source_end, score = extend(
+                text, here + length, last, source, there + length, int64(FORWARD), score, reach
+            )
+
+            # A phrase that the source uses twice may have been matched at the wrong place.
+            row, floor = count, latest[holder, _MATCH_END]
+            previous = latest[holder, _MATCH]
+            if floor > first and here - matches[previous, START] <= SHORT_MATCH:
+                row, floor = previous, int64(matches[previous, START])
+            while True:
+                start, source_start, total = extend(
+                    text, here - 1, floor - 1, source, there - 1, int64(BACKWARD), score, reach
+                )
+                start, source_start = start + 1, source_start + 1
+                if row == count or (start < floor + LEAST_RUN and total > matches[row, SCORE]):
+                    break
+                row, floor = count, latest[holder, _MATCH_END]
+
+            whole = text[start - 1] | text[end] | source[source_start - 1] | source[source_end]
+            if length == 0 or (total < least_score and whole != WALL):
+                continue
+            head = part_word(
+                text, places, start, source, source_places, source_start, int64(FORWARD)
+            )
+            tail = part_word(text, places, end, source, source_places, source_end, int64(BACKWARD))
+            if head - tail >= min(end - start, source_end - source_start):
+                continue
+            if row == len(matches):
+                return NO_ROOM
+            match = matches[row]
+            match[TEXT], match[START], match[END] = owners[here], start + head, end + tail
+            match[SOURCE], match[SCORE] = holder, total - head + tail
+            match[SOURCE_START], match[SOURCE_END] = source_start + head, source_end + tail
+            latest[holder, _MATCH], latest[holder, _MATCH_END] = row, end + tail
+            count += row == count
+    return count

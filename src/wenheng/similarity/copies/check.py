@@ -1,0 +1,175 @@
+"""The check itself: the template first, then the sources, then the texts against one another."""
+
+from itertools import pairwise
+from numbers import Integral
+from operator import attrgetter
+
+import numpy as np
+
+from wenheng.arrays import Array
+from wenheng.errors import InputError
+from wenheng.similarity.copies.align_kernels import (
+    END,
+    SCORE,
+    SOURCE,
+    SOURCE_END,
+    SOURCE_START,
+    START,
+    TEXT,
+)
+from wenheng.similarity.copies.common import list_common
+from wenheng.similarity.copies.evidence import Evidence, gather_evidence, template_matches
+from wenheng.similarity.copies.letters import Letters, depth_of
+from wenheng.similarity.copies.matches import NO_MATCHES, run_starts
+from wenheng.similarity.copies.results import Copy, CopyCheck, Finding, Passage, Span, band_of
+from wenheng.similarity.copies.seed_kernels import SEED_WEIGHT, WALL, WIDE_WEIGHT
+from wenheng.text.analyzer import Analyzer, resolve_analyzer
+from wenheng.text.batch import Texts, as_list
+
+MIN_LENGTH = 24
+_LEAST_MIN_LENGTH = SEED_WEIGHT // WIDE_WEIGHT
+
+
+def find_copies(
+    texts: Texts,
+    sources: Texts | None = None,
+    template: str | Texts | None = None,
+    *,
+    each_other: bool | None = None,
+    min_length: int = MIN_LENGTH,
+    analyzer: Analyzer | None = None,
+) -> list[Copy]:
+    """Find the passages that texts share with sources or with one another, highest coverage first.
+
+    Passages that many of the texts hold, such as quotations, are left to `check_copies`.
+
+    Args:
+        texts: The texts to check.
+        sources: What they may have drawn on. A passage found here is never also counted between
+            two texts.
+        template: A text or several that everyone was given, such as the prompt. It is left out.
+        each_other: Whether to check the texts against one another, in both directions. By default
+            they are only when there are no `sources`.
+        min_length: The shortest passage that counts alone, in ideographs; a letter is half of one.
+        analyzer: Accepted as everywhere else. Matching is by character, so words do not affect it.
+    """
+    resolve_analyzer(analyzer)
+    return _Search(texts, sources, template, each_other, min_length).copies()
+
+
+def check_copies(
+    texts: Texts,
+    sources: Texts | None = None,
+    template: str | Texts | None = None,
+    *,
+    each_other: bool | None = None,
+    min_length: int = MIN_LENGTH,
+) -> CopyCheck:
+    """`find_copies`, with each text's totals and review band, and the common passages."""
+    search = _Search(texts, sources, template, each_other, min_length)
+    copies = search.copies()
+    return CopyCheck(
+        search.findings(copies), copies, list_common(search.texts, search.among_texts.common)
+    )
+
+
+class _Search:
+    """Three rounds of matching. Each walls off what it explains from the next, in every text."""
+
+    def __init__(
+        self,
+        texts: Texts,
+        sources: Texts | None,
+        template: str | Texts | None,
+        each_other: bool | None,
+        min_length: int,
+    ) -> None:
+        if not isinstance(min_length, Integral) or min_length < _LEAST_MIN_LENGTH:
+            raise InputError(
+                f"min_length is {min_length!r}; it must be a whole number from "
+                f"{_LEAST_MIN_LENGTH} up"
+            )
+        if sources is None and each_other is not None and not each_other:
+            raise InputError("there is nothing to check against: give sources, or each_other=True")
+        self.least = int(min_length) * WIDE_WEIGHT
+        self.texts = Letters.of(as_list(texts))
+        self.sources = Letters.of([] if sources is None else as_list(sources))
+
+        self.in_template = np.zeros(len(self.texts.codes), np.bool_)
+        if template is not None:
+            given = Letters.of([template] if isinstance(template, str) else as_list(template))
+            self.in_template = self._covered(template_matches(self.texts, given))
+        self.answers = rest = self.texts.without(self.in_template)
+        self.sizes = rest.count(rest.codes != WALL)
+
+        self.with_sources = self.among_texts = Evidence(NO_MATCHES, NO_MATCHES)
+        if sources is not None:
+            self.with_sources = gather_evidence(rest, self.sources, self.sizes, self.least)
+        if each_other or sources is None:
+            rest = rest.without(self._covered(self.with_sources.copied))
+            self.among_texts = gather_evidence(rest, rest, self.sizes, self.least)
+
+    def copies(self) -> list[Copy]:
+        copies = self._copies(self.with_sources.copied, self.sources)
+        copies += self._copies(self.among_texts.copied, self.texts)
+        return sorted(copies, key=attrgetter("coverage"), reverse=True)
+
+    def findings(self, copies: list[Copy]) -> list[Finding]:
+        texts = self.texts
+        by_text: list[list[Copy]] = [[] for _ in range(len(texts))]
+        for copy in copies:
+            by_text[copy.text].append(copy)
+        best = np.zeros(len(texts), np.int32)
+        for matches in (self.with_sources.copied, self.among_texts.copied):
+            np.maximum.at(best, matches[:, TEXT], matches[:, SCORE])
+
+        in_sources = self._covered(self.with_sources.copied)
+        in_texts = self._covered(self.among_texts.copied)
+        in_common = self._covered(self.among_texts.common) & ~in_texts
+        masks = (in_sources, in_texts, in_common, in_sources | in_texts)
+        shares = np.column_stack([texts.count(mask) / np.maximum(self.sizes, 1) for mask in masks])
+        long_enough = texts.count(self.answers.weights(0, len(texts.codes))) >= self.least
+        common_spans, template_spans = self._spans(in_common), self._spans(self.in_template)
+        return [
+            Finding(
+                int(self.sizes[text]),
+                of_sources,
+                of_texts,
+                of_common,
+                band_of(coverage, best[text], long_enough[text]),
+                by_text[text],
+                common_spans[text],
+                template_spans[text],
+            )
+            for text, (of_sources, of_texts, of_common, coverage) in enumerate(shares.tolist())
+        ]
+
+    def _covered(self, matches: Array) -> Array:
+        return depth_of(matches[:, START], matches[:, END], len(self.texts.codes)) > 0
+
+    def _copies(self, matches: Array, sources: Letters) -> list[Copy]:
+        here = self.texts.typed_spans(matches[:, START], matches[:, END])
+        there = sources.typed_spans(matches[:, SOURCE_START], matches[:, SOURCE_END])
+        passages = tuple(map(Passage._make, zip(*here.T.tolist(), *there.T.tolist(), strict=True)))
+        firsts = np.flatnonzero(run_starts(matches[:, TEXT], matches[:, SOURCE]))
+        texts = matches[firsts, TEXT]
+        coverages = np.add.reduceat(matches[:, END] - matches[:, START], firsts) / self.sizes[texts]
+        return [
+            Copy(text, source, coverage, passages[first:last], sources is self.texts)
+            for text, source, coverage, (first, last) in zip(
+                texts.tolist(),
+                matches[firsts, SOURCE].tolist(),
+                coverages.tolist(),
+                pairwise([*firsts.tolist(), len(matches)]),
+                strict=True,
+            )
+        ]
+
+    def _spans(self, chosen: Array) -> list[list[Span]]:
+        """For each text, where the runs of chosen letters were typed."""
+        starts, ends = (np.flatnonzero(np.diff(chosen)) + 1).reshape(-1, 2).T
+        spans: list[list[Span]] = [[] for _ in range(len(self.texts))]
+        typed = self.texts.typed_spans(starts, ends).tolist()
+        for text, (start, end) in zip(self.texts.owners[starts].tolist(), typed, strict=True):
+            spans[text].append((start, end))
+        return spans

@@ -1,0 +1,107 @@
+"""Which matches are evidence, which are common property, and which are chance.
+
+Lengths here are weights: two for an ideograph, one for any other letter.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wenheng.arrays import Array, offsets_of
+from wenheng.similarity.copies.align_kernels import END, SCORE, SOURCE, START, TEXT
+from wenheng.similarity.copies.letters import Letters, depth_of
+from wenheng.similarity.copies.matches import match_texts, run_starts
+from wenheng.similarity.copies.seed_kernels import MOST_HOLDERS, SEED_WEIGHT
+
+# The least match, which counts only in company, and the heaviest edit within a match.
+FRAGMENT = 20
+REACH = 32
+# A template is followed through slips of the pen only, or it would swallow short answers.
+TEMPLATE_REACH = 4
+# Matches this close together in a text are judged as one, whatever their order in the source.
+NEARBY = 24
+# Where matches make up this share of a text, they all count, however scattered.
+DENSE_SHARE = 0.12
+
+# A short passage is common once a few texts hold it. It takes a crowd to excuse a long passage or
+# half of a text, and nothing excuses nearly all of a text.
+FEW_HOLDERS = 4
+LEAST_CROWD = 10
+CROWD_SHARE = 0.25
+LONG_PASSAGE = 240
+HALF, NEARLY_ALL = 0.5, 0.8
+
+# The score of a row that has been set apart as common.
+_COMMON = -1
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Rows of matches, in the order of `match_texts`."""
+
+    copied: Array
+    common: Array
+
+
+def template_matches(texts: Letters, template: Letters) -> Array:
+    return match_texts(texts, template, SEED_WEIGHT, TEMPLATE_REACH)
+
+
+def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) -> Evidence:
+    """Match and judge. `sizes` counts each text's letters; `least` is the least lone passage."""
+    crowd = min(max(LEAST_CROWD, round(CROWD_SHARE * len(texts))), MOST_HOLDERS)
+
+    def sift(rows: Array) -> Array:
+        first, last = rows[:, START].min(), rows[:, END].max()
+        starts, ends = rows[:, START] - first, rows[:, END] - first
+        weights = texts.weights(first, last)
+        new_pair = run_starts(rows[:, TEXT], rows[:, SOURCE])
+        shares = (ends - starts) / sizes[rows[:, TEXT]]
+        pair_shares = _totals(shares, new_pair)
+
+        common = np.zeros(len(rows), np.bool_)
+        if sources is texts:
+            common = _is_common(starts, ends, weights, pair_shares, crowd, least)
+
+        before = offsets_of(weights)
+        new_stretch = new_pair.copy()
+        new_stretch[1:] |= before[starts[1:]] - before[ends[:-1]] > NEARBY
+        lengths = (before[ends] - before[starts]) * ~common
+        dense = _totals(shares * ~common, new_pair) >= DENSE_SHARE
+        counts = (
+            (_totals(lengths, new_stretch) >= least)
+            | (dense & (_totals(lengths, new_pair) >= least))
+            | (pair_shares >= NEARLY_ALL)
+        )
+        rows[common, SCORE] = _COMMON
+        kept: Array = rows[counts | common]
+        return kept
+
+    rows = match_texts(texts, sources, min(FRAGMENT, least), REACH, sift)
+    common = rows[:, SCORE] == _COMMON
+    return Evidence(rows[~common], rows[common])
+
+
+def _is_common(
+    starts: Array, ends: Array, weights: Array, pair_shares: Array, crowd: int, least: int
+) -> Array:
+    """Whether each match is mostly text that many hold, with too little else to stand alone."""
+    holders = 1 + depth_of(starts, ends, len(weights))
+
+    def weight_held_by(many: int) -> Array:
+        before = offsets_of(weights * (holders >= many))
+        held: Array = before[ends] - before[starts]
+        return held
+
+    whole = weight_held_by(1)
+    takes_crowd = (whole >= LONG_PASSAGE) | (pair_shares >= HALF)
+    held = np.where(takes_crowd, weight_held_by(crowd), weight_held_by(FEW_HOLDERS))
+    common: Array = (whole - held < np.minimum(held, least)) & (pair_shares < NEARLY_ALL)
+    return common
+
+
+def _totals(values: Array, new_group: Array) -> Array:
+    """For each row, the sum over its group."""
+    groups = np.cumsum(new_group) - 1
+    totals: Array = np.bincount(groups, values)[groups]
+    return totals

@@ -1,0 +1,101 @@
+"""Texts reduced to what a copy keeps: folded letters, digits and ideographs, and nothing between.
+
+Words play no part, so spacing, punctuation and line wraps cannot change what is found.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from wenheng.arrays import Array, offsets_of, rows_of
+from wenheng.errors import InputError
+from wenheng.similarity.copies.seed_kernels import FIRST_WIDE, WALL, list_seeds
+from wenheng.text.characters import ALPHANUMERIC, CLASS_SHIFT, CODE_MASK, HAN, SPACE
+from wenheng.text.lexicon import lexicon
+from wenheng.text.strings import MAX_CHARACTERS, code_points
+
+_LETTERS = HAN | ALPHANUMERIC
+_OPENERS = [ord(mark) for mark in "([{“‘《〈「『【〔¿¡"]
+_MOST_MARKS = 4
+
+
+@dataclass(frozen=True)
+class Letters:
+    """Texts laid end to end, with a `WALL` before each and after the last.
+
+    Text t has its wall at `offsets[t]`, and its letters from there to `offsets[t + 1]`.
+    """
+
+    codes: Array  # uint32 by letter
+    offsets: Array  # int64
+    places: Array  # int32 by letter: where it stands in `characters`
+    characters: Array  # uint32 by typed character: the class above the folded code
+
+    @classmethod
+    def of(cls, texts: list[str]) -> Letters:
+        walls = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+        if walls[-1] >= MAX_CHARACTERS:
+            raise InputError(
+                f"one check takes up to {MAX_CHARACTERS:,} characters of texts, and as many of "
+                "sources; split them"
+            )
+        characters = lexicon().table.take(code_points("\n".join(["", *texts, ""])))
+        kept = (characters & (_LETTERS << CLASS_SHIFT)).astype(np.bool_)
+        kept[walls] = True
+        places = np.flatnonzero(kept)
+        codes, offsets = characters.take(places) & CODE_MASK, np.searchsorted(places, walls)
+        codes[offsets] = WALL
+        return cls(codes, offsets, places.astype(np.int32), characters)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def owners(self) -> Array:
+        """The text of each letter."""
+        return rows_of(self.offsets)
+
+    @cached_property
+    def seeds(self) -> Array:
+        """Every seed as its hash above its position, sorted, so that equal seeds stand together."""
+        seeds = list_seeds(self.codes)
+        seeds.sort()
+        return seeds
+
+    def weights(self, start: int, end: int) -> Array:
+        """What `seed_kernels.weight` gives for each letter of a span."""
+        codes = self.codes[start:end]
+        weights: Array = (codes != WALL).view(np.int8) + (codes >= FIRST_WIDE)
+        return weights
+
+    def count(self, chosen: Array) -> Array:
+        """How many letters of each text the mask chooses."""
+        return np.add.reduceat(chosen, self.offsets, dtype=np.int64)[:-1]
+
+    def without(self, chosen: Array) -> Letters:
+        """The same texts with walls in place of the chosen letters, so that none can match."""
+        if not chosen.any():
+            return self
+        return replace(self, codes=np.where(chosen, np.uint32(WALL), self.codes))
+
+    def typed_spans(self, starts: Array, ends: Array) -> Array:
+        """Spans of letters as rows of string indices, with the marks that open and close them."""
+        first, last = self.places[starts], self.places[ends - 1] + 1
+        for _ in range(_MOST_MARKS):
+            first -= np.isin(self.characters[first - 1] & CODE_MASK, _OPENERS)
+            following = self.characters[last]
+            is_mark = following >> CLASS_SHIFT & (_LETTERS | SPACE) == 0
+            last += is_mark & ~np.isin(following & CODE_MASK, _OPENERS)
+        text_starts = self.places[self.offsets[self.owners[starts]]] + 1
+        return np.column_stack([first - text_starts, last - text_starts])
+
+
+def depth_of(starts: Array, ends: Array, size: int) -> Array:
+    """How many of the spans cover each of `size` positions."""
+    changes = np.zeros(size + 1, np.int32)
+    np.add.at(changes, starts, np.int32(1))
+    np.add.at(changes, ends, np.int32(-1))
+    return np.cumsum(changes[:-1], dtype=np.int32)
