@@ -1,0 +1,1 @@
+"""How alike texts are, which are the same, and what was copied from where."""

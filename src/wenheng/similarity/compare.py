@@ -1,0 +1,143 @@
+"""How alike are these? Cosines from 0 to 1, with no corpus needed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple, Unpack
+
+import numpy as np
+
+from wenheng.arrays import Array
+from wenheng.errors import InputError
+from wenheng.similarity.vectors import Options, TextVectors, check_count
+from wenheng.text.batch import Texts, as_list, as_text
+from wenheng.text.lexicon import lexicon
+from wenheng.vectors.keys import KIND_SHIFT, WORD
+
+Positions = int | Sequence[int] | Array
+
+# A matrix of this many texts takes 200 MB.
+MAX_MATRIX_TEXTS = 5000
+
+
+class SharedTerm(NamedTuple):
+    """A term that two texts share, as typed, and the part of their score that it carries."""
+
+    text: str
+    score: float
+
+
+class Comparison:
+    """Texts that are weighed once, and can then be scored against one another by position.
+
+    The options are those of `compare`.
+    """
+
+    def __init__(self, texts: Texts, **options: Unpack[Options]) -> None:
+        self._vectors = TextVectors(as_list(texts), **options)
+
+    def __len__(self) -> int:
+        return len(self._vectors.row_of)
+
+    def scores(self, left: Positions, right: Positions) -> Array:
+        """The score of each pair of positions. One position is paired with all on the other side."""
+        lefts, rights = self._rows(left), self._rows(right)
+        if len(lefts) == 1:
+            lefts = lefts.repeat(len(rights))
+        elif len(rights) == 1:
+            lefts, rights = rights.repeat(len(lefts)), lefts
+        _check_lengths(len(lefts), len(rights))
+        return self._vectors.cosines(lefts, rights)
+
+    def matrix(self) -> Array:
+        """Every text's score against every text."""
+        if len(self) > MAX_MATRIX_TEXTS:
+            raise InputError(
+                f"{len(self):,} texts are too many to score all against all (the limit is "
+                f"{MAX_MATRIX_TEXTS:,}); find duplicates to get the similar pairs alone"
+            )
+        matrix = np.empty((len(self), len(self)))
+        for position in range(len(self)):
+            scores = self.scores(position, np.arange(position + 1))
+            matrix[position, : position + 1] = matrix[: position + 1, position] = scores
+        return matrix
+
+    def terms(self, left: int, right: int, *, top: int | None = 10) -> list[SharedTerm]:
+        """The terms that carry a pair's score, heaviest first. All of them add up to the score.
+
+        A shared word includes what its characters or letters contribute.
+        """
+        if top is not None:
+            check_count("top", top)
+        offsets, columns, values = self._vectors.rows
+        ours, theirs = (slice(*offsets[row : row + 2]) for row in self._rows([left, right]))
+        shared, at_ours, at_theirs = np.intersect1d(
+            columns[ours], columns[theirs], assume_unique=True, return_indices=True
+        )
+        products = values[ours][at_ours] * values[theirs][at_theirs]
+        totals: dict[str, float] = defaultdict(float)
+        for name, product in zip(self._names(shared, left), products.tolist(), strict=True):
+            totals[name] += product
+        ranked = sorted(totals.items(), key=lambda item: -item[1])
+        return [SharedTerm(*item) for item in ranked[:top] if item[1] > 0]
+
+    def _names(self, columns: Array, position: int) -> list[str]:
+        """For each column, the shared word that it is or is part of, as this text types it."""
+        vectors, fold = self._vectors, lexicon().fold
+        pieces = vectors.analyzer.segment(vectors.texts[vectors.row_of[position]])
+        typed = {vectors.analyzer.term_of(piece): piece for piece in reversed(pieces)}
+        terms = vectors.vocabulary.terms(columns)
+        is_word = (vectors.vocabulary.keys[columns] >> KIND_SHIFT == WORD).tolist()
+        words = [typed.get(term, term) for term, word in zip(terms, is_word, strict=True) if word]
+        # The spaces stand for the edges of a word, as they do in a letter triple.
+        shared = {f" {fold(word)} ": word for word in words}
+        others = {f" {fold(piece)} ": piece for piece in pieces}
+
+        def owner(part: str) -> str:
+            if whole := next((word for key, word in shared.items() if part in key), None):
+                return whole
+            key = next(key for key in others if part in key)
+            return others[key][key.index(part) - 1] if len(part) == 1 else others[key]
+
+        return [
+            typed.get(term, term) if word else owner(term)
+            for term, word in zip(terms, is_word, strict=True)
+        ]
+
+    def _rows(self, positions: Positions) -> Array:
+        given = np.atleast_1d(positions)
+        try:
+            rows: Array = self._vectors.row_of[given if given.size else slice(0)]
+        except IndexError as error:
+            raise InputError(f"{positions!r:.40} is no position among {len(self)} texts") from error
+        return rows
+
+
+def compare(a: str, b: str, **options: Unpack[Options]) -> float:
+    """The cosine of two texts' TF-IDF vectors: 0 if they share nothing, 1 if they share all.
+
+    Args:
+        analyzer: Cuts and folds the texts.
+        idf: An `IdfTable` that fixes the weights.
+        synonyms: A file, "cilin", or groups of words that count as one word.
+        weighting: A `Weighting`, for the textbook's method: words alone, and the idf of the given
+            texts alone. `stop_words` and `max_terms` go with it.
+    """
+    return float(compare_pairs([as_text(a)], [as_text(b)], **options)[0])
+
+
+def compare_pairs(left: Texts, right: Texts, **options: Unpack[Options]) -> Array:
+    """`compare` for each text of `left` and the one at the same place in `right`.
+
+    Thousands of texts outweigh the built-in idf with their own; `idf=` fixes it.
+    """
+    lefts, rights = as_list(left), as_list(right)
+    _check_lengths(len(lefts), len(rights))
+    vectors = TextVectors(lefts + rights, **options)
+    return vectors.cosines(vectors.row_of[: len(lefts)], vectors.row_of[len(lefts) :])
+
+
+def _check_lengths(left: int, right: int) -> None:
+    if left != right:
+        raise InputError(f"pairs need two sides of one length, not {left:,} and {right:,}")

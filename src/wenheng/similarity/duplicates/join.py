@@ -1,0 +1,122 @@
+"""`Join`: every pair of rows at or above a threshold. `join_kernels` explains how."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from wenheng.arrays import Array, offsets_of, rows_of
+from wenheng.similarity.duplicates.join_kernels import cut_heads, file_postings, probe
+from wenheng.similarity.vectors import TextVectors
+from wenheng.threads import map_threads
+
+# A tail's norm as a share of the threshold. Any share below 1 is exact; a lower one means more
+# postings to read and fewer pairs to score.
+TAIL_SHARE = 0.9
+# A row with this many matches is crowded: the rest of them are looked for only on demand.
+CROWD = 32
+
+_BLOCK_ENTRIES = 1 << 16
+# Each call of the kernel clears scratch space for all rows, so a large join makes few calls.
+_CALLS = 32
+_LEAST_QUERIES = 256
+_MOST_MATCHES = 1 << 22
+
+
+class Matches(NamedTuple):
+    """Query i matches `rows[offsets[i]:offsets[i + 1]]`."""
+
+    offsets: Array
+    rows: Array
+    scores: Array
+
+    def of(self, number: int) -> tuple[Array, Array]:
+        part = slice(self.offsets[number], self.offsets[number + 1])
+        return self.rows[part], self.scores[part]
+
+
+class Join:
+    """An index of the first `indexed` rows, which any row can be looked up in."""
+
+    def __init__(self, vectors: TextVectors, threshold: float, indexed: int) -> None:
+        self._rows, self._threshold, self._indexed = vectors.rows, threshold, indexed
+        self._ranks = _ranks(vectors)
+        cuts = np.searchsorted(
+            self._rows.offsets, range(0, len(self._rows.columns), _BLOCK_ENTRIES)
+        )
+        blocks = pairwise([0, *np.unique(cuts[1:]).tolist(), len(vectors)])
+        parts = zip(*map_threads(self._heads_of, blocks), strict=True)
+        lengths, self._head_columns, self._heads = map(np.concatenate, parts)
+        self._head_offsets = offsets_of(lengths)
+
+        columns = self._head_columns[: self._head_offsets[indexed]]
+        self._posting_offsets = offsets_of(np.bincount(columns, minlength=vectors.width))
+        self._postings = np.empty(len(columns), np.int64)
+        file_postings(columns, self._heads, self._posting_offsets.copy(), self._postings)
+
+    def first_matches(self, queries: Array, below: Array) -> Matches:
+        """Each query's matches among the rows under its `below`, up to CROWD of them."""
+        block = max(_LEAST_QUERIES, len(queries) // _CALLS)
+        counts, rows, scores = zip(*self._probe(queries, below, CROWD, block), strict=True)
+        return Matches(offsets_of(np.concatenate(counts)), *map(np.concatenate, (rows, scores)))
+
+    def all_matches(
+        self, queries: Array, below: Array, first: Matches
+    ) -> Iterator[tuple[int, Array, Array]]:
+        """Complete `first`: the number, rows and scores of each query that has a match.
+
+        Only a few crowded queries' matches are held at a time.
+        """
+        counts = np.diff(first.offsets)
+        crowded = counts == CROWD
+        block = max(1, _MOST_MATCHES // max(self._indexed, 1))
+        completed = (
+            Matches(offsets_of(found), rows, scores)
+            for found, rows, scores in self._probe(
+                queries[crowded], below[crowded], self._indexed, block
+            )
+        )
+        each = (part.of(number) for part in completed for number in range(len(part.offsets) - 1))
+        for number in np.flatnonzero(counts).tolist():
+            yield number, *(next(each) if crowded[number] else first.of(number))
+
+    def _probe(
+        self, queries: Array, below: Array, limit: int, block: int
+    ) -> Iterator[tuple[Array, Array, Array]]:
+        heads = (self._head_offsets, self._head_columns, self._heads)
+        index = (*self._rows, *heads, self._posting_offsets, self._postings)
+
+        def work(start: int) -> tuple[Array, Array, Array]:
+            part = slice(start, start + block)
+            counts, rows, scores = probe(*index, queries[part], below[part], self._threshold, limit)
+            return counts, rows.copy(), scores.copy()  # The copies let go of the spare room.
+
+        return map_threads(work, range(0, len(queries) or 1, block))
+
+    def _heads_of(self, block: tuple[int, int]) -> tuple[Array, ...]:
+        first, last = block
+        offsets, columns, values = self._rows
+        offsets = offsets[first : last + 1]
+        ranks = self._ranks.take(columns[offsets[0] : offsets[-1]])
+        # Sorting one integer made of row, rank and place is several times faster than an argsort.
+        place_bits = len(ranks).bit_length()
+        order = rows_of(offsets).astype(np.int64)
+        order *= len(self._ranks)
+        order += ranks
+        order <<= place_bits
+        order |= np.arange(len(ranks))
+        order.sort()
+        order &= (1 << place_bits) - 1
+        heads = cut_heads(offsets, columns, values, order, first, TAIL_SHARE * self._threshold)
+        return tuple(part.copy() for part in heads)
+
+
+def _ranks(vectors: TextVectors) -> Array:
+    """Each column's place in the order of heads: least work for the weight it removes first."""
+    order = np.argsort(vectors.vocabulary.df / np.maximum(vectors.weights, 1e-9) ** 2)
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order))
+    return ranks

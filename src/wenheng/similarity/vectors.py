@@ -1,0 +1,199 @@
+"""`TextVectors`: the unit vectors that `compare` and `find_duplicates` both score."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import count
+from numbers import Integral
+from typing import TypedDict
+
+import numpy as np
+
+from wenheng.arrays import Array, offsets_of, rows_of
+from wenheng.errors import InputError
+from wenheng.similarity.rewording import reword
+from wenheng.similarity.term_weights import weight_table
+from wenheng.similarity.vector_kernels import measure_shortness, pair_cosines, weigh_by_length
+from wenheng.text.analyzer import Analyzer, resolve_analyzer
+from wenheng.text.batch import chunks
+from wenheng.text.characters import HAN
+from wenheng.text.stop_words import StopWords
+from wenheng.text.strings import Strings
+from wenheng.text.synonyms import Synonyms, read_synonyms
+from wenheng.text.tokens import word_ids
+from wenheng.threads import map_threads
+from wenheng.vectors.bag import Bag, Features
+from wenheng.vectors.idf import blended_idf
+from wenheng.vectors.idf_table import IdfTable
+from wenheng.vectors.vocabulary import Vocabulary
+from wenheng.vectors.weighting import Rows, Weighting
+
+_PAIRS_AT_A_TIME = 1 << 16
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of `TextVectors`."""
+
+    analyzer: Analyzer | None
+    idf: IdfTable | None
+    synonyms: Synonyms | None
+    weighting: Weighting | None
+    stop_words: Collection[str] | bool | None
+    max_terms: int | None
+
+
+class TextVectors:
+    """A unit vector for each distinct text.
+
+    A term's weight is (1 + ln count) times its idf times a factor from `term_weights`.
+
+    Args:
+        analyzer: Cuts and folds the texts.
+        idf: Fixes the idf. Otherwise it is the background's, blended with that of these texts.
+        synonyms: A file, "cilin", or groups of words that count as one word.
+        weighting: The textbook's method instead: words alone, with this tf, and this idf of the
+            given texts alone.
+        stop_words: With `weighting`: words to leave out, or True for the function words.
+        max_terms: With `weighting`: keep only this many of each text's heaviest terms.
+    """
+
+    def __init__(
+        self,
+        texts: list[str],
+        *,
+        analyzer: Analyzer | None = None,
+        idf: IdfTable | None = None,
+        synonyms: Synonyms | None = None,
+        weighting: Weighting | None = None,
+        stop_words: Collection[str] | bool | None = None,
+        max_terms: int | None = None,
+    ) -> None:
+        _check_options(idf, weighting, stop_words, max_terms)
+        self.analyzer = idf.analyzer_with(analyzer) if idf else resolve_analyzer(analyzer)
+        if synonyms is not None:
+            texts = reword(texts, read_synonyms(synonyms), self.analyzer)
+        self.texts, self.row_of = _collapse(texts)
+        """The distinct texts in order of first appearance, and each given text's row."""
+        self.vocabulary = Vocabulary()
+        if weighting is None:
+            self.rows, self.weights = self._weigh_by_length(idf)
+            """The vectors, and what one occurrence of each column weighs at most."""
+        else:
+            self.rows, self.weights = self._weigh_words(weighting, stop_words, max_terms)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @property
+    def width(self) -> int:
+        return len(self.vocabulary)
+
+    def cosines(self, lefts: Array, rights: Array) -> Array:
+        """The score of each pair of int64 rows."""
+
+        def score(start: int) -> Array:
+            part = slice(start, start + _PAIRS_AT_A_TIME)
+            return pair_cosines(*self.rows, self.width, lefts[part], rights[part])
+
+        return np.concatenate(list(map_threads(score, range(0, len(lefts) or 1, _PAIRS_AT_A_TIME))))
+
+    def _weigh_by_length(self, table: IdfTable | None) -> tuple[Rows, Array]:
+        features = Features(self.analyzer, ("words", "chars", "letter_triples"), characters=HAN)
+
+        def count_chunk(chunk: list[str]) -> tuple[Bag, Array]:
+            tokens = self.analyzer.tokenize(chunk)
+            shortness = measure_shortness(
+                tokens.piece_offsets, tokens.bounds, tokens.ids, tokens.classes, tokens.kinds
+            )
+            return features.count(tokens), shortness
+
+        # The copy lets go of the spare room behind the counts.
+        parts = [
+            (Rows(bag.offsets, self.vocabulary.add(bag), bag.counts.copy()), shortness)
+            for bag, shortness in map_threads(count_chunk, chunks(self.texts))
+        ]
+        weights = weight_table(self.vocabulary, self._idf(table), self._user_columns())
+        starts = offsets_of(np.array([len(counts.columns) for counts, _ in parts], np.int64))
+        columns, values = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float64)
+
+        def weigh(part: int) -> Array:
+            (counts, shortness), place = parts[part], slice(starts[part], starts[part + 1])
+            columns[place] = counts.columns
+            weigh_by_length(*counts, shortness, weights, values[place])
+            ends: Array = counts.offsets[1:] + starts[part]
+            return ends
+
+        ends = map_threads(weigh, range(len(parts)))
+        return Rows(np.concatenate([starts[:1], *ends]), columns, values), np.maximum(*weights.T)
+
+    def _idf(self, table: IdfTable | None) -> Array:
+        if table is None:
+            return blended_idf(self.vocabulary)
+        return table.idf_of_keys(self.vocabulary.keys, self.vocabulary.extras)
+
+    def _user_columns(self) -> Array:
+        if not self.analyzer.words:
+            return np.zeros(0, np.int32)
+        terms = Strings.of(list(map(self.analyzer.term_of, self.analyzer.words)))
+        columns = self.vocabulary.find_keys(*word_ids(terms))
+        found: Array = columns[columns >= 0]
+        return found
+
+    def _weigh_words(
+        self, weighting: Weighting, stop_words: Collection[str] | bool | None, most: int | None
+    ) -> tuple[Rows, Array]:
+        features = Features(self.analyzer, stop_words=_stop_words(self.analyzer, stop_words))
+        bags = features.bags(self.texts)
+        parts = (Rows(bag.offsets, self.vocabulary.add(bag), bag.counts) for bag in bags)
+        counts = Rows.stack(parts, dtype="int32")
+        # The textbook counts a text as often as it is given.
+        rows = rows_of(counts.offsets)
+        copies = np.bincount(self.row_of)[rows]
+        idf = weighting.idf_of(np.bincount(counts.columns, copies, self.width), len(self.row_of))
+        mean_length = (counts.values @ copies) / max(len(self.row_of), 1)
+        weighting = replace(weighting, norm="l2")
+        weighed = weighting.weigh(counts, idf, mean_length)
+        return weighed if most is None else _heaviest(weighed, most), idf
+
+
+def check_count(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+        raise InputError(f"{name} is {value!r}; it must be a whole number from 1 up")
+
+
+def _check_options(idf: object, weighting: object, stop_words: object, max_terms: object) -> None:
+    if not isinstance(idf, IdfTable | None):
+        raise InputError(f"idf must be a wenheng.IdfTable, not {idf!r:.40}; see IdfTable.open")
+    if not isinstance(weighting, Weighting | None):
+        raise InputError(f"weighting must be a wenheng.Weighting, not {weighting!r:.40}")
+    if weighting is None and (stop_words or max_terms is not None):
+        raise InputError("stop_words and max_terms belong to the textbook's method; give weighting")
+    if weighting is not None and idf is not None:
+        raise InputError("weighting takes its idf from the given texts; leave out the IDF table")
+    if max_terms is not None:
+        check_count("max_terms", max_terms)
+
+
+def _stop_words(analyzer: Analyzer, given: Collection[str] | bool | None) -> StopWords | None:
+    if given is True:
+        return StopWords(analyzer, function_words=True)
+    return StopWords(analyzer, given) if given else None
+
+
+def _collapse(texts: list[str]) -> tuple[list[str], Array]:
+    first_position: dict[str, int] = {}
+    firsts = np.fromiter(map(first_position.setdefault, texts, count()), np.int64, len(texts))
+    rows = np.cumsum(firsts == np.arange(len(texts))) - 1
+    return list(first_position), rows[firsts]
+
+
+def _heaviest(weighed: Rows, most: int) -> Rows:
+    """Each row cut to its `most` heaviest entries, and of unit length again."""
+    rows = rows_of(weighed.offsets)
+    order = np.lexsort((weighed.columns, -weighed.values, rows))
+    kept = order[np.arange(len(order)) - weighed.offsets[rows] < most]
+    values = weighed.values[kept]
+    values /= np.sqrt(np.bincount(rows[kept], values**2))[rows[kept]]
+    offsets = offsets_of(np.minimum(np.diff(weighed.offsets), most))
+    return Rows(offsets, weighed.columns[kept], values)
