@@ -1,0 +1,320 @@
+"""What both classifiers share: the checks at the door, the prediction path and the file."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from numbers import Integral, Real
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from wenheng import storage
+from wenheng.arrays import Array
+from wenheng.atomic import StrPath
+from wenheng.classify import explanation
+from wenheng.classify.labels import NONE, Labels, as_labels, class_array, encode
+from wenheng.classify.results import Decisions, Evidence, Prediction
+from wenheng.classify.table import Table, bag_of
+from wenheng.classify.table_kernels import judge
+from wenheng.errors import (
+    DamagedFileError,
+    InputError,
+    NotFittedError,
+    StoredFileError,
+    check_choice,
+)
+from wenheng.estimator import Estimator
+from wenheng.text.analyzer import Analyzer
+from wenheng.text.batch import Texts, as_list, as_text, chunks
+from wenheng.text.synonyms import CILIN, Groups, Synonyms, read_synonyms
+from wenheng.threads import map_threads
+
+Result = TypeVar("Result")
+
+_FILE_KIND = "classifier"
+# More of the heap than this adds time and no accuracy. Many classes lower it, to bound memory.
+MAX_HEAP = 100_000
+MAX_HEAP_CELLS = 10_000_000
+
+
+class TrainingSet(NamedTuple):
+    texts: list[str]
+    codes: Array
+    heap: list[str]
+    synonyms: Groups
+
+
+class Judged(NamedTuple):
+    """The results for one chunk; see `Decisions`."""
+
+    scores: Array
+    probabilities: Array
+    best: Array
+    confidence: Array
+    labelled: Array
+
+
+class Model(NamedTuple):
+    table: Table
+    classes: Array
+    mean_scores: Array
+    synonyms: Groups
+
+
+class BaseClassifier(Estimator, ABC):
+    """A fitted classifier never changes until the next `fit`, and threads may share it."""
+
+    METHOD: ClassVar[str]
+    _TABLE: ClassVar[type[Table]]
+
+    open_set: bool
+    analyzer: Analyzer | None
+    synonyms: Synonyms | None
+    _model: Model | None = None
+
+    @abstractmethod
+    def _train(self, training: TrainingSet) -> tuple[Table, Array]:
+        """The table, and the scores that labelled rows got while they were held out."""
+
+    def fit(self, texts: Texts, labels: Labels, unlabeled: Texts | None = None) -> Self:
+        """Learn from labelled texts, and from a heap of `unlabeled` ones like those to come.
+
+        In an open set, the label None marks a text that is none of the classes.
+        """
+        texts = as_list(texts)
+        classes, codes = encode(as_labels(labels, len(texts)))
+        heap = [] if unlabeled is None else _sample(as_list(unlabeled), len(classes))
+        self._check_classes(classes, codes, heap)
+        synonyms = () if self.synonyms is None else read_synonyms(self.synonyms)
+        table, held_out = self._train(TrainingSet(texts, codes, heap, synonyms))
+        self._model = Model(table, classes, _mean_scores(table, held_out, len(classes)), synonyms)
+        return self
+
+    @property
+    def classes_(self) -> Array:
+        """The labels, sorted."""
+        return self._fitted().classes
+
+    @property
+    def mean_scores_(self) -> Array:
+        """By class, the mean score of the held-out texts that it was given: the push threshold."""
+        return self._fitted().mean_scores
+
+    def classify(self, texts: Texts, *, min_confidence: float = 0.0) -> list[Prediction]:
+        """Each text's label and confidence.
+
+        The label is None for a text with no known term, for one that is none of an open set's
+        classes, and below `min_confidence`.
+        """
+        labels, least = self._fitted().classes.tolist(), _checked_confidence(min_confidence)
+
+        def predictions(judged: Judged) -> list[Prediction]:
+            rows = zip(
+                judged.best.tolist(),
+                judged.confidence.tolist(),
+                judged.labelled.tolist(),
+                strict=True,
+            )
+            return [
+                Prediction(labels[best] if labelled and confidence >= least else None, confidence)
+                for best, confidence, labelled in rows
+            ]
+
+        return [prediction for part in self._map(predictions, texts) for prediction in part]
+
+    def decide(self, texts: Texts, *, min_confidence: float = 0.0) -> Decisions:
+        """All that is known of each text, as arrays."""
+        model, least = self._fitted(), _checked_confidence(min_confidence)
+        parts = zip(*self._map(lambda judged: judged, texts), strict=True)
+        scores, probabilities, best, confidence, labelled = map(np.concatenate, parts)
+        scores = scores[:, : len(model.classes)]
+        labelled &= confidence >= least
+        score = model.table.push_scores(scores, probabilities)[np.arange(len(best)), best]
+        pushed = labelled & (score > model.mean_scores[best])
+        return Decisions(
+            model.classes, best, labelled, confidence, score, pushed, scores, probabilities
+        )
+
+    def predict(self, texts: Texts) -> Array:
+        """Always the best label, as scikit-learn expects. `classify` can answer None."""
+        best = np.concatenate([*self._map(lambda judged: judged.best, texts)])
+        return self.classes_.take(best)
+
+    def predict_proba(self, texts: Texts) -> Array:
+        """Each class's probability. An open set's rows lack the probability of none."""
+        return np.concatenate([*self._map(lambda judged: judged.probabilities, texts)])
+
+    def top_labels(self, texts: Texts, top: int = 3) -> list[list[Prediction]]:
+        """Each text's likeliest labels, best first; none where `classify` gives no label."""
+        check_count("top", top)
+        labels = self._fitted().classes
+
+        def ranked(judged: Judged) -> list[list[Prediction]]:
+            order = np.argsort(-judged.probabilities, axis=1, kind="stable")[:, :top]
+            chances = np.take_along_axis(judged.probabilities, order, axis=1).tolist()
+            rows = zip(labels[order].tolist(), chances, judged.labelled.tolist(), strict=True)
+            return [list(map(Prediction, *row)) if labelled else [] for *row, labelled in rows]
+
+        return [row for part in self._map(ranked, texts) for row in part]
+
+    def score(self, texts: Texts, labels: Labels) -> float:
+        """Accuracy: of `predict`, or in an open set of `classify`, where None can be right."""
+        found = self.decide(texts).labels() if self.open_set else self.predict(texts).tolist()
+        wanted = as_labels(labels, len(found))
+        return float(np.mean([one == other for one, other in zip(found, wanted, strict=True)]))
+
+    def explain(self, text: str, *, label: Any = None, top: int = 5) -> list[Evidence]:
+        """The words that speak for `label`, or else for the best class, heaviest first."""
+        model = self._fitted()
+        check_count("top", top)
+        columns = np.arange(len(model.classes))
+        if label is not None:
+            check_choice("label", label, model.classes.tolist())
+            columns = columns[model.classes == label]
+        return explanation.deciding_words(model.table, as_text(text), columns, top)
+
+    def top_terms(self, top: int = 10) -> dict[Any, list[str]]:
+        """For each label, the words that speak for it most."""
+        model = self._fitted()
+        check_count("top", top)
+        terms = explanation.top_terms(model.table, len(model.classes), top)
+        return dict(zip(model.classes.tolist(), terms, strict=True))
+
+    def save(self, path: StrPath) -> None:
+        """Write a file that needs no other: it holds the user's words and synonyms too."""
+        storage.save(path, _FILE_KIND, self._to_stored())
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """Open a file of this class's method. `load_classifier` opens one of either."""
+        stored = storage.load(path, _FILE_KIND)
+        methods = {kind.METHOD: kind for kind in BaseClassifier.__subclasses__()}
+        try:
+            method = stored.settings["method"]
+            kind: Any = methods.get(method) if cls is BaseClassifier else cls
+            if kind is None or method != kind.METHOD:
+                raise StoredFileError(
+                    f"{path} holds another kind of classifier, {method}; "
+                    "open it with wenheng.classify.load_classifier"
+                )
+            loaded: Self = kind(**stored.settings["parameters"])
+            loaded._restore(stored)
+        except (KeyError, TypeError, ValueError) as error:
+            raise DamagedFileError(f"{path} is damaged; restore it or train it again") from error
+        loaded.analyzer = loaded._fitted().table.features.analyzer
+        return loaded
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"parameters": self.get_params(), "stored": self._model and self._to_stored()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state["parameters"])
+        if state["stored"]:
+            self._restore(state["stored"])
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._model is not None
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags
+
+        tags = super().__sklearn_tags__()
+        tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+        tags.target_tags.required = True
+        return tags
+
+    def _fitted(self) -> Model:
+        if self._model is None:
+            raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit first")
+        return self._model
+
+    def _map(self, convert: Callable[[Judged], Result], texts: Texts) -> Iterable[Result]:
+        """Judge and convert each chunk. There is always at least one, though it may be empty."""
+        model = self._fitted()
+        table = model.table
+
+        def work(chunk: list[str]) -> Result:
+            scores, known = table.scores(table.look_up(bag_of(table.features, chunk)))
+            return convert(Judged(scores, *judge(table.logits(scores), known, len(model.classes))))
+
+        if type(texts) is list and len(texts) == 1:  # Chunks and threads would double its time.
+            return (work([as_text(texts[0])]),)
+        return list(map_threads(work, chunks(texts))) or (work([]),)
+
+    def _check_classes(self, classes: Array, codes: Array, heap: list[str]) -> None:
+        marked_none = int(np.count_nonzero(codes == NONE))
+        if not len(classes):
+            raise InputError("there are no labelled texts to learn from")
+        if self.open_set and not (marked_none or heap):
+            raise InputError(
+                "an open set must learn what else there is: give it unlabelled texts "
+                "(unlabeled=, --unlabeled), or rows marked as none"
+            )
+        if not self.open_set and marked_none:
+            raise InputError(
+                f"{marked_none:,} of the labels are missing, first in row {codes.argmin()}; pass "
+                "those texts as unlabeled=, or use open_set=True if they are none of the classes"
+            )
+        if not self.open_set and len(classes) == 1:
+            raise InputError(
+                f"every text has the label {classes.tolist()[0]!r}; a classifier needs two "
+                "classes, or an open set (open_set=True, --open-set) to tell one from the rest"
+            )
+
+    def _to_stored(self) -> storage.Stored:
+        model = self._fitted()
+        table = model.table.to_stored()
+        parameters = {
+            name: value.item() if isinstance(value, np.generic) else value
+            for name, value in self.get_params().items()
+            if value is None or isinstance(value, str | Real | np.generic)
+        }
+        if self.synonyms is not None and parameters.get("synonyms") != CILIN:
+            parameters["synonyms"] = model.synonyms
+        settings = {
+            "method": self.METHOD,
+            "parameters": parameters,
+            "classes": model.classes.tolist(),
+            "table": table.settings,
+        }
+        return storage.Stored(settings, table.arrays | {"mean_scores": model.mean_scores})
+
+    def _restore(self, stored: storage.Stored) -> None:
+        settings, arrays = stored
+        table = self._TABLE.from_stored(storage.Stored(settings["table"], arrays))
+        classes, mean_scores = class_array(settings["classes"]), arrays["mean_scores"]
+        if not 0 < len(classes) == len(mean_scores) <= len(table.bias):
+            raise ValueError("the classes do not match the table")
+        synonyms = settings["parameters"].get("synonyms")
+        self._model = Model(table, classes, mean_scores, synonyms or ())
+
+
+def check_count(name: str, value: object) -> None:
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise InputError(f"{name} is {value!r}; it must be a whole number from 1 up")
+
+
+def _checked_confidence(value: float) -> float:
+    if not isinstance(value, float | int | np.floating) or not 0 <= value <= 1:
+        raise InputError(f"min_confidence is {value!r}; it must be a number from 0 to 1")
+    return value
+
+
+def _sample(heap: list[str], class_count: int) -> list[str]:
+    """Distinct texts, since a thousand reposts would pass for a topic, and not too many."""
+    texts = list(dict.fromkeys(filter(None, map(str.strip, heap))))
+    most = min(MAX_HEAP, MAX_HEAP_CELLS // max(class_count, 1))
+    if len(texts) <= most:
+        return texts
+    return [texts[row] for row in np.random.default_rng(0).choice(len(texts), most, replace=False)]
+
+
+def _mean_scores(table: Table, held_out: Array, class_count: int) -> Array:
+    """A class that no held-out text was given takes the mean of all; with none at all, 0."""
+    known = np.ones(len(held_out), np.bool_)
+    probabilities, best, _, labelled = judge(table.logits(held_out), known, class_count)
+    scores = table.push_scores(held_out, probabilities)[labelled, best[labelled]]
+    counts = np.bincount(best[labelled], minlength=class_count)
+    means = np.bincount(best[labelled], scores, class_count) / np.maximum(counts, 1)
+    return np.where(counts > 0, means, scores.mean() if len(scores) else 0.0)

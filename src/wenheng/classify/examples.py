@@ -1,0 +1,151 @@
+"""`Examples`: the training texts, counted once for every fit that training makes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wenheng.arrays import Array
+from wenheng.classify.labels import NONE, assign_folds
+from wenheng.classify.lanes import new_table
+from wenheng.classify.training_kernels import accumulate, multiply
+from wenheng.errors import InputError
+from wenheng.text.batch import CHUNK_ROWS, chunks
+from wenheng.threads import map_threads
+from wenheng.vectors.bag import Bag
+from wenheng.vectors.vocabulary import Vocabulary
+from wenheng.vectors.weighting import Rows, Weighting
+
+FOLDS = 5
+# Enough held-out rows to fit a few numbers on. More would only cost time.
+ENOUGH_HELD_OUT = 1500
+MOST_HELD_OUT = 5000
+# The rarest features are dropped where a table would have more cells than this.
+MAX_TABLE_CELLS = 40_000_000
+
+_WEIGHTING = Weighting(tf="log")
+
+
+class Targets(NamedTuple):
+    """What one fit learns: rows of the examples, each with its column and how far it is trusted.
+
+    The columns after the classes' stand for kinds of text that are none of them.
+    """
+
+    rows: Array  # int64
+    columns: Array  # int32
+    trust: Array  # float32
+    column_count: int
+
+    def sums(self, vectors: Rows, width: int) -> Array:
+        """A table of each column's summed vectors, over `width` features."""
+        table = new_table(width, self.column_count)
+        identity = new_table(self.column_count, self.column_count)
+        np.fill_diagonal(identity, 1)
+        accumulate(*vectors, self.rows, identity, self.columns, self.trust, table)
+        return table
+
+    def shares(self) -> Array:
+        """Each column's share of the trust. None is quite zero."""
+        totals = np.bincount(self.columns, self.trust, self.column_count) + 0.01
+        shares: Array = totals / totals.sum()
+        return shares
+
+
+class Split(NamedTuple):
+    """Labelled rows to fit on, and others to score that fit on."""
+
+    training: Array
+    held_out: Array
+
+
+@dataclass(frozen=True)
+class Examples:
+    """The rows of `counts` are the labelled texts, and then the unlabelled heap."""
+
+    vocabulary: Vocabulary
+    counts: Rows
+    codes: Array  # By labelled row: its class, or NONE.
+    folds: Array
+    class_count: int
+
+    @classmethod
+    def count(
+        cls, bag: Callable[[list[str]], Bag], texts: list[str], codes: Array, heap: list[str]
+    ) -> Examples:
+        vocabulary = Vocabulary()
+        counted = (
+            # The copy lets go of the spare room behind the counts.
+            Rows(part.offsets, vocabulary.add(part), part.counts.copy())
+            for part in map_threads(bag, chunks(texts + heap))
+        )
+        counts = Rows.stack(counted, dtype="int32")
+        if not counts.offsets[len(texts)]:
+            raise InputError("the labelled texts hold no terms to learn from")
+        class_count = int(codes.max()) + 1
+        room = MAX_TABLE_CELLS // new_table(0, class_count).shape[1]
+        if len(vocabulary) > room:
+            kept = np.sort(np.argsort(-vocabulary.df, kind="stable")[:room])
+            counts, vocabulary = (
+                keep_columns(counts, kept, len(vocabulary)),
+                vocabulary.select(kept),
+            )
+        return cls(vocabulary, counts, codes, assign_folds(texts, codes, FOLDS), class_count)
+
+    @property
+    def labelled(self) -> Array:
+        return np.arange(len(self.codes))
+
+    @property
+    def heap(self) -> Array:
+        """The unlabelled rows that hold any term."""
+        lengths = np.diff(self.counts.offsets[len(self.codes) :])
+        return len(self.codes) + np.flatnonzero(lengths)
+
+    def splits(self) -> Iterator[Split]:
+        """Folds, until enough rows have been held out: one of a large set, all of a small one."""
+        taken = 0
+        for fold in range(FOLDS):
+            rows = np.flatnonzero(self.folds == fold)
+            if len(rows) and taken < ENOUGH_HELD_OUT:
+                taken += len(rows)
+                sample = rows[:: -(-len(rows) // MOST_HELD_OUT)].copy()
+                yield Split(np.flatnonzero(self.folds != fold), sample)
+
+    def targets(self, rows: Array) -> Targets:
+        """Labelled rows as they are. Those marked as none share one more column."""
+        columns = np.where(self.codes[rows] == NONE, self.class_count, self.codes[rows])
+        column_count = self.class_count + int(self.codes.min() == NONE)
+        return Targets(rows, columns.astype(np.int32), np.ones(len(rows), np.float32), column_count)
+
+
+def keep_columns(counts: Rows, kept: Array, width: int) -> Rows:
+    """Rows with the `kept` columns alone, numbered in that order."""
+    renumbered = np.full(width, -1, np.int32)
+    renumbered[kept] = np.arange(len(kept))
+    columns = renumbered.take(counts.columns)
+    entries = np.flatnonzero(columns >= 0)
+    return Rows(np.searchsorted(entries, counts.offsets), columns[entries], counts.values[entries])
+
+
+def unit_vectors(counts: Rows, term_weights: Array) -> Rows:
+    """Log tf times `term_weights`, as float32 rows of length 1."""
+    starts = range(0, len(counts.offsets) - 1, CHUNK_ROWS)
+    blocks = (counts._replace(offsets=counts.offsets[at : at + CHUNK_ROWS + 1]) for at in starts)
+    weighed = (_WEIGHTING.weigh(_trimmed(block), term_weights) for block in blocks)
+    return Rows.stack(weighed, len(counts.columns), "float32")
+
+
+def scores_of(vectors: Rows, rows: Array, table: Array) -> Array:
+    """These rows times the table, with its padding."""
+    scores = new_table(len(rows), table.shape[1])
+    multiply(*vectors, rows, table, scores)
+    return scores
+
+
+def _trimmed(rows: Rows) -> Rows:
+    entries = slice(rows.offsets[0], rows.offsets[-1])
+    return Rows(rows.offsets - rows.offsets[0], rows.columns[entries], rows.values[entries])

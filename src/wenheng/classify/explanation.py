@@ -1,0 +1,56 @@
+"""Which words decided a prediction, and which terms stand for a class."""
+
+import numpy as np
+
+from wenheng.arrays import Array, span_indices
+from wenheng.classify.results import Evidence
+from wenheng.classify.table import Table, bag_of
+from wenheng.vectors.foreground import heaviest
+from wenheng.vectors.keys import SPAN_MASK, SPAN_SHIFT, WORD
+
+
+def deciding_words(table: Table, text: str, columns: Array, top: int | None) -> list[Evidence]:
+    """The words that favour the best of these columns, heaviest first, where each first occurs.
+
+    Characters and pairs are features too: each gives its weight to the words that it covers.
+    """
+    bag = bag_of(table.features, [text])
+    if not len(bag.keys):
+        return []
+    added = table.contributions(bag)
+    column = columns[(added.sum(axis=0) + table.bias)[columns].argmax()]
+    positions, offsets = span_indices(bag.spans >> SPAN_SHIFT, bag.spans & SPAN_MASK)
+    lengths, tokens = np.diff(offsets), bag.tokens
+    covered = tokens.ids[np.searchsorted(tokens.bounds, positions, side="right") - 1]
+    spread = np.repeat(_advantage(added, column) / lengths, lengths)
+    words, places = np.unique(covered[covered >= 0], return_inverse=True)
+    weights = np.bincount(places, spread[covered >= 0], len(words))
+    ids, first_pieces = np.unique(tokens.ids, return_index=True)
+    chosen = heaviest(weights, top)
+    pieces = first_pieces[np.searchsorted(ids, words[chosen])]
+    bounds = tokens.bounds + (len(text) - len(text.lstrip()))
+    spans = zip(bounds[pieces].tolist(), bounds[pieces + 1].tolist(), strict=True)
+    return [
+        Evidence(text[start:end], start, end, weight)
+        for (start, end), weight in zip(spans, weights[chosen].tolist(), strict=True)
+    ]
+
+
+def top_terms(table: Table, class_count: int, top: int) -> list[list[str]]:
+    """The words that favour each class most, as first typed."""
+    words = np.flatnonzero(table.vocabulary.kinds == WORD)
+    weights = table.weights[words]
+    # Against the strongest rival, or a word that two classes share would lead both lists.
+    second, first = np.partition(weights, -2, axis=1)[:, -2:].T
+    leaders = weights.argmax(axis=1)
+    return [
+        table.vocabulary.spellings.tolist(words[heaviest((first - second) * (leaders == c), top)])
+        for c in range(class_count)
+    ]
+
+
+def _advantage(added: Array, column: int) -> Array:
+    """A feature's weight in this column, above its mean in the others."""
+    others = (added.sum(axis=1) - added[:, column]) / (added.shape[1] - 1)
+    advantage: Array = added[:, column] - others
+    return advantage

@@ -1,0 +1,72 @@
+"""Labels as class numbers, and the folds that rows are held out in."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from wenheng.arrays import Array
+from wenheng.errors import InputError
+
+Labels = Iterable[Any]
+
+NONE = -1
+"""The class number of a row that is none of the classes."""
+NEVER_HELD_OUT = -1
+
+
+def as_labels(labels: Labels, count: int) -> list[Any]:
+    """Plain Python labels for `count` texts. A missing value becomes None."""
+    if isinstance(labels, str | bytes | Mapping) or not isinstance(labels, Iterable):
+        raise InputError(f"expected a label for each text, not one {type(labels).__name__}")
+    convert = next((m for m in ("to_pylist", "to_list", "tolist") if hasattr(labels, m)), None)
+    values = getattr(labels, convert)() if convert else list(labels)
+    if len(values) != count:
+        raise InputError(f"there are {count:,} texts and {len(values):,} labels; give one each")
+    return values if set(map(type, values)) <= {str, int} else list(map(_plain, values))
+
+
+def encode(labels: list[Any]) -> tuple[Array, Array]:
+    """The sorted classes, and each label's int32 position among them, or NONE."""
+    distinct = set(labels) - {None}
+    if len({isinstance(label, str) for label in distinct}) > 1:
+        raise InputError("the labels mix strings and numbers; convert them to one kind")
+    classes = sorted(distinct)
+    numbers = {label: number for number, label in enumerate(classes)} | {None: NONE}
+    return class_array(classes), np.fromiter(map(numbers.get, labels), np.int32, len(labels))
+
+
+def class_array(classes: list[Any]) -> Array:
+    """Strings stay Python strings, so that a long label does not pad every prediction."""
+    return np.array(classes, object if any(isinstance(label, str) for label in classes) else None)
+
+
+def assign_folds(texts: list[str], codes: Array, fold_count: int) -> Array:
+    """Deal each class's distinct texts over the folds. Identical texts share a fold.
+
+    The only text of a class is NEVER_HELD_OUT: without it, there would be no such class to find.
+    """
+    seen: dict[str, int] = {}
+    firsts = np.fromiter(map(seen.setdefault, map(str.strip, texts), range(len(texts))), np.int64)
+    leaders = np.random.default_rng(0).permutation(np.flatnonzero(firsts == np.arange(len(texts))))
+    leaders = leaders[np.argsort(codes[leaders], kind="stable")]
+    folds = np.empty(len(texts), np.int64)
+    folds[leaders] = np.arange(len(leaders)) % fold_count
+    # Copies of one text may disagree on its class, so a class is counted over all of its rows.
+    places = np.zeros((codes.max() + 2, fold_count), np.bool_)
+    places[codes, folds[firsts]] = True
+    folds[firsts[places.sum(axis=1)[codes] == 1]] = NEVER_HELD_OUT
+    assigned: Array = folds[firsts]
+    return assigned
+
+
+def _plain(label: object) -> Any:
+    if isinstance(label, np.generic):
+        label = label.item()
+    if label is None or type(label).__name__ in ("NAType", "NaTType"):
+        return None
+    if isinstance(label, float):  # A column of integers turns to floats once one is missing.
+        return None if np.isnan(label) else int(label) if label.is_integer() else label
+    if isinstance(label, str | int):
+        return label
+    raise InputError(f"a label is one string or number, not {type(label).__name__} {label!r:.40}")

@@ -1,0 +1,69 @@
+"""Tables with a float32 row for each feature and a column for each class.
+
+Rows are padded to whole vectors, so that one instruction adds a feature's weight to eight classes.
+The compiler does not do that by itself for a loop as short as a row.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from wenheng.arrays import Array
+from wenheng.jit import step
+
+LANES = 8
+_CACHE_LINE = 64
+
+
+def new_table(rows: int, columns: int) -> Array:
+    """Zeros, padded to whole vectors and starting on a cache line."""
+    width = -(-columns // LANES) * LANES
+    room = np.zeros(rows * width + _CACHE_LINE, np.float32)
+    start = -room.ctypes.data % _CACHE_LINE // room.itemsize
+    return room[start : start + rows * width].reshape(rows, width)
+
+
+def as_table(values: Array) -> Array:
+    table = new_table(*values.shape)
+    table[:, : values.shape[1]] = values
+    return table
+
+
+def _add_lanes(
+    context: Any, target: Any, target_row: Any, source: Any, source_row: Any, lane: Any, scale: Any
+) -> Any:
+    vector = ir.VectorType(ir.FloatType(), LANES)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def address(table: int) -> Any:
+            kind = signature.args[table]
+            array = context.make_array(kind)(context, builder, arguments[table])
+            place = [arguments[table + 1], arguments[4]]
+            first = cgutils.get_item_pointer(
+                context, builder, kind, array, place, boundscheck=context.enable_boundscheck
+            )
+            return builder.bitcast(first, vector.as_pointer())
+
+        scales = ir.Constant(vector, None)
+        for position in range(LANES):
+            scales = builder.insert_element(scales, arguments[5], ir.IntType(32)(position))
+        held, added = (builder.load(address(table), align=4) for table in (0, 2))
+        builder.store(builder.fadd(held, builder.fmul(added, scales)), address(0), align=4)
+
+    index = types.intp
+    return types.void(target, index, source, index, index, types.float32), emit
+
+
+add_lanes: Callable[[Array, Any, Array, Any, int, Any], None] = intrinsic(_add_lanes)
+
+
+@step
+def add_row(target: Array, target_row: int, source: Array, source_row: int, scale: float) -> None:
+    """`target[target_row] += scale * source[source_row]`, for tables of one width."""
+    for lane in range(0, source.shape[1], LANES):
+        add_lanes(target, target_row, source, source_row, lane, scale)

@@ -1,0 +1,52 @@
+"""What a classifier answers."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wenheng.arrays import Array
+
+
+class Prediction(NamedTuple):
+    """A label, and the probability that it is right. With no label, that of the nearest class."""
+
+    label: Any
+    confidence: float
+
+
+class Evidence(NamedTuple):
+    """A word as typed, `text[start:end]`, and how far it moved the score towards the label."""
+
+    text: str
+    start: int
+    end: int
+    weight: float
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """Arrays with a row for each text. The matrices have a column for each of `classes`."""
+
+    classes: Array
+    best: Array
+    """The position in `classes` of the best class."""
+    labelled: Array
+    """False where the text has no known term, belongs to no class, or is too uncertain."""
+    confidence: Array
+    """The best class's probability."""
+    score: Array
+    """What a push threshold applies to: the confidence, or the weight-sum method's sum."""
+    pushed: Array
+    """Whether the text is labelled and scores above the mean of its class."""
+    scores: Array
+    probabilities: Array
+    """In an open set, what a row lacks of 1 is the probability of "none of these"."""
+
+    def __len__(self) -> int:
+        return len(self.best)
+
+    def labels(self) -> list[Any]:
+        """Each text's label, or None."""
+        choices = np.array([*self.classes.tolist(), None], object)
+        return list(choices[np.where(self.labelled, self.best, -1)])

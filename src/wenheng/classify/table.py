@@ -1,0 +1,99 @@
+"""`Table`: a trained model of either method. Predicting is looking features up in it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from wenheng.arrays import Array
+from wenheng.classify.lanes import new_table
+from wenheng.classify.table_kernels import IS_TERM, SQUARED_WEIGHT, score_texts
+from wenheng.storage import Stored
+from wenheng.text.analyzer import Analyzer
+from wenheng.vectors.bag import Bag, Features
+from wenheng.vectors.vocabulary import Vocabulary
+from wenheng.vectors.weighting import Rows
+
+_EXTRA_LANES = 2
+
+
+@dataclass(frozen=True)
+class Table:
+    """A row of `cells` for each column of the vocabulary, and a last one for unknown features.
+
+    A row starts with a weight for each entry of `bias`: the classes, then any kinds of other text.
+    """
+
+    AS_VECTOR: ClassVar[bool] = True
+
+    features: Features
+    vocabulary: Vocabulary
+    cells: Array
+    bias: Array
+
+    @property
+    def weights(self) -> Array:
+        return self.cells[:-1, : len(self.bias)]
+
+    def look_up(self, bag: Bag) -> Rows:
+        """The entries that count towards each text's scores."""
+        return Rows(bag.offsets, self.vocabulary.find(bag), bag.counts)
+
+    def scores(self, entries: Rows) -> tuple[Array, Array]:
+        """Each text's score in every column, and whether it has a known term."""
+        return score_texts(*entries, self.cells, self.bias, self.AS_VECTOR)
+
+    def logits(self, scores: Array) -> Array:
+        return scores
+
+    def push_scores(self, scores: Array, probabilities: Array) -> Array:
+        """Whichever of the two a push threshold applies to."""
+        return probabilities
+
+    def contributions(self, bag: Bag) -> Array:
+        """What each entry of one text's bag adds to the score of every column."""
+        columns, tf = self.vocabulary.find(bag), 1 + np.log(bag.counts)
+        norm = np.sqrt((tf**2 * self.cells[columns, SQUARED_WEIGHT]).sum()) or 1.0
+        added: Array = self.cells[columns, : len(self.bias)] * (tf / norm)[:, None]
+        return added
+
+    def to_stored(self) -> Stored:
+        features = {
+            "analyzer": self.features.analyzer.to_settings(),
+            "kinds": self.features.kinds,
+            "characters": self.features.characters,
+        }
+        arrays = {
+            "weights": self.weights,
+            "is_term": self.cells[:-1, IS_TERM] > 0,
+            "squared_weights": self.cells[:, SQUARED_WEIGHT],
+            "bias": self.bias,
+        }
+        return Stored(features, self.vocabulary.to_arrays() | arrays)
+
+    @classmethod
+    def from_stored(cls, stored: Stored, **more: Any) -> Self:
+        settings, arrays = stored
+        analyzer = Analyzer.from_settings(settings["analyzer"])
+        features = Features(analyzer, settings["kinds"], characters=settings["characters"])
+        vocabulary, bias = Vocabulary.from_arrays(arrays), arrays["bias"].astype(np.float64)
+        # The kernel trusts these sizes.
+        weights = arrays["weights"].reshape(len(vocabulary), len(bias))
+        cells = make_cells(weights, arrays["is_term"], arrays["squared_weights"])
+        return cls(features, vocabulary, cells, bias, **more)
+
+
+def make_cells(weights: Array, is_term: Array, squared_weights: Array | float = 0.0) -> Array:
+    """`squared_weights` make up a text's norm. They have one more entry, for unknown features."""
+    cells = new_table(len(weights) + 1, weights.shape[1] + _EXTRA_LANES)
+    cells[:-1, : weights.shape[1]] = weights
+    cells[:-1, IS_TERM] = is_term
+    cells[:, SQUARED_WEIGHT] = squared_weights
+    return cells
+
+
+def bag_of(features: Features, chunk: list[str]) -> Bag:
+    """Count texts without the spaces around them, which say nothing of their class."""
+    return features.count(features.analyzer.tokenize(list(map(str.strip, chunk))))

@@ -1,0 +1,76 @@
+"""From a text's columns to its scores, and from scores to a decision."""
+
+import math
+
+import numpy as np
+from numpy import float32
+
+from wenheng.arrays import Array
+from wenheng.classify.lanes import add_row
+from wenheng.jit import kernel, pick
+from wenheng.vectors.weighting_kernels import log_tf
+
+# A table's last two lanes. Keeping them beside the weights makes a feature one cache line.
+IS_TERM = -2
+SQUARED_WEIGHT = -1
+
+
+@kernel
+def score_texts(
+    offsets: Array, columns: Array, counts: Array, table: Array, bias: Array, as_vector: bool
+) -> tuple[Array, Array]:
+    """Each text's float64 scores, and whether it has a known term.
+
+    With `as_vector`, a feature counts by its log tf, and the sum is divided by the text's norm.
+    Otherwise each counts once. The table's last row stands for every unknown feature.
+    """
+    scores = np.empty((len(offsets) - 1, len(bias)), np.float64)
+    known = np.empty(len(offsets) - 1, np.bool_)
+    width = table.shape[1]
+    sums = np.empty((1, width), np.float32)
+    for text in range(len(offsets) - 1):
+        for lane in range(width):
+            sums[0, lane] = 0
+        squares = 0.0
+        for entry in range(offsets[text], offsets[text + 1]):
+            row = pick(columns[entry] < 0, len(table) - 1, columns[entry])
+            tf = log_tf(counts[entry], 1.0) if as_vector else 1.0
+            add_row(sums, 0, table, row, float32(tf))
+            squares += tf * tf * table[row, width + SQUARED_WEIGHT]
+        scale = 1 / math.sqrt(squares) if as_vector and squares > 0 else 1.0
+        for column in range(len(bias)):
+            scores[text, column] = sums[0, column] * scale + bias[column]
+        known[text] = sums[0, width + IS_TERM] > 0
+    return scores, known
+
+
+@kernel
+def judge(logits: Array, known: Array, class_count: int) -> tuple[Array, Array, Array, Array]:
+    """The classes' probabilities, the best class, its probability, and whether it is the label.
+
+    It is not, if the columns after the classes are likelier together, or no term is `known`.
+    """
+    probabilities = np.empty((len(logits), class_count), np.float64)
+    best = np.empty(len(logits), np.int64)
+    confidence = np.empty(len(logits), np.float64)
+    labelled = np.empty(len(logits), np.bool_)
+    for text in range(len(logits)):
+        top = 0
+        for column in range(class_count):
+            top = pick(logits[text, column] > logits[text, top], column, top)
+        highest = logits[text, top]
+        for column in range(class_count, logits.shape[1]):
+            highest = max(highest, logits[text, column])
+        total = other = 0.0
+        for column in range(logits.shape[1]):
+            power = math.exp(logits[text, column] - highest)
+            total += power
+            if column < class_count:
+                probabilities[text, column] = power
+            else:
+                other += power
+        labelled[text] = known[text] & (probabilities[text, top] > other)
+        for column in range(class_count):
+            probabilities[text, column] /= total
+        best[text], confidence[text] = top, probabilities[text, top]
+    return probabilities, best, confidence, labelled

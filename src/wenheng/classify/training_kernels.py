@@ -1,0 +1,102 @@
+"""Passes over sparse float32 rows, each for all classes at once. See `lanes` for the tables."""
+
+import math
+
+import numpy as np
+from numpy import float32
+
+from wenheng.arrays import Array
+from wenheng.classify.lanes import add_row
+from wenheng.jit import kernel
+
+# The value of the constant feature that carries the intercept. A row has length 1.
+INTERCEPT_VALUE = 0.3
+
+
+@kernel
+def multiply(
+    offsets: Array, columns: Array, values: Array, rows: Array, table: Array, scores: Array
+) -> None:
+    """Add each of the rows times the table to its row of `scores`."""
+    for place in range(len(rows)):
+        for entry in range(offsets[rows[place]], offsets[rows[place] + 1]):
+            add_row(scores, place, table, columns[entry], values[entry])
+
+
+@kernel
+def accumulate(
+    offsets: Array,
+    columns: Array,
+    values: Array,
+    rows: Array,
+    shares: Array,
+    share_rows: Array,
+    trust: Array,
+    table: Array,
+) -> None:
+    """Add each of the rows to the table's columns, divided among them by its row of `shares`."""
+    for place in range(len(rows)):
+        for entry in range(offsets[rows[place]], offsets[rows[place] + 1]):
+            add_row(table, columns[entry], shares, share_rows[place], values[entry] * trust[place])
+
+
+@kernel
+def descend(
+    offsets: Array,
+    columns: Array,
+    values: Array,
+    rows: Array,
+    targets: Array,
+    costs: Array,
+    order: Array,
+    duals: Array,
+    table: Array,
+) -> None:
+    """One pass of dual coordinate descent on every class's squared-hinge SVM against the rest.
+
+    The step is LIBLINEAR's (Hsieh and others, 2008). It is exact for one row, so it needs no
+    learning rate. The table is always the sum of the rows times their signed `duals`, and its last
+    row belongs to the constant feature.
+    """
+    intercept = len(table) - 1
+    change = np.zeros((1, table.shape[1]), np.float32)
+    for place in order:
+        first, last = offsets[rows[place]], offsets[rows[place] + 1]
+        for column in range(table.shape[1]):
+            change[0, column] = table[intercept, column] * float32(INTERCEPT_VALUE)
+        for entry in range(first, last):
+            add_row(change, 0, table, columns[entry], values[entry])
+
+        softness = float32(0.5) / costs[place]
+        rate = float32(1) / (float32((first < last) + INTERCEPT_VALUE**2) + softness)
+        for column in range(duals.shape[1]):
+            sign = float32(2 * (column == targets[place]) - 1)
+            dual = duals[place, column]
+            slope = sign * change[0, column] - float32(1) + softness * dual
+            duals[place, column] = max(dual - slope * rate, float32(0))
+            change[0, column] = sign * (duals[place, column] - dual)
+
+        add_row(table, intercept, change, 0, float32(INTERCEPT_VALUE))
+        for entry in range(first, last):
+            add_row(table, columns[entry], change, 0, values[entry])
+
+
+@kernel
+def divergences(counts: Array, shares: Array, smoothing: float) -> Array:
+    """How far each feature's classes are from the `shares` of all rows, as a KL divergence.
+
+    Each feature is given `smoothing` more rows at those shares. Most occur in one or two classes,
+    and the classes without them have one ratio, so they take one logarithm together.
+    """
+    result = np.zeros(len(counts), np.float64)
+    for feature in range(len(counts)):
+        total, absent, summed = smoothing, 1.0, 0.0
+        for column in range(len(shares)):
+            if counts[feature, column] > 0:
+                smoothed = counts[feature, column] + smoothing * shares[column]
+                summed += smoothed * math.log(smoothed / shares[column])
+                total += counts[feature, column]
+                absent -= shares[column]
+        summed += absent * smoothing * math.log(smoothing)
+        result[feature] = max(summed / total - math.log(total), 0.0)
+    return result
