@@ -9,12 +9,11 @@ SHORTEST, LONGEST = 60, 400
 
 
 class Planted(NamedTuple):
-    """Text i holds a passage of source i at `spans[i]`. `hosts` are the texts as they were."""
+    """Text i holds a passage of source i at `spans[i]`."""
 
     texts: list[str]
     sources: list[str]
     spans: list[range]
-    hosts: list[str]
 
 
 def edited(text: str, rate: float, rng: random.Random) -> str:
@@ -30,8 +29,8 @@ def edited(text: str, rate: float, rng: random.Random) -> str:
 def plant(articles: list[str], count: int, rate: float, seed: int) -> Planted:
     rng = random.Random(seed)
     chosen = rng.sample([article for article in articles if len(article) > LONGEST], 2 * count)
-    planted = Planted([], chosen[count:], [], chosen[:count])
-    for host, source in zip(planted.hosts, planted.sources, strict=True):
+    planted = Planted([], chosen[count:], [])
+    for host, source in zip(chosen[:count], planted.sources, strict=True):
         length = rng.randint(SHORTEST, LONGEST)
         start, place = rng.randrange(len(source) - length), rng.randrange(len(host))
         passage = edited(source[start : start + length], rate, rng)

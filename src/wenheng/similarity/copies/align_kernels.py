@@ -31,6 +31,9 @@ LEAST_RUN = 3
 LONGEST_WORD = 20
 # A match of up to this many letters gives way to a later one that explains it too.
 SHORT_MATCH = 64
+# A seed with more leads is a set phrase. It is followed only where it is a match as it stands, or
+# ends the text; a real copy has rarer seeds too.
+MANY_LEADS = 8
 
 
 @step
@@ -150,9 +153,10 @@ def find_matches(
     latest = np.zeros((source_count, 4), np.int64)
     count = 0
     for here in range(first, last):
-        lead = first_leads[here] - 1
-        while leads[lead + 1, HOLDER] != END_OF_LEADS:
-            lead += 1
+        first_lead = last_lead = int64(first_leads[here])
+        while leads[last_lead, HOLDER] != END_OF_LEADS:
+            last_lead += 1
+        for lead in range(first_lead, last_lead):
             holder, there = leads[lead, HOLDER], int64(leads[lead, PLACE])
             if here < latest[holder, _MATCH_END] or (same_texts and holder == owners[here]):
                 continue
@@ -160,6 +164,8 @@ def find_matches(
                 continue
             length, score = exact_run(text, here, last, source, there, int64(FORWARD))
             latest[holder, _SHIFT], latest[holder, _RUN_END] = there - here, here + length
+            if last_lead - first_lead > MANY_LEADS and score < least_score and text[here + length]:
+                continue
             end, source_end, score = extend(
                 text, here + length, last, source, there + length, int64(FORWARD), score, reach
             )

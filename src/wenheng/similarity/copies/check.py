@@ -19,7 +19,7 @@ from wenheng.similarity.copies.align_kernels import (
 )
 from wenheng.similarity.copies.common import list_common
 from wenheng.similarity.copies.evidence import Evidence, gather_evidence, template_matches
-from wenheng.similarity.copies.letters import Letters, depth_of
+from wenheng.similarity.copies.letters import Letters, depth_of, typed_spans
 from wenheng.similarity.copies.matches import NO_MATCHES, run_starts
 from wenheng.similarity.copies.results import Copy, CopyCheck, Finding, Passage, Span, band_of
 from wenheng.similarity.copies.seed_kernels import SEED_WEIGHT, WALL, WIDE_WEIGHT
@@ -73,6 +73,14 @@ def check_copies(
     )
 
 
+def _least_weight(min_length: object) -> int:
+    if not isinstance(min_length, Integral) or int(min_length) < _LEAST_MIN_LENGTH:
+        raise InputError(
+            f"min_length is {min_length!r}; it must be a whole number from {_LEAST_MIN_LENGTH} up"
+        )
+    return int(min_length) * WIDE_WEIGHT
+
+
 class _Search:
     """Three rounds of matching. Each walls off what it explains from the next, in every text."""
 
@@ -84,29 +92,24 @@ class _Search:
         each_other: bool | None,
         min_length: int,
     ) -> None:
-        if not isinstance(min_length, Integral) or min_length < _LEAST_MIN_LENGTH:
-            raise InputError(
-                f"min_length is {min_length!r}; it must be a whole number from "
-                f"{_LEAST_MIN_LENGTH} up"
-            )
         if sources is None and each_other is not None and not each_other:
             raise InputError("there is nothing to check against: give sources, or each_other=True")
-        self.least = int(min_length) * WIDE_WEIGHT
+        self.least = _least_weight(min_length)
         self.texts = Letters.of(as_list(texts))
         self.sources = Letters.of([] if sources is None else as_list(sources))
 
         self.in_template = np.zeros(len(self.texts.codes), np.bool_)
-        if template is not None:
-            given = Letters.of([template] if isinstance(template, str) else as_list(template))
-            self.in_template = self._covered(template_matches(self.texts, given))
+        given = [template] if isinstance(template, str) else template
+        if given is not None and (parts := as_list(given)):
+            self.in_template = self._covered(template_matches(self.texts, Letters.of(parts)))
         self.answers = rest = self.texts.without(self.in_template)
         self.sizes = rest.count(rest.codes != WALL)
 
         self.with_sources = self.among_texts = Evidence(NO_MATCHES, NO_MATCHES)
-        if sources is not None:
+        if len(self.sources):
             self.with_sources = gather_evidence(rest, self.sources, self.sizes, self.least)
         if each_other or sources is None:
-            rest = rest.without(self._covered(self.with_sources.copied))
+            rest = rest.without(self._covered(self.with_sources.copied, self.with_sources.common))
             self.among_texts = gather_evidence(rest, rest, self.sizes, self.least)
 
     def copies(self) -> list[Copy]:
@@ -125,10 +128,11 @@ class _Search:
 
         in_sources = self._covered(self.with_sources.copied)
         in_texts = self._covered(self.among_texts.copied)
-        in_common = self._covered(self.among_texts.common) & ~in_texts
+        in_common = self._covered(self.with_sources.common, self.among_texts.common)
+        in_common &= ~(in_sources | in_texts)
         masks = (in_sources, in_texts, in_common, in_sources | in_texts)
         shares = np.column_stack([texts.count(mask) / np.maximum(self.sizes, 1) for mask in masks])
-        long_enough = texts.count(self.answers.weights(0, len(texts.codes))) >= self.least
+        weights = texts.count(self.answers.weights(0, len(texts.codes)))
         common_spans, template_spans = self._spans(in_common), self._spans(self.in_template)
         return [
             Finding(
@@ -136,7 +140,7 @@ class _Search:
                 of_sources,
                 of_texts,
                 of_common,
-                band_of(coverage, best[text], long_enough[text]),
+                band_of(coverage, best[text], weights[text]),
                 by_text[text],
                 common_spans[text],
                 template_spans[text],
@@ -144,13 +148,16 @@ class _Search:
             for text, (of_sources, of_texts, of_common, coverage) in enumerate(shares.tolist())
         ]
 
-    def _covered(self, matches: Array) -> Array:
-        return depth_of(matches[:, START], matches[:, END], len(self.texts.codes)) > 0
+    def _covered(self, *matches: Array) -> Array:
+        rows = np.concatenate(matches)
+        return depth_of(rows[:, START], rows[:, END], len(self.texts.codes)) > 0
 
     def _copies(self, matches: Array, sources: Letters) -> list[Copy]:
-        here = self.texts.typed_spans(matches[:, START], matches[:, END])
-        there = sources.typed_spans(matches[:, SOURCE_START], matches[:, SOURCE_END])
-        passages = tuple(map(Passage._make, zip(*here.T.tolist(), *there.T.tolist(), strict=True)))
+        spans = typed_spans(
+            (self.texts, matches[:, START], matches[:, END]),
+            (sources, matches[:, SOURCE_START], matches[:, SOURCE_END]),
+        )
+        passages = tuple(map(Passage, *spans.T.tolist()))
         firsts = np.flatnonzero(run_starts(matches[:, TEXT], matches[:, SOURCE]))
         texts = matches[firsts, TEXT]
         coverages = np.add.reduceat(matches[:, END] - matches[:, START], firsts) / self.sizes[texts]
@@ -169,7 +176,7 @@ class _Search:
         """For each text, where the runs of chosen letters were typed."""
         starts, ends = (np.flatnonzero(np.diff(chosen)) + 1).reshape(-1, 2).T
         spans: list[list[Span]] = [[] for _ in range(len(self.texts))]
-        typed = self.texts.typed_spans(starts, ends).tolist()
+        typed = typed_spans((self.texts, starts, ends)).tolist()
         for text, (start, end) in zip(self.texts.owners[starts].tolist(), typed, strict=True):
             spans[text].append((start, end))
         return spans

@@ -8,7 +8,7 @@ from wenheng.arrays import Array
 from wenheng.similarity.copies.align_kernels import END, SOURCE, SOURCE_END, SOURCE_START, START
 from wenheng.similarity.copies.align_kernels import TEXT as HOLDER
 from wenheng.similarity.copies.evidence import FEW_HOLDERS, NEARLY_ALL
-from wenheng.similarity.copies.letters import Letters
+from wenheng.similarity.copies.letters import Letters, typed_spans
 from wenheng.similarity.copies.matches import run_starts
 from wenheng.similarity.copies.results import CommonPassage
 
@@ -43,7 +43,8 @@ def list_common(texts: Letters, matches: Array) -> list[CommonPassage]:
             found.append((start, end, holders))
 
     found.sort(key=lambda passage: (-len(passage[2]), passage[0] - passage[1]))
-    spans = texts.typed_spans(*np.array([item[:2] for item in found], np.int64).reshape(-1, 2).T)
+    starts, ends = np.array([item[:2] for item in found], np.int64).reshape(-1, 2).T
+    spans = typed_spans((texts, starts, ends))
     return [
         CommonPassage(holders[0], start, end, holders)
         for (start, end), (_, _, holders) in zip(spans.tolist(), found, strict=True)

@@ -30,6 +30,8 @@ LEAST_CROWD = 10
 CROWD_SHARE = 0.25
 LONG_PASSAGE = 240
 HALF, NEARLY_ALL = 0.5, 0.8
+# Among sources, only a phrase shorter than this is excused by a few of them holding it.
+STOCK_PHRASE = 100
 
 # The score of a row that has been set apart as common.
 _COMMON = -1
@@ -55,49 +57,44 @@ def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) 
         first, last = rows[:, START].min(), rows[:, END].max()
         starts, ends = rows[:, START] - first, rows[:, END] - first
         weights = texts.weights(first, last)
+        before = offsets_of(weights)
+        lengths = before[ends] - before[starts]
         new_pair = run_starts(rows[:, TEXT], rows[:, SOURCE])
         shares = (ends - starts) / sizes[rows[:, TEXT]]
         pair_shares = _totals(shares, new_pair)
+        holders = depth_of(starts, ends, len(weights)) + (sources is texts)
 
-        common = np.zeros(len(rows), np.bool_)
+        def held_by(many: int) -> Array:
+            """Whether each match is mostly held by so many, with too little else to stand alone."""
+            held_before = offsets_of(weights * (holders >= many))
+            held = held_before[ends] - held_before[starts]
+            mostly: Array = lengths - held < np.minimum(held, least)
+            return mostly
+
         if sources is texts:
-            common = _is_common(starts, ends, weights, pair_shares, crowd, least)
+            takes_crowd = (lengths >= LONG_PASSAGE) | (pair_shares >= HALF)
+            common = np.where(takes_crowd, held_by(crowd), held_by(FEW_HOLDERS))
+            shown = common = common & (pair_shares < NEARLY_ALL)
+        else:
+            common = held_by(FEW_HOLDERS) & (lengths < STOCK_PHRASE) & (pair_shares < HALF)
+            shown = common & (lengths >= least)
 
-        before = offsets_of(weights)
         new_stretch = new_pair.copy()
         new_stretch[1:] |= before[starts[1:]] - before[ends[:-1]] > NEARBY
-        lengths = (before[ends] - before[starts]) * ~common
+        scores = rows[:, SCORE] * ~common
         dense = _totals(shares * ~common, new_pair) >= DENSE_SHARE
         counts = (
-            (_totals(lengths, new_stretch) >= least)
-            | (dense & (_totals(lengths, new_pair) >= least))
+            (_totals(scores, new_stretch) >= least)
+            | (dense & (_totals(scores, new_pair) >= least))
             | (pair_shares >= NEARLY_ALL)
         )
         rows[common, SCORE] = _COMMON
-        kept: Array = rows[counts | common]
+        kept: Array = rows[np.where(common, shown, counts)]
         return kept
 
     rows = match_texts(texts, sources, min(FRAGMENT, least), REACH, sift)
     common = rows[:, SCORE] == _COMMON
     return Evidence(rows[~common], rows[common])
-
-
-def _is_common(
-    starts: Array, ends: Array, weights: Array, pair_shares: Array, crowd: int, least: int
-) -> Array:
-    """Whether each match is mostly text that many hold, with too little else to stand alone."""
-    holders = 1 + depth_of(starts, ends, len(weights))
-
-    def weight_held_by(many: int) -> Array:
-        before = offsets_of(weights * (holders >= many))
-        held: Array = before[ends] - before[starts]
-        return held
-
-    whole = weight_held_by(1)
-    takes_crowd = (whole >= LONG_PASSAGE) | (pair_shares >= HALF)
-    held = np.where(takes_crowd, weight_held_by(crowd), weight_held_by(FEW_HOLDERS))
-    common: Array = (whole - held < np.minimum(held, least)) & (pair_shares < NEARLY_ALL)
-    return common
 
 
 def _totals(values: Array, new_group: Array) -> Array:

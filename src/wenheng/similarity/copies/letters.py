@@ -18,6 +18,7 @@ from wenheng.text.lexicon import lexicon
 from wenheng.text.strings import MAX_CHARACTERS, code_points
 
 _LETTERS = HAN | ALPHANUMERIC
+_NO_MARK = (_LETTERS | SPACE) << CLASS_SHIFT
 _OPENERS = [ord(mark) for mark in "([{“‘《〈「『【〔¿¡"]
 _MOST_MARKS = 4
 
@@ -72,7 +73,7 @@ class Letters:
         return weights
 
     def count(self, chosen: Array) -> Array:
-        """How many letters of each text the mask chooses."""
+        """For each text, the sum of a value by letter: with a mask, how many it chooses."""
         return np.add.reduceat(chosen, self.offsets, dtype=np.int64)[:-1]
 
     def without(self, chosen: Array) -> Letters:
@@ -81,16 +82,30 @@ class Letters:
             return self
         return replace(self, codes=np.where(chosen, np.uint32(WALL), self.codes))
 
-    def typed_spans(self, starts: Array, ends: Array) -> Array:
-        """Spans of letters as rows of string indices, with the marks that open and close them."""
-        first, last = self.places[starts], self.places[ends - 1] + 1
-        for _ in range(_MOST_MARKS):
-            first -= np.isin(self.characters[first - 1] & CODE_MASK, _OPENERS)
-            following = self.characters[last]
-            is_mark = following >> CLASS_SHIFT & (_LETTERS | SPACE) == 0
-            last += is_mark & ~np.isin(following & CODE_MASK, _OPENERS)
-        text_starts = self.places[self.offsets[self.owners[starts]]] + 1
-        return np.column_stack([first - text_starts, last - text_starts])
+
+def typed_spans(*sides: tuple[Letters, Array, Array]) -> Array:
+    """Turn starts and ends among letters into string indices: two columns for each side.
+
+    A span takes in the marks that open and close it, as far as all its sides have the same ones.
+    """
+    firsts = np.array([letters.places[starts] for letters, starts, _ in sides])
+    lasts = np.array([letters.places[ends - 1] + 1 for letters, _, ends in sides])
+
+    def agreed(places: Array) -> tuple[Array, Array]:
+        """Where every side has the same opening mark, and where the same other mark."""
+        found = np.array([side[0].characters[at] for side, at in zip(sides, places, strict=True)])
+        is_mark = (found == found[0]).all(axis=0) & (found[0] & _NO_MARK == 0)
+        opens = np.isin(found[0] & CODE_MASK, _OPENERS)
+        return is_mark & opens, is_mark & ~opens
+
+    for _ in range(_MOST_MARKS):
+        firsts -= agreed(firsts - 1)[0]
+        lasts += agreed(lasts)[1]
+    columns = []
+    for (letters, starts, _), first, last in zip(sides, firsts, lasts, strict=True):
+        text_starts = letters.places[letters.offsets[letters.owners[starts]]] + 1
+        columns += [first - text_starts, last - text_starts]
+    return np.column_stack(columns)
 
 
 def depth_of(starts: Array, ends: Array, size: int) -> Array:

@@ -31,14 +31,17 @@ def match_texts(
     first_leads, leads = join_seeds(
         texts.seeds, len(texts.codes), sources.seeds, sources.owners, 1 + same_texts
     )
-    ours = texts.codes, texts.places, texts.owners
+    owners = texts.owners
     theirs = first_leads, leads, sources.codes, sources.places, len(sources), same_texts
 
     def match_chunk(span: tuple[int, int]) -> Array:
-        room, count = span[1] - span[0], NO_ROOM
+        first, last = span
+        room, count = last - first, NO_ROOM
         while count == NO_ROOM:
             rows = np.empty((room, COLUMNS), np.int32)
-            count = find_matches(*ours, *span, *theirs, least_score, reach, rows)
+            count = find_matches(
+                texts.codes, texts.places, owners, first, last, *theirs, least_score, reach, rows
+            )
             room *= 4
         order = np.lexsort((rows[:count, SOURCE], rows[:count, TEXT]))
         return sift(rows[order]) if count else NO_MATCHES

@@ -1,14 +1,17 @@
 """What a check for copies returns. Offsets are string indices into the texts as typed."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-Band = Literal["none", "low", "review", "high"]
+Band = Literal["high", "review", "empty", "low", "none"]
+BANDS = get_args(Band)
 Span = tuple[int, int]
 
 # A text is worth reading side by side from this share, or for one passage of this weight.
 REVIEW_SHARE = 0.12
-REVIEW_PASSAGE = 100
+REVIEW_PASSAGE = 80
 HIGH_SHARE = 0.5
+# Answers below this weight agree by chance, so they are never rated high.
+SHORT_ANSWER = 48
 
 
 class Passage(NamedTuple):
@@ -46,8 +49,8 @@ class Finding(NamedTuple):
         length: The letters, digits and ideographs that were checked.
         in_sources: The share found in any source.
         in_texts: The further share found in any other text.
-        in_common: The further share that many texts hold. It is no part of `coverage`.
-        band: How soon the text deserves a reading.
+        in_common: The further share that many texts or sources hold. It is no part of `coverage`.
+        band: How soon the text deserves a reading; "empty" if there was nothing to check.
         copies: Its matches, the highest coverage first.
         common_spans: Where the common passages stand.
         template_spans: Where the template stands.
@@ -85,9 +88,10 @@ class CopyCheck(NamedTuple):
     common: list[CommonPassage]
 
 
-def band_of(coverage: float, best_passage: int, long_enough: bool) -> Band:
-    """Short answers agree by chance, so they are never rated high."""
-    if coverage >= HIGH_SHARE and long_enough:
+def band_of(coverage: float, best_passage: int, text_weight: int) -> Band:
+    if not text_weight:
+        return "empty"
+    if coverage >= HIGH_SHARE and text_weight >= SHORT_ANSWER:
         return "high"
     if coverage >= REVIEW_SHARE or best_passage >= REVIEW_PASSAGE:
         return "review"

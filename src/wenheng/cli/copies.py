@@ -1,0 +1,129 @@
+"""`wenheng copies`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from wenheng.cli import console
+from wenheng.cli.options import Inputs, Output, output_path
+from wenheng.errors import InputError
+from wenheng.files import Records
+from wenheng.files.columns import Table
+
+if TYPE_CHECKING:
+    from wenheng.similarity.copies import Copy, CopyCheck, Finding
+
+_DECIMALS = 4
+
+
+def command(
+    inputs: Inputs,
+    output: Output,
+    sources: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="What the essays may have drawn on. Repeat for more."),
+    ] = None,
+    template: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="What everyone was given, such as the prompt."),
+    ] = None,
+    sources_only: Annotated[
+        bool, typer.Option("--sources-only", help="Do not check the essays against each other.")
+    ] = False,
+    min_length: Annotated[
+        int,
+        typer.Option(help="The shortest lone passage, in Chinese characters; a letter is half."),
+    ] = 24,
+    report: Annotated[
+        Path | None, output_path("--report", metavar="FILE", help="Also write an HTML report.")
+    ] = None,
+    language: Annotated[
+        Literal["zh", "en"] | None,
+        typer.Option(help="The report's language. By default, that of the essays."),
+    ] = None,
+) -> None:
+    """Show the passages that essays share with each other and with sources.
+
+    Example: wenheng copies essays/ --sources readings/ --template prompt.txt --report copies.html
+    """
+    from wenheng.similarity.copies import check_copies
+
+    if sources_only and not sources:
+        raise InputError("--sources-only needs --sources")
+    _refuse_overlap(inputs.paths or [], sources or [])
+    essays = inputs.read()
+    readings = _read_some(inputs, sources, "--sources")
+    given = _read_some(inputs, template, "--template")
+    if len(essays) < (1 if sources else 2):
+        raise InputError("there is nothing to compare: give two essays, or one and --sources")
+
+    with console.progress("Checking"):
+        check = check_copies(
+            essays.texts,
+            readings.texts,
+            given.texts,
+            each_other=not sources_only,
+            min_length=min_length,
+        )
+    if report:
+        from wenheng.reports.copies import Searched, copies_report
+        from wenheng.reports.page import write_page
+
+        searched = Searched(
+            essays.ids, essays.texts, readings.ids, readings.texts, not sources_only, min_length
+        )
+        write_page(report, copies_report(check, searched, language))
+    output.write(_table(check.findings, essays.ids, readings.ids, nests=output.nests))
+    console.say(_summary(check))
+
+
+def _refuse_overlap(essays: Sequence[Path], sources: Sequence[Path]) -> None:
+    for essay, source in product(essays, sources):
+        first, second = essay.resolve(), source.resolve()
+        if first.is_relative_to(second) or second.is_relative_to(first):
+            raise InputError(
+                f"the essays in {essay} and the sources in {source} overlap, so a file would "
+                "match itself; keep them in separate folders"
+            )
+
+
+def _read_some(inputs: Inputs, paths: list[Path] | None, option: str) -> Records:
+    """A check that silently had no sources would clear everyone."""
+    records = inputs.read_other(paths) if paths else Records()
+    if paths and not any(map(str.strip, records.texts)):
+        raise InputError(f"{option} holds no text: {', '.join(map(str, paths))}")
+    return records
+
+
+def _table(
+    findings: "list[Finding]", ids: list[str], source_ids: list[str], *, nests: bool
+) -> Table:
+    def described(copy: "Copy") -> dict[str, Any]:
+        return {
+            "source": (ids if copy.among_texts else source_ids)[copy.source],
+            "coverage": round(copy.coverage, _DECIMALS),
+        }
+
+    def in_full(copy: "Copy") -> dict[str, Any]:
+        passages = [passage._asdict() for passage in copy.passages]
+        return described(copy) | {"among_texts": copy.among_texts, "passages": passages}
+
+    shares = ("coverage", "in_sources", "in_texts", "in_common")
+    return {
+        "id": ids,
+        "band": [finding.band for finding in findings],
+        **{name: [round(getattr(f, name), _DECIMALS) for f in findings] for name in shares},
+        "copies": [list(map(in_full if nests else described, f.copies)) for f in findings],
+    }
+
+
+def _summary(check: "CopyCheck") -> str:
+    bands = Counter(finding.band for finding in check.findings)
+    counts = ", ".join(f"{bands[band]} {band}" for band in ("high", "review", "low", "none"))
+    empty = f", {bands['empty']} with no text to check" if bands["empty"] else ""
+    common = f" Common passages, not counted: {len(check.common)}." if check.common else ""
+    return f"Essays by band: {counts}{empty}.{common} A match is not proof of copying."
