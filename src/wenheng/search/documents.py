@@ -1,0 +1,111 @@
+"""The door for ids, texts and fields, and the bytes that a document is stored as."""
+
+import json
+import operator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, repeat
+from typing import Any, NamedTuple
+
+from wenheng.errors import InputError
+from wenheng.text.batch import Texts, chunks
+
+Id = str | int
+MAX_ID_CHARACTERS = 4096
+
+
+class Document(NamedTuple):
+    """A stored document. `fields` holds its other columns."""
+
+    id: Id
+    text: str
+    fields: dict[str, Any]
+
+
+class Batch(NamedTuple):
+    """One chunk of documents on their way in. Fields are JSON, or empty."""
+
+    ids: list[Id]
+    texts: list[str]
+    fields: list[str]
+
+
+def as_id(value: Any) -> Id:
+    """A string, or a whole number of any type as an int."""
+    if isinstance(value, str):
+        if not 0 < len(value) <= MAX_ID_CHARACTERS or "\0" in value:
+            raise InputError(
+                f"an id needs 1 to {MAX_ID_CHARACTERS:,} characters and no NUL, not {value!r:.40}"
+            )
+        return str.__str__(value)
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise InputError(f"an id must be a string or a whole number, not {value!r:.40}")
+    return operator.index(value)
+
+
+def as_ids(values: Iterable[Any]) -> list[Id]:
+    ids = list(_items(values, "ids"))
+    kinds = set(map(type, ids))
+    plain_strings = kinds == {str} and all(ids) and max(map(len, ids)) <= MAX_ID_CHARACTERS
+    if kinds == {int} or (plain_strings and "\0" not in "".join(ids)):
+        return ids
+    return list(map(as_id, ids))
+
+
+def batches(
+    ids: Iterable[Id], texts: Texts, fields: Iterable[Mapping[str, Any] | None] | None
+) -> Iterator[Batch]:
+    """Read the three in step, a chunk at a time."""
+    others = {"ids": _items(ids, "ids")}
+    if fields is not None:
+        others["fields"] = _items(fields, "fields")
+    for chunk in chunks(texts):
+        taken = {name: list(islice(items, len(chunk))) for name, items in others.items()}
+        for name, values in taken.items():
+            if len(values) < len(chunk):
+                raise InputError(f"there are fewer {name} than texts; nothing was added")
+        as_json = repeat("", len(chunk)) if fields is None else map(_to_json, taken["fields"])
+        yield Batch(as_ids(taken["ids"]), chunk, list(as_json))
+    for name, items in others.items():
+        for _ in items:
+            raise InputError(f"there are more {name} than texts; nothing was added")
+
+
+def encode_records(texts: Sequence[str], fields: Sequence[str]) -> list[bytes]:
+    """A record is a line of JSON, which may be empty, and then the text."""
+    return [
+        f"{head}\n{text}".encode("utf-8", "surrogatepass")
+        for head, text in zip(fields, texts, strict=True)
+    ]
+
+
+def decode_record(record: memoryview) -> tuple[str, str]:
+    """The text and the fields."""
+    head, _, text = str(record, "utf-8", "surrogatepass").partition("\n")
+    return text, head
+
+
+def _items(values: Any, name: str) -> Iterator[Any]:
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise InputError(f"expected a list of {name}, not {values!r:.40}; wrap one in [ ]")
+    column: Any = values
+    if len(getattr(column, "shape", ())) > 1 or (name == "fields" and isinstance(values, Mapping)):
+        raise InputError(f"expected a list of {name}, not a whole {type(values).__name__}")
+    # Arrow's own items are scalars of its types.
+    return iter(column.to_pylist()) if hasattr(column, "to_pylist") else iter(values)
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's values as Python's, and what JSON lacks, such as a date, as text."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_plain).encode
+
+
+def _to_json(fields: Mapping[str, Any] | None) -> str:
+    if not (fields is None or isinstance(fields, Mapping)):
+        raise InputError(f"a document's fields must be a dict, not {fields!r:.40}")
+    try:
+        return _encode(dict(fields)) if fields else ""
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the fields {fields!r:.40} cannot be stored: {error}") from error

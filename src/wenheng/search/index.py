@@ -1,0 +1,185 @@
+"""`Index`: the public face of a collection on disk."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from wenheng.atomic import StrPath
+from wenheng.errors import InputError
+from wenheng.search.documents import Document, Id, as_id, as_ids, batches
+from wenheng.search.hits import Hit, find_hits
+from wenheng.search.snapshot import Snapshot
+from wenheng.search.store import Store
+from wenheng.text.analyzer import Analyzer, resolve_analyzer
+from wenheng.text.batch import Texts, as_text, chunks
+from wenheng.text.strings import Strings
+from wenheng.threads import map_threads
+
+# A thread's share of `search_many` at a time: this many queries, or fewer for a long top.
+_QUERIES_A_TURN = 256
+_HITS_A_TURN = 1 << 16
+
+
+class IndexInfo(NamedTuple):
+    """`removed` counts the documents whose space is not yet reclaimed."""
+
+    documents: int
+    removed: int
+    segments: int
+    bytes: int
+    user_words: int
+
+
+class Index:
+    """A collection in a folder, searched by BM25.
+
+    Args:
+        path: The index's folder.
+        create: Make an index there if the folder is absent or empty.
+        analyzer: For a new index. An existing one keeps its own, and refuses another.
+        timeout: Seconds that a change waits for another writer to finish.
+
+    An id is a string or a whole number, and 7 and "7" are the same id. A change is durable when
+    its call returns, and happens whole or not at all. Every call sees the last change of any
+    process, and any number of threads may share an `Index`.
+    """
+
+    def __init__(
+        self,
+        path: StrPath,
+        create: bool = False,
+        *,
+        analyzer: Analyzer | None = None,
+        timeout: float = 60.0,
+    ) -> None:
+        if not isinstance(path, str | PathLike) or path == "":
+            raise InputError(f"an index needs the path of a folder, not {path!r:.40}")
+        if not (isinstance(timeout, int | float) and timeout >= 0):
+            raise InputError(f"timeout is {timeout!r}; it must be a number of seconds from 0 up")
+        wanted = resolve_analyzer(analyzer)
+        self.path = Path(path).expanduser().absolute()
+        self.timeout = timeout
+        self._store = Store(self.path, timeout)
+        if create:
+            self._store.create(wanted)
+        if self.analyzer != wanted and analyzer is not None:
+            raise InputError(
+                f"the index {self.path} was made with other user words or stemming; leave them "
+                "out to use its own, or change them with `wenheng index rebuild` or .rebuild()"
+            )
+
+    @property
+    def analyzer(self) -> Analyzer:
+        return self._store.latest().analyzer
+
+    def add(
+        self,
+        ids: Iterable[Id],
+        texts: Texts,
+        *,
+        fields: Iterable[Mapping[str, Any] | None] | None = None,
+    ) -> int:
+        """Add documents, each in place of any that has its id. Returns how many were replaced.
+
+        `fields` gives each a dict of other columns to store. All three may be iterators of any
+        length: they are read as the work goes on.
+        """
+        with self._store.changing() as change:
+            return change.add(batches(ids, texts, fields))
+
+    def remove(self, ids: Iterable[Id]) -> int:
+        """Remove the documents that have these ids. Returns how many there were."""
+        spelled = Strings.of(list(map(str, as_ids(ids))))
+        with self._store.changing() as change:
+            return change.remove(spelled)
+
+    def rebuild(self, *, analyzer: Analyzer | None = None) -> None:
+        """Index the stored texts again, with a new `analyzer` if one is given."""
+        with self._store.changing() as change:
+            change.rebuild(self.analyzer if analyzer is None else resolve_analyzer(analyzer))
+
+    def search(self, query: str, top: int = 10) -> list[Hit]:
+        """The `top` documents that share a term with the query: best first, and then by id."""
+        snapshot = self._searchable()
+        return find_hits(snapshot, [as_text(query)], _limit(top, snapshot))[0]
+
+    def search_many(self, queries: Texts, top: int = 10) -> list[list[Hit]]:
+        """`search` for each query, on every core. All of them see the same state of the index."""
+        snapshot = self._searchable()
+        top = _limit(top, snapshot)
+        size = max(1, min(_QUERIES_A_TURN, _HITS_A_TURN // top))
+        turns = (
+            chunk[start : start + size]
+            for chunk in chunks(queries)
+            for start in range(0, len(chunk), size)
+        )
+        found = map_threads(partial(find_hits, snapshot, top=top), turns)
+        return [hits for turn in found for hits in turn]
+
+    def search_like(self, id: Id, top: int = 10) -> list[Hit]:
+        """The other documents that are most like a stored one."""
+        snapshot = self._searchable()
+        top = _limit(top, snapshot)
+        if (place := snapshot.locate(as_id(id))) is None:
+            raise InputError(f"the index {self.path} has no document with the id {id!r:.60}")
+        document = place[0].document(place[1])
+        hits = find_hits(snapshot, [document.text], top + 1)[0]
+        return [hit for hit in hits if hit.id != document.id][:top]
+
+    def get(self, id: Id) -> Document | None:
+        """The stored document with this id, if there is one."""
+        place = self._store.latest().locate(as_id(id))
+        return place[0].document(place[1]) if place else None
+
+    def info(self) -> IndexInfo:
+        snapshot = self._store.latest()
+        return IndexInfo(
+            documents=snapshot.size,
+            removed=sum(segment.rows for segment in snapshot.segments) - snapshot.size,
+            segments=len(snapshot.segments),
+            bytes=sum(segment.file.size for segment in snapshot.segments),
+            user_words=len(snapshot.analyzer.words),
+        )
+
+    def close(self) -> None:
+        """Let go of the files, as Windows needs before deleting them. Any use reopens them."""
+        self._store.close()
+
+    def __len__(self) -> int:
+        return self._store.latest().size
+
+    def __contains__(self, id: Id) -> bool:
+        return self._store.latest().locate(as_id(id)) is not None
+
+    def __iter__(self) -> Iterator[Id]:
+        """The ids, in no set order."""
+        segments = self._store.latest().segments
+        return (id for segment in segments for id in segment.live_ids())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Index, timeout=self.timeout), (self.path,)
+
+    def __repr__(self) -> str:
+        return f"Index({str(self.path)!r})"
+
+    def _searchable(self) -> Snapshot:
+        while (snapshot := self._store.latest()).is_outdated:
+            self._store.bring_up_to_date()
+        return snapshot
+
+
+def _limit(top: Any, snapshot: Snapshot) -> int:
+    if not hasattr(top, "__index__") or top < 1:
+        raise InputError(f"top is {top!r:.40}; it must be a whole number from 1 up")
+    return min(operator.index(top), max(snapshot.size, 1))
