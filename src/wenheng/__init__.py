@@ -17,10 +17,13 @@ if TYPE_CHECKING:
     from wenheng.keywords import extract_keywords as extract_keywords
     from wenheng.search import Hit as Hit
     from wenheng.search import Index as Index
+    from wenheng.similarity.compare import Comparison as Comparison
     from wenheng.similarity.compare import compare as compare
     from wenheng.similarity.compare import compare_pairs as compare_pairs
     from wenheng.similarity.copies import Copy as Copy
+    from wenheng.similarity.copies import check_copies as check_copies
     from wenheng.similarity.copies import find_copies as find_copies
+    from wenheng.similarity.duplicates import Duplicates as Duplicates
     from wenheng.similarity.duplicates import find_duplicates as find_duplicates
     from wenheng.text.analyzer import Analyzer as Analyzer
     from wenheng.text.analyzer import segment as segment
@@ -44,6 +47,9 @@ _HOMES = {
     "find_duplicates": "similarity.duplicates",
     "find_copies": "similarity.copies",
     "Copy": "similarity.copies",
+    "check_copies": "similarity.copies",
+    "Comparison": "similarity.compare",
+    "Duplicates": "similarity.duplicates",
     "Index": "search",
     "Hit": "search",
     "Classifier": "classify",

@@ -55,7 +55,7 @@ class Analyzer:
     def segment(self, text: str) -> list[str]:
         """Every piece as typed, punctuation and spaces too, so that they join to the text."""
         text = as_text(text)
-        bounds = cut(code_points(text), np.array((0, len(text))), *self._tables)[3]
+        bounds = cut(code_points(text), np.array((0, len(text))), *self._tables, True)[3]
         return [text[start:end] for start, end in pairwise(bounds.tolist())]
 
     def segment_many(self, texts: Texts) -> list[list[str]]:
@@ -71,11 +71,15 @@ class Analyzer:
         """The term that `word` is counted as, wherever it stands as one piece."""
         return TERM_TABLES[self.stem][self._lexicon.fold(word)]
 
-    def tokenize(self, chunk: Sequence[str]) -> Tokens:
-        """Analyse one list from `batch.chunks`, on the caller's thread."""
+    def tokenize(self, chunk: Sequence[str], *, han_words: bool = True) -> Tokens:
+        """Analyse one list from `batch.chunks`, on the caller's thread.
+
+        A job that counts Han text by characters alone saves most of the time with
+        `han_words=False`, which leaves each Han run as one piece that is no term.
+        """
         texts = Strings.of(chunk)
         folded, classes, piece_offsets, bounds, ids, kinds = cut(
-            texts.codes, texts.offsets, *self._tables
+            texts.codes, texts.offsets, *self._tables, han_words
         )
         codes, offsets, unsettled = number_unlisted(folded, bounds, ids, kinds, self._lexicon.size)
         extras = Strings(codes, offsets)
@@ -139,7 +143,7 @@ class Analyzer:
 
     def _segment_chunk(self, chunk: list[str]) -> list[list[str]]:
         texts = Strings.of(chunk)
-        _, _, piece_offsets, bounds, _, _ = cut(texts.codes, texts.offsets, *self._tables)
+        _, _, piece_offsets, bounds, _, _ = cut(texts.codes, texts.offsets, *self._tables, True)
         pieces = substrings(texts.codes, bounds[:-1], bounds[1:])
         return [pieces[start:end] for start, end in pairwise(piece_offsets.tolist())]
 

@@ -36,6 +36,7 @@ from wenheng.text.pieces import (
     ADDRESS,
     BREAK,
     EMOJI_PIECE,
+    HAN_WORD,
     LETTER_WORD,
     NUMBER,
     PUNCTUATION_PIECE,
@@ -142,10 +143,12 @@ def cut(
     hmm: Array,
     user_alphabet: Array,
     user_nodes: Array,
+    han_words: bool,
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
     """Cut every text into pieces that cover it exactly. `Tokens` describes the results.
 
     An address stays whole; anywhere else a user word wins, and the rest is cut around it.
+    Without `han_words`, each run of Han characters is one SKIPPED piece.
     """
     folded = np.empty(len(typed), np.uint32)
     classes = np.empty(len(typed), np.uint8)
@@ -170,7 +173,7 @@ def cut(
             if limit <= start:
                 limit = next_mark(marks, start)
             at_user_word = marks[start] == USER_WORD_START
-            if classes[start] == HAN and not at_user_word:
+            if han_words and classes[start] == HAN and not at_user_word:
                 if start >= block_end:
                     block_start = start
                     block_end = han_run_end(classes, min(start + BLOCK, len(typed)), len(typed))
@@ -192,6 +195,8 @@ def cut(
             elif at_user_word:
                 end, kind = limit, USER_WORD
                 term = nodes[find_node(alphabet, nodes, folded, start, end), WORD]
+            elif classes[start] == HAN:
+                end, kind, term = han_run_end(classes, start, limit), HAN_WORD, SKIPPED
             else:
                 end, kind = scan_piece(typed, folded, classes, start, limit)
                 term = UNLISTED if kind < SPACE_PIECE else SKIPPED if kind == SPACE_PIECE else BREAK

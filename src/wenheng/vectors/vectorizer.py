@@ -179,7 +179,7 @@ class Vectorizer(Estimator):
     def make_features(self) -> Features:
         """What these parameters count. It checks them all, so mistakes show before the work."""
         self._weighting()
-        self._df_limits(1)
+        self.df_limits(1)
         analyzer = resolve_analyzer(self.analyzer)
         stop_words = None
         if self.stop_words is True:
@@ -221,7 +221,8 @@ class Vectorizer(Estimator):
     def _weighting(self) -> Weighting:
         return Weighting(self.tf, self.idf, self.norm, self.base, self.k1, self.b)
 
-    def _df_limits(self, text_count: int) -> list[float]:
+    def df_limits(self, text_count: int) -> list[float]:
+        """The least and the most texts that a kept feature may be in."""
         if self.max_features is not None and not _is_count(self.max_features, least=1):
             raise InputError(f"max_features is {self.max_features!r}; it must be an int from 1 up")
         limits = []
@@ -235,7 +236,7 @@ class Vectorizer(Estimator):
         if self._columns is not None:
             return self._columns
         vocabulary, weighting = self._state()[1], self._weighting()
-        least, most = self._df_limits(vocabulary.text_count)
+        least, most = self.df_limits(vocabulary.text_count)
         kept = np.flatnonzero((vocabulary.df >= least) & (vocabulary.df <= most))
         if self.max_features is not None:
             by_frequency = np.argsort(-vocabulary.totals[kept], kind="stable")
@@ -246,7 +247,7 @@ class Vectorizer(Estimator):
         renumbered = np.full(len(vocabulary) + 1, -1, np.int32)
         renumbered[kept] = np.arange(len(kept))
         idf = weighting.idf_of(vocabulary.df[kept], vocabulary.text_count)
-        mean_length = vocabulary.totals.sum() / vocabulary.text_count
+        mean_length = vocabulary.occurrences / vocabulary.text_count
         self._columns = _Columns(kept, renumbered, idf, mean_length, weighting)
         return self._columns
 

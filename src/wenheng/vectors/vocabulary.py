@@ -36,6 +36,8 @@ class Vocabulary:
 
     def __init__(self) -> None:
         self.text_count = 0
+        # The occurrences of every feature in those texts, which `select` does not lower.
+        self.occurrences = 0
         self._size = 0
         self._first_extra = lexicon().size
         self._extras = StringTable()
@@ -94,6 +96,7 @@ class Vocabulary:
         self._spellings.append(bag.spellings(introduced))
         tally(self._tallies, columns, bag.counts)
         self.text_count += len(bag)
+        self.occurrences += int(bag.counts.sum())
         return columns
 
     def add_words(self, terms: Sequence[str], spellings: Sequence[str] | None = None) -> Array:
@@ -109,6 +112,7 @@ class Vocabulary:
         self._spellings.append(other.spellings.take(introduced))
         self._tallies[columns] += other._tallies[: len(other)]
         self.text_count += other.text_count
+        self.occurrences += other.occurrences
         return columns
 
     def select(self, columns: Array) -> Vocabulary:
@@ -125,15 +129,15 @@ class Vocabulary:
         keys = self.keys[columns]
         kinds = keys >> layout.KIND_SHIFT
         is_word, is_pair = kinds == layout.WORD, kinds == layout.WORD_PAIR
-        ids = [keys[is_word], *_pair_ids(keys[is_pair])]
+        ids = [keys[is_word], *pair_ids(keys[is_pair])]
         used, positions = np.unique(np.concatenate(ids), return_inverse=True)
         keys[is_word], lefts, rights = np.split(positions, np.cumsum([len(ids[0]), len(ids[1])]))
-        keys[is_pair] = _pair_keys(lefts, rights)
+        keys[is_pair] = pair_keys(lefts, rights)
         tallies = self._tallies[columns]
         return {
             "vocabulary.keys": keys,
             "vocabulary.tallies": tallies.astype(np.min_scalar_type(tallies.max(initial=0))),
-            "vocabulary.text_count": np.array([self.text_count], np.int64),
+            "vocabulary.sums": np.array([self.text_count, self.occurrences], np.int64),
             **word_terms(used, self.extras).pack("vocabulary.words"),
             **self.spellings.take(columns).pack("vocabulary.spellings"),
         }
@@ -146,12 +150,12 @@ class Vocabulary:
         kinds = keys >> layout.KIND_SHIFT
         is_word, is_pair = kinds == layout.WORD, kinds == layout.WORD_PAIR
         keys[is_word] = ids[keys[is_word]]
-        keys[is_pair] = _pair_keys(*(ids[side] for side in _pair_ids(keys[is_pair])))
+        keys[is_pair] = pair_keys(*(ids[side] for side in pair_ids(keys[is_pair])))
         vocabulary = cls()
         vocabulary._admit(keys, extras)
         vocabulary._tallies[: len(keys)] = arrays["vocabulary.tallies"]
         vocabulary._spellings = [Strings.unpack(arrays, "vocabulary.spellings")]
-        vocabulary.text_count = int(arrays["vocabulary.text_count"][0])
+        vocabulary.text_count, vocabulary.occurrences = arrays["vocabulary.sums"].tolist()
         return vocabulary
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -185,7 +189,7 @@ def key_terms(keys: Array, extras: Strings) -> list[str]:
     terms = np.empty(len(keys), object)
     kinds = keys >> layout.KIND_SHIFT
     terms[kinds == layout.WORD] = word_terms(keys[kinds == layout.WORD], extras).tolist()
-    sides = (word_terms(ids, extras).tolist() for ids in _pair_ids(keys[kinds == layout.WORD_PAIR]))
+    sides = (word_terms(ids, extras).tolist() for ids in pair_ids(keys[kinds == layout.WORD_PAIR]))
     terms[kinds == layout.WORD_PAIR] = list(map(" ".join, zip(*sides, strict=True)))
     for kind, length, bits in (
         (layout.CHAR, 1, layout.CHAR_BITS),
@@ -198,10 +202,10 @@ def key_terms(keys: Array, extras: Strings) -> list[str]:
     return list(terms)
 
 
-def _pair_ids(keys: Array) -> tuple[Array, Array]:
+def pair_ids(keys: Array) -> tuple[Array, Array]:
     return keys >> layout.WORD_BITS & layout.WORD_MASK, keys & layout.WORD_MASK
 
 
-def _pair_keys(lefts: Array, rights: Array) -> Array:
+def pair_keys(lefts: Array, rights: Array) -> Array:
     keys: Array = layout.WORD_PAIR << layout.KIND_SHIFT | lefts << layout.WORD_BITS | rights
     return keys
