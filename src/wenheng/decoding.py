@@ -1,6 +1,8 @@
 """Bytes to text, for every file that the library reads."""
 
 import codecs
+import io
+import re
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
@@ -10,22 +12,37 @@ from wenheng.errors import InputError
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp1252")
 SAMPLE_LINES = 200
+SAMPLE_BYTES = 1 << 14
+
+_LONG_ASCII = re.compile(rb"([\0-\x7f]{4})[\0-\x7f]+([\0-\x7f]{4})")
 
 
 def detect_encoding(lines: Iterable[bytes]) -> str:
-    """Judge by the first non-ASCII lines: on a whole, mostly ASCII file, GBK passes for cp1252."""
+    """Judge by the first non-ASCII text alone: amid much ASCII, GBK passes for cp1252."""
     import chardet
 
     sample = b"".join(islice((line for line in lines if not line.isascii()), SAMPLE_LINES))
-    return chardet.detect(sample, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+    sample = _LONG_ASCII.sub(rb"\1\n\2", sample)
+    found = chardet.detect(sample, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS)["encoding"]
+    # Windows saves Big5 as cp950, which adds such everyday characters as 裏.
+    return "cp950" if found == "Big5" else found or "utf-8"
+
+
+def codec_name(encoding: str) -> str:
+    """Python's own name for a text encoding."""
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError) as error:
+        raise InputError(f"{encoding!r} is no encoding; try utf-8, gbk, big5 or utf-16") from error
+    return codecs.lookup(encoding).name
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """Decode strictly. `name` says in an error where the bytes came from."""
-    encoding = encoding or detect_encoding(data.splitlines(keepends=True))
+    encoding = codec_name(encoding or detect_encoding(io.BytesIO(data)))
     try:
-        return codecs.decode(data, encoding).removeprefix("\ufeff")
-    except (UnicodeError, LookupError) as error:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError as error:
         raise undecodable(name, encoding) from error
 
 

@@ -16,7 +16,7 @@ def bind(command: Callable[..., None]) -> Callable[..., None]:
     declared = _parameters(command)
     groups = {name: p.annotation for name, p in declared.items() if _is_group(p.annotation)}
     # A field is known as group__field, so that it cannot clash with the command's own names.
-    spread = {}
+    spread: dict[str, Parameter] = {}
     for name, parameter in declared.items():
         if name in groups:
             spread |= {f"{name}__{field}": p for field, p in _parameters(groups[name]).items()}

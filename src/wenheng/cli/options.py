@@ -120,7 +120,7 @@ class Reading(OptionGroup):
 
     def read_other(self, paths: Path | Sequence[Path], *, labelled: bool = False) -> Records:
         """More inputs. Columns that the user named are used where these files have them."""
-        return _gather(
+        return Records.join(
             _batches(replace(self.reader(labelled=labelled), names_optional=True), paths)
         )
 
@@ -148,16 +148,12 @@ class Inputs(Reading):
         return (text for batch in self.batches() for text in batch.texts)
 
     def read(self, *, labelled: bool = False, paired: bool = False) -> Records:
-        return _gather(self.batches(labelled=labelled, paired=paired))
+        return Records.join(self.batches(labelled=labelled, paired=paired))
 
 
 def _batches(reader: Reader, paths: Path | Sequence[Path]) -> Iterator[Records]:
     with console.progress("Reading") as advance:
         yield from reader.batches(paths, advance)
-
-
-def _gather(batches: Iterable[Records]) -> Records:
-    return Records([part for batch in batches for part in batch.parts])
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,14 @@ def strings(column: Column) -> list[str]:
     return cells if set(map(type, cells)) <= {str} else list(map(cell_text, cells))
 
 
+def text_cells(column: Column) -> list[str]:
+    """`strings`, but a list of paragraphs is one text and not a piece of JSON."""
+    cells = values(column)
+    if set(map(type, cells)) <= {str}:
+        return cells
+    return ["\n".join(strings(c)) if isinstance(c, list) else cell_text(c) for c in cells]
+
+
 def cell_text(cell: object) -> str:
     if isinstance(cell, str):
         return cell
@@ -37,19 +45,26 @@ def cell_text(cell: object) -> str:
         return ""
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
         return str(int(cell))  # Excel and pandas hold whole numbers as floats.
+    if isinstance(cell, bytes):  # Older Parquet writers do not mark their strings as text.
+        return cell.decode(errors="backslashreplace")
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ")
     if isinstance(cell, list | dict):
         import msgspec
 
-        return msgspec.json.encode(cell, enc_hook=str).decode()
+        return msgspec.json.encode(cell, enc_hook=plain_value).decode()
     return str(cell)
 
 
+def plain_value(cell: Any) -> Any:
+    """For a cell that JSON has no form for, such as one of NumPy's numbers."""
+    return cell.tolist() if hasattr(cell, "tolist") else str(cell)
+
+
 def take(column: Column, positions: Sequence[int]) -> Column:
-    if is_arrow(column) and len(positions):
-        return column.take(positions)
-    return list(map(values(column).__getitem__, positions)) if len(positions) else []
+    if is_arrow(column):
+        return column.take(positions) if positions else column[:0]
+    return list(map(values(column).__getitem__, positions))
 
 
 def concatenate(columns: Sequence[Column]) -> Column:

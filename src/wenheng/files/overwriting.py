@@ -2,11 +2,12 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from wenheng.errors import InputError
+from wenheng.files.finding import STDIN, find_files
 
 
 def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
@@ -21,13 +22,26 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
             raise InputError(f"cannot write {output}: there is no folder {output.parent}")
         if target.is_dir():
             raise InputError(f"cannot write {output}: it is a folder; name a file")
-        if target.is_file() and any(_holds(path, target) for path in inputs):
+        check_not_among(output, (file for path in inputs for file in _files(path)))
+
+
+def check_not_among(output: Path, files: Iterable[Path]) -> None:
+    """Files are compared as the system knows them, which sees through links and letter case."""
+    if output.is_file():
+        target = output.stat()
+        if any(_is(file, target) for file in files):
             raise InputError(f"{output} is one of the inputs; write the results somewhere else")
 
 
-def _holds(path: Path, target: Path) -> bool:
-    with suppress(OSError, ValueError, AttributeError):  # A missing input is the reader's to name.
-        if str(path) == "-":
-            return os.path.samestat(os.fstat(sys.stdin.fileno()), target.stat())
-        return any(path.samefile(place) for place in (target, *target.parents))
+def _files(path: Path) -> list[Path]:
+    with suppress(InputError):  # A missing input is for the command to name.
+        return [found.path for found in find_files([path])]
+    return []
+
+
+def _is(file: Path, target: os.stat_result) -> bool:
+    with suppress(OSError, AttributeError):
+        return os.path.samestat(
+            os.fstat(sys.stdin.fileno()) if file == STDIN else file.stat(), target
+        )
     return False

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 
-from wenheng.files.columns import Column, concatenate, strings, take
+from wenheng.errors import InputError
+from wenheng.files.columns import Column, concatenate, row_count, take, text_cells
 from wenheng.files.roles import Roles, find_column
 
 
@@ -23,12 +25,14 @@ class Part:
     roles: Roles
     numbers: Sequence[int] | None = None
     folder_labels: list[str] | None = None
+    file: Path | None = None
+    one_of_several: bool = False
 
     def __len__(self) -> int:
-        return len(self.columns[self.roles.text[0]])
+        return row_count(self.columns)
 
     def cells(self, name: str | None) -> list[str]:
-        return strings(self.columns[name]) if name in self.columns else [""] * len(self)
+        return text_cells(self.columns[name]) if name in self.columns else [""] * len(self)
 
     def texts(self) -> list[str]:
         first, *more = map(self.cells, self.roles.text)
@@ -43,6 +47,9 @@ class Part:
         return [id_ or f"{self.source}:{n}" for id_, n in zip(typed, self.numbers, strict=True)]
 
     def labels(self) -> list[str]:
+        cells = self.columns.get(self.roles.label or "")
+        if isinstance(cells, list) and any(type(c) is list and len(c) > 1 for c in cells):
+            raise InputError(f"{self.source}: a record has several labels; it can have only one")
         return self.folder_labels or list(map(str.strip, self.cells(self.roles.label)))
 
     def take(self, positions: Sequence[int]) -> Part:
@@ -59,6 +66,10 @@ class Records:
     """Texts with their ids, labels and other columns. Every list has an item for each record."""
 
     parts: list[Part] = field(default_factory=list)
+
+    @classmethod
+    def join(cls, batches: Iterable[Records]) -> Records:
+        return cls([part for batch in batches for part in batch.parts])
 
     def __len__(self) -> int:
         return sum(map(len, self.parts))

@@ -18,9 +18,9 @@ def _tiers(*tiers: str) -> tuple[frozenset[str], ...]:
 BODY = _tiers(
     "text texts content contents body fulltext 内容 內容 正文 文本 全文 文本内容 正文内容",
     "abstract summary review comment message sentence question query answer article document "
-    "description tweet feedback essay passage paragraph 摘要 评论 評論 评价 評價 留言 句子 问题 問題 "
-    "回答 答案 文章 描述 简介 簡介 反馈 意见 意見 作文 段落 评论内容 评价内容 留言内容 新闻内容 文章内容 "
-    "微博内容 微博正文 反馈内容 投诉内容 问题描述",
+    "description tweet feedback essay passage paragraph 摘要 评论 評論 评价 評價 留言 "
+    "句子 问题 問題 回答 答案 文章 描述 简介 簡介 反馈 意见 意見 作文 段落 评论内容 评价内容 "
+    "留言内容 新闻内容 文章内容 微博内容 微博正文 反馈内容 投诉内容 问题描述",
 )
 TITLE = _tiers("title headline 标题 標題 题目 題目 题名 篇名 新闻标题 文章标题", "subject")
 ID = _tiers("id", "docid textid uid uuid 编号 編號", "学号 學號", "序号 序號")
@@ -156,8 +156,8 @@ def _only_text(rest: list[str], table: Table, names: _Names) -> list[str]:
 
 def _pair(named: list[str], rest: list[str], table: Table, names: _Names) -> list[str]:
     by_key = {name_key(name): name for name in rest}
-    usual = ([by_key[a], by_key[b]] for a, b in PAIRS if a in by_key and b in by_key)
-    pair = named or next(usual, None) or _with_words(rest, table)
+    usual = [[by_key[a], by_key[b]] for a, b in PAIRS if a in by_key and b in by_key]
+    pair = named or (usual[0] if usual else _with_words(rest, table))
     if len(pair) != 2:
         raise names.error("pairs need two columns of text; name each with its own --text-column")
     return pair

@@ -1,0 +1,144 @@
+"""The text of Word, PDF, HTML and Markdown documents, with a line for each paragraph."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from wenheng.files import limits
+from wenheng.files.source import Source
+
+_CHINESE = "\u3000-\u303f\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff“”‘’—…"
+_WRAP_IN_CHINESE = re.compile(f"(?<=[{_CHINESE}])[ \t]*+\n[ \t]*+(?=[{_CHINESE}])")
+
+_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_WORD_MARKS = {
+    f"{_WORD}{tag}": mark
+    for tag, mark in [("br", "\n"), ("cr", "\n"), ("tab", "\t"), ("noBreakHyphen", "-")]
+}
+# Formatting, deleted and moved-away text, pinyin guides, and the second copy of each text box.
+_WORD_UNSEEN = {"pPr", "del", "moveFrom", "rt", "Fallback"}
+
+_HTML_UNSEEN = "script, style, noscript, template, svg, nav, rt, rp, select, [hidden]"
+_HTML_BLOCKS = (
+    "address, article, aside, blockquote, br, caption, dd, div, dt, figcaption, footer, h1, h2, "
+    "h3, h4, h5, h6, header, hr, li, main, p, pre, section, td, th, title"
+)
+_PARAGRAPH = "\u2029"
+_FRONT_MATTER = re.compile(r"---\n(\w+:.*?\n)---\n", re.DOTALL)
+
+# PDFs draw some ideographs with the radical that looks the same, and join letters in ligatures.
+_PDF_LOOKALIKES = {
+    code: unicodedata.normalize("NFKC", chr(code))
+    for code in (*range(0x2F00, 0x2FD6), *range(0xFB00, 0xFB07))
+} | str.maketrans(
+    "⺠⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳⺟",
+    "民西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟母",
+    "\x02\ufffe\r",  # PDFium's marks for a hyphen at the end of a line.
+)
+_PDF_PARAGRAPH_END = tuple("。！？：”.!?:")
+_pdfium_lock = threading.Lock()  # PDFium is not thread-safe.
+
+
+def word_text(source: Source) -> str:
+    """The body in reading order, with its tables and text boxes, and tracked changes accepted."""
+    import docx
+
+    members = source.archive.infolist()
+    size = sum(member.file_size for member in members if member.filename.endswith(".xml"))
+    limits.check_size(source.name, "the unpacked text", size, source.document_limit)
+    with source.parsing("Word"):
+        body = docx.Document(source.archive.fp).element.body
+        text = _paragraphs("".join(_word_pieces(body)).split("\n"))
+    if not text and any("/media/" in member.filename for member in members):
+        raise source.error("it holds only pictures; run OCR on them first")
+    return text
+
+
+def _word_pieces(element: Any) -> Iterator[str]:
+    for child in element.iterchildren("{*}*"):
+        name = child.tag.rpartition("}")[2]
+        if name == "t":
+            yield child.text or ""
+        elif child.tag in _WORD_MARKS:
+            yield _WORD_MARKS[child.tag]
+        elif name not in _WORD_UNSEEN:
+            edge = "\n" if name == "p" else ""
+            yield edge
+            yield from _word_pieces(child)
+            yield edge
+
+
+def pdf_text(source: Source) -> str:
+    import pypdfium2
+
+    pages, size = [], 0
+    with source.parsing("PDF"), _pdfium_lock, pypdfium2.PdfDocument(source.whole()) as document:
+        for page in document:
+            pages.append(page.get_textpage().get_text_range().translate(_PDF_LOOKALIKES))
+            page.close()
+            size += len(pages[-1])
+            limits.check_size(source.name, "its text", size, source.document_limit)
+    lines = _paragraphs("\n".join(pages).split("\n"))
+    if not lines:
+        raise source.error("it has no text layer, as with a scan; run OCR on it first")
+    return unwrap(lines.split("\n"))
+
+
+def unwrap(lines: list[str]) -> str:
+    """Join the lines that only the page's margin broke, so that no word is cut in two."""
+    # GB 18030 gives an ideograph two bytes and a Latin letter one: near enough to their widths.
+    widths = [len(line.encode("gb18030", "replace")) for line in lines]
+    full = 0.8 * sorted(widths)[len(widths) * 9 // 10]
+    wrapped = [
+        line
+        + ("\n" if width >= max(full, 30) and not line.endswith(_PDF_PARAGRAPH_END) else _PARAGRAPH)
+        for line, width in zip(lines, widths, strict=True)
+    ]
+    return _flowed("".join(wrapped))
+
+
+def html_text(markup: str) -> str:
+    """The page's title, then what a reader sees."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    page = LexborHTMLParser(markup)
+    for node in reversed(page.css(_HTML_UNSEEN)):
+        node.decompose()
+    for node in page.css(_HTML_BLOCKS):
+        node.insert_before(_PARAGRAPH)
+        node.insert_after(_PARAGRAPH)
+    text = _flowed(page.root.text() if page.root else "")
+    title, _, body = text.partition("\n")
+    return body if body.partition("\n")[0] == title else text
+
+
+def html_rows(markup: str) -> list[list[str]]:
+    """Many systems export "Excel" files that are a web page with one table."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    return [
+        [cell.text().strip() for cell in row.iter() if cell.tag in ("td", "th")]
+        for row in LexborHTMLParser(markup).css("tr")
+    ]
+
+
+def markdown_text(markdown: str) -> str:
+    from markdown_it import MarkdownIt
+
+    if front := _FRONT_MATTER.match(markdown):
+        title = re.search(r"^title:(.*)", front[1], re.MULTILINE)
+        heading = title[1].strip(" \"'") if title else ""
+        markdown = f"{heading}\n\n{markdown[front.end() :]}"
+    return html_text(MarkdownIt().enable(["table", "strikethrough"]).render(markdown))
+
+
+def _flowed(text: str) -> str:
+    """Only `_PARAGRAPH` ends a line. Any other break is a space, or nothing within Chinese."""
+    paragraphs = _WRAP_IN_CHINESE.sub("", text).split(_PARAGRAPH)
+    return _paragraphs([" ".join(paragraph.split()) for paragraph in paragraphs])
+
+
+def _paragraphs(lines: list[str]) -> str:
+    return "\n".join(filter(None, map(str.strip, lines)))

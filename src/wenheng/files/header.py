@@ -1,0 +1,115 @@
+"""Where a grid of cells has its header, if it has one, and what its columns are called."""
+
+import re
+from collections.abc import Sequence
+from statistics import median
+from typing import Any, NamedTuple
+
+from wenheng.files.columns import cell_text, free_name
+from wenheng.files.roles import ColumnChoice
+
+Rows = Sequence[Sequence[Any]]
+
+# A header is looked for in this many filled rows, and judged against the rows after it.
+TITLE_ROWS = 20
+SAMPLE_ROWS = 200
+_NUMBER = re.compile(r"[-+]?\d[\d.,:/ %-]*")
+_SENTENCE = re.compile(r"[，。！；,!]|.{41}", re.DOTALL)
+
+
+class Header(NamedTuple):
+    """Records start at row `start`. `cells` is the header as typed, and empty if there is none."""
+
+    start: int
+    cells: list[str]
+    names: list[str]
+
+
+def find_header(rows: Rows, choice: ColumnChoice, has_header: bool | None) -> Header:
+    """Judge from a table's first rows. `has_header` is the user's word on it, if they gave one."""
+    typed = ([cell_text(cell).strip() for cell in row] for row in rows[: 10 * SAMPLE_ROWS])
+    filled = [(place, row) for place, row in enumerate(typed) if any(row)][:SAMPLE_ROWS]
+    grid = [row for _, row in filled]
+    at = None
+    if grid and has_header is not False:
+        at = _by_names(grid, choice)
+        if at is None:
+            at = _by_shape(grid, has_header is True)
+    if at is None:
+        return Header(0, [], _guess_names(grid, choice))
+    names: list[str] = []
+    for place, cell in enumerate(grid[at]):
+        names.append(free_name(cell or unnamed(place), names))
+    return Header(filled[at][0] + 1, grid[at], names)
+
+
+def unnamed(place: int) -> str:
+    return f"column{place + 1}"
+
+
+def is_blank(row: Sequence[Any]) -> bool:
+    return all(cell is None or (isinstance(cell, str) and not cell.strip()) for cell in row)
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _column(grid: Rows, place: int) -> list[str]:
+    return [row[place] for row in grid if place < len(row) and row[place]]
+
+
+def _by_names(grid: Rows, choice: ColumnChoice) -> int | None:
+    """The first row that holds a usual name, with nothing but titles and notes above it."""
+    usual_width = median(map(_filled, grid))
+    fallback = None
+    for at, row in enumerate(grid[:TITLE_ROWS]):
+        others = [other for other in grid if other != row]
+        # 反馈 is a column's name, but a label where it comes again.
+        known = [c for p, c in enumerate(row) if choice.knows(c) and c not in _column(others, p)]
+        width = _filled(row)
+        full_rows_above = sum(_filled(above) >= width for above in grid[:at])
+        if len(known) > 1:
+            return at
+        if not known or any(map(_NUMBER.fullmatch, row[:1])):
+            continue
+        if width >= usual_width and full_rows_above <= (3 if width == 1 else 0):
+            if at == 0 or choice.knows_text(known[0]) or width > 1:
+                return at
+        elif at == 0:
+            fallback = 0
+    return fallback
+
+
+def _by_shape(grid: Rows, certain: bool) -> int | None:
+    """The first full row, if it differs from the rest as a row of names does."""
+    usual_width = median(map(_filled, grid))
+    at = next(at for at, row in enumerate(grid) if 2 * _filled(row) > usual_width or at == 20)
+    if certain:
+        return at
+    row, below = grid[at], grid[at + 1 :]
+    columns = [(cell, _column(below, place)) for place, cell in enumerate(row) if cell]
+    if len(columns) < 2 or any(
+        _NUMBER.fullmatch(cell) or _SENTENCE.search(cell) or cell in rest for cell, rest in columns
+    ):
+        return None
+    numbers_beneath = any(rest and all(map(_NUMBER.fullmatch, rest)) for _, rest in columns)
+    longest = max(median(map(len, rest or [""])) for _, rest in columns)
+    return at if numbers_beneath or longest >= 2.5 * max(map(len, row)) else None
+
+
+def _guess_names(grid: Rows, choice: ColumnChoice) -> list[str]:
+    """`text<TAB>label` and `label<TAB>text` are told apart by length; the rest are numbered."""
+    names = [unnamed(place) for place in range(max(map(len, grid), default=0))]
+    columns = {place: cells for place in range(len(names)) if (cells := _column(grid, place))}
+    if len(columns) == 1:
+        names[next(iter(columns))] = "text"
+    elif len(columns) == 2 and not choice.paired:
+        variety = {place: sum(map(len, set(cells))) for place, cells in columns.items()}
+        short, long = sorted(variety, key=variety.__getitem__)
+        if variety[long] >= 1.5 * variety[short]:
+            repeats = len(set(columns[short])) < len(columns[short])
+            numbered = all(any(map(str.isdigit, cell)) for cell in columns[short])
+            names[long] = "text"
+            names[short] = "id" if numbered and not repeats and not choice.labelled else "label"
+    return names

@@ -1,0 +1,133 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import chain, islice
+from typing import Any
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from wenheng.files import limits
+from wenheng.files.columns import Column, free_name, row_count
+from wenheng.files.grid import table_of_rows
+from wenheng.files.header import SAMPLE_ROWS, Header, find_header, is_blank
+from wenheng.files.roles import ColumnChoice, name_key
+from wenheng.files.source import BLOCK_BYTES, Source
+
+EVERY_SHEET = "*"
+_SLICE_ROWS = 10 * SAMPLE_ROWS
+# Cells that hold something. An empty one, which has only a style, closes itself.
+_CELL_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"[^<>]*+>(?<!/>)')
+_LAST_ROW = re.compile(rb'.* r="[A-Z]{1,3}(\d{1,10})"[^<>]*+>(?<!/>)', re.DOTALL)
+
+Tables = Iterator[dict[str, Column]]
+
+
+def read_workbook(
+    source: Source, wanted: str | None, choice: ColumnChoice, has_header: bool | None
+) -> Iterator[tuple[str, Tables]]:
+    """The tables of each chosen sheet, under the name that ids and messages give it."""
+    with source.parsing("Excel"):
+        if source.start.startswith(b"PK"):
+            _check_extent(source)
+            stream = source.archive.fp
+        else:
+            stream = source.whole()
+        assert stream is not None
+        stream.seek(0)
+        workbook = CalamineWorkbook.from_filelike(stream)
+        sheets = {}
+        for name in _candidates(workbook, wanted, source, choice):
+            rows = _rows(workbook.get_sheet_by_name(name))
+            head = list(islice((row for row in rows if not is_blank(row)), _SLICE_ROWS))
+            if head:
+                sheets[name] = (find_header(head, choice, has_header), head, rows)
+    with_text = {n: s for n, s in sheets.items() if any(map(choice.knows_text, s[0].cells))}
+    sheets = with_text or sheets
+    if len(sheets) > 1 and wanted != EVERY_SHEET:
+        raise source.error(
+            f"it has the sheets {', '.join(sheets)}; "
+            "choose one with --sheet, or all with --sheet '*'"
+        )
+    for name, (header, head, rows) in sheets.items():
+        tables = _tables(chain(head[header.start :], rows), header)
+        if wanted == EVERY_SHEET:
+            yield f"{source.name}[{name}]", (_with_sheet(table, name) for table in tables)
+        else:
+            yield source.name, tables
+
+
+def _candidates(
+    workbook: CalamineWorkbook, wanted: str | None, source: Source, choice: ColumnChoice
+) -> list[str]:
+    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets]
+    if wanted not in (None, EVERY_SHEET):
+        named = [name for name in names if name_key(name) == name_key(wanted or "")]
+        numbered = [name for number, name in enumerate(names, 1) if str(number) == wanted]
+        if named or numbered:
+            return (named or numbered)[:1]
+        if not choice.names_optional:
+            raise source.error(f"there is no sheet {wanted!r} (its sheets are {', '.join(names)})")
+    return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+
+
+def _rows(sheet: Any) -> Iterator[list[Any]]:
+    """A cell merged downwards, such as a label, counts for each of its rows."""
+    if sheet.start is None:
+        return
+    left = sheet.start[1]
+    merged: dict[int, list[tuple[int, int]]] = {}
+    for (top, first), (bottom, last) in sheet.merged_cell_ranges or ():
+        if first == last and left <= first < left + sheet.width:
+            merged.setdefault(top, []).append((first - left, bottom))
+    running: list[tuple[int, int, Any]] = []
+    for number, cells in enumerate(sheet.iter_rows()):
+        row = list(map(_as_shown, cells))
+        if running or number in merged:
+            running += [(place, bottom, row[place]) for place, bottom in merged.get(number, ())]
+            if not is_blank(row):
+                for place, _, value in running:
+                    row[place] = value
+            running = [cell for cell in running if cell[1] > number]
+        yield row
+
+
+def _as_shown(cell: Any) -> Any:
+    """Excel holds every number as a float, ids too."""
+    if type(cell) is float and cell.is_integer() and abs(cell) < 1e21:
+        return int(Decimal(repr(cell)))
+    return None if cell == "" else cell
+
+
+def _tables(rows: Iterator[list[Any]], header: Header) -> Tables:
+    yield table_of_rows(list(islice(rows, _SLICE_ROWS)), header, None)
+    while some := list(islice(rows, _SLICE_ROWS)):
+        yield table_of_rows(some, header, None)
+
+
+def _with_sheet(table: dict[str, Column], name: str) -> dict[str, Column]:
+    return table | {free_name("sheet", table): [name] * row_count(table)}
+
+
+def _check_extent(source: Source) -> None:
+    """Calamine sets memory aside for every cell up to the furthest, and aborts if it cannot."""
+    most = source.whole_limit // limits.SHEET_CELL_BYTES
+    for member in source.archive.namelist():
+        if "worksheets/" not in member or not member.endswith(".xml"):
+            continue
+        columns, rows, carried = 1, 0, b""
+        with source.archive.open(member) as xml:
+            while block := xml.read(BLOCK_BYTES):
+                block, carried = carried + block, block[-200:]
+                for letters in set(_CELL_COLUMN.findall(block)):
+                    number = sum((code - 64) * 26**at for at, code in enumerate(letters[::-1]))
+                    columns = max(columns, number)
+                if last := _LAST_ROW.match(block):
+                    rows = max(rows, int(last[1]))
+        if columns * rows > most:
+            raise source.error(
+                f"a sheet spans {rows:,} rows by {columns:,} columns, over the limit of "
+                f"{most:,} cells; delete the stray cells far from the table"
+            )
