@@ -1,7 +1,12 @@
 """Planted passages, and Clough and Stevenson's answers at four levels of copying.
 
-The matching was tuned on articles from 6,000 on, abstracts from 250 on and other seeds, and the
-bands on tasks a and b. So the texts planted here, and tasks c to e, are held out.
+The matching was tuned on articles from 6,000 on, abstracts from 250 on and other seeds, so the
+texts planted here are held out. The bands were first chosen on tasks a and b. That choice flagged 6
+original answers of tasks c to e, so it was made again on a to c. Of d and e, only the totals of
+that first run had been seen.
+
+"Original" means not taken from the source. Several such answers share whole sentences with one
+another, and a check against each other flags them.
 """
 
 import re
@@ -54,7 +59,7 @@ def _clough_and_stevenson(corpora: Corpora) -> Iterator[Line]:
     answers = [row for row in rows if not row["id"].startswith("orig")]
     for each_other, scope in ((False, "the sources"), (True, "the sources and each other")):
         check = check_copies([row["text"] for row in answers], sources, each_other=each_other)
-        for tasks, part in (("abcde", "all tasks"), ("cde", "held-out tasks")):
+        for tasks, part in (("abcde", "all tasks"), ("de", "tasks d and e")):
             total, flagged = Counter(), Counter()
             for row, finding in zip(answers, check.findings, strict=True):
                 if row["task"] in tasks:

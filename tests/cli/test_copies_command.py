@@ -1,31 +1,27 @@
-import json
 import shutil
 from pathlib import Path
 
 import pytest
-
-from wenheng.cli import main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WHOLE_CHECK = ["essays", "--sources", "readings", "--template", "prompt.txt"]
 
 
 @pytest.fixture(autouse=True)
-def in_examples(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(EXAMPLES, tmp_path / "examples"))
+def examples(tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
 
 
-def rows_of(capsys, *arguments):
-    assert main(["copies", *arguments, "--format", "jsonl"]) == 0
-    return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+def rows_of(wenheng, *arguments):
+    return wenheng("copies", *arguments, "--format", "jsonl").rows
 
 
 def partners(rows):
     return [[Path(copy["source"]).stem for copy in row["copies"]] for row in rows]
 
 
-def test_one_run_checks_sources_and_each_other(capsys):
-    rows = rows_of(capsys, *WHOLE_CHECK, "--report", "report.html")
+def test_one_run_checks_sources_and_each_other(wenheng):
+    rows = rows_of(wenheng, *WHOLE_CHECK, "--report", "report.html")
     assert partners(rows) == [["小镇"], ["小镇"], ["04"], ["03"], []]
     (passage,) = rows[0]["copies"][0]["passages"]
     essay, source = (Path(p).read_text("utf-8") for p in ("essays/01.txt", "readings/小镇.txt"))
@@ -35,17 +31,19 @@ def test_one_run_checks_sources_and_each_other(capsys):
     assert "文字重合报告" in Path("report.html").read_text("utf-8")
 
 
-def test_sources_only(capsys):
-    rows = rows_of(capsys, *WHOLE_CHECK, "--sources-only", "--report", "r.html", "--language", "en")
+def test_sources_only(wenheng):
+    rows = rows_of(
+        wenheng, *WHOLE_CHECK, "--sources-only", "--report", "r.html", "--language", "en"
+    )
     assert partners(rows) == [["小镇"], ["小镇"], [], [], []]
     assert "not against each other" in Path("r.html").read_text("utf-8").split("<main>")[0]
 
 
-def test_equal_files_of_one_name_are_two_documents(capsys):
+def test_equal_files_of_one_name_are_two_documents(wenheng):
     for folder in "甲乙":
         Path("班级", folder).mkdir(parents=True)
         Path("班级", folder, "作业.txt").write_text("今天天气很好。", "utf-8")
-    rows = rows_of(capsys, "班级")
+    rows = rows_of(wenheng, "班级")
     assert len({row["id"] for row in rows}) == 2
     assert [row["coverage"] for row in rows] == [1, 1]
 
@@ -62,7 +60,6 @@ def test_equal_files_of_one_name_are_two_documents(capsys):
         (["essays", "--report", "essays/01.txt"], "one of the inputs"),
     ],
 )
-def test_mistakes_are_named(capsys, arguments, message):
+def test_mistakes_are_named(wenheng, arguments, message):
     Path("blank.txt").write_text("\n")
-    assert main(["copies", *arguments]) == 1
-    assert message in capsys.readouterr().err
+    assert message in wenheng("copies", *arguments, status=1).stderr

@@ -70,7 +70,7 @@ def test_highlights_are_exact_and_linked(show):
     assert MARKUP in page.text_content("#detail .text")
     page.locator("#detail .text mark").first.click()
     page.wait_for_selector(".sides")
-    assert page.locator(".sides .changed").all_text_contents() == [*FIRST[40:42], *"改动"]
+    assert page.locator(".sides .changed").all_text_contents() == [FIRST[40:42], "改动"]
 
     page.locator(".sides .text").first.locator("mark").last.click()
     current = page.locator("mark.current")

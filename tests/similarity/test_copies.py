@@ -97,6 +97,14 @@ def test_shuffled_short_sentences_count_together_but_not_alone():
     assert find_copies([han(900, "a") + sentences[0]], [source], min_length=12)
 
 
+def test_scattered_terms_of_art_are_no_evidence_but_scattered_clauses_are():
+    def scattered(length, seed):
+        return "".join(han(length, part) + han(40, f"{seed} {part}") for part in range(8))
+
+    assert find_copies([scattered(11, "a")], [scattered(11, "b")]) == []
+    assert find_copies([scattered(16, "a")], [scattered(16, "b")])[0].coverage == 16 / 56
+
+
 @pytest.mark.parametrize("passage", [CHINESE, ENGLISH, f"“{CHINESE}”"])
 def test_offsets_are_string_indices_on_both_sides(passage):
     text = f"𠮷👍🏽\ud800\0 cats {passage} them"

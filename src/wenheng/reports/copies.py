@@ -17,7 +17,7 @@ from wenheng.reports.copies_labels import LABELS
 from wenheng.reports.copies_selection import excerpt, ranked_pairs, telling_copies
 from wenheng.reports.page import language_of, render
 from wenheng.similarity.copies import Copy, CopyCheck
-from wenheng.similarity.copies.results import BANDS, HIGH_SHARE, REVIEW_PASSAGE, REVIEW_SHARE
+from wenheng.similarity.copies.results import BANDS, HIGH_SHARE, REVIEW_PASSAGE, REVIEW_SHARE, Span
 from wenheng.similarity.copies.seed_kernels import WIDE_WEIGHT
 
 MOST_PAIRS = 300
@@ -90,7 +90,7 @@ def copies_report(check: CopyCheck, searched: Searched, language: str | None = N
 
 def _page_data(check: CopyCheck, searched: Searched, shown: list[list[Copy]]) -> dict[str, Any]:
     percent = "{:.1%}".format
-    used = defaultdict(list)
+    used: dict[int, list[Span]] = defaultdict(list)
     for copy in (copy for copies in shown for copy in copies if not copy.among_texts):
         used[copy.source] += [passage[2:] for passage in copy.passages]
     excerpts = {source: excerpt(searched.sources[source], spans) for source, spans in used.items()}
@@ -150,6 +150,6 @@ def _spread(check: CopyCheck) -> list[Counter[str]]:
 
 def _short_names(names: list[str]) -> list[str]:
     """Without the folders that they all share."""
-    prefix = os.path.commonprefix(names)
+    prefix = os.path.commonprefix(names)  # noqa: RUF071 (an id need not be a path)
     cut = max(prefix.rfind("/"), prefix.rfind("\\")) + 1
     return [name[cut:] or name for name in names]

@@ -16,11 +16,11 @@ _OMISSION = "\n\n[……]\n\n"
 
 
 class Pair(NamedTuple):
-    """A row of the ranking. `alike` counts the further essays that are nearly the same as these."""
+    """A row of the ranking. `alike` counts, for each side, further essays nearly the same."""
 
     copy: Copy
     other_coverage: float | None
-    alike: int
+    alike: tuple[int, int]
 
 
 class Excerpt(NamedTuple):
@@ -42,11 +42,12 @@ def ranked_pairs(check: CopyCheck) -> list[Pair]:
     pairs: dict[object, Pair] = {}
     for copy in check.copies:
         if copy.among_texts:
-            groups = frozenset((leaders[copy.text], leaders[copy.source]))
-            alike = sum(sizes[group] for group in groups) - 2
-            pairs.setdefault(groups, Pair(copy, shares.get((copy.source, copy.text)), alike))
+            left, right = leaders[copy.text], leaders[copy.source]
+            alike = (0, sizes[right] - 2) if left == right else (sizes[left] - 1, sizes[right] - 1)
+            pair = Pair(copy, shares.get((copy.source, copy.text)), alike)
+            pairs.setdefault(frozenset((left, right)), pair)
         else:
-            pairs[copy.text, copy.source] = Pair(copy, None, 0)
+            pairs[copy.text, copy.source] = Pair(copy, None, (0, 0))
     return list(pairs.values())
 
 

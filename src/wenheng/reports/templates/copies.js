@@ -137,7 +137,8 @@ function withChanges(run, otherText) {
   let done = 0;
   wordsOf(run).forEach(({ start, end }, place, words) => {
     if (known.has(pairAt(words, place - 1)) || known.has(pairAt(words, place))) return;
-    nodes.push(run.slice(done, start), element("span.changed", {}, run.slice(start, end)));
+    if (done && done === words[place - 1].end) nodes.at(-1).append(run.slice(done, end));
+    else nodes.push(run.slice(done, start), element("span.changed", {}, run.slice(start, end)));
     done = end;
   });
   return [...nodes, run.slice(done)];

@@ -20,13 +20,16 @@ REACH = 32
 TEMPLATE_REACH = 4
 # Matches this close together in a text are judged as one, whatever their order in the source.
 NEARBY = 24
-# Where matches make up this share of a text, they all count, however scattered.
+# Matches count however scattered where they make up this share of a text, provided that each is
+# longer than the terms of art that any two answers to one question share.
+TELLING = 28
 DENSE_SHARE = 0.12
 
 # A short passage is common once a few texts hold it. It takes a crowd to excuse a long passage or
 # half of a text, and nothing excuses nearly all of a text.
 FEW_HOLDERS = 4
 LEAST_CROWD = 10
+MOST_CROWD = MOST_HOLDERS - 10  # Holders are counted no further than that, and a few get missed.
 CROWD_SHARE = 0.25
 LONG_PASSAGE = 240
 HALF, NEARLY_ALL = 0.5, 0.8
@@ -51,7 +54,7 @@ def template_matches(texts: Letters, template: Letters) -> Array:
 
 def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) -> Evidence:
     """Match and judge. `sizes` counts each text's letters; `least` is the least lone passage."""
-    crowd = min(max(LEAST_CROWD, round(CROWD_SHARE * len(texts))), MOST_HOLDERS)
+    crowd = min(max(LEAST_CROWD, round(CROWD_SHARE * len(texts))), MOST_CROWD)
 
     def sift(rows: Array) -> Array:
         first, last = rows[:, START].min(), rows[:, END].max()
@@ -82,10 +85,11 @@ def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) 
         new_stretch = new_pair.copy()
         new_stretch[1:] |= before[starts[1:]] - before[ends[:-1]] > NEARBY
         scores = rows[:, SCORE] * ~common
-        dense = _totals(shares * ~common, new_pair) >= DENSE_SHARE
+        telling = scores >= TELLING
+        dense = _totals(shares * telling, new_pair) >= DENSE_SHARE
         counts = (
             (_totals(scores, new_stretch) >= least)
-            | (dense & (_totals(scores, new_pair) >= least))
+            | (dense & telling & (_totals(scores * telling, new_pair) >= least))
             | (pair_shares >= NEARLY_ALL)
         )
         rows[common, SCORE] = _COMMON

@@ -7,7 +7,7 @@ BANDS = get_args(Band)
 Span = tuple[int, int]
 
 # A text is worth reading side by side from this share, or for one passage of this weight.
-REVIEW_SHARE = 0.12
+REVIEW_SHARE = 0.15
 REVIEW_PASSAGE = 80
 HIGH_SHARE = 0.5
 # Answers below this weight agree by chance, so they are never rated high.
