@@ -36,7 +36,7 @@ class Snippet:
         return self.text
 
     def marked(
-        self, before: str = "【", after: str = "】", *, escape: Callable[[str], str] = str
+        self, before: str = "«", after: str = "»", *, escape: Callable[[str], str] = str
     ) -> str:
         parts, done = [], 0
         for start, end in self.marks:

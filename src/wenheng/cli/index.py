@@ -1,0 +1,120 @@
+"""Keep a collection on disk, for `wenheng search`.
+
+Example: wenheng index add news.index news.jsonl
+"""
+
+from collections.abc import Iterator
+from itertools import chain, islice, tee
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wenheng.cli.console import progress, say
+from wenheng.cli.options import Analysis, Inputs, Output
+from wenheng.errors import InputError
+from wenheng.files.columns import values
+from wenheng.files.finding import STDIN
+from wenheng.files.records import Part
+
+if TYPE_CHECKING:
+    from wenheng.search import Index
+
+IndexPath = Annotated[
+    Path, typer.Argument(metavar="INDEX", help="The index's folder.", show_default=False)
+]
+
+
+def add(
+    path: IndexPath,
+    inputs: Inputs,
+    analysis: Analysis,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Let rows without ids replace others by row number.")
+    ] = False,
+) -> None:
+    """Add documents, each in place of any that has its id. Makes the index if there is none.
+
+    Example: wenheng index add news.index news.jsonl
+    """
+    from wenheng.search import Index
+
+    analyzer = analysis.analyzer() if analysis.given else None
+    parts: Iterator[Part] = (part for batch in inputs.batches() for part in batch.parts)
+    if not path.exists():  # A mistyped input leaves no empty index behind.
+        parts = chain(list(islice(parts, 1)), parts)
+    with Index(path, create=True, analyzer=analyzer) as index:
+        before = len(index)
+        if before and not replace:
+            parts = (_checked(part, index) for part in parts)
+        for_ids, for_texts, for_fields = tee(parts, 3)
+        replaced = index.add(
+            chain.from_iterable(map(Part.ids, for_ids)),
+            chain.from_iterable(map(Part.texts, for_texts)),
+            fields=chain.from_iterable(map(_fields, for_fields)),
+        )
+        say(f"{len(index) - before:,} added, {replaced:,} replaced, {len(index):,} in {path}")
+
+
+def remove(
+    path: IndexPath,
+    ids: Annotated[list[str], typer.Argument(metavar="IDS", help="The documents' ids.")],
+) -> None:
+    """Remove documents. If an id is not in the index, nothing is removed.
+
+    Example: wenheng index remove news.index n1 n2
+    """
+    from wenheng.search import Index
+
+    with Index(path) as index:
+        if absent := [id for id in ids if id not in index]:
+            listed = ", ".join(absent[:5]) + (" ..." if len(absent) > 5 else "")
+            raise InputError(f"{path} has no document with the id {listed}; nothing was removed")
+        say(f"{index.remove(ids):,} removed, {len(index):,} in {path}")
+
+
+def info(path: IndexPath, output: Output) -> None:
+    """Show how many documents an index holds, and its size.
+
+    Example: wenheng index info news.index
+    """
+    from wenheng.search import Index
+
+    with Index(path) as index:
+        output.write({name: [value] for name, value in index.info()._asdict().items()})
+
+
+def rebuild(path: IndexPath, analysis: Analysis) -> None:
+    """Index the stored texts again. Any word options take the place of the index's own.
+
+    Example: wenheng index rebuild news.index --word 固态电池
+    """
+    from wenheng.search import Index
+
+    with Index(path) as index, progress("Indexing"):
+        index.rebuild(analyzer=analysis.analyzer() if analysis.given else None)
+        say(f"{len(index):,} indexed again in {path}")
+
+
+def _fields(part: Part) -> list[dict[str, Any]]:
+    """Each row's columns, but for its id and its body."""
+    names = [name for name in part.columns if name not in (part.roles.id, part.roles.text[-1])]
+    rows = zip(*(values(part.columns[name]) for name in names), strict=True)
+    return [dict(zip(names, row, strict=True)) for row in rows] or [{}] * len(part)
+
+
+def _checked(part: Part, index: "Index") -> Part:
+    """Tomorrow's file may have today's name, and then its row numbers name other documents."""
+    if part.numbers is None and part.file != STDIN:
+        return part
+    for id, typed, text in zip(part.ids(), part.cells(part.roles.id), part.texts(), strict=True):
+        has_own_id = part.numbers is not None and typed.strip()
+        if not has_own_id and (stored := index.get(id)) and stored.text != text:
+            raise InputError(
+                f"{part.source} has no ids, and the index holds another text as {id}; give the "
+                "rows an id column or the file another name, or pass --replace"
+            )
+    return part
+
+
+COMMANDS = {"add": add, "remove": remove, "info": info, "rebuild": rebuild}
