@@ -41,7 +41,7 @@ class Comparison:
         return len(self._vectors.row_of)
 
     def scores(self, left: Positions, right: Positions) -> Array:
-        """The score of each pair of positions. One position is paired with all on the other side."""
+        """The score of each pair of positions. A single one is paired with all of the others."""
         lefts, rights = self._rows(left), self._rows(right)
         if len(lefts) == 1:
             lefts = lefts.repeat(len(rights))

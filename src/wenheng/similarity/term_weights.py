@@ -1,4 +1,4 @@
-"""How much each kind of term counts in a short text and in a long one.
+"""How much each sort of term counts in a short text and in a long one.
 
 Two short texts seldom share enough whole words, so their characters carry the score. Two long
 texts share most common characters whatever they are about, so their words carry it.
@@ -9,20 +9,31 @@ import numpy as np
 from wenheng.arrays import Array
 from wenheng.text.characters import CLASS_SHIFT, DIGIT, HAN
 from wenheng.text.lexicon import lexicon
+from wenheng.text.strings import Strings
 from wenheng.vectors import keys as layout
 from wenheng.vectors.vocabulary import Vocabulary
 
-HAN_WORD, FRAGMENT, OTHER_WORD, NUMBER, CHARACTER, LETTER_TRIPLE = range(6)
+HAN_WORD, LONE_HAN, GUESSED_HAN, OTHER_WORD, NUMBER, CHARACTER, DECISIVE, LETTER_TRIPLE = range(8)
 
-# Factors on the idf: in a long text, and in a short one.
+# Factors on the idf: in a long text, and in a short one. A typo breaks a word into lone characters
+# and guesses, whose high idf would set a long text apart from its own copy.
 SCALES = np.array(
     [
-        (1.0, 0.4),  # HAN_WORD
-        (0.35, 0.4),  # FRAGMENT: a lone character or a guessed word, which is what a typo leaves.
+        (1.0, 0.3),  # HAN_WORD
+        (0.35, 0.7),  # LONE_HAN: a word of one character.
+        (0.35, 0.3),  # GUESSED_HAN: a word that no dictionary lists.
         (1.0, 1.0),  # OTHER_WORD
         (1.0, 2.0),  # NUMBER
         (0.0, 1.0),  # CHARACTER
+        (0.0, 1.75),  # DECISIVE: one of the characters below.
         (0.0, 0.4),  # LETTER_TRIPLE
+    ]
+)
+# Numerals and negations are common, and yet they decide what a sentence says.
+_DECISIVE_KEYS = np.array(
+    [
+        layout.CHAR << layout.KIND_SHIFT | ord(character)
+        for character in "两二三四五六七八九十不没无未"
     ]
 )
 
@@ -32,21 +43,23 @@ def weight_table(vocabulary: Vocabulary, idf: Array, user_columns: Array) -> Arr
     kinds = vocabulary.kinds
     sorts = np.where(kinds == layout.CHAR, CHARACTER, LETTER_TRIPLE)
     words = np.flatnonzero(kinds == layout.WORD)
-    sorts[words] = _sorts_of_words(vocabulary, vocabulary.keys[words])
-    sorts[user_columns[sorts[user_columns] == FRAGMENT]] = HAN_WORD
+    sorts[words] = _sorts_of_words(vocabulary.keys[words], vocabulary.extras)
+    sorts[user_columns[sorts[user_columns] == GUESSED_HAN]] = HAN_WORD
+    decisive = vocabulary.find_keys(_DECISIVE_KEYS, Strings.of([]))
+    sorts[decisive[decisive >= 0]] = DECISIVE
     table: Array = SCALES.take(sorts, axis=0) * idf[:, None]
     return table
 
 
-def _sorts_of_words(vocabulary: Vocabulary, ids: Array) -> Array:
-    built_in, extras = lexicon(), vocabulary.extras
+def _sorts_of_words(ids: Array, extras: Strings) -> Array:
+    built_in = lexicon()
     is_listed = ids < built_in.size
     listed, unlisted = ids[is_listed], ids[~is_listed] - built_in.size
     lengths = built_in.words.offsets[listed + 1] - built_in.words.offsets[listed]
     initials = built_in.table[extras.codes[extras.offsets[unlisted]]] >> CLASS_SHIFT
     sorts = np.empty(len(ids), np.int64)
-    sorts[is_listed] = np.where(lengths > 1, HAN_WORD, FRAGMENT)
+    sorts[is_listed] = np.where(lengths > 1, HAN_WORD, LONE_HAN)
     sorts[~is_listed] = np.where(
-        initials == HAN, FRAGMENT, np.where(initials == DIGIT, NUMBER, OTHER_WORD)
+        initials == HAN, GUESSED_HAN, np.where(initials == DIGIT, NUMBER, OTHER_WORD)
     )
     return sorts

@@ -7,7 +7,7 @@ from numpy import uintp
 
 from wenheng.arrays import Array
 from wenheng.jit import kernel, step
-from wenheng.text.pieces import USER_WORD
+from wenheng.text.pieces import LETTER_WORD, USER_WORD
 from wenheng.vectors.weighting_kernels import log_tf
 
 # A text is wholly short up to the first number of words, and wholly long from the second.
@@ -23,19 +23,27 @@ SCORE_STEPS = 1e10
 
 @kernel
 def measure_shortness(
-    piece_offsets: Array, bounds: Array, ids: Array, classes: Array, kinds: Array
+    piece_offsets: Array,
+    bounds: Array,
+    ids: Array,
+    classes: Array,
+    kinds: Array,
+    is_function_word: Array,
 ) -> Array:
     """From 1 for a short text to 0 for a long one.
 
     A long text gives its characters and letter triples no weight, so its `classes` and `kinds` are
-    blanked here to save counting them.
+    blanked here to save counting them. So is the kind of each function word, whose letters would
+    otherwise weigh as much as any word's.
     """
     shortness = np.empty(len(piece_offsets) - 1, np.float64)
     for text in range(len(shortness)):
         first, last = piece_offsets[text], piece_offsets[text + 1]
         words = 0
-        for piece in range(first, last):
-            words += ids[uintp(piece)] >= 0
+        for piece in range(uintp(first), uintp(last)):
+            words += ids[piece] >= 0
+            if kinds[piece] == LETTER_WORD and is_function_word[ids[piece]]:
+                kinds[piece] = USER_WORD
         shortness[text] = min(max((LONG_WORDS - words) / (LONG_WORDS - SHORT_WORDS), 0.0), 1.0)
         if words >= LONG_WORDS:
             for position in range(bounds[first], bounds[last]):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 from itertools import count
 from numbers import Integral
 from typing import TypedDict
@@ -15,7 +16,7 @@ from wenheng.errors import InputError
 from wenheng.similarity.rewording import reword
 from wenheng.similarity.term_weights import weight_table
 from wenheng.similarity.vector_kernels import measure_shortness, pair_cosines, weigh_by_length
-from wenheng.text.analyzer import Analyzer, resolve_analyzer
+from wenheng.text.analyzer import DEFAULT_ANALYZER, Analyzer, resolve_analyzer
 from wenheng.text.batch import chunks
 from wenheng.text.characters import HAN
 from wenheng.text.stop_words import StopWords
@@ -104,7 +105,12 @@ class TextVectors:
         def count_chunk(chunk: list[str]) -> tuple[Bag, Array]:
             tokens = self.analyzer.tokenize(chunk)
             shortness = measure_shortness(
-                tokens.piece_offsets, tokens.bounds, tokens.ids, tokens.classes, tokens.kinds
+                tokens.piece_offsets,
+                tokens.bounds,
+                tokens.ids,
+                tokens.classes,
+                tokens.kinds,
+                _function_words().by_id(tokens.extras),
             )
             return features.count(tokens), shortness
 
@@ -151,7 +157,7 @@ class TextVectors:
         rows = rows_of(counts.offsets)
         copies = np.bincount(self.row_of)[rows]
         idf = weighting.idf_of(np.bincount(counts.columns, copies, self.width), len(self.row_of))
-        mean_length = (counts.values @ copies) / max(len(self.row_of), 1)
+        mean_length = float(counts.values @ copies) / max(len(self.row_of), 1)
         weighting = replace(weighting, norm="l2")
         weighed = weighting.weigh(counts, idf, mean_length)
         return weighed if most is None else _heaviest(weighed, most), idf
@@ -175,9 +181,14 @@ def _check_options(idf: object, weighting: object, stop_words: object, max_terms
         check_count("max_terms", max_terms)
 
 
+@cache
+def _function_words() -> StopWords:
+    return StopWords(DEFAULT_ANALYZER, function_words=True)
+
+
 def _stop_words(analyzer: Analyzer, given: Collection[str] | bool | None) -> StopWords | None:
     if given is True:
-        return StopWords(analyzer, function_words=True)
+        return _function_words()
     return StopWords(analyzer, given) if given else None
 
 

@@ -1,104 +1,143 @@
 """What a repost adds around a text without changing it: bylines, datelines, tags and credits.
 
-The patterns read folded text: lower case, simplified, and with half-width punctuation.
+The patterns read folded text that has kept its ASCII capitals. Whatever they match is left out of
+the comparison, so each must be something that plain prose would not say.
 """
 
 import re
+from functools import cache
+from typing import NamedTuple
 
-# How far a credit reaches into a text.
-_REACH = 160
+# The most characters that a credit has, and the lines at each end where one may stand alone.
+_REACH = 100
+_LEADING_LINES = 3
+_TRAILING_LINES = 6
 # What is left must still be a text.
 _LEAST_LEFT = 4
 
 _OPEN, _CLOSE, _INSIDE = r"[(\[【〔]", r"[)\]】〕]", r"[^()\[\]【】〔〕\n]"
-_GAP = r"[^\S\n]"
-# Within one sentence and one line.
-_RUN = r"[^。!?\n]"
+_IN_SENTENCE = r"[^。!?\n]"
+_LETTER = r"[^\W\d]"
 
-_AGENCY = (
-    r"(?:新华|中新|路透|美联|法新|共同|韩联|塔斯|中央|彭博|财联|通讯)社|(?:新华|中新|人民|央视|央广)网"
-    r"|\w{1,6}(?:[日晚时晨早商]报|青年报|都市报|证券报|新闻网?|电视台|卫视|周刊|客户端)|[本我]报|新京报"
+_SURNAMES = (
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔"
+    "谭陆范汪廖石金韦贾夏付傅方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万钱严戴莫孔向常汤温康施文牛樊葛邢安齐"
 )
-# Not the power grid, the internet or a tennis open.
+_PEOPLE = (
+    rf"(?:[\s、]*(?:记者|通讯员|实习生)?\s*[{_SURNAMES}]{_LETTER}{{1,2}}){{1,4}}(?: ?报道| ?摄)?"
+)
+_ENGLISH_PEOPLE = r"(?-i:[A-Z][\w.'-]*(?:,? (?:and )?[A-Z][\w.'-]*){1,6})"
+
+_PAPER = r"(?:[日晚时晨早商]报|青年报|都市报|证券报|(?<!假)新闻(?:网|客户端)?|电视台|卫视|周刊)"
+_AGENCY = (
+    r"(?:(?:新华|中新|路透|美联|法新|共同|韩联|塔斯|中央|彭博|财联)社|(?:新华|中新|人民|央视|央广)网"
+    rf"|{_LETTER}{{2,3}}{_PAPER}|本报|新京报)"
+)
+# A 网 is no outlet if it is the power grid, the internet or a tennis open.
 _OUTLET = (
-    rf"(?:{_AGENCY}|\w{{1,7}}[^\W电联官内外管路落上入断法温美澳]网|\w{{2,4}}(?:财经|在线)"
-    r"|(?:新浪|网易|搜狐|腾讯|凤凰)\w{0,4}|央视)"
+    rf"(?:{_AGENCY}|{_LETTER}{{4,6}}{_PAPER}|\w{{1,7}}[^\W电联域内外管路落上入断法温美澳]网"
+    rf"|{_LETTER}{{2,10}}(?:网站|公众号)|(?:新浪|网易|搜狐|腾讯|凤凰){_LETTER}{{0,2}}|第一财经|央视)"
 )
 _ENGLISH_OUTLET = (
-    r"(?:reuters|ap|afp|upi|cnn|bbc|npr|cnbc|xinhua|bloomberg|(?:the )?associated press"
-    r"|the guardian|(?:[a-z]+ ){1,3}(?:news|times|post|journal|herald|tribune|daily|wire))"
+    r"(?:reuters|(?-i:AP|AFP|UPI|CNN|BBC|NPR|CNBC)|xinhua|bloomberg|(?:the )?associated press"
+    r"|the guardian|(?!good|bad|fake|three|four)(?-i:(?:[A-Z]\w+ ){1,3}"
+    r"(?:News|Times|Post|Journal|Herald|Tribune|Wire)))"
 )
 _TAG = (
-    r"(?:[组多附配]?图|图文|图集|高清(?:组?图)?|视频|快讯|简讯|独家|突发|最新|重磅|转载?|转发|原创|完"
-    r"|breaking(?: news)?|exclusive|just in|video|photos?|watch|repost|fwd?|update(?: \d)?)"
+    r"(?:[组多附配]?图|图文|图集|高清组?图|视频|快讯|简讯|独家|突发|最新|重磅|转载?|转发|原创|完"
+    r"|breaking(?: news)?|exclusive|just in|video|photos?|watch|repost|fwd?|update)"
 )
-_ROLE = (
-    r"(?:记者|通讯员|作者|编辑|责编|来源|出处|转自|摘自|原标题|撰文|撰稿|供稿|编译|校对|审核|摄影"
-    r"|source|credit|author|editor|reporter)"
-)
-_ROLE_PREFIX = rf"(?:{_OUTLET}|本文|文章|稿件|图片|新闻|本台|总台|责任|值班|实习|见习|特约|首席)"
-_PHRASE = (
-    r"(?:转载自|转载请|转自|首发于|原载|版权所有|版权归|[不得禁止谢绝]{2}转载|本文来[自源]|©|copyright\b"
-    r"|all rights reserved|(?:reporting|writing|editing|written|edited|posted) by\b"
-    r"|(?:originally|first) (?:published|appeared)|re(?:published|printed|posted) (?:from|with)"
-    r"|contributed (?:to this|reporting)|sent from my\b)"
+
+_WHOSE = rf"(?:{_OUTLET}?[·/ ]?(?:本文|文章|稿件|图片|本台|总台|责任|值班|实习|见习|特约|首席|总)?)"
+_JOB = r"(?:记者|通讯员|作者|编辑|责编|撰文|撰稿|编译|校对|审核|摄影|策划|监制|统筹)"
+_ORIGIN = r"(?:来源|出处|转自|原标题|供稿|source|(?:photo |image )?credit|author|editor|reporter)"
+# "本报记者 张三", "文/李四"
+_BYLINE = rf"(?:{_WHOSE}{_JOB}[:/|]?|[文图][/|]){_PEOPLE}"
+_SIGNATURE = rf"{_BYLINE}|{_WHOSE}{_ORIGIN} ?:[^。!?,\n]{{2,40}}"
+_NOTICE = (
+    r"(?:(?:本文|此文|该文|文章|稿件)?(?:转载[自于请]|首发于|原载)"
+    r"|(?:本文|此文|文章)(?:来[自源]|[转摘]自)"
+    r"|[\w,]{0,12}(?:版权所有|版权归|(?:不得|禁止|谢绝|请勿)转载)"
+    r"|©|copyright (?:©|\(c\)|\d{4})"
+    rf"|all rights reserved|(?:additional )?(?:reporting|writing|editing) by {_ENGLISH_PEOPLE}"
+    r"|(?:this (?:article|story|post) (?:was )?)?(?:(?:originally|first) (?:published|appeared)"
+    rf"|re(?:published|printed|posted) (?:from|with))|sent from my ){_IN_SENTENCE}{{0,60}}"
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"(?:\d{4}年)?[\d一二三四五六七八九十]{1,2}月[\d一二三四五六七八九十]{1,3}日"
 _TIMESTAMP = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?(?: ?\d\d?:\d\d(?::\d\d)?)?"
+_DASH = r"(?:[–—]+|-+(?=\s))"
 
 _BRACKETED = (
-    rf"{_OPEN}(?:{_TAG}|据?{_OUTLET}(?:{_DAY})?(?:[电讯]|报道|消息)?|{_ENGLISH_OUTLET}"
-    rf"|(?:{_ROLE_PREFIX}{{0,2}} ?{_ROLE}|[文图][/:|]|via |by |{_INSIDE}{{0,20}}{_PHRASE})"
-    rf"{_INSIDE}{{0,90}}){_CLOSE}"
+    _TAG,
+    rf"据?{_OUTLET}(?:{_DAY})?(?:[电讯]|报道|消息)?",
+    rf"(?:via )?{_ENGLISH_OUTLET}|by {_ENGLISH_PEOPLE}",
+    rf"(?:{_SIGNATURE}|{_WHOSE}{_JOB}[:/|\s]|{_INSIDE}{{0,12}}记者(?![问会])){_INSIDE}{{0,60}}",
+    _NOTICE,
+    rf"{_TIMESTAMP}\s*第?\s*\w{{1,3}}\s*版",
 )
-# "来源:新华社", "本报记者 张三", "文/李四"
-_SIGNED = (
-    rf"(?:{_ROLE_PREFIX}{{0,2}}{_ROLE}{_GAP}*[:/|]|{_ROLE_PREFIX}{{0,2}}(?:记者|通讯员)|[文图][/|])"
+_WHOLE_LINE = (
+    rf"(?:{_TIMESTAMP}\s*)?(?:{_SIGNATURE}|{_WHOSE}{_JOB}[:/|][^。!?,]{{2,40}})",
+    _NOTICE,
+    rf"(?:(?:written|posted|edited) )?by {_ENGLISH_PEOPLE}(?:[ ,|·]+{_MONTH} \d\d?, \d{{4}})?",
+    rf"《?{_OUTLET}》?(?:\s*{_TIMESTAMP})?",
 )
-_CREDIT_LINE = (
-    rf"(?:{_TIMESTAMP}{_GAP}*)?(?:{_SIGNED}[^。!?,\n]{{2,40}}|{_RUN}{{0,30}}{_PHRASE}{_RUN}{{0,60}}"
-    rf"|by(?: [\w.'-]+,?){{2,7}}|{_OUTLET}(?:{_GAP}*{_TIMESTAMP})?)[。.]?{_GAP}*"
+_LEADING = (
+    # "中新网北京5月3日电", "本报讯", "据新华社报道,"
+    rf"据?{_OUTLET}(?:{_LETTER}{{0,8}}{_DAY} ?(?:[电讯]|消息|报道)|讯|(?:电|消息|报道)\b)",
+    rf"{_LETTER}{{0,12}}{_DAY}[电讯]\b",
+    rf"{_BYLINE}(?=[\s|])",
+    rf"(?:{_TAG}|{_AGENCY}|{_ENGLISH_OUTLET}|rt @\w+) ?(?:[:|丨]|{_DASH})",
+    # "LONDON, Jan 5 (Reuters) -", "PARIS, March 3 —"
+    rf"[a-z .,/]{{0,40}}(?:\d\d?,? ?)?(?:\d{{4}} ?)?\({_ENGLISH_OUTLET}\) ?[-–—:]+",
+    rf"(?-i:[A-Z][A-Z .]{{3,24}})(?:, {_MONTH} \d\d?(?:, \d{{4}})? ?{_DASH}| ?—)",
+    rf"by {_ENGLISH_PEOPLE} ?(?:\||{_DASH})",
+)
+_TRAILING = (
+    rf"[\s。!?\"”](?:{_SIGNATURE}|{_NOTICE}|via (?:@\w+|{_ENGLISH_OUTLET}))[。.]?",
+    rf"[-_|丨–—]+ ?(?:{_OUTLET}|{_ENGLISH_OUTLET})",
 )
 
-_LEADING = re.compile(
-    "|".join(
-        (
-            _BRACKETED,
-            rf"{_CREDIT_LINE}\r?\n",
-            # "中新网北京5月3日电", "本报讯", "据新华社报道,"
-            rf"据?{_OUTLET}(?:[^\W\d]{{0,8}}{_DAY} ?(?:[电讯]|消息|报道)|讯|(?:电|消息|报道)\b)",
-            rf"[^\W\d]{{0,12}}{_DAY}(?:[电讯]|消息)\b",
-            rf"{_SIGNED} ?\w{{2,8}}(?: ?报道)?(?=[\s:,|])",
-            rf"(?:{_TAG}|{_AGENCY}|{_ENGLISH_OUTLET}|rt @\w+) ?(?:[:|丨]|[-–—]+(?!\d))",
-            # "london, jan 5 (reuters) -", "paris, march 3 —"
-            rf"[a-z .,/]{{0,40}}(?:\d\d?,? ?)?(?:\d{{4}} ?)?\({_ENGLISH_OUTLET}\) ?[-–—:]+",
-            rf"[a-z .]{{3,24}}, {_MONTH} \d\d?(?:, \d{{4}})? ?(?:[–—]|-+ )",
-            r"by(?: [\w.'-]+){2,3} ?(?:[|–—]|-+ )",
-        )
+
+class _Patterns(NamedTuple):
+    bracketed: re.Pattern[str]
+    whole_line: re.Pattern[str]
+    leading: re.Pattern[str]
+    trailing: re.Pattern[str]
+
+
+@cache
+def _patterns() -> _Patterns:
+    def any_of(choices: tuple[str, ...], before: str = "", after: str = "") -> re.Pattern[str]:
+        return re.compile(f"{before}(?i:{'|'.join(choices)}){after}")
+
+    return _Patterns(
+        any_of(_BRACKETED, _OPEN, _CLOSE),
+        any_of(_WHOLE_LINE, after="[。.]?"),
+        any_of(_LEADING),
+        any_of(_TRAILING, after="$"),
     )
-)
-_TRAILING = re.compile(
-    "(?:{})$".format(
-        "|".join(
-            (
-                _BRACKETED,
-                rf"(?<=\n){_CREDIT_LINE}",
-                rf"(?<=[\s。!?\"”)】])(?:{_SIGNED}[^。!?,.\n]{{2,30}}|via @?\w+"
-                rf"|(?:本文|未经\w{{2,6}},?)?{_PHRASE}{_RUN}{{0,60}})[。.]?",
-                rf"[-_|丨–—]+ ?(?:{_OUTLET}|{_ENGLISH_OUTLET})",
-            )
-        )
+
+
+def blank_credits(folded: str) -> str:
+    """The text with spaces in place of its credits, so that positions stay as they are."""
+    patterns = _patterns()
+    lines = folded.split("\n")
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    for number in filled[:_LEADING_LINES]:
+        rest = lines[number].lstrip()
+        while credit := patterns.bracketed.match(rest) or patterns.leading.match(rest):
+            rest = rest[credit.end() :].lstrip().lstrip(",:")
+        lines[number] = rest.rjust(len(lines[number]))
+    lines = patterns.bracketed.sub(lambda credit: " " * len(credit[0]), "\n".join(lines)).split(
+        "\n"
     )
-)
-_BLANKS = " \t\r\n\xa0\u3000\u200b\ufeff"
-
-
-def without_credits(folded: str) -> tuple[int, int]:
-    """Where the text itself starts and ends."""
-    start, end = len(folded) - len(folded.lstrip(_BLANKS)), len(folded.rstrip(_BLANKS))
-    while (credit := _LEADING.match(folded, start, end)) and end - credit.end() >= _LEAST_LEFT:
-        start = end - len(folded[credit.end() : end].lstrip(_BLANKS + ",:"))
-    while credit := _TRAILING.search(folded, max(start + _LEAST_LEFT, end - _REACH), end):
-        end = len(folded[: credit.start()].rstrip(_BLANKS))
-    return start, max(start, end)
+    if len(filled) > 1:
+        for number in {*filled[:_LEADING_LINES], *filled[-_TRAILING_LINES:]}:
+            line = lines[number].strip()
+            if len(line) < _REACH and patterns.whole_line.fullmatch(line):
+                lines[number] = " " * len(lines[number])
+    text = "\n".join(lines).rstrip()
+    if credit := patterns.trailing.search(text, max(text.rfind("\n") + 1, len(text) - _REACH)):
+        text = text[: credit.start()]
+    return text if len(text.strip()) >= _LEAST_LEFT else folded

@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import OSA, Levenshtein
 
-from wenheng.similarity.duplicates import facts
+from wenheng.similarity.duplicates import contraries
+from wenheng.similarity.duplicates.figures import figures_at, times_differ
 from wenheng.similarity.duplicates.wording import Word, Wording
 
 Kind = Literal["number", "negation", "name", "word", "addition"]
@@ -30,6 +31,8 @@ MAX_NEW_SHARE = 0.25
 MAX_SWAP = 12
 # Fewer equal units than this between two edits are chance, and a run of this many is no news.
 ANCHOR = 3
+# In a word of up to this many letters, one letter makes another word.
+MAX_SHORT_WORD = 4
 
 
 class Difference(NamedTuple):
@@ -65,8 +68,12 @@ def is_safe(kept: Wording, other: Wording) -> bool:
 
 def find_difference(kept: Wording, other: Wording) -> Difference | None:
     """The weightiest reason why `other` cannot be dropped for `kept`, or None if it can."""
-    for kind, edit in _Alignment(kept, other).conflicts():
-        return Difference(kind, kept.text_at(edit.old), other.text_at(edit.new))
+    alignment = _Alignment(kept, other)
+    for kind, edit in alignment.conflicts():
+        if kind == "negation" and not (edit.old and edit.new):  # Show what is denied.
+            edit = alignment.extend(edit, 0, 1)
+        shown = alignment.widen(edit)
+        return Difference(kind, kept.text_at(shown.old), other.text_at(shown.new))
     return None
 
 
@@ -74,23 +81,41 @@ class _Alignment:
     def __init__(self, kept: Wording, other: Wording) -> None:
         self.kept, self.other = kept, other
         self.size = min(len(kept.units), len(other.units))
-        self.edits = _edits(kept.units, other.units, ANCHOR if self.size >= FRAMED else 1)
+        self.edits = _edits(kept.units, other.units)
 
     def conflicts(self) -> Iterator[tuple[Kind, Edit]]:
         """The edits that change the meaning, the weightiest and cheapest to find first."""
         body = [edit for edit in self.edits if not self._is_frame(edit)]
-        is_long = self.size >= LONG
-        swaps = [edit for edit in body if edit.size <= MAX_SWAP or not is_long]
-        passages = [edit for edit in body if edit.size > MAX_SWAP and is_long]
-        yield from (("number", edit) for edit in swaps if self._changes_figure(edit))
-        yield from (("number", edit) for edit in passages if self._adds_figure(edit))
-        yield from ((kind, edit) for edit in swaps if (kind := self._change_of_words(edit)))
-        if not is_long:
-            yield from (("word" if edit.old and edit.new else "addition", edit) for edit in body)
-        yield from ((kind, edit) for edit in passages if (kind := self._news_in(edit)))
-        yield from (("negation", edit) for edit in self.edits if self._retracts(edit))
-        if sum(len(self._unseen(edit)) for edit in self.edits) > MAX_NEW_SHARE * self.size:
+        for edit in body:
+            if self._changes_figure(edit):
+                yield "number", edit
+        for edit in body:
+            is_swap = edit.size <= MAX_SWAP or self.size < LONG
+            if kind := self._change_in_swap(edit) if is_swap else self._news_in_passage(edit):
+                yield kind, edit
+        if self.size < LONG:
+            for edit in body:
+                yield "word" if edit.old and edit.new else "addition", edit
+        for edit in self.edits:
+            if self._retracts(edit):
+                yield "negation", edit
+        if self._adds_much():
             yield "addition", max(self.edits, key=lambda edit: len(edit.new))
+
+    def widen(self, edit: Edit) -> Edit:
+        """An edit with as much around it as makes whole words of both sides."""
+        old, new = self.kept.widen(edit.old), self.other.widen(edit.new)
+        before = max(edit.old.start - old.start, edit.new.start - new.start)
+        after = max(old.stop - edit.old.stop, new.stop - edit.new.stop)
+        return self.extend(edit, before, after)
+
+    def extend(self, edit: Edit, before: int, after: int) -> Edit:
+        return Edit(
+            *(
+                range(max(units.start - before, 0), min(units.stop + after, len(wording.units)))
+                for units, wording in zip(edit, (self.kept, self.other), strict=True)
+            )
+        )
 
     def _is_frame(self, edit: Edit) -> bool:
         """Whether one text only has this before or after all the rest, as it might a credit."""
@@ -100,71 +125,94 @@ class _Alignment:
         if units.start > 0 and units.stop < len(wording.units):
             return False
         gap = wording.gap_before(units.start or units.stop)
-        return "\n" in gap or (self.size >= LONG and (bool(gap.strip()) or edit.size > ANCHOR))
+        if self.size >= LONG:
+            return "\n" in gap or bool(gap.strip()) or edit.size > ANCHOR
+        return "\n" in gap and not contraries.denials(_texts(wording.words_at(units)))
 
     def _changes_figure(self, edit: Edit) -> bool:
-        old, new = _take(self.kept, edit.old), _take(self.other, edit.new)
-        if facts.figures_differ(old, new):
+        olds, news = figures_at(self.kept.units, edit.old), figures_at(self.other.units, edit.new)
+        old_keys, new_keys = [old.key for old in olds], [new.key for new in news]
+        if old_keys == new_keys:
+            return False
+        if edit.size <= MAX_SWAP and not (
+            _within(old_keys, new_keys) or _within(new_keys, old_keys)
+        ):
             return True
-        # What follows a number is its unit of measure.
-        before = self.kept.units[edit.old.start - 1] if edit.old.start else None
-        return bool(
-            before and facts.is_clear_figure(before) and facts.is_measure(old[:1] + new[:1])
-        )
+        if self.size < LONG:
+            return any(one.is_clear for one in olds + news if (one in olds) != (one in news))
+        added = [new for new in news if new.is_clear and new.key not in self.kept.figures]
+        # Giving a date in full changes nothing, unless another date has made way for it.
+        return any(not new.date_part or new.date_part in self._lost_date_parts for new in added)
 
-    def _adds_figure(self, edit: Edit) -> bool:
-        return any(facts.is_clear_figure(self.other.units[unit]) for unit in self._unseen(edit))
-
-    def _change_of_words(self, edit: Edit) -> Kind | None:
-        old, new = self.kept.words_at(edit.old), self.other.words_at(edit.new)
-        old_texts, new_texts = [word.text for word in old], [word.text for word in new]
-        old_text, new_text = " ".join(old_texts), " ".join(new_texts)
-        if facts.negations_differ(old_texts, new_texts):
+    def _change_in_swap(self, edit: Edit) -> Kind | None:
+        wide = self.widen(edit)
+        old, new = self.kept.words_at(wide.old), self.other.words_at(wide.new)
+        old_text, new_text = " ".join(_texts(old)), " ".join(_texts(new))
+        if contraries.negations_differ(_texts(old), _texts(new)):
             return "negation"
-        if facts.times_differ(old_text, new_text):
+        if times_differ(old_text, new_text):
             return "number"
-        if not (old and new):
-            return None
+        if old and new and contraries.are_opposites(old_text, new_text):
+            return "word"
+        old, new = _unlike(old, new), _unlike(new, old)
         gone, come = _missing(old, self.other), _missing(new, self.kept)
-        if any(word.is_name for word in old) and any(word.is_name for word in new):
+        if not (edit.old and edit.new):
+            # One character more is a typo, however much the result looks like a name.
+            adds_word = len(edit.new) > 1 or (edit.new and new_text.isascii())
+            return "addition" if adds_word and _has_name(come) else None
+        if _has_name(old) and _has_name(new):
             return "name"
         # A word that is replaced throughout is what the text is about.
         if _recurs(gone, self.kept) and _recurs(come, self.other):
             return "word"
-        return "word" if facts.are_opposites(old_text, new_text) else None
+        if edit.size == 1 and _is_typo(old, new):
+            return None
+        return "word" if _has_name(gone + come) or (_is_telling(old) and _is_telling(new)) else None
 
-    def _news_in(self, edit: Edit) -> Kind | None:
+    def _news_in_passage(self, edit: Edit) -> Kind | None:
         """What a passage states that the kept text does not."""
-        unseen = [range(unit, unit + 1) for unit in self._unseen(edit)]
+        unseen = (range(unit, unit + 1) for unit in self._unseen(edit))
         words = [word for unit in unseen for word in self.other.words_at(unit)]
-        if facts.denials(word.text for word in words):
+        if contraries.denials(_texts(words)):
             return "negation"
-        if edit.old and any(word.is_name for word in _missing(words, self.kept)):
-            return "name"
-        return None
+        # A passage in the place of another is a template's slot; a further one is only an addition.
+        is_slot = len(edit.old) >= ANCHOR and _is_telling(_missing(words, self.kept))
+        return "word" if is_slot else None
 
     def _retracts(self, edit: Edit) -> bool:
-        old, new = (
-            "".join(side) for side in (_take(self.kept, edit.old), _take(self.other, edit.new))
+        old, new = "".join(_take(self.kept, edit.old)), "".join(_take(self.other, edit.new))
+        return (
+            contraries.retracts(new) and not contraries.retracts(old) and bool(self._unseen(edit))
         )
-        return facts.retracts(new) and not facts.retracts(old) and bool(self._unseen(edit))
+
+    def _adds_much(self) -> bool:
+        most = MAX_NEW_SHARE * self.size
+        if sum(len(edit.new) for edit in self.edits) <= most:
+            return False
+        return sum(len(self._unseen(edit)) for edit in self.edits) > most
 
     def _unseen(self, edit: Edit) -> list[int]:
         """The new units of an edit, leaving out those that have only moved."""
         units, seen = self.other.units, set[int]()
-        if len(edit.new) > ANCHOR:
-            for start in range(edit.new.start, edit.new.stop - ANCHOR + 1):
-                if tuple(units[start : start + ANCHOR]) in self._kept_runs:
-                    seen.update(range(start, start + ANCHOR))
+        for start in range(edit.new.start, edit.new.stop - ANCHOR + 1):
+            if tuple(units[start : start + ANCHOR]) in self._kept_runs:
+                seen.update(range(start, start + ANCHOR))
         return [unit for unit in edit.new if unit not in seen]
 
     @cached_property
     def _kept_runs(self) -> set[tuple[str, ...]]:
         return set(zip(*(self.kept.units[skip:] for skip in range(ANCHOR)), strict=False))
 
+    @cached_property
+    def _lost_date_parts(self) -> set[str | None]:
+        olds = (old for edit in self.edits for old in figures_at(self.kept.units, edit.old))
+        return {
+            old.date_part for old in olds if old.date_part and old.key not in self.other.figures
+        }
 
-def _edits(old: list[str], new: list[str], anchor: int) -> list[Edit]:
-    """What lies between the runs of at least `anchor` units that the two have in common."""
+
+def _edits(old: list[str], new: list[str]) -> list[Edit]:
+    """What lies between the runs of at least ANCHOR units that the two have in common."""
     edits = []
     old_start = new_start = 0
     # The hint makes the time follow the number of differences, not the square of the length.
@@ -172,7 +220,7 @@ def _edits(old: list[str], new: list[str], anchor: int) -> list[Edit]:
         at_edge = block.a == block.b == 0 or (
             block.a + block.size == len(old) and block.b + block.size == len(new)
         )
-        if block.size >= anchor or at_edge:
+        if block.size >= ANCHOR or at_edge:
             if block.a > old_start or block.b > new_start:
                 edits.append(Edit(range(old_start, block.a), range(new_start, block.b)))
             old_start, new_start = block.a + block.size, block.b + block.size
@@ -189,3 +237,34 @@ def _missing(words: list[Word], wording: Wording) -> list[Word]:
 
 def _recurs(words: list[Word], wording: Wording) -> bool:
     return any(wording.folded.count(word.text) > 1 for word in words)
+
+
+def _texts(words: list[Word]) -> list[str]:
+    return [word.text for word in words]
+
+
+def _unlike(words: list[Word], others: list[Word]) -> list[Word]:
+    """The words that `others` lack; all of them, if only the order differs."""
+    return [word for word in words if word not in others] or words * (len(words) == len(others))
+
+
+def _has_name(words: list[Word]) -> bool:
+    return any(word.is_name for word in words)
+
+
+def _is_telling(words: list[Word]) -> bool:
+    return any(word.is_telling for word in words)
+
+
+def _is_typo(old: list[Word], new: list[Word]) -> bool:
+    """Whether a change of one unit looks like a slip: a word that falls apart, or one letter."""
+    old_text, new_text = "".join(_texts(old)), "".join(_texts(new))
+    if old_text.isascii():
+        return len(old_text) > MAX_SHORT_WORD and OSA.distance(old_text, new_text) == 1
+    return len(old) != len(new) or any(word.is_guess for word in old + new)
+
+
+def _within(few: list[tuple[str, str]], many: list[tuple[str, str]]) -> bool:
+    """Whether `few` can be had by leaving some of `many` out."""
+    remaining = iter(many)
+    return all(item in remaining for item in few)

@@ -9,13 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from wenheng.arrays import Array, offsets_of, rows_of
-from wenheng.similarity.duplicates.join_kernels import cut_heads, file_postings, probe
+from wenheng.similarity.duplicates.join_kernels import (
+    BUCKETS,
+    cut_heads,
+    file_postings,
+    probe,
+    sketch_rows,
+)
 from wenheng.similarity.vectors import TextVectors
 from wenheng.threads import map_threads
 
-# A tail's norm as a share of the threshold. Any share below 1 is exact; a lower one means more
+# How far a tail's norm stays below the threshold. Any margin is exact; a wider one means more
 # postings to read and fewer pairs to score.
-TAIL_SHARE = 0.9
+TAIL_MARGIN = 0.04
 # A row with this many matches is crowded: the rest of them are looked for only on demand.
 CROWD = 32
 
@@ -44,11 +50,12 @@ class Join:
     def __init__(self, vectors: TextVectors, threshold: float, indexed: int) -> None:
         self._rows, self._threshold, self._indexed = vectors.rows, threshold, indexed
         self._ranks = _ranks(vectors)
+        self._sketches = np.empty((len(vectors), BUCKETS), np.uint8)
         cuts = np.searchsorted(
             self._rows.offsets, range(0, len(self._rows.columns), _BLOCK_ENTRIES)
         )
         blocks = pairwise([0, *np.unique(cuts[1:]).tolist(), len(vectors)])
-        parts = zip(*map_threads(self._heads_of, blocks), strict=True)
+        parts = zip(*map_threads(self._prepare, blocks), strict=True)
         lengths, self._head_columns, self._heads = map(np.concatenate, parts)
         self._head_offsets = offsets_of(lengths)
 
@@ -87,7 +94,7 @@ class Join:
         self, queries: Array, below: Array, limit: int, block: int
     ) -> Iterator[tuple[Array, Array, Array]]:
         heads = (self._head_offsets, self._head_columns, self._heads)
-        index = (*self._rows, *heads, self._posting_offsets, self._postings)
+        index = (*self._rows, *heads, self._posting_offsets, self._postings, self._sketches)
 
         def work(start: int) -> tuple[Array, Array, Array]:
             part = slice(start, start + block)
@@ -96,10 +103,12 @@ class Join:
 
         return map_threads(work, range(0, len(queries) or 1, block))
 
-    def _heads_of(self, block: tuple[int, int]) -> tuple[Array, ...]:
+    def _prepare(self, block: tuple[int, int]) -> tuple[Array, ...]:
+        """Sketch a block of rows, and cut their heads."""
         first, last = block
         offsets, columns, values = self._rows
         offsets = offsets[first : last + 1]
+        sketch_rows(offsets, columns, values, self._sketches[first:last])
         ranks = self._ranks.take(columns[offsets[0] : offsets[-1]])
         # Sorting one integer made of row, rank and place is several times faster than an argsort.
         place_bits = len(ranks).bit_length()
@@ -110,7 +119,8 @@ class Join:
         order |= np.arange(len(ranks))
         order.sort()
         order &= (1 << place_bits) - 1
-        heads = cut_heads(offsets, columns, values, order, first, TAIL_SHARE * self._threshold)
+        tail_norm = max(self._threshold - TAIL_MARGIN, self._threshold / 2)
+        heads = cut_heads(offsets, columns, values, order, first, tail_norm)
         return tuple(part.copy() for part in heads)
 
 

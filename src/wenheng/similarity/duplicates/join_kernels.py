@@ -10,8 +10,11 @@ After a term that both heads hold, the cosine is at most
 
 where "rest" is the norm of a row after that term, provided that the heads share no later term.
 A pair is scored in full as soon as this reaches the threshold at any term, so at the last one at
-the latest. The bounds are small integers that are always rounded up: they can let too much
-through, but never too little.
+the latest, and if it also passes a second bound: a row's sketch holds the norms of its terms in
+64 buckets, and the product of two sketches is at least the cosine.
+
+The bounds are small integers that are always rounded up: they can let too much through, but never
+too little.
 """
 
 import math
@@ -34,6 +37,9 @@ ROW_SHIFT = 3 * FIELD_BITS
 # query's tally is smaller than any of this one's, and tallies never need clearing.
 QUERY_SHIFT = 40
 SCORED = 1 << (QUERY_SHIFT - 1)
+# A sketch fills one cache line.
+BUCKETS = 64
+SKETCH_UNIT = 254
 
 
 @step
@@ -69,6 +75,25 @@ def cut_heads(
             postings[posting] |= (first_row + row) << ROW_SHIFT | round_up(rest)
         lengths[row] = size - first
     return lengths, head_columns[:size], postings[:size]
+
+
+@kernel
+def sketch_rows(offsets: Array, columns: Array, values: Array, sketches: Array) -> None:
+    squares = np.zeros(BUCKETS, np.float64)
+    for row in range(len(sketches)):
+        for entry in range(uintp(offsets[row]), uintp(offsets[row + 1])):
+            squares[uintp(columns[entry] & (BUCKETS - 1))] += values[entry] * values[entry]
+        for bucket in range(BUCKETS):
+            sketches[row, bucket] = math.ceil(math.sqrt(squares[bucket]) * SKETCH_UNIT)
+            squares[bucket] = 0.0
+
+
+@step
+def sketch_product(sketches: Array, one: int, other: int) -> int:
+    total = 0
+    for bucket in range(BUCKETS):
+        total += int64(sketches[uintp(one), bucket]) * int64(sketches[uintp(other), bucket])
+    return total
 
 
 @kernel
@@ -122,6 +147,7 @@ def probe(
     heads: Array,
     posting_offsets: Array,
     postings: Array,
+    sketches: Array,
     queries: Array,
     below: Array,
     threshold: float,
@@ -137,6 +163,7 @@ def probe(
     scores = np.empty(len(queries) * limit, np.float64)
     tallies = np.zeros(len(offsets) - 1, np.int64)
     dense = np.zeros(len(posting_offsets) - 1, np.float64)
+    sketch_goal = int64(threshold * SKETCH_UNIT * SKETCH_UNIT)
     found = 0
     for number in range(len(queries)):
         query, stop = queries[number], below[number] << ROW_SHIFT
@@ -155,6 +182,8 @@ def probe(
                 row = postings[place] >> ROW_SHIFT
                 place += 1
                 tallies[row] += SCORED
+                if sketch_product(sketches, query, row) < sketch_goal:
+                    continue
                 if not is_spread:
                     spread(offsets, columns, values, query, 1.0, dense)
                     is_spread = True

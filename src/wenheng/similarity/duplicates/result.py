@@ -20,7 +20,7 @@ from wenheng.similarity.vectors import TextVectors, check_count
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
-_REMEMBERED_WORDINGS = 2048
+_REMEMBERED_WORDINGS = 1024
 
 
 class Pair(NamedTuple):
@@ -110,6 +110,12 @@ class Duplicates:
         """The positions of the texts that stay."""
         return [position for position, keeper in enumerate(self.duplicate_of) if keeper is None]
 
+    @property
+    def kept_apart(self) -> list[int]:
+        """The texts that stay although they pair with an earlier one, or one of `against`."""
+        matched = self._queries[np.diff(self._matches.offsets) > 0]
+        return sorted(set(self._texts.first(matched).tolist()).intersection(self.kept))
+
     def pairs(self) -> Iterator[Pair]:
         """Every pair at or above the threshold, once, without ever holding them all.
 
@@ -158,7 +164,7 @@ class Duplicates:
         return found and Difference(found.kind, found.right, found.left)
 
     def vectors(self) -> csr_matrix:
-        """The unit vectors that were joined: a row for each text, and then for each of `against`."""
+        """The unit vectors that were joined: a row for each text, then for each of `against`."""
         rows = self._texts.rows
         if not self._is_within:
             rows = np.concatenate([rows, self._others.rows])

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
-from wenheng.similarity.duplicates.credits import without_credits
+from wenheng.similarity.duplicates.credits import blank_credits
+from wenheng.similarity.duplicates.figures import figures_at
 from wenheng.text.analyzer import Analyzer
+from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS
 from wenheng.text.lexicon import lexicon
-from wenheng.text.pieces import ADDRESS, HAN_WORD, LETTER_WORD, USER_WORD
+from wenheng.text.pieces import ADDRESS, HAN_WORD, LETTER_WORD, NUMBER, USER_WORD
 from wenheng.text.tokens import Tokens
 from wenheng.text.word_classes import WORD_CLASSES
 
@@ -22,23 +25,48 @@ _SILENT = (
     r"\u3001-\u3003\u3008-\u3011\u3014-\u301f\ufe0f\ufeff"
 )
 _UNIT = re.compile(
-    rf"""
-    [不没](?=[,。!])[,。!]                         # "不,好吃" is not "不好吃".
-    | (?![{_PARTICLES}])[{_HAN}]
-    | (?:(?<![0-9a-z%-])-|(?<![\w.])\.)?\d+(?:[.,]\d+)*    # The sign and the point are the number's.
-    | (?<!{_LETTER})(?!(?:an?|the)\ +{_LETTER}){_LETTER}+(?:'{_LETTER}+)?\#?
-    | (?!{_LETTER})[^{_SILENT}{_PARTICLES}]          # Symbols such as % $ + < and emoji.
-    """,
+    rf"""(
+    [{_HAN}](?<![不没{_PARTICLES}])
+    # "不,好吃" is not "不好吃".
+    | [不没](?:[,。!](?=\s*\w))?
+    # A number with its sign and its point.
+    | (?:(?<![0-9a-z%-])-|(?<![\w.])\.)?\d+(?:[.,]\d+)*
+    | {_LETTER}+(?:'{_LETTER}+)?\#?
+    # Symbols such as % $ + < and emoji.
+    | [^{_SILENT}{_PARTICLES}]
+    )""",
     re.VERBOSE,
 )
-_NAME_CLASSES = frozenset(
-    map(WORD_CLASSES.index, ("nr", "nrfg", "nrt", "ns", "nt", "nz", "j"))  # "j": abbreviations.
-)
+# Inside a sentence, a capital A names something, as in "vitamin A".
+_ARTICLE = re.compile(rf"(?<![\w'-])(?:an?|An|[Tt]he|THE|(?<![\w,] )A)(?=\s+{_LETTER})")
+_REPORTING_VERB = re.compile("said|says|told|stated|added|noted|reported|announced|explained")
+# "j" is the class of abbreviations.
+_NAME_CLASSES = frozenset(map(WORD_CLASSES.index, ("nr", "nrfg", "nrt", "ns", "nt", "nz", "j")))
+_NOUN = WORD_CLASSES.index("n")
+# Editors swap commoner words for one another freely; from this idf a word says what happened.
+_TELLING_IDF = 8.0
+# A name as common as 中国 comes and goes with the readership.
+_NAME_IDF = 3.5
+
+
+class _Folding(dict[int, int]):
+    """A table for `str.translate` that folds all but ASCII, whose capitals mark names."""
+
+    def __missing__(self, code: int) -> int:
+        self[code] = code if chr(code).isascii() else ord(lexicon().fold(chr(code)))
+        return self[code]
+
+
+_FOLDING = _Folding()
 
 
 class Word(NamedTuple):
     text: str  # Folded.
     is_name: bool
+    # A name, a noun or a rare word, which the text would not be the same without.
+    is_telling: bool
+    # Guessed by the segmenter: a name, or what a typo left.
+    is_guess: bool = False
 
 
 class Wording:
@@ -49,11 +77,18 @@ class Wording:
     """
 
     def __init__(self, text: str, analyzer: Analyzer) -> None:
-        folded = lexicon().fold(text)
-        start, end = without_credits(folded)
-        self.typed, self.folded = text[start:end], folded[start:end]
-        self.units: list[str] = _UNIT.findall(self.folded)
+        body = blank_credits(text.translate(_FOLDING))
+        if " " in text:
+            body = _ARTICLE.sub(lambda article: " " * len(article[0]), body)
+        self.typed, self.folded = text, body.lower()
+        # A gap, a unit, a gap and so on.
+        self._parts: list[str] = _UNIT.split(self.folded)
+        self.units = self._parts[1::2]
         self._analyzer = analyzer
+
+    @cached_property
+    def figures(self) -> set[tuple[str, str]]:
+        return {figure.key for figure in figures_at(self.units, range(len(self.units)))}
 
     def text_at(self, units: range) -> str:
         """These units as typed, widened to whole words."""
@@ -68,36 +103,49 @@ class Wording:
 
     def gap_before(self, unit: int) -> str:
         """The punctuation and spaces between a unit and the one before it."""
-        return self.folded[self._spans[unit - 1][1] : self._spans[unit][0]]
+        return self._parts[2 * unit]
+
+    def widen(self, units: range) -> range:
+        """The units of the whole words that these units are in."""
+        pieces = self._pieces_at(units)
+        if not pieces:
+            return units
+        start, end = self._bounds[pieces.start], self._bounds[pieces.stop]
+        first, last = (bisect_left(self._starts, place) for place in (start, end))
+        return range(min(first, units.start), max(last, units.stop))
 
     def _word(self, piece: int) -> Word:
         tokens, place = self._tokens, slice(self._bounds[piece], self._bounds[piece + 1])
-        text, number, kind = self.folded[place], tokens.ids[piece], tokens.kinds[piece]
-        if kind == LETTER_WORD:  # A name has a capital wherever it stands.
-            is_name = text != self.typed[place] and not re.search(
-                rf"\b{re.escape(text)}\b", self.typed
-            )
-        elif kind == HAN_WORD:
-            is_name = len(text) > 1 and (
-                number >= tokens.lexicon.size or tokens.lexicon.word_class[number] in _NAME_CLASSES
-            )
-        else:
-            is_name = kind in (USER_WORD, ADDRESS)
-        return Word(text, bool(is_name))
+        text, number, kind = self.folded[place], int(tokens.ids[piece]), int(tokens.kinds[piece])
+        if kind == LETTER_WORD:
+            is_telling = not (text in ENGLISH_FUNCTION_WORDS or _REPORTING_VERB.fullmatch(text))
+            # A name has its capital wherever it stands.
+            is_capital = is_telling and not self.typed[place].islower()
+            is_name = is_capital and not re.search(rf"\b{re.escape(text)}\b", self.typed)
+            return Word(text, is_name, is_telling)
+        if kind != HAN_WORD or len(text) == 1:
+            return Word(text, kind in (USER_WORD, ADDRESS), kind not in (HAN_WORD, NUMBER))
+        built_in = tokens.lexicon
+        if number >= built_in.size:
+            return Word(text, True, True, is_guess=True)
+        word_class = int(built_in.word_class[number])
+        is_name = word_class in _NAME_CLASSES
+        is_telling = is_name or word_class == _NOUN or built_in.idf[number] >= _TELLING_IDF
+        return Word(text, bool(is_name and built_in.idf[number] >= _NAME_IDF), bool(is_telling))
 
     def _pieces_at(self, units: range) -> range:
         if not units:
             return range(0)
-        start, end = self._spans[units[0]][0], self._spans[units[-1]][1]
+        start, end = self._starts[units[0]], self._starts[units[-1]] + len(self.units[units[-1]])
         return range(bisect_right(self._bounds, start) - 1, bisect_left(self._bounds, end))
 
     @cached_property
-    def _spans(self) -> list[tuple[int, int]]:
-        return list(map(re.Match.span, _UNIT.finditer(self.folded)))
+    def _starts(self) -> list[int]:
+        return list(accumulate(map(len, self._parts)))[:-1:2]
 
     @cached_property
     def _tokens(self) -> Tokens:
-        return self._analyzer.tokenize([self.typed])
+        return self._analyzer.tokenize([self.folded])
 
     @cached_property
     def _bounds(self) -> list[int]:

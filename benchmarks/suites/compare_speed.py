@@ -1,0 +1,43 @@
+"""`compare_pairs`, from two lists of strings to their scores."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from benchmarks.corpora import Corpora
+from benchmarks.measure import Line, race
+from benchmarks.similarity_peers import pair_scores, word_vectorizer
+from wenheng import compare, compare_pairs
+
+PEER = "rjieba + TfidfVectorizer"
+
+
+def run(corpora: Corpora) -> Iterator[Line]:
+    def sides(file: str) -> tuple[list[str], list[str]]:
+        return corpora.column(file, "a"), corpora.column(file, "b")
+
+    def halves(texts: list[str]) -> tuple[list[str], list[str]]:
+        return texts[:-1:2], texts[1::2]
+
+    for name, (left, right), peer_name, vectorizer in (
+        ("LCQMC", sides("lcqmc/dev"), PEER, word_vectorizer()),
+        ("Chinese STS-B", sides("stsb-zh/train"), PEER, word_vectorizer()),
+        ("headlines", halves(corpora.headlines()), PEER, word_vectorizer()),
+        ("articles", halves(corpora.articles()[:4000]), PEER, word_vectorizer()),
+        ("English", halves(corpora.column("banking77/train")), "scikit-learn", TfidfVectorizer()),
+    ):
+        yield race(
+            f"compare_pairs, {len(left):,} pairs, {name}",
+            partial(compare_pairs, left, right),
+            peer_name,
+            partial(pair_scores, vectorizer, left, right),
+        )
+
+    pairs = list(zip(*sides("lcqmc/dev"), strict=True))[:500]
+    yield race(
+        f"compare, {len(pairs)} pairs, one a call",
+        lambda: [compare(a, b) for a, b in pairs],
+        PEER,
+        lambda: [pair_scores(word_vectorizer(), [a], [b]) for a, b in pairs],
+    )

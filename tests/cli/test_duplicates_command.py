@@ -1,0 +1,91 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+ROWS = """\
+编号,text,year
+007,固态电池量产在即,2023
+008,鱼香肉丝好吃,2023
+009,固态电池量产在即！,2024
+010,鱼香肉丝不好吃,2024
+011,,2024
+"""
+READ = ("duplicates", "rows.csv", "--id-column", "编号")
+
+
+@pytest.fixture(autouse=True)
+def rows(tmp_path):
+    (tmp_path / "rows.csv").write_text(ROWS, encoding="utf-8")
+
+
+def test_every_row_is_marked(wenheng):
+    done = wenheng(*READ, "--format", "jsonl")
+    assert [(row["id"], row["duplicate_of"], row["group_size"]) for row in done.rows] == [
+        ("007", None, 2),
+        ("008", None, 1),
+        ("009", "007", 2),
+        ("010", None, 1),
+        ("011", None, 1),
+    ]
+    assert "Duplicates: 1. Groups: 1. Similar but kept: 1" in done.stderr
+
+
+def test_the_screen_shows_the_groups(wenheng):
+    shown = wenheng(*READ).stdout
+    assert "009" in shown
+    assert "鱼香肉丝" not in shown
+    (group,) = wenheng(*READ, "--groups", "--format", "jsonl").rows
+    assert (group["id"], group["duplicates"]) == ("007", ["009"])
+
+
+def test_dropping_keeps_the_inputs_columns(wenheng):
+    wenheng(*READ, "--drop", "-o", "kept.csv")
+    kept = list(csv.DictReader(Path("kept.csv").read_text("utf-8-sig").splitlines()))
+    assert [(row["编号"], row["year"], row["group_size"]) for row in kept] == [
+        ("007", "2023", "2"),
+        ("008", "2023", "1"),
+        ("010", "2024", "1"),
+        ("011", "2024", "1"),
+    ]
+    assert len(wenheng(*READ, "--drop", "--ignore-differences", "--format", "jsonl").rows) == 3
+
+
+def test_lines_come_back_as_lines(wenheng):
+    wenheng("duplicates", "--lines", "--drop", "-o", "kept.txt", stdin="包邮到家\n猫\n包邮到家！\n")
+    assert Path("kept.txt").read_text("utf-8-sig") == "包邮到家\n猫\n"
+
+
+def test_pairs_show_what_keeps_them_apart(wenheng):
+    pairs = wenheng(*READ, "--pairs", "--format", "jsonl").rows
+    assert [(pair["a"], pair["b"], pair["difference"]) for pair in pairs] == [
+        ("007", "009", ""),
+        ("008", "010", "negation: 好吃 ≠ 不好吃"),
+    ]
+
+
+def test_no_pairs_is_still_a_table(wenheng):
+    shown = wenheng("duplicates", "--lines", "--pairs", "--format", "csv", stdin="猫\n狗\n").stdout
+    assert shown.lstrip("\ufeff").startswith("a,b,score,difference")
+
+
+def test_two_lists_of_names_are_matched(wenheng):
+    Path("ours.csv").write_text("id,text\na,星澜科技有限公司\nb,海滨面馆\n", "utf-8")
+    Path("theirs.csv").write_text("id,text\nx,北京星澜科技有限公司\ny,星澜科技公司\n", "utf-8")
+    arguments = ("ours.csv", "--against", "theirs.csv", "--threshold", 0.5, "--format", "jsonl")
+    assert [(row["a"], row["b"]) for row in wenheng("duplicates", *arguments, "--top", 1).rows] == [
+        ("a", "x")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((*READ, "--drop", "--pairs"), "choose one"),
+        ((*READ, "--threshold", 80), "at most 1"),
+        (("duplicates", "one.txt"), "--lines"),
+    ],
+)
+def test_mistakes_are_named(wenheng, arguments, message):
+    Path("one.txt").write_text("包邮到家\n包邮到家\n", "utf-8")
+    assert message in wenheng(*arguments, status=1).stderr

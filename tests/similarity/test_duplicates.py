@@ -1,0 +1,200 @@
+"""The join against brute force, and the shape of the result."""
+
+import random
+import tracemalloc
+from itertools import islice
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wenheng import WenhengError, compare, find_duplicates
+from wenheng.similarity.compare import Comparison
+from wenheng.similarity.duplicates import keepers
+from wenheng.similarity.duplicates.join import CROWD
+from wenheng.threads import thread_limit
+
+WORDS = ["电池", "续航", "很长", "屏幕", "的", "不", "好吃", "咖啡", "猫", "car", "the", "12", "！"]
+few_texts = st.lists(st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join), max_size=25)
+thresholds = st.sampled_from([0.01, 0.3, 0.5, 0.8, 0.95, 1.0])
+
+
+def families(count, longest, seed=0):
+    """Texts of Zipf-distributed words, most of them changed copies of earlier ones."""
+    rng = random.Random(seed)
+    words = [
+        chr(0x4E00 + rng.randrange(900)) + chr(0x4E00 + rng.randrange(900)) for _ in range(3000)
+    ]
+    weights = np.cumsum(1 / np.arange(1, 3001)).tolist()
+    rows = []
+    for _ in range(count):
+        base = rng.choice(rows) if rows and rng.random() < 0.8 else None
+        size, rate = len(base or ()) or rng.randint(1, longest), rng.random() ** 3
+        fresh = rng.choices(words, cum_weights=weights, k=size)
+        pairs = zip(base or fresh, fresh, strict=True)
+        rows.append([new if rng.random() < rate else old for old, new in pairs])
+    return list(map("，".join, rows))
+
+
+def brute_force(found, count, *, within=True):
+    vectors = found.vectors()
+    scores = (vectors[:count] @ vectors[0 if within else count :].T).toarray().round(10)
+    return np.triu(scores, 1) if within else scores
+
+
+def assert_exact(found, scores):
+    pairs = sorted(found.pairs())
+    assert [list(pair[:2]) for pair in pairs] == np.argwhere(scores >= found.threshold).tolist()
+    np.testing.assert_allclose([p.score for p in pairs], scores[scores >= found.threshold], 1e-8)
+
+
+@given(few_texts, thresholds)
+def test_pairs_equal_brute_force(texts, threshold):
+    found = find_duplicates(texts, threshold)
+    assert_exact(found, brute_force(found, len(texts)))
+
+
+@given(few_texts, few_texts, thresholds)
+def test_pairs_against_others_equal_brute_force(texts, others, threshold):
+    found = find_duplicates(texts, threshold, against=others)
+    assert_exact(found, brute_force(found, len(texts), within=False))
+
+
+@pytest.mark.parametrize("threshold", [0.2, 0.5, 0.8, 0.99, 1.0])
+@pytest.mark.parametrize(("count", "longest"), [(1500, 12), (500, 400)])
+def test_pairs_equal_brute_force_among_crowds_and_long_texts(count, longest, threshold):
+    found = find_duplicates(families(count, longest), threshold)
+    scores = brute_force(found, count)
+    assert np.any(scores >= threshold)
+    assert_exact(found, scores)
+
+
+def test_pairs_equal_brute_force_on_real_texts(corpora):
+    texts = corpora.articles()[:700] + corpora.column("waimai10k/all")[:1500]
+    found = find_duplicates(texts, 0.4)
+    assert_exact(found, brute_force(found, len(texts)))
+
+
+def test_a_pair_right_at_the_threshold_is_found():
+    texts = families(60, 30)
+    scores = np.triu(Comparison(texts).matrix(), 1)
+    for left, right in np.argwhere((scores > 0.3) & (scores < 1))[:40].tolist():
+        score = scores[left, right]
+        assert (left, right, score) in set(find_duplicates(texts, score).pairs())
+        assert (left, right, score) not in set(find_duplicates(texts, score + 1e-10).pairs())
+
+
+def test_a_threshold_of_one_finds_the_same_terms_in_any_order():
+    texts = ["电池，续航，很长，屏幕", "屏幕 很长 续航 电池", "电池，续航，很长"]
+    assert list(find_duplicates(texts, 1).pairs()) == [(0, 1, 1.0)]
+
+
+def test_a_pair_has_the_score_of_compare():
+    texts = ["本店今日全场八折欢迎选购", "本店今天全场八折欢迎选购"]
+    assert list(find_duplicates(texts).pairs()) == [(0, 1, compare(*texts))]
+
+
+def test_texts_with_no_terms_match_nothing_and_keep_their_positions():
+    found = find_duplicates(["", "！！！", "包邮到家", None, "！！！", "包邮到家"])
+    assert list(found.pairs()) == [(2, 5, 1.0)]
+    assert (found.groups, found.kept) == ([[2, 5]], [0, 1, 2, 3, 4])
+    assert find_duplicates([""], against=[""]).duplicate_of == [None]
+    assert find_duplicates([]).groups == find_duplicates(["猫"], against=[]).groups == []
+
+
+def peak_bytes(work):
+    tracemalloc.start()
+    try:
+        return work(), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_fifty_thousand_copies_are_one_group_in_linear_memory():
+    assert find_duplicates(["包邮到家", "包邮到家！"]).groups == [[0, 1]]
+    found, peak = peak_bytes(lambda: find_duplicates(["包邮到家"] * 50_000))
+    assert peak < 20e6
+    assert found.groups == [list(range(50_000))]
+    assert list(islice(found.pairs(), 2)) == [(0, 1, 1.0), (0, 2, 1.0)]
+    assert found.best(1)[-1] == [(49_999, 0, 1.0)]
+
+
+def test_a_template_takes_linear_work_and_still_loses_its_reposts(monkeypatch):
+    notice = "尊敬的客户，包裹已送到小区东门的快递驿站，请凭取件码{}在营业时间内领取，感谢支持"
+    texts = [notice.format(f"{a}-{b}") for a in range(50) for b in range(50, 90)]
+    texts += [f"{texts[1234]}！", texts[1999].replace("，", " ")]
+    calls = []
+    is_safe = keepers.is_safe
+    monkeypatch.setattr(keepers, "is_safe", lambda *pair: calls.append(1) or is_safe(*pair))
+    found = find_duplicates(texts, 0.5)
+    assert found.groups == [[1234, 2000], [1999, 2001]]
+    assert len(calls) <= (keepers.TRIES + 1) * len(texts)
+    assert len(found.best(10 * CROWD)[0]) == 10 * CROWD
+
+
+@given(few_texts, thresholds, st.booleans())
+def test_a_row_goes_only_for_an_earlier_kept_row_above_the_threshold(texts, threshold, safe):
+    found = find_duplicates(texts, threshold, safe=safe)
+    pairs = {pair[:2] for pair in found.pairs()}
+    for keeper, *dropped in found.groups:
+        assert found.duplicate_of[keeper] is None
+        for row in dropped:
+            assert (keeper, row) in pairs
+            assert found.duplicate_of[row] == keeper
+            assert not safe or found.difference(keeper, row) is None
+    assert len(found.kept) + sum(len(group) - 1 for group in found.groups) == len(texts)
+    assert safe or not any(set(pair) <= set(found.kept) for pair in pairs)
+
+
+def test_a_chain_loses_nothing():
+    words = ["apple", "banana", "cherry", "damson", "elder", "figs", "grape", "hazel"]
+    found = find_duplicates([" ".join(words[at : at + 6]) for at in range(3)], 0.75, safe=False)
+    assert [pair[:2] for pair in found.pairs()] == [(0, 1), (1, 2)]
+    assert found.groups == [[0, 1]]
+
+
+@pytest.mark.parametrize("safe", [True, False])
+def test_against_keeps_all_of_the_others_and_matches_no_text_with_another(safe):
+    pushed = ["女排逆转夺冠", "固态电池量产在即", "固态电池量产在即！"]
+    new = ["固态电池量产在即！", "楼市回暖", "楼市回暖", "快讯：女排逆转夺冠", "楼市回暖。"]
+    found = find_duplicates(new, 0.7, against=pushed, safe=safe)
+    assert found.duplicate_of == [2, None, None, 0, None]
+    assert found.groups == [[0, 3], [2, 0]]
+
+
+def test_a_difference_follows_the_sides_of_its_pair():
+    found = find_duplicates(["鱼香肉丝不好吃"], against=["鱼香肉丝好吃"])
+    assert found.difference(0, 0) == ("negation", "不好吃", "好吃")
+    assert found.kept_apart == [0]
+
+
+@given(few_texts, st.none() | few_texts, st.integers(1, 3))
+def test_the_best_matches_equal_brute_force(texts, others, top):
+    found = find_duplicates(texts, 0.3, against=others)
+    scores = brute_force(found, len(texts), within=others is None)
+    scores = scores + scores.T if others is None else scores
+    for left, best in enumerate(found.best(top)):
+        ranked = np.argsort(-scores[left], kind="stable")[:top]
+        assert [pair[:2] for pair in best] == [(left, r) for r in ranked if scores[left, r] >= 0.3]
+
+
+def test_any_thread_count_gives_the_same_result():
+    texts = families(9000, 10)
+    with thread_limit(1):
+        alone = find_duplicates(texts)
+        expected = (list(alone.pairs()), alone.groups)
+    found = find_duplicates(iter(texts))
+    assert (list(found.pairs()), found.groups) == expected
+
+
+def test_synonyms_make_texts_safe_to_drop():
+    assert find_duplicates(["电脑坏了", "计算机坏了"], synonyms=[["电脑", "计算机"]]).groups == [
+        [0, 1]
+    ]
+
+
+@pytest.mark.parametrize("threshold", [0, -1, 80, float("nan"), "0.8", True, None])
+def test_a_bad_threshold_is_refused(threshold):
+    with pytest.raises(WenhengError, match="threshold"):
+        find_duplicates(["猫"], threshold)
