@@ -85,10 +85,12 @@ class IdfTable:
         prior = background_idf(keys, extras) * self._background_scale
         is_stated = (columns >= 0) & (columns < len(self._stated))
         prior[is_stated] = self._stated[columns[is_stated]]
-        df = np.zeros(len(keys), np.int64)
-        df[columns >= 0] = self.vocabulary.df[columns[columns >= 0]]
-        blended = blend(prior, df, self.text_count)
+        blended = blend(prior, self._df(columns), self.text_count)
         return np.where(self._counted_kinds[keys >> KIND_SHIFT], blended, prior)
+
+    def df_of_keys(self, keys: Array, extras: Strings) -> Array:
+        """In how many of the counted texts each key occurs."""
+        return self._df(self.vocabulary.find_keys(keys, extras))
 
     def analyzer_with(self, analyzer: Analyzer | None) -> Analyzer:
         """How a job must cut texts to weigh them by this table: as it did, plus any new words."""
@@ -154,6 +156,11 @@ class IdfTable:
                 draft.write_text("".join(lines), "utf-8", "replace", newline="\n")
         except OSError as error:
             raise StoredFileError(f"cannot write {path}: {error.strerror}") from error
+
+    def _df(self, columns: Array) -> Array:
+        df = np.zeros(len(columns), np.int64)
+        df[columns >= 0] = self.vocabulary.df[columns[columns >= 0]]
+        return df
 
     def _state(self, values: Array) -> None:
         self._stated = values

@@ -1,0 +1,155 @@
+"""`wenheng keywords`."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from wenheng.cli import console
+from wenheng.cli.options import Analysis, Inputs, OptionGroup, Output, output_path
+from wenheng.errors import InputError
+from wenheng.files import Records
+
+if TYPE_CHECKING:
+    from wenheng.keywords import KeywordExtractor
+    from wenheng.vectors.weighting import Weighting
+
+_BASES = {"2": 2.0, "e": math.e, "10": 10.0}
+
+
+def _plain(name: str, help: str) -> Any:
+    return typer.Option(name, help=help, rich_help_panel="Plain TF-IDF", show_default=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plain(OptionGroup):
+    """The textbook's method. Each formula implies `--plain`."""
+
+    plain: Annotated[bool, _plain("--plain", "Single words, by tf times idf alone.")] = False
+    tf: Annotated[
+        Literal["relative", "raw", "log", "binary", "augmented", "bm25"] | None,
+        _plain("--tf", "The tf formula. By default, relative."),
+    ] = None
+    idf_formula: Annotated[
+        Literal["smooth", "plain", "plain+1", "probabilistic", "bm25", "none"] | None,
+        _plain("--idf-formula", "With any formula, idf is the corpus's own; by default, smooth."),
+    ] = None
+    base: Annotated[
+        Literal["2", "e", "10"] | None, _plain("--base", "The logarithms' base. By default, e.")
+    ] = None
+    norm: Annotated[
+        Literal["none", "l1", "l2"] | None, _plain("--norm", "Divide a text's weights by this.")
+    ] = None
+
+    def weighting(self) -> "Weighting | None":
+        from wenheng.vectors.weighting import Weighting
+
+        if not (self.tf or self.idf_formula or self.base or self.norm):
+            return None
+        tf, idf = self.tf or "relative", self.idf_formula or "smooth"
+        return Weighting(tf, idf, self.norm, _BASES[self.base or "e"])
+
+
+def command(
+    inputs: Inputs,
+    output: Output,
+    analysis: Analysis,
+    method: Plain,
+    top: Annotated[int, typer.Option(min=1, help="Keywords for each text or group.")] = 10,
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Give each group's distinctive terms instead."),
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add each keyword's tf, idf and places.")
+    ] = False,
+    idf: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Fix the idf by a `wenheng idf` table or a jieba file."),
+    ] = None,
+    background: Annotated[
+        bool,
+        typer.Option("--background", help="Use the built-in idf alone, not the inputs' as well."),
+    ] = False,
+    stop_words: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Words and phrases to leave out, one a line."),
+    ] = None,
+    word_class: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TAGS", help="Keep these of jieba's word classes, such as n,vn,eng."),
+    ] = None,
+    report: Annotated[
+        Path | None, output_path("--report", metavar="FILE", help="Also write an HTML report.")
+    ] = None,
+    language: Annotated[
+        Literal["zh", "en"] | None,
+        typer.Option(help="The report's language. By default, that of the texts."),
+    ] = None,
+) -> None:
+    """Find each text's key words and phrases, or what sets each group of texts apart.
+
+    Example: wenheng keywords news.jsonl --top 5 --report keywords.html
+    """
+    from wenheng.decoding import read_text
+    from wenheng.keywords import KeywordExtractor
+    from wenheng.vectors.idf_table import IdfTable
+
+    weighting = method.weighting()
+    if background and (idf or weighting):
+        raise InputError("--background fixes the idf; leave out --idf and the formulas")
+    if by and (explain or idf or background or method.plain or weighting):
+        raise InputError("--by weighs groups against each other; it takes no --explain, idf or tf")
+    analyzer = analysis.analyzer()
+    extractor = KeywordExtractor(
+        analyzer=analyzer,
+        idf=IdfTable.open(idf, analyzer=analyzer) if idf else None,
+        stop_words=[word for path in stop_words or () for word in read_text(path).splitlines()],
+        word_classes=word_class and " ".join(word_class).replace(",", " ").split(),
+        plain=method.plain,
+        weighting=weighting,
+    )
+    find = extractor.explain if explain else extractor.extract
+    if by:
+        _by_group(extractor, inputs.read(), by, top, output, report, language)
+    elif (idf or background) and not report:
+        output.stream(inputs.batches(), lambda batch: {"keywords": find(batch.texts, top)})
+    else:
+        records = inputs.read()
+        with console.progress("Finding keywords"):
+            if not background and records.texts:
+                extractor.fit(records.texts)
+            keywords = find(records.texts, top) if records.texts else []
+        if report:
+            from wenheng.reports.keywords import Corpus, corpus_report
+            from wenheng.reports.page import write_page
+
+            corpus = Corpus(records.ids, records.texts, extractor, top)
+            write_page(report, corpus_report(corpus, keywords, language))
+        output.write({"keywords": keywords}, beside=records)
+
+
+def _by_group(
+    extractor: "KeywordExtractor",
+    records: Records,
+    column: str,
+    top: int,
+    output: Output,
+    report: Path | None,
+    language: str | None,
+) -> None:
+    groups = records.column(column)
+    with console.progress("Comparing groups"):
+        terms = extractor.by_group(records.texts, groups, top)
+    if report:
+        from wenheng.reports.keywords import Corpus, groups_report
+        from wenheng.reports.page import write_page
+
+        corpus = Corpus(records.ids, records.texts, extractor, top)
+        write_page(report, groups_report(corpus, groups, terms, language))
+    sizes = Counter(groups)
+    texts = [sizes[group] for group in terms]
+    output.write({"group": list(terms), "texts": texts, "keywords": list(terms.values())})

@@ -1,0 +1,112 @@
+"""Each group's distinctive terms: the group is the foreground, and the rest the background."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from wenheng.arrays import Array, with_room
+from wenheng.errors import InputError
+from wenheng.keywords.results import Keyword
+from wenheng.keywords.roles import ALONE, FIRST, FITNESS, LAST
+from wenheng.keywords.units import WordFilter, find_units
+from wenheng.text.analyzer import Analyzer
+from wenheng.text.batch import Texts, as_text, chunks
+from wenheng.text.pieces import BREAK, SKIPPED
+from wenheng.text.strings import Strings
+from wenheng.text.tokens import word_ids
+from wenheng.threads import map_threads
+from wenheng.vectors.bag import Bag, Features
+from wenheng.vectors.foreground import Foreground, foregrounds, heaviest
+from wenheng.vectors.keys import KIND_SHIFT, SPAN_MASK, SPAN_SHIFT, WORD, WORD_BITS, WORD_MASK
+from wenheng.vectors.vocabulary import Vocabulary
+from wenheng.vectors.weighting import Rows
+
+# Two words are one term where they make up this share of either's uses, in this many texts.
+PAIR_SHARE = 0.6
+PAIR_TEXTS = 2
+
+
+class GroupedTerms:
+    """The counts of a collection's units and pairs of units."""
+
+    def __init__(self, texts: Texts, analyzer: Analyzer, words: WordFilter) -> None:
+        self._features, self._words = Features(analyzer, ("words", "word_pairs")), words
+        self.vocabulary = Vocabulary()
+        parts, fitness = [], np.zeros(0)
+        for bag, by_entry in map_threads(self._count, chunks(texts)):
+            columns = self.vocabulary.add(bag)
+            # The log keeps one text that repeats a word from speaking for its whole group.
+            parts.append(Rows(bag.offsets, columns, 1 + np.log(bag.counts)))
+            fitness = with_room(fitness, len(self.vocabulary))
+            np.add.at(fitness, columns, by_entry)
+        self._counts = Rows.stack(parts)
+        self._fitness = fitness[: len(self.vocabulary)] / self.vocabulary.df
+
+    def distinctive(self, groups: Array, group_count: int, top: int) -> Iterator[list[Keyword]]:
+        """The terms of each group from 0 up. A text of group -1 is only ever background."""
+        df, text_count = self.vocabulary.df, self.vocabulary.text_count
+        for group in foregrounds(self._counts, groups, group_count):
+            elsewhere = (df[group.columns] - group.df) / (text_count - group.text_count)
+            excess = np.maximum(1 - elsewhere / (group.df / group.text_count), 0)
+            boost = np.sqrt(self._fitness[group.columns])
+            weights = group.weights(group.idf_of_rest(df, text_count), boost) * excess
+            best = heaviest(weights * self._is_whole(group, weights), top)
+            spellings = self.vocabulary.spellings.tolist(group.columns[best])
+            yield list(map(Keyword, spellings, (weights[best] / weights[best[:1]]).tolist()))
+
+    def _count(self, chunk: list[str]) -> tuple[Bag, Array]:
+        """A bag in which each unit is a word, and how fit each entry is to be a keyword."""
+        tokens = self._features.analyzer.tokenize(chunk)
+        offsets, units, compounds = find_units(tokens, self._words, None)
+        ids, extras = word_ids(Strings.join([tokens.extras, compounds]))
+        words, unlisted = units["word"].copy(), units["word"] >= tokens.lexicon.size
+        words[unlisted] = ids[words[unlisted] - tokens.lexicon.size]
+        gaps = np.where(np.roll(units["joined"], -1), SKIPPED, BREAK).astype(np.int32)
+        bounds = np.column_stack([units["start"], units["end"]])
+        bag = self._features.count(
+            replace(
+                tokens,
+                piece_offsets=2 * offsets,
+                bounds=np.append(bounds, np.int32(len(tokens.typed))),
+                ids=np.column_stack([words, gaps]).ravel(),
+                kinds=np.zeros(2 * len(units), np.uint8),
+                extras=extras,
+            )
+        )
+        first = np.searchsorted(units["start"], bag.spans >> SPAN_SHIFT)
+        last = np.searchsorted(units["end"], bag.spans & SPAN_MASK)
+        opening, closing = FITNESS[units["role"][first]], FITNESS[units["role"][last]]
+        fitness = np.where(first == last, opening[:, ALONE], opening[:, FIRST] * closing[:, LAST])
+        return bag, fitness * self._words.in_classes(tokens, units["last_piece"][last])
+
+    def _is_whole(self, group: Foreground, weights: Array) -> Array:
+        """Leaves out chance pairs, and words that are mostly halves of a pair."""
+        keys = self.vocabulary.keys[group.columns]
+        whole: Array = keys >> KIND_SHIFT == WORD
+        words = np.flatnonzero(whole)
+        words = words[np.argsort(keys[words])]
+        pairs = np.flatnonzero(~whole & (group.df >= PAIR_TEXTS) & (weights > 0))
+        for shift in (WORD_BITS, 0):
+            halves = words[np.searchsorted(keys[words], keys[pairs] >> shift & WORD_MASK)]
+            bound = group.totals[pairs] >= PAIR_SHARE * group.totals[halves]
+            whole[pairs[bound]], whole[halves[bound]] = True, False
+        return whole
+
+
+def number_groups(groups: Iterable[Any]) -> tuple[list[Any], Array]:
+    """The distinct groups in order of appearance, and each text's number among them, or -1."""
+    if isinstance(groups, str) or not isinstance(groups, Iterable):
+        raise InputError(f"groups takes one group for each text, not {groups!r:.40}")
+    values = groups.to_pylist() if hasattr(groups, "to_pylist") else groups
+    names: dict[Any, int] = {}
+    numbers = [-1 if _is_missing(name) else names.setdefault(name, len(names)) for name in values]
+    return list(names), np.array(numbers, np.int64)
+
+
+def _is_missing(group: object) -> bool:
+    try:
+        return not as_text(group)
+    except InputError:  # A number, a date or the like.
+        return False

@@ -1,0 +1,38 @@
+"""The default method: shortlist words and phrases, rank them, and choose those that differ."""
+
+import numpy as np
+
+from wenheng.arrays import Array, rows_of, span_indices
+from wenheng.keywords.ranker import shipped_ranker
+from wenheng.keywords.results import Evidence, Found
+from wenheng.keywords.shortlist import Shortlist
+from wenheng.keywords.units import WordFilter
+from wenheng.text.tokens import Tokens
+from wenheng.vectors.idf_table import IdfTable
+
+
+def find_phrases(tokens: Tokens, words: WordFilter, table: IdfTable | None, top: int) -> Found:
+    shortlist = Shortlist.of(tokens, words, table, top)
+    offsets, chosen, scores = shortlist.choose(shipped_ranker().scores(shortlist), top)
+    starts, ends = shortlist.spans(chosen)
+    return Found(
+        tokens, offsets, starts, ends, scores, lambda: _evidence(shortlist, offsets, chosen)
+    )
+
+
+def _evidence(shortlist: Shortlist, offsets: Array, chosen: Array) -> Evidence:
+    """tf is the number of occurrences. A phrase has the idf of its rarest word."""
+    candidates, units = shortlist.candidates[chosen], shortlist.units.records
+    base, lengths = shortlist.units.offsets[rows_of(offsets)], candidates["length"]
+    words, word_offsets = span_indices(
+        base + candidates["first"], base + candidates["first"] + lengths
+    )
+    idf = np.maximum.reduceat(units["idf"][words], word_offsets[:-1])
+    bounds = shortlist.place_offsets
+    places, place_offsets = span_indices(bounds[chosen], bounds[chosen + 1])
+    owners = rows_of(place_offsets)
+    firsts = base[owners] + shortlist.places[places]
+    lasts = firsts + lengths[owners] - 1
+    return Evidence(
+        candidates["count"], idf, place_offsets, units["start"][firsts], units["end"][lasts]
+    )

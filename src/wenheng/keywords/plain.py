@@ -1,0 +1,88 @@
+"""The textbook's method: the single words with the highest tf times idf."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wenheng.arrays import Array, rows_of, span_indices
+from wenheng.errors import NotFittedError
+from wenheng.keywords.results import Evidence, Found
+from wenheng.keywords.roles import STANDS_ALONE
+from wenheng.keywords.top_kernels import best_of_rows
+from wenheng.keywords.units import WordFilter
+from wenheng.vectors.background import background_idf
+from wenheng.vectors.bag import Bag
+from wenheng.vectors.idf_table import IdfTable
+from wenheng.vectors.keys import SPAN_MASK, SPAN_SHIFT, WORD, WORD_BITS
+from wenheng.vectors.weighting import Rows, Weighting
+
+# As in jieba. The idf is not this weighting's: see `PlainMethod._idf`.
+_DEFAULT_WEIGHTING = Weighting(tf="relative", norm=None)
+
+
+class PlainMethod:
+    """Every term counts towards a text's length and norm, but only content words are returned."""
+
+    def __init__(
+        self, words: WordFilter, table: IdfTable | None, weighting: Weighting | None
+    ) -> None:
+        self._words, self._table = words, table
+        self._weighting = weighting or _DEFAULT_WEIGHTING
+        self._by_formula = weighting is not None
+        self._mean_length = 1.0
+        if weighting and (weighting.tf == "bm25" or weighting.idf not in (None, "none")):
+            if table is None or not table.text_count:
+                raise NotFittedError(
+                    "this weighting needs the counts of a corpus: call fit first, or give an IDF "
+                    "table that was made from texts"
+                )
+            counted = table.vocabulary
+            self._mean_length = counted.totals[counted.kinds == WORD].sum() / table.text_count or 1
+
+    def find(self, bag: Bag, top: int) -> Found:
+        idf = self._idf(bag)
+        offsets, entries, weights = self._weigh(bag, self._weighting, idf)
+        weights *= self._may_be_keyword(bag)[entries]
+        offsets, best = best_of_rows(offsets, weights, top)
+        chosen = entries[best]
+
+        def evidence() -> Evidence:
+            tf = self._weigh(bag, replace(self._weighting, norm=None), np.ones(len(idf))).values
+            return Evidence(tf[chosen], idf[chosen], *_occurrences(bag, offsets, chosen))
+
+        spans = bag.spans[chosen]
+        starts, ends = (spans >> SPAN_SHIFT).astype(np.int32), (spans & SPAN_MASK).astype(np.int32)
+        return Found(bag.tokens, offsets, starts, ends, weights[best], evidence)
+
+    def _idf(self, bag: Bag) -> Array:
+        """By the user's formula, or else by the rule that every job shares."""
+        keys, extras, table = bag.keys, bag.tokens.extras, self._table
+        if not self._by_formula:
+            return table.idf_of_keys(keys, extras) if table else background_idf(keys, extras)
+        if table is None:
+            return np.ones(len(keys))
+        return self._weighting.idf_of(table.df_of_keys(keys, extras), table.text_count)
+
+    def _weigh(self, bag: Bag, weighting: Weighting, idf: Array) -> Rows:
+        """Each entry is its own column, so that no vocabulary is needed."""
+        counts = Rows(bag.offsets, np.arange(len(idf), dtype=np.int32), bag.counts)
+        return weighting.weigh(counts, idf, self._mean_length)
+
+    def _may_be_keyword(self, bag: Bag) -> Array:
+        """For each entry, going by its first occurrence."""
+        tokens = bag.tokens
+        piece_at = np.empty(len(tokens.typed), np.int32)
+        piece_at[tokens.bounds[:-1]] = np.arange(len(tokens.ids), dtype=np.int32)
+        pieces = piece_at.take(bag.spans >> SPAN_SHIFT)
+        fit: Array = STANDS_ALONE.take(self._words.roles(tokens).take(pieces))
+        return fit & self._words.in_classes(tokens, pieces)
+
+
+def _occurrences(bag: Bag, offsets: Array, chosen: Array) -> tuple[Array, Array, Array]:
+    tokens = bag.tokens
+    by_piece = rows_of(tokens.piece_offsets).astype(np.int64) << WORD_BITS | tokens.ids
+    wanted = rows_of(offsets).astype(np.int64) << WORD_BITS | bag.keys[chosen]
+    order = np.argsort(by_piece, kind="stable")
+    firsts = np.searchsorted(by_piece[order], wanted)
+    found, found_offsets = span_indices(firsts, firsts + bag.counts[chosen])
+    return found_offsets, tokens.bounds[order[found]], tokens.bounds[order[found] + 1]

@@ -1,0 +1,70 @@
+"""What the extractor returns, and the last step from a chunk's arrays to it."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
+
+from wenheng.arrays import Array, rows_of
+from wenheng.text.strings import substrings
+from wenheng.text.tokens import Tokens
+
+Item = TypeVar("Item")
+
+
+class Keyword(NamedTuple):
+    """A word or phrase as it was first typed. Scores compare only within one list."""
+
+    text: str
+    score: float
+
+
+class ExplainedKeyword(NamedTuple):
+    """A keyword with its evidence. `spans` has the start and end of each occurrence."""
+
+    text: str
+    score: float
+    tf: float
+    idf: float
+    spans: list[tuple[int, int]]
+
+
+class Evidence(NamedTuple):
+    """Keyword k occurs at `starts[offsets[k]:offsets[k + 1]]`, in the chunk's characters."""
+
+    tf: Array
+    idf: Array
+    offsets: Array
+    starts: Array
+    ends: Array
+
+
+class Found(NamedTuple):
+    """Text t has the keywords `offsets[t]:offsets[t + 1]`, best first."""
+
+    tokens: Tokens
+    offsets: Array
+    starts: Array  # int32, in the chunk's characters
+    ends: Array
+    scores: Array
+    evidence: Callable[[], Evidence]  # Worked out only when it is asked for.
+
+    def keywords(self) -> list[list[Keyword]]:
+        # A named tuple's own constructor is Python code, and three times as slow.
+        make = partial(tuple.__new__, Keyword)
+        pairs = zip(self._texts(), self.scores.tolist(), strict=True)
+        return _split(list(map(make, pairs)), self.offsets)
+
+    def explained(self) -> list[list[ExplainedKeyword]]:
+        tf, idf, offsets, starts, ends = self.evidence()
+        base = self.tokens.text_offsets[rows_of(self.offsets)[rows_of(offsets)]]
+        spans = list(zip((starts - base).tolist(), (ends - base).tolist(), strict=True))
+        columns = (self.scores.tolist(), tf.tolist(), idf.tolist(), _split(spans, offsets))
+        return _split(list(map(ExplainedKeyword, self._texts(), *columns)), self.offsets)
+
+    def _texts(self) -> list[str]:
+        return substrings(self.tokens.typed, self.starts, self.ends)
+
+
+def _split(items: list[Item], offsets: Array) -> list[list[Item]]:
+    return [items[start:end] for start, end in pairwise(offsets.tolist())]

@@ -1,0 +1,115 @@
+"""The keywords report: a chart for the corpus or for each group, and texts with keywords marked."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from wenheng.keywords import ExplainedKeyword, Keyword, KeywordExtractor
+from wenheng.reports.marking import Run, marked_runs
+from wenheng.reports.page import Label, language_of, render
+
+# A page past these would be too long to read.
+MAX_DOCUMENTS = 60
+MAX_CHARACTERS = 4000
+MAX_CHARTS = 60
+CORPUS_BARS = 25
+
+_LABELS = {
+    "title": Label("关键词报告", "Keywords"),
+    "documents": Label("文档", "Documents"),
+    "groups": Label("分组", "Groups"),
+    "distinct": Label("不同的关键词", "Distinct keywords"),
+    "corpus": Label("主要关键词", "Leading keywords"),
+    "corpus_note": Label(
+        "条形长度为该词在各文档中的得分之和，右侧为以它作关键词的文档数。",
+        "A bar is the sum of a keyword's scores. Beside it: the documents that it is a keyword of.",
+    ),
+    "by_group": Label("各组的特征词", "What sets each group apart"),
+    "group_note": Label(
+        "在本组常见、在其余文档中少见的词。每组最高分为 1。",
+        "Terms that are common in a group and rare outside it. Each group's best scores 1.",
+    ),
+    "largest": Label("仅显示最大的 {shown} 组。", "Only the {shown} largest groups are shown."),
+    "size": Label("{count} 篇", "n = {count}"),
+    "marked": Label("文档中的关键词", "Keywords in place"),
+    "sample": Label(
+        "从 {count} 篇中等距抽取 {shown} 篇。", "{shown} of {count} documents, evenly spaced."
+    ),
+    "cut": Label("（其余 {count} 字未显示）", "({count} more characters are not shown)"),
+    "none": Label("没有找到关键词。", "No keywords were found."),
+}
+
+
+class Chart(NamedTuple):
+    name: str
+    size: int
+    bars: list[tuple[str, float, str]]
+
+
+class Document(NamedTuple):
+    name: str
+    group: str
+    keywords: list[ExplainedKeyword]
+    runs: list[Run]
+    characters_cut: int
+
+
+class Corpus(NamedTuple):
+    """What a report is on, and how to find the keywords that it marks."""
+
+    ids: Sequence[str]
+    texts: Sequence[str]
+    extractor: KeywordExtractor
+    top: int
+
+
+def corpus_report(
+    corpus: Corpus, keywords: Sequence[Sequence[Keyword | ExplainedKeyword]], language: str | None
+) -> str:
+    """The page for every text's keywords."""
+    scores: defaultdict[str, float] = defaultdict(float)
+    documents: Counter[str] = Counter()
+    spellings: dict[str, str] = {}
+    terms: dict[str, str] = {}
+    for keyword in (keyword for found in keywords for keyword in found):
+        if keyword.text not in terms:
+            terms[keyword.text] = corpus.extractor.analyzer.term_of(keyword.text)
+        name = spellings.setdefault(terms[keyword.text], keyword.text)
+        scores[name] += keyword.score
+        documents[name] += 1
+    leading = sorted(scores, key=scores.__getitem__, reverse=True)[:CORPUS_BARS]
+    bars = [(name, scores[name], f"{documents[name]:,}") for name in leading]
+    return _page(corpus, [""] * len(corpus.ids), language, bars=bars, distinct=len(scores))
+
+
+def groups_report(
+    corpus: Corpus, groups: Sequence[str], terms: Mapping[str, list[Keyword]], language: str | None
+) -> str:
+    """The page for the result of `KeywordExtractor.by_group`."""
+    sizes = Counter(group for group in groups if group in terms)
+    charts = [
+        Chart(name, size, [(text, score, f"{score:.2f}") for text, score in terms[name]])
+        for name, size in sizes.most_common(MAX_CHARTS)
+    ]
+    return _page(corpus, groups, language, charts=charts, group_count=len(sizes))
+
+
+def _page(corpus: Corpus, groups: Sequence[str], language: str | None, **summary: Any) -> str:
+    count = len(corpus.ids)
+    shown = min(count, MAX_DOCUMENTS)
+    rows = [place * count // shown for place in range(shown)]
+    texts = [corpus.texts[row] for row in rows]
+    documents = []
+    for row, text, found in zip(
+        rows, texts, corpus.extractor.explain(texts, corpus.top), strict=True
+    ):
+        spans = (
+            (start, min(end, MAX_CHARACTERS), rank)
+            for rank, keyword in enumerate(found)
+            for start, end in keyword.spans
+        )
+        runs = marked_runs(text[:MAX_CHARACTERS], spans)
+        cut = max(len(text) - MAX_CHARACTERS, 0)
+        documents.append(Document(corpus.ids[row], groups[row], found, runs, cut))
+    language = language or language_of(texts)
+    return render("keywords.html", _LABELS, language, count=count, documents=documents, **summary)
