@@ -1,7 +1,10 @@
 """The `wenheng` command. `options.py` shows how each of its commands is written."""
 
+import atexit
+import gc
 import io
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -30,7 +33,13 @@ PIPE_CLOSED = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command, and return its exit status."""
+    """Run a command, and return its exit status. With no arguments, it owns the process."""
+    if arguments is None:
+        # Work makes many small lists and few cycles: collecting at Python's pace only walks them.
+        gc.set_threshold(1_000_000)
+        atexit.register(gc.freeze)
+        # Unwind as for Ctrl-C, so that no half-written draft is left behind.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -8,11 +8,13 @@ from wenheng.files import limits
 from wenheng.files.columns import Column
 from wenheng.files.dialect import Dialect, find_dialect, parse
 from wenheng.files.grid import table_of_arrow, table_of_rows
-from wenheng.files.header import is_blank
+from wenheng.files.header import is_blank, unnamed
 from wenheng.files.roles import ColumnChoice
 from wenheng.files.source import Source
 
 _QUOTE, _LINE_FEED = b'"\n'
+# Ends a table that was pasted from a chat or a README. The opening fence passes for a title.
+_CODE_FENCE = ["```"]
 
 
 def read_delimited(
@@ -58,16 +60,20 @@ class _Parser:
                 self._shorten(row, self.lines_done + line + 1)
             if padded:
                 row[:] = map(str.strip, row)
-        return table_of_rows(rows[start:], header, ""), rest.encode()
+        kept = [row for row in rows[start:] if row != _CODE_FENCE]
+        return table_of_rows(kept, header, ""), rest.encode()
 
     def _shorten(self, row: list[str], line: int) -> None:
-        """Surplus cells are delimiters typed into the text, if the text is the last column."""
+        """Surplus cells come from delimiters typed into the text, if that is the last column."""
         delimiter, header, _ = self.dialect
         width = len(header.names)
-        if is_blank(row[width:]):
+        last = max((at for at, name in enumerate(header.names) if name != unnamed(at)), default=0)
+        is_text = width > 0 and self.choice.knows_text(header.names[last])
+        if is_text and not is_blank(row[last + 1 :]):
+            end = last + 1 + len(row) - width
+            row[last:end] = [delimiter.join(row[last:end])]
+        elif is_blank(row[width:]):
             del row[width:]
-        elif width and self.choice.knows_text(header.names[-1]) and not self.choice.paired:
-            row[width - 1 :] = [delimiter.join(row[width - 1 :])]
         else:
             raise self.source.error(
                 f"line {line} has {len(row)} cells, but the table has {width} columns; "

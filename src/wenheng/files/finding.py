@@ -12,6 +12,8 @@ from wenheng.decoding import decode
 from wenheng.errors import InputError
 
 STDIN = Path("-")
+# Marks a search index, which holds no documents. Even opening this file would drop SQLite's lock.
+_INDEX_CATALOG = "catalog.sqlite3"
 _LITTER = frozenset({"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin"})
 
 
@@ -83,6 +85,8 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError:
         yield folder
+        return
+    if any(entry.name == _INDEX_CATALOG for entry in entries):
         return
     for entry in entries:
         if _is_hidden(entry):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from statistics import median
+from statistics import median, multimode
 from typing import Any, NamedTuple
 
 from wenheng.files.columns import cell_text, free_name
@@ -84,7 +84,7 @@ def _by_names(grid: Rows, choice: ColumnChoice) -> int | None:
 def _by_shape(grid: Rows, certain: bool) -> int | None:
     """The first full row, if it differs from the rest as a row of names does."""
     usual_width = median(map(_filled, grid))
-    at = next(at for at, row in enumerate(grid) if 2 * _filled(row) > usual_width or at == 20)
+    at = next(at for at, row in enumerate(grid) if 2 * _filled(row) > usual_width)
     if certain:
         return at
     row, below = grid[at], grid[at + 1 :]
@@ -99,17 +99,25 @@ def _by_shape(grid: Rows, certain: bool) -> int | None:
 
 
 def _guess_names(grid: Rows, choice: ColumnChoice) -> list[str]:
-    """`text<TAB>label` and `label<TAB>text` are told apart by length; the rest are numbered."""
-    names = [unnamed(place) for place in range(max(map(len, grid), default=0))]
-    columns = {place: cells for place in range(len(names)) if (cells := _column(grid, place))}
-    if len(columns) == 1:
-        names[next(iter(columns))] = "text"
-    elif len(columns) == 2 and not choice.paired:
-        variety = {place: sum(map(len, set(cells))) for place, cells in columns.items()}
-        short, long = sorted(variety, key=variety.__getitem__)
-        if variety[long] >= 1.5 * variety[short]:
-            repeats = len(set(columns[short])) < len(columns[short])
-            numbered = all(any(map(str.isdigit, cell)) for cell in columns[short])
-            names[long] = "text"
-            names[short] = "id" if numbered and not repeats and not choice.labelled else "label"
+    """Without a header, the text is by far the wordiest column, and labels come again and again."""
+    width = max(multimode(map(len, grid)), default=0)
+    names = [unnamed(place) for place in range(width)]
+    columns = {place: cells for place in range(width) if (cells := _column(grid, place))}
+    letters = {place: sum(map(str.isalpha, "".join(set(c)))) for place, c in columns.items()}
+    if choice.paired or not columns:
+        return names
+    text, *rest = sorted(letters, key=letters.__getitem__, reverse=True)
+    if rest and letters[text] < 1.5 * letters[rest[0]]:
+        return names
+    repeating = [place for place in rest if len(set(columns[place])) < len(columns[place])]
+    labels = rest if choice.labelled and len(rest) == 1 else repeating
+    others = [place for place in rest if place not in labels]
+    numbered = [p for p in others if all(any(map(str.isdigit, cell)) for cell in columns[p])]
+    if numbered != others:  # Perhaps more of the text, cut off at a comma.
+        return names
+    names[text] = "text"
+    if len(labels) == 1:
+        names[labels[0]] = "label"
+    if numbered[:1] == [0]:
+        names[0] = "id"
     return names

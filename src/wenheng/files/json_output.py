@@ -1,8 +1,8 @@
 """JSON Lines and JSON."""
 
 import re
-from collections.abc import Iterable
-from itertools import repeat
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import IO, Any
 
 import msgspec
@@ -15,8 +15,9 @@ _UNSAFE = (re.compile(rb"\xc2[\x80-\x9f]"), re.compile(rb"\xe2\x80[\xa8-\xae]"))
 
 
 def encode_lines(table: Table) -> bytes:
-    rows = zip(*map(values, table.values()), strict=True)
-    data = _ENCODER.encode_lines(map(dict, map(zip, repeat(tuple(table)), rows)))
+    if not table:
+        return b""
+    data = _ENCODER.encode_lines(map(_row_maker(tuple(table)), *map(values, table.values())))
     for pattern in _UNSAFE:
         if pattern.search(data):
             data = pattern.sub(_escape, data)
@@ -30,6 +31,16 @@ def write_array(blocks: Iterable[bytes], out: IO[bytes]) -> None:
         out.write(opening + block[:-1].replace(b"\n", b",\n"))
         opening = b",\n"
     out.write(b"[]\n" if opening == b"[\n" else b"\n]\n")
+
+
+@lru_cache(maxsize=16)
+def _row_maker(names: tuple[str, ...]) -> Callable[..., object]:
+    """A struct is several times quicker to make than a dict, but not every name will do for one."""
+    fields = {f"field{place}": name for place, name in enumerate(names)}
+    try:
+        return msgspec.defstruct("Row", list(fields), rename=fields, gc=False)
+    except ValueError:
+        return lambda *cells: dict(zip(names, cells, strict=True))
 
 
 def _escape(found: re.Match[Any]) -> bytes:

@@ -13,7 +13,8 @@ from wenheng.files.roles import ColumnChoice
 from wenheng.files.source import Source
 
 _DECODER = msgspec.json.Decoder()
-_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+# Also the fences around JSON that was pasted from a chat, and the BOMs of files that were joined.
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]|```\w*)*+")
 _SLICE_ROWS = 4096
 
 

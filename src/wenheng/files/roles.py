@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import NamedTuple
 
 from wenheng.errors import InputError
-from wenheng.files.columns import Table, values
+from wenheng.files.columns import Column, Table, values
 
 
 def _tiers(*tiers: str) -> tuple[frozenset[str], ...]:
@@ -38,6 +39,8 @@ PAIRS = (
 )
 _USUAL = frozenset().union(*BODY, *TITLE, *ID, *LABEL, *(p for p in PAIRS if len(p[0]) > 1))
 _USUAL_TEXT = frozenset().union(*BODY, *TITLE)
+_BODY_ENDINGS = ("text", "content", "body", "内容", "內容", "正文", "文本")
+_BODY_LENGTH = 80
 _FILLER = re.compile(r"[\s_\-\ufeff\u200b]+")
 
 
@@ -86,10 +89,7 @@ class ColumnChoice:
         if self.paired:
             first, second = _pair(text, rest, table, names)
             return Roles((first,), id_, label, second)
-        if not text:
-            usual = (names.usual(tiers, "--text-column", [id_, label]) for tiers in (TITLE, BODY))
-            text = list(filter(None, usual)) or _only_text(rest, table, names)
-        return Roles(tuple(text), id_, label)
+        return Roles(tuple(text or _title_and_body(rest, table, names)), id_, label)
 
 
 @dataclass(frozen=True)
@@ -142,6 +142,26 @@ def _with_words(names: list[str], table: Table) -> list[str]:
         for name in names
         if any(isinstance(c, str) and any(map(str.isalpha, c)) for c in values(table[name][:200]))
     ]
+
+
+def _title_and_body(rest: list[str], table: Table, names: _Names) -> list[str]:
+    taken = [name for name in table if name not in rest]
+    title = names.usual(TITLE, "--text-column", taken)
+    body = names.usual(BODY, "--text-column", taken)
+    likely = [name for name in rest if name_key(name).endswith(_BODY_ENDINGS)]
+    if not body and len(likely) == 1:
+        body = likely[0]
+    if title and not body:
+        # A title alone would give results that look right, and leave the articles out.
+        for name in rest:
+            if _usual_length(table[name]) > max(_BODY_LENGTH, 2 * _usual_length(table[title])):
+                raise names.error(f"is the text in {title}, {name} or both? Use --text-column")
+    return [name for name in (title, body) if name] or _only_text(rest, table, names)
+
+
+def _usual_length(column: Column) -> float:
+    cells = [cell for cell in values(column[:200]) if isinstance(cell, str)]
+    return median([len(cell) for cell in cells if cell and not cell.startswith("http")] or [0])
 
 
 def _only_text(rest: list[str], table: Table, names: _Names) -> list[str]:

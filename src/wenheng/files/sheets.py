@@ -17,9 +17,10 @@ from wenheng.files.source import BLOCK_BYTES, Source
 
 EVERY_SHEET = "*"
 _SLICE_ROWS = 10 * SAMPLE_ROWS
-# Cells that hold something. An empty one, which has only a style, closes itself.
-_CELL_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"[^<>]*+>(?<!/>)')
-_LAST_ROW = re.compile(rb'.* r="[A-Z]{1,3}(\d{1,10})"[^<>]*+>(?<!/>)', re.DOTALL)
+# Cells that hold something, and not only a style.
+_FILLED = rb"[^<>]*+>\s*+<(?:\w+:)?[vif]"
+_CELL_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"' + _FILLED)
+_LAST_ROW = re.compile(rb'.* r="[A-Z]{1,3}(\d{1,10})"' + _FILLED, re.DOTALL)
 
 Tables = Iterator[dict[str, Column]]
 

@@ -1,0 +1,150 @@
+"""What every command shares: help, messages, exit statuses, and safety of the inputs."""
+
+import os
+import signal
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+import pytest
+
+from wenheng import Analyzer, __version__
+from wenheng.cli import COMMANDS
+from wenheng.errors import AnalysisVersionWarning
+
+PROGRAM = [sys.executable, "-m", "wenheng"]
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, pipes and terminals")
+
+
+@pytest.fixture
+def table(wenheng):
+    Path("a.csv").write_text("id,text\n007,猫吃鱼\n", "utf-8")
+    wenheng("segment", "a.csv")  # Any compiling happens here, and not in a child process.
+    return Path("a.csv")
+
+
+def loaded_by(*arguments):
+    script = (
+        "import sys, wenheng.cli as c; c.main(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script, *arguments], capture_output=True, check=True
+    )
+    return set(done.stderr.decode().split())
+
+
+def test_help_loads_nothing_heavy():
+    loaded = loaded_by("--help")
+    assert "wenheng.cli.segment" in loaded
+    assert not loaded & {"numba", "numpy", "pyarrow", "wenheng.text.lexicon"}
+
+
+def test_a_small_file_does_not_load_arrow(table):
+    assert not loaded_by("segment", "a.csv", "--format", "jsonl") & {"pyarrow", "rich.progress"}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_help_has_an_example(wenheng, command):
+    assert command in wenheng().stdout
+    assert "Example" in wenheng(command, "--help").stdout
+
+
+def test_version(wenheng):
+    assert wenheng("--version").stdout == f"wenheng {__version__}\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["segmnt"], 2, "segmnt"),
+        (["segment", "--nope"], 2, "--nope"),
+        (["segment", "absent.csv"], 1, "absent.csv"),
+        (["segment", "a.csv", "--format", "xml"], 1, "jsonl"),
+        (["segment", "a.csv", "--encoding", "gkb"], 1, "gkb"),
+        (["segment", "a.csv", "--text-column", "正文"], 1, "id, text"),
+        (["segment", "a.csv", "--dictionary", "absent.txt"], 1, "absent.txt"),
+        (["segment", "a.csv", "-o", "absent/out.csv"], 1, "no folder absent"),
+        (["segment", "\x1b[2J\n.txt"], 1, "\ufffd[2J .txt"),
+    ],
+)
+def test_a_mistake_gets_one_line(wenheng, table, arguments, status, cause):
+    _, stdout, stderr = wenheng(*arguments, status=status)
+    assert stdout == ""
+    assert stderr.startswith("wenheng: ") and stderr.count("\n") == 1 and cause in stderr
+
+
+def test_an_unreadable_file_shows_in_the_exit_status(wenheng, table):
+    Path("old.doc").write_bytes(b"\xd0\xcf\x11\xe0")
+    _, stdout, stderr = wenheng("segment", ".", status=3)
+    assert stdout == "猫 吃 鱼\n"
+    assert stderr.startswith("wenheng: warning: skipped old.doc: ") and stderr.count("\n") == 1
+
+
+def test_a_library_warning_is_one_line(wenheng, table, monkeypatch):
+    def warn(self, texts):
+        warnings.warn("made under another version", AnalysisVersionWarning, stacklevel=1)
+        return [[] for _ in texts]
+
+    monkeypatch.setattr(Analyzer, "segment_many", warn)
+    stderr = wenheng("segment", "a.csv", "--format", "jsonl").stderr
+    assert stderr == "wenheng: warning: made under another version\n"
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "inputs", [["a.csv"], ["."], ["link.csv"], ["*.csv"], ["-", "--dictionary", "a.csv"]]
+)
+def test_an_output_never_replaces_an_input(wenheng, table, inputs):
+    before = table.read_bytes()
+    Path("link.csv").symlink_to(table)
+    assert "one of the inputs" in wenheng("segment", *inputs, "-o", "a.csv", status=1).stderr
+    assert table.read_bytes() == before
+
+
+def test_nor_the_file_on_standard_input(table):
+    with table.open() as file:
+        done = subprocess.run([*PROGRAM, "segment", "-o", table], stdin=file, capture_output=True)
+    assert done.returncode == 1 and b"one of the inputs" in done.stderr
+
+
+def test_a_pipe_gets_utf8_in_any_locale(table):
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([*PROGRAM, "segment", table], env=windows, capture_output=True)
+    assert done.stdout.decode() == "猫 吃 鱼\n"
+
+
+@posix_only
+def test_a_closed_pipe_ends_quietly(table):
+    table.write_text("text\n" + "猫吃鱼\n" * 200_000, "utf-8")
+    with subprocess.Popen([*PROGRAM, "segment", table], **PIPES) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@posix_only
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+def test_being_stopped_is_quiet_and_leaves_no_file(table, stop):
+    number = getattr(signal, stop)
+    with subprocess.Popen([*PROGRAM, "segment", "--lines", "-o", "out.csv"], **PIPES) as process:
+        process.stdin.write(b"more than a pipe holds\n" * 10_000)  # So the command is reading.
+        process.stdin.flush()
+        process.send_signal(number)
+        process.stdin.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 128 + number)
+    assert list(Path().iterdir()) == [table]
+
+
+@posix_only
+def test_long_work_shows_progress_on_a_terminal(table):
+    screen, terminal = os.openpty()
+    streams = PIPES | {"stderr": terminal, "env": os.environ | {"TERM": "xterm"}}
+    with subprocess.Popen([*PROGRAM, "segment"], **streams) as process:
+        os.close(terminal)
+        shown = b""
+        while b"Reading" not in shown:
+            shown += os.read(screen, 1024)
+        assert process.communicate("猫吃鱼".encode())[0].decode() == "猫 吃 鱼\n"
+    os.close(screen)

@@ -1,0 +1,173 @@
+import csv
+import gzip
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wenheng.errors import InputError
+from wenheng.files import Reader, source
+
+CLEAN = "id,text,label\n007,電池續航很長,科技\n008,球隊贏得比賽,體育\n"
+EXPECTED = [("007", "電池續航很長", "科技"), ("008", "球隊贏得比賽", "體育")]
+
+
+def read(data, name="a.csv", **options):
+    return Reader(**options).read_bytes(data.encode() if isinstance(data, str) else data, name)
+
+
+def triples(records):
+    return list(zip(records.ids, records.texts, records.labels, strict=True))
+
+
+@pytest.fixture
+def tiny_blocks(monkeypatch):
+    """Makes a small file take the path of a large one."""
+    monkeypatch.setattr(source, "FIRST_BLOCK_BYTES", 64)
+    monkeypatch.setattr(source, "BLOCK_BYTES", 48)
+
+
+SAVED = {
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "gbk", "big5", "utf-16")},
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no last line feed": CLEAN.strip(),
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "chinese commas": CLEAN.replace(",", "，"),
+    "declared delimiter": "sep=;\n" + CLEAN.replace(",", ";"),
+    "title": "2024 年新闻汇总\n\n" + CLEAN,
+    "padded title": "2024 年新闻汇总,,\n制表,办公室,\n,,\n" + CLEAN,
+    "note that looks like a name": "主题,新闻,\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n", "\n,,\n\n"),
+    "margins": "".join(f",{line},\n" for line in CLEAN.splitlines()),
+    "spaces": CLEAN.replace(",", ", ").replace("\n", " \n"),
+    "letter case": CLEAN.replace("id,text,label", "ID,Text,LABEL"),
+    "chinese names": CLEAN.replace("id,text,label", "编号,内 容,类别"),
+    "header again": CLEAN.replace("008", "id,text,label\n008"),
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "gzip": gzip.compress(CLEAN.encode("gbk")),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(way):
+    records = read(SAVED[way], labelled=True)
+    assert triples(records) == EXPECTED
+    assert len(records.names) == 3
+
+
+@pytest.mark.parametrize("name", ["a.txt", "stdin", "a.xls", "a.tsv.gz"])
+def test_a_table_is_known_under_another_extension(name):
+    data = CLEAN.replace(",", "\t").encode("utf-16")
+    assert triples(read(data, name, labelled=True)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ('text\nhello, world\n"a, b"\nc;d\n', ["hello, world", "a, b", "c;d"]),
+        ("text,\nhello, world,\nbye,\n", ["hello, world", "bye"]),
+        ("id,text\n1,hello, big, world\n2\n", ["hello, big, world", ""]),
+        ('id,text\n1,"two\r\nlines ""quoted"""\n', ['two\nlines "quoted"']),
+        ('text\tn\n"新政"解读\t1\n"open\t2\n5" disk\t3\n', ['"新政"解读', '"open', '5" disk']),
+        (
+            "今天天气很好\n明天有雨,记得带伞\n后天转晴\n",
+            ["今天天气很好", "明天有雨,记得带伞", "后天转晴"],
+        ),
+        ("Well, that was good\nNo, it was not\n", ["Well, that was good", "No, it was not"]),
+        ("标题,正文\n电池,续航很长\n,没有标题\n", ["电池\n续航很长", "没有标题"]),
+        ("标题,帖子内容,作者\n电池,续航很长,甲\n", ["电池\n续航很长"]),
+        ("得分,感想\n5,很好\n4,一般\n", ["很好", "一般"]),
+        ("id,text\n", []),
+        ("", []),
+    ],
+)
+def test_texts(content, texts):
+    assert read(content).texts == texts
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "这个软件非常好用\t反馈\n登录总是失败\t故障\n希望增加夜间模式\t反馈\n",
+        "反馈\t这个软件非常好用\n故障\t登录总是失败\n反馈\t希望增加夜间模式\n",
+        "1\t反馈\t这个软件非常好用\n2\t故障\t登录总是失败\n3\t反馈\t希望增加夜间模式\n",
+        "__label__反馈 这个软件非常好用\n登录总是失败 __label__故障\n\n__label__反馈 , "
+        "希望增加夜间模式",
+    ],
+)
+def test_training_files_without_a_header(content):
+    records = read(content, "train.txt", labelled=True)
+    assert records.texts == ["这个软件非常好用", "登录总是失败", "希望增加夜间模式"]
+    assert records.labels == ["反馈", "故障", "反馈"]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("text,content\na,b\n", {}, "text or content.*--text-column"),
+        ("编号,姓名,感想\n1,张三,很好\n", {}, "--text-column.*编号, 姓名, 感想"),
+        ("title,memo\n电池," + "续航很长" * 30, {}, "title, memo or both"),
+        ("text,n\na,1\n", {"labelled": True}, "--label-column"),
+        ("text,n\na,1\n", {"text_columns": ["body"]}, "no column 'body'.*text, n"),
+        ('text,label\n"a\nb",x\nc, d,y\n', {}, "line 4 has 3 cells"),
+        ("text\na\n", {"paired": True}, "two columns"),
+        ("__label__a __label__b c\n", {"labelled": True, "format": "fasttext"}, "several labels"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_the_cause(content, options, message):
+    with pytest.raises(InputError, match=message):
+        read(content, **options)
+
+
+def test_options_settle_it():
+    content = "姓名,感想\n张三,很好\n"
+    named = read(content, text_columns=["感想"], id_column="姓名")
+    assert (named.ids, named.texts) == (["张三"], ["很好"])
+    assert read(content, text_columns=["2"], header=True).texts == ["很好"]
+    assert read("text\nb\n", header=False).texts == ["text", "b"]
+    assert read("text\nb\n", text_columns=["感想"], names_optional=True).texts == ["b"]
+
+
+@pytest.mark.parametrize("header", ["a,b,score\n", "Sentence 1,Sentence 2,score\n", ""])
+def test_pairs(header):
+    records = read(f"{header}电池很好,电池不错,4\n今天有雨,明天转晴,1\n", paired=True)
+    assert records.texts == ["电池很好", "今天有雨"]
+    assert records.second_texts == ["电池不错", "明天转晴"]
+
+
+CELLS = st.text(st.sampled_from('a电𠮷 ,"\n;\t'), max_size=30)
+
+
+@given(st.lists(st.tuples(CELLS, CELLS), max_size=30), st.sampled_from(["\n", "\r\n"]))
+def test_blocks_of_any_size_give_what_the_csv_module_wrote(rows, line_end):
+    rows = [(f"{number:03}", text, note) for number, (text, note) in enumerate(rows)]
+    file = io.StringIO()
+    csv.writer(file, lineterminator=line_end).writerows([("id", "text", "note"), *rows])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(source, "FIRST_BLOCK_BYTES", 16)
+        patch.setattr(source, "BLOCK_BYTES", 40)
+        records = read(file.getvalue(), encoding="utf-8")
+    assert (
+        list(zip(*(list(map(str, c)) for c in records.own_columns().values()), strict=True)) == rows
+    )
+
+
+def test_irregular_rows_deep_in_a_file_read_as_they_do_at_its_start(tiny_blocks):
+    regular = "1,平常的一行\n" * 20
+    odd = [",\n", "id,text\n", "2\n", "3,甲,乙\n", '4,"新政"解读\n', '5,"open\n']
+    records = read("id,text\n" + "".join(regular + row for row in odd) + regular)
+    assert [t for t in records.texts if t != "平常的一行"] == ["", "甲,乙", '"新政"解读', '"open']
+    assert len(records) == 7 * 20 + 4
+
+
+def test_a_line_number_is_right_deep_in_a_file(tiny_blocks):
+    with pytest.raises(InputError, match="line 102 has 3"):
+        read("text,label\n" + '"a\nb",x\n' * 50 + "c,d,y\n")
+
+
+def test_a_bad_byte_deep_in_a_file_names_the_option():
+    with pytest.raises(InputError, match="--encoding"):
+        read(("text\n" + "电池续航很长\n" * 20_000).encode() + b"\xb5\xe7\n")

@@ -1,0 +1,117 @@
+import gzip
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from tests.files.samples import pdf, saved, word, zipped
+from wenheng.errors import InputError
+from wenheng.files import Reader, limits
+
+
+def text(data, name, **options):
+    data = data.encode() if isinstance(data, str) else data
+    (only,) = Reader(**options).read_bytes(data, name).texts
+    return only
+
+
+def test_plain_text_is_as_typed():
+    assert text("标题, 内容\r\n  第二行\0\r\n", "a.txt") == "标题, 内容\n  第二行\0\n"
+    assert text("", "a.txt") == ""
+
+
+def test_lines_keep_their_numbers():
+    records = Reader(lines=True).read_bytes("甲\n\n \n乙\u2028丙".encode(), "a.txt")
+    assert (records.ids, records.texts) == (["a.txt:1", "a.txt:4"], ["甲", "乙\u2028丙"])
+    assert Reader(lines=True).read_bytes(word("甲", "乙"), "a.docx").texts == ["甲", "乙"]
+
+
+def test_word_gives_tables_in_place_and_accepts_tracked_changes():
+    document = docx.Document()
+    paragraph = document.add_paragraph("固态")
+    for change in (
+        "<w:ins {}><w:r><w:t>电池</w:t></w:r></w:ins>",
+        "<w:del {}><w:r><w:delText>硬盘</w:delText></w:r></w:del>",
+    ):
+        paragraph._p.append(parse_xml(change.format(nsdecls("w"))))
+    table = document.add_table(2, 2)
+    table.cell(0, 0).merge(table.cell(0, 1)).text = "合并"
+    table.cell(1, 1).text = "表格"
+    document.add_paragraph("结尾")
+    assert text(saved(document), "a.docx") == "固态电池\n合并\n表格\n结尾"
+    assert text(word("改了扩展名"), "a.doc") == "改了扩展名"
+
+
+def test_a_pdf_has_its_wrapped_lines_joined():
+    lines = [
+        "电池的新进展",
+        "多家车企都在加快布局，预计明年就能量产的固态电",
+        "池能量密度更高。",
+        "第二段。",
+    ]
+    assert text(pdf(*lines), "a.pdf") == f"{lines[0]}\n{lines[1]}{lines[2]}\n{lines[3]}"
+
+
+def test_html_gives_what_a_reader_sees():
+    page = """<html><head><title>电池</title><style>p {}</style></head><body>
+        <nav><script>x()</script>首页</nav><h1>电池</h1><!-- note -->
+        <p>固态<b>电池</b>量
+           产 &amp; solid
+           state<br>下一行</p><table><tr><td>甲</td><td>乙</td></tr></table>"""
+    assert text(page.encode("gbk"), "a.html") == "电池\n固态电池量产 & solid state\n下一行\n甲\n乙"
+
+
+def test_markdown_loses_its_marks():
+    page = "---\ntitle: 电池\ndate: 2024\n---\n"
+    page += "## 进展\n\n固态**电池**，[详情](http://a.example)\n\n- 甲\n"
+    assert text(page, "a.md") == "电池\n进展\n固态电池，详情\n甲"
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("scan.pdf", pdf(), "no text layer"),
+        ("cut.pdf", b"%PDF-1.4\n1 0 obj", "damaged"),
+        ("old.doc", b"\xd0\xcf\x11\xe0" + bytes(600), "save it as .docx"),
+        ("locked.docx", b"\xd0\xcf\x11\xe0" + bytes(600), "password"),
+        ("cut.docx", word("电池")[:500], "damaged"),
+        ("empty.docx", b"", "damaged"),
+        ("text.xlsx", b"hello", "damaged"),
+        ("all.zip", zipped({"a.txt": "a"}), "unpack it"),
+        ("cut.txt.gz", gzip.compress(b"hello" * 99)[:-9], "damaged"),
+        ("photo.jpg", b"\xff\xd8\xff", "OCR"),
+        ("program", b"\x7fELF" + bytes(99), "not text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_file_is_named_with_its_cause(name, data, cause):
+    with pytest.raises(InputError, match=f"^{name}.*{cause}"):
+        text(data, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.txt", b"word\n" * 500_000),
+        ("a.jsonl", b'{"text": "a"}\n' * 2 + b"a" * 2_500_000),
+        ("a.csv", b'text\n"' + b"open\n" * 500_000),
+        ("a.csv.gz", gzip.compress(b"text\n" + b"\n" * 2_500_000)),
+        ("a.docx", zipped({"word/document.xml": " " * 2_500_000})),
+    ],
+    ids=["document", "line", "open quote", "gzip", "word"],
+)
+def test_limits(name, data, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", limits.MEGABYTE)
+    with pytest.raises(InputError, match="limit"):
+        text(data, name)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [gzip.compress(b"a\n" * 10**6), zipped({"xl/a.xml": "a" * 2 * 10**6})],
+    ids=["gzip", "zip"],
+)
+def test_a_caller_can_lower_the_unpacked_limit(data):
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        text(data, "upload", lines=True, max_unpacked=limits.MEGABYTE)

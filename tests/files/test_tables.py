@@ -1,0 +1,149 @@
+"""JSON, workbooks and Parquet."""
+
+import datetime
+import io
+import json
+
+import pandas as pd
+import pytest
+import xlwt
+
+from tests.files.samples import saved, xlsx
+from wenheng.errors import InputError
+from wenheng.files import Reader
+
+ROWS = [{"id": "007", "text": "电池"}, {"id": "008", "text": "比赛"}]
+GRID = [["id", "text"], ["007", "电池"], ["008", "比赛"]]
+FRAME = pd.DataFrame(ROWS)
+
+
+def read(data, name, **options):
+    return Reader(**options).read_bytes(data.encode() if isinstance(data, str) else data, name)
+
+
+def pairs(records):
+    return [{"id": i, "text": t} for i, t in zip(records.ids, records.texts, strict=True)]
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "stdin"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\n\n".join(map(json.dumps, ROWS)),
+        "\n".join(json.dumps(row, indent=2) for row in ROWS),
+        json.dumps(ROWS),
+        json.dumps({"code": 0, "message": "ok", "data": {"total": 2, "list": ROWS}}),
+        json.dumps({"007": "电池", "008": "比赛"}),
+        json.dumps({"007": {"text": "电池"}, "008": {"text": "比赛"}}),
+        json.dumps(FRAME.to_dict("list")),
+        FRAME.to_json(),
+        FRAME.to_json(orient="split"),
+    ],
+)
+def test_the_shapes_of_json(content, name):
+    assert pairs(read(content, name)) == ROWS
+
+
+def test_json_with_mixed_types_and_missing_keys():
+    lines = [
+        '{"id": 12345678901234567890123, "text": 12.5, "label": 1}',
+        '{"id": "007", "text": NaN, "label": ["体育"]}',
+        '{"text": ["一段", "两段"], "label": " 房产 ", "late": true}',
+        '{"id": 4.0, "text": "半个\\ud83d"}',
+    ]
+    records = read("\n".join(lines), "a.jsonl", labelled=True)
+    assert records.ids == ["12345678901234567890123", "007", "a.jsonl:3", "4"]
+    assert records.texts == ["12.5", "", "一段\n两段", "半个\ufffd"]
+    assert records.labels == ["1", "体育", "房产", ""]
+    assert records.own_columns()["late"] == [None, None, True, None]
+
+
+def test_one_record_with_a_list_inside_is_one_record():
+    assert read('{"text": "电池", "keywords": [{"text": "电"}]}\n', "a.jsonl").texts == ["电池"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"text": "a"}\n' * 20_000 + '{"text": "b"\n', "line 2000[12] is not valid JSON"),
+        ("[" * 100_000, "nests too deeply"),
+        ('[["a", "b"]]', "must be an object"),
+    ],
+    ids=["cut short", "deep", "lists"],
+)
+def test_bad_json(content, message):
+    with pytest.raises(InputError, match=message):
+        read(content, "a.jsonl")
+
+
+def test_a_sheet_with_a_merged_title_numbers_dates_and_merged_labels():
+    day = datetime.date(2024, 5, 1)
+    rows = [
+        [],
+        [None, "五月反馈汇总"],
+        [None, "编号", "内容", "类别", "日期"],
+        [None, 20240501001, "登录失败", "故障", day],
+        [None, "007", 404, None, day],
+        [],
+        [None, 3, "很好用", " 表扬 "],
+    ]
+
+    def merge(book):
+        book.active.merge_cells("B2:E2")
+        book.active.merge_cells("D4:D5")
+
+    records = read(xlsx({"Sheet1": rows}, merge), "a.xlsx", labelled=True)
+    assert records.ids == ["20240501001", "007", "3"]
+    assert records.texts == ["登录失败", "404", "很好用"]
+    assert records.labels == ["故障", "故障", "表扬"]
+    assert records.column("日期") == ["2024-05-01", "2024-05-01", ""]
+
+
+def test_the_one_sheet_with_text_is_chosen():
+    def hide(book):
+        book["旧"].sheet_state = "hidden"
+
+    data = xlsx({"说明": [["请勿修改"]], "旧": GRID[:2], "数据": GRID, "Sheet3": []}, hide)
+    assert pairs(read(data, "a.xlsx")) == ROWS
+
+
+def test_several_sheets_need_a_choice():
+    data = xlsx({"五月": GRID[:2], "六月": GRID[::2]})
+    with pytest.raises(InputError, match=r"五月, 六月.*--sheet"):
+        read(data, "a.xlsx")
+    with pytest.raises(InputError, match="no sheet '七月'"):
+        read(data, "a.xlsx", sheet="七月")
+    assert read(data, "a.xlsx", sheet="六月").ids == read(data, "a.xlsx", sheet="2").ids == ["008"]
+    both = read(data, "a.xlsx", sheet="*")
+    assert (pairs(both), both.column("sheet")) == (ROWS, ["五月", "六月"])
+
+
+def test_xls_and_what_passes_for_it():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("a")
+    for line, row in enumerate(GRID):
+        for place, cell in enumerate(row):
+            sheet.write(line, place, cell)
+    for data in (saved(book), FRAME.to_html(index=False).encode("gbk"), xlsx({"a": GRID})):
+        assert pairs(read(data, "a.xls")) == ROWS
+
+
+def test_a_stray_far_cell_is_refused_before_it_takes_all_memory():
+    def stray(book):
+        book.active["XFD1048576"] = "x"
+
+    def styled(book):
+        book.active["XFD1048576"].number_format = "0.00"
+
+    with pytest.raises(InputError, match="stray cells"):
+        read(xlsx({"a": GRID}, stray), "a.xlsx")
+    assert pairs(read(xlsx({"a": GRID}, styled), "a.xlsx")) == ROWS
+
+
+def test_parquet():
+    file = io.BytesIO()
+    FRAME.assign(label=pd.Categorical(["科技", None])).to_parquet(file)
+    records = read(file.getvalue(), "a.parquet", labelled=True)
+    assert (pairs(records), records.labels) == (ROWS, ["科技", ""])
+    with pytest.raises(InputError, match="damaged"):
+        read(file.getvalue()[:-20], "a.parquet")
