@@ -31,7 +31,7 @@ def complement(sums: Array, column_count: int, smoothing: float) -> Array:
     sizes = np.einsum("fc->c", sums)
     others = sizes.sum() - sizes + smoothing * np.count_nonzero(seen)
     totals += smoothing
-    weights = np.subtract(totals[:, None], sums, out=new_table(*sums.shape))
+    weights: Array = np.subtract(totals[:, None], sums, out=new_table(*sums.shape))
     np.maximum(weights, smoothing, out=weights)  # Against rounding in the subtraction.
     np.divide(others / others[:column_count].mean(), weights, out=weights)
     weights *= totals[:, None]

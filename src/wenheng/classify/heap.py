@@ -1,32 +1,43 @@
-"""Guessing the classes of unlabelled texts, by expectation-maximisation over naive Bayes."""
+"""Guessing the classes of unlabelled texts, by expectation-maximisation over naive Bayes.
+
+Left alone, that makes all classes about one size. So each round estimates how large they really
+are, from how the labelled rows fare under weights that were not fitted on them.
+"""
 
 import numpy as np
 
 from wenheng.arrays import Array
-from wenheng.classify import bayes
+from wenheng.classify import bayes, sizes
 from wenheng.classify.calibration import right_columns, softmax
 from wenheng.classify.examples import Examples, Targets, keep_columns, scores_of, unit_vectors
 from wenheng.classify.labels import NONE
 from wenheng.classify.lanes import as_table, new_table
 from wenheng.classify.training_kernels import accumulate
 from wenheng.vectors.keys import WORD_PAIR
+from wenheng.vectors.weighting import Weighting
 
 MIN_HEAP = 1000
 """With fewer unlabelled texts than this, an open set has too little to tell what else there is."""
 
-ROUNDS = 14
-SMOOTHING = 0.15
+# A closed set starts again with better sizes, twice: a class that grew too large has drifted.
+ATTEMPTS = (3, 3, 11)
+OPEN_ROUNDS = 16
+SMOOTHING = 0.2
 # Naive Bayes is far too sure of itself, so its scores are scaled to this standard deviation.
-SHARPNESS = 3.0
-# While sorting the heap, a labelled row counts as this many unlabelled ones.
-LABEL_WEIGHT = 3.0
-# In the final fit, a guess that is certain counts as this much of a labelled row.
-GUESS_TRUST = 0.3
+SHARPNESS = 2.5
+# While the heap is sorted, a labelled row counts as this many unlabelled ones.
+LABEL_WEIGHT = 4.0
+# And as this many where a topic is measured, so that a rare one is not lost in its neighbours.
+ANCHOR_WEIGHT = 30.0
+# In the final fit, a labelled row counts as this many guesses that are certain.
+LABEL_TRUST = 4.0
 # The kinds of other text that an open set looks for, and the rows that each of them needs.
 OTHER_KINDS = 12
 ROWS_FOR_A_KIND = 30
-# Rounds in which an open set's columns are held to one size, so that none starves at the start.
-EVEN_ROUNDS = 4
+# Rounds in which an open set's columns keep their first sizes, while the random ones take shape.
+SETTLING_ROUNDS = 2
+# Before this round every topic looks stunted, since it has hardly learnt.
+GROWING_FROM_ROUND = 5
 
 
 class Heap:
@@ -35,7 +46,7 @@ class Heap:
     def __init__(self, examples: Examples, *, open_set: bool) -> None:
         vocabulary = examples.vocabulary
         shared = np.flatnonzero(vocabulary.df > 1)
-        idf = 1 + np.log((1 + vocabulary.text_count) / (1 + vocabulary.df[shared]))
+        idf = Weighting(idf="smooth").idf_of(vocabulary.df[shared], vocabulary.text_count)
         idf[vocabulary.kinds[shared] == WORD_PAIR] /= 2
         self.vectors = unit_vectors(keep_columns(examples.counts, shared, len(vocabulary)), idf)
         self.width = len(shared)
@@ -48,54 +59,67 @@ class Heap:
         """These labelled rows, followed by the heap with its guessed columns."""
         allowed = right_columns(self.codes[labelled], self.class_count, self.column_count)
         known = (allowed / allowed.sum(axis=1, keepdims=True)).astype(np.float32)
-        if self.column_count > self.class_count:
-            known, guessed = self._sort_open(labelled, known)
-        else:
-            guessed = self._sort_closed(labelled, known)
-        trust = np.r_[np.ones(len(labelled)), GUESS_TRUST * guessed.max(axis=1) ** 2]
+        is_open = self.column_count > self.class_count
+        guessed = (self._sort_open if is_open else self._sort_closed)(labelled, known)
+        # Many labels need no more weight than they have without a heap.
+        weight = np.clip(len(self.rows) / len(labelled) / LABEL_TRUST, 1, LABEL_TRUST)
+        trust = weight * np.r_[np.ones(len(labelled)), guessed.max(axis=1) ** 2 / LABEL_TRUST]
         columns = np.r_[known.argmax(axis=1), guessed.argmax(axis=1)].astype(np.int32)
         rows = np.r_[labelled, self.rows]
         return Targets(rows, columns, trust.astype(np.float32), self.column_count)
 
     def _sort_closed(self, labelled: Array, known: Array) -> Array:
-        """Each round shares the heap out at the estimated class sizes, and estimates them anew."""
         label_sums = self._sums(labelled, known, LABEL_WEIGHT)
-        heap_sums = np.zeros_like(label_sums)
         shares = label_shares = known.mean(axis=0)
-        for _ in range(ROUNDS):
-            logits, scale = self._heap_logits(self._weights(label_sums + heap_sums))
-            guessed, bias = _share_out(logits, shares)
-            heap_sums = self._sums(self.rows, guessed)
-            # Weights from the heap alone judge the labelled rows almost as they would new ones.
-            weights = self._weights(heap_sums)
-            judged = softmax(self._scores(labelled, weights) * scale + bias)
-            confusion = np.einsum("rk,rc->kc", known / known.sum(axis=0), judged)
-            found = softmax(self._scores(self.rows, weights) * scale + bias).mean(axis=0)
-            shares = (shares + _unmix(found, confusion, label_shares)) / 2
+        for rounds in ATTEMPTS:
+            heap_sums = np.zeros_like(label_sums)
+            for _ in range(rounds):
+                logits, scale = self._heap_logits(self._weights(label_sums + heap_sums))
+                guessed, bias = sizes.share_out(logits, shares)
+                heap_sums = self._sums(self.rows, guessed)
+                # Weights from the heap alone judge the labelled rows almost as they would new ones.
+                judged = softmax(self._scores(labelled, self._weights(heap_sums)) * scale + bias)
+                confusion = np.einsum("rk,rc->kc", known / known.sum(axis=0), judged)
+                shares = (shares + sizes.unmix(shares, confusion, label_shares)) / 2
         return guessed
 
-    def _sort_open(self, labelled: Array, known: Array) -> tuple[Array, Array]:
-        """The other columns start at random, and compete with the classes for the heap."""
-        guessed = self._first_guess(labelled, known)
-        even = np.full(self.column_count, 1 / self.column_count, np.float32)
-        is_none = self.codes[labelled] == NONE
-        for number in range(ROUNDS + EVEN_ROUNDS):
-            sums = self._sums(labelled, known, LABEL_WEIGHT) + self._sums(self.rows, guessed)
-            weights = self._weights(sums)
+    def _sort_open(self, labelled: Array, known: Array) -> Array:
+        """The other columns start at random, and compete with the classes for the heap.
+
+        Rows marked as none move between the other columns too, in `known`.
+        """
+        guessed, topics = self._first_guess(labelled, known), sizes.Topics(self.class_count)
+        shares, is_none = guessed.mean(axis=0) + 1e-6, self.codes[labelled] == NONE
+        by_class = np.argsort(self.codes[labelled], kind="stable")
+        heap_halves = [self.rows[half::2].copy() for half in (0, 1)]
+        label_halves = [by_class[half::2] for half in (0, 1)]
+        for number in range(OPEN_ROUNDS):
+            heap_sums = [self._sums(heap_halves[half], guessed[half::2]) for half in (0, 1)]
+            label_sums = [self._sums(labelled[half], known[half]) for half in label_halves]
+            weights = self._weights(sum(heap_sums) + LABEL_WEIGHT * sum(label_sums))
             logits, scale = self._heap_logits(weights)
-            if number < EVEN_ROUNDS:
-                guessed = _share_out(logits, even)[0]
-            else:
-                guessed = softmax(logits + np.log(guessed.mean(axis=0) + 1e-6))
+            if number >= SETTLING_ROUNDS:
+                bias = np.log(shares)
+                ranks = np.empty((len(labelled), self.class_count))
+                for half, other in ((0, 1), (1, 0)):
+                    judge = self._weights(heap_sums[other] + ANCHOR_WEIGHT * label_sums[other])
+                    ranks[label_halves[half]] = sizes.ranks(
+                        self._scores(labelled[label_halves[half]], judge) * scale + bias,
+                        self._scores(heap_halves[half], judge) * scale + bias,
+                        self.class_count,
+                    )
+                found = softmax(logits + bias).mean(axis=0)
+                may_grow = number >= GROWING_FROM_ROUND
+                shares = topics.corrected(found, shares, ranks, self.codes[labelled], may_grow)
+            guessed = sizes.share_out(logits, shares)[0]
             others = self._scores(labelled[is_none], weights)[:, self.class_count :]
             known[is_none, self.class_count :] = softmax(others * scale)
-        return known, guessed
+        return guessed
 
     def _first_guess(self, labelled: Array, known: Array) -> Array:
         """Each class takes the few texts that are most like its own; the rest fall at random."""
-        columns = np.random.default_rng(0).integers(
-            self.class_count, self.column_count, len(self.rows)
-        )
+        random = np.random.default_rng(0)
+        columns = random.integers(self.class_count, self.column_count, len(self.rows))
         guessed = np.eye(self.column_count, dtype=np.float32)[columns]
         own = self._sums(labelled, known)
         everywhere = self._sums(self.rows, guessed).sum(axis=1, keepdims=True) + 1
@@ -117,30 +141,11 @@ class Heap:
         return bayes.multinomial(sums, self.column_count, SMOOTHING)
 
     def _scores(self, rows: Array, weights: Array) -> Array:
-        return scores_of(self.vectors, rows, weights)[:, : self.column_count]
+        """Laid out by column, since NumPy is slow to reduce over short rows."""
+        return np.asfortranarray(scores_of(self.vectors, rows, weights)[:, : self.column_count])
 
     def _heap_logits(self, weights: Array) -> tuple[Array, float]:
         scores = self._scores(self.rows, weights)
-        scores = scores - scores.mean(axis=1, keepdims=True)
+        scores -= scores.mean(axis=1, keepdims=True)
         scale = SHARPNESS / (float(scores.std()) + 1e-6)
         return scores * scale, scale
-
-
-def _share_out(logits: Array, shares: Array) -> tuple[Array, Array]:
-    """Probabilities whose columns come near these shares, and the bias that takes them there."""
-    probabilities = softmax(logits) + 1e-12
-    factors = np.ones_like(shares)
-    for _ in range(8):  # Sinkhorn's scaling.
-        totals = np.einsum("rc,c->r", probabilities, factors)
-        factors = shares * len(logits) / np.einsum("rc,r->c", probabilities, 1 / totals)
-    probabilities *= factors
-    return probabilities / probabilities.sum(axis=1, keepdims=True), np.log(factors)
-
-
-def _unmix(found: Array, confusion: Array, prior: Array) -> Array:
-    """The class shares that, confused as the labelled rows are, give the shares that were found."""
-    shares = prior
-    for _ in range(60):
-        expected = np.einsum("k,kc->c", shares, confusion) + 1e-9
-        shares = 0.99 * shares * np.einsum("kc,c->k", confusion, found / expected) + 0.01 * prior
-    return shares

@@ -63,7 +63,7 @@ add_lanes: Callable[[Array, Any, Array, Any, int, Any], None] = intrinsic(_add_l
 
 
 @step
-def add_row(target: Array, target_row: int, source: Array, source_row: int, scale: float) -> None:
+def add_row(target: Array, target_row: int, source: Array, source_row: int, scale: Any) -> None:
     """`target[target_row] += scale * source[source_row]`, for tables of one width."""
     for lane in range(0, source.shape[1], LANES):
         add_lanes(target, target_row, source, source_row, lane, scale)

@@ -94,7 +94,7 @@ class WeightSumClassifier(BaseClassifier):
 
         def fit(rows: Array) -> WeightSumTable:
             weights = weigh(targets_of(rows))
-            cells = make_cells(weights, weights.any(axis=1))
+            cells = make_cells(weights, weights.max(axis=1) > 0)
             floor = float(weights[weights > 0].min(initial=1))
             bias = np.zeros(weights.shape[1])
             return WeightSumTable(features, examples.vocabulary, cells, bias, floor, 1, expansions)
@@ -168,7 +168,7 @@ def _content_words(features: Features, stop_words: StopWords, chunk: list[str]) 
 
 def _pruned(table: WeightSumTable) -> WeightSumTable:
     """Without the words that can add to no score."""
-    has_weight = table.weights.any(axis=1)
+    has_weight = table.weights.max(axis=1) > 0
     expansions = table.expansions[:, has_weight[table.expansions[1]]]
     kept = np.union1d(np.flatnonzero(has_weight), expansions[0])
     return replace(

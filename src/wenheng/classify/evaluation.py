@@ -1,0 +1,203 @@
+"""How well a classifier does on texts that it has not learnt from."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wenheng.arrays import Array
+from wenheng.classify.base import BaseClassifier
+from wenheng.classify.labels import NEVER_HELD_OUT, NONE, Labels, as_labels, assign_folds, encode
+from wenheng.errors import InputError
+from wenheng.text.batch import Texts, as_list
+from wenheng.vectors.foreground import heaviest
+
+_CALIBRATION_BINS = 15
+
+
+class Figures(NamedTuple):
+    """One class's figures, or their plain means over the classes."""
+
+    label: Any
+    rows: int
+    precision: float
+    recall: float
+    f1: float
+    variance: float
+    """Of the scores of the texts that were given this label. It grows with the weights' scale."""
+    push_precision: float
+    push_recall: float
+
+
+class Coverage(NamedTuple):
+    """A minimum confidence, the share of texts that it labels, and the share of those right."""
+
+    confidence: float
+    coverage: float
+    precision: float
+
+
+class Suspect(NamedTuple):
+    """A row whose label the classifier doubts."""
+
+    position: int
+    label: Any
+    suggested: Any
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The arrays have an item for each row that was scored. A class of -1 is no label."""
+
+    model: BaseClassifier
+    """The one that was scored, or after cross-validation, one fitted on all rows."""
+    classes: list[Any]
+    positions: Array
+    truth: Array
+    given: Array
+    confidence: Array
+    score: Array
+    pushed: Array
+    training_seconds: float
+    classifying_seconds: float
+
+    @property
+    def accuracy(self) -> float:
+        """A text that got no label is right only if it is marked as none."""
+        return float(np.mean(self.given == self.truth))
+
+    @property
+    def calibration_error(self) -> float:
+        """The mean gap between confidence and accuracy over the labelled texts, in 15 bins."""
+        labelled = self.given != NONE
+        confidence, right = self.confidence[labelled], (self.given == self.truth)[labelled]
+        bins = np.minimum(confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
+        return float(np.abs(np.bincount(bins, right - confidence)).sum() / max(len(bins), 1))
+
+    @cached_property
+    def by_class(self) -> list[Figures]:
+        """The classes that any row has or was given."""
+        from sklearn.metrics import precision_recall_fscore_support
+
+        present = np.setdiff1d(np.union1d(self.truth, self.given), [NONE])
+        labelled, pushed = (
+            precision_recall_fscore_support(self.truth, given, labels=present, zero_division=0)
+            for given in (self.given, np.where(self.pushed, self.given, NONE))
+        )
+        scores = (self.score[self.given == code] for code in present)
+        variances = [float(each.var()) if len(each) else 0.0 for each in scores]
+        columns = (labelled[3].astype(int), *labelled[:3], np.array(variances), *pushed[:2])
+        labels = [self.classes[code] for code in present]
+        return list(map(Figures, labels, *(column.tolist() for column in columns)))
+
+    @property
+    def mean(self) -> Figures:
+        means = np.mean([figures[2:] for figures in self.by_class] or np.zeros((1, 6)), axis=0)
+        return Figures(None, len(self.truth), *means.tolist())
+
+    def confusion(self) -> Array:
+        """Counts by true and given class. The last row and column are for no label."""
+        counts = np.zeros((len(self.classes) + 1,) * 2, np.int64)
+        np.add.at(counts, (self.truth, self.given), 1)
+        return counts
+
+    def coverage(self, points: int = 50) -> list[Coverage]:
+        """What raising the minimum confidence gains and loses, from the highest down."""
+        labelled = np.flatnonzero(self.given != NONE)
+        order = labelled[np.argsort(-self.confidence[labelled], kind="stable")]
+        right = np.cumsum(self.given[order] == self.truth[order])
+        doubts = -self.confidence[order]
+        steps = np.linspace(0, len(order) - 1, points + 1)[1:].astype(int)[: points * len(order)]
+        return [
+            Coverage(float(-doubts[n - 1]), n / len(self.truth), float(right[n - 1] / n))
+            # A threshold takes in every text of equal confidence.
+            for n in np.unique(doubts.searchsorted(doubts[steps], "right")).tolist()
+        ]
+
+    def suspects(self, top: int = 30) -> list[Suspect]:
+        """The rows that were given another label than their own, most confidently first."""
+        wrong = (self.given != self.truth) & (self.given != NONE)
+        labels = [*self.classes, None]
+        return [
+            Suspect(
+                int(self.positions[row]),
+                labels[self.truth[row]],
+                labels[self.given[row]],
+                float(self.confidence[row]),
+            )
+            for row in heaviest(self.confidence * wrong, top)
+        ]
+
+
+def evaluate(model: BaseClassifier, texts: Texts, labels: Labels) -> Evaluation:
+    """Score a fitted model on a test set. The label None marks a text of no class."""
+    texts = as_list(texts)
+    if not texts:
+        raise InputError("there are no labelled texts to score the model on")
+    classes, codes = encode([*as_labels(labels, len(texts)), *model.classes_.tolist()])
+    model.decide(texts[:2])  # Loading the compiled code is no part of the time.
+    *arrays, seconds = _decided(model, texts, classes.tolist())
+    given, confidence, score, pushed = arrays
+    rows = np.arange(len(texts))
+    return Evaluation(
+        model, classes.tolist(), rows, codes[rows], given, confidence, score, pushed, 0.0, seconds
+    )
+
+
+def cross_validate(
+    classifier: BaseClassifier,
+    texts: Texts,
+    labels: Labels,
+    unlabeled: Texts | None = None,
+    *,
+    folds: int = 5,
+) -> Evaluation:
+    """Score each fold with a copy of `classifier` that was fitted on the others.
+
+    Folds are stratified, and identical texts share one. A test text is left out of the heap too.
+    A class's only text is never scored. Both times are sums over the folds.
+    """
+    if not isinstance(folds, int) or folds < 2:
+        raise InputError(f"folds is {folds!r}; it must be a whole number from 2 up")
+    texts, heap = as_list(texts), [] if unlabeled is None else as_list(unlabeled)
+    labels = as_labels(labels, len(texts))
+    classes, codes = encode(labels)
+    whole, model = (type(classifier)(**classifier.get_params()) for _ in range(2))
+    # Coming first, this fit refuses what cannot be learnt, and loads the compiled code untimed.
+    whole.fit(texts, labels, heap).decide(texts[:2])
+    assigned = assign_folds(texts, codes, folds)
+    parts, training_seconds = [], 0.0
+    for fold in np.setdiff1d(assigned, [NEVER_HELD_OUT]):
+        tested, rest = np.flatnonzero(assigned == fold), np.flatnonzero(assigned != fold).tolist()
+        test_texts = [texts[row] for row in tested.tolist()]
+        hidden = set(map(str.strip, test_texts))
+        fold_heap = [text for text in heap if text.strip() not in hidden]
+        started = time.perf_counter()
+        model.fit([texts[row] for row in rest], [labels[row] for row in rest], fold_heap)
+        training_seconds += time.perf_counter() - started
+        parts.append((tested, *_decided(model, test_texts, classes.tolist())))
+    if not parts:
+        raise InputError("cross-validation needs a class with two or more different texts")
+    *arrays, seconds = zip(*parts, strict=True)
+    order = np.argsort(np.concatenate(arrays[0]))
+    rows, given, confidence, score, pushed = (np.concatenate(each)[order] for each in arrays)
+    times = (training_seconds, sum(seconds))
+    return Evaluation(
+        whole, classes.tolist(), rows, codes[rows], given, confidence, score, pushed, *times
+    )
+
+
+def _decided(model: BaseClassifier, texts: list[str], classes: list[Any]) -> tuple[Any, ...]:
+    """The classes given, as positions in `classes`; confidence, score, pushed; and the time."""
+    started = time.perf_counter()
+    decisions = model.decide(texts)
+    seconds = time.perf_counter() - started
+    numbers = {label: number for number, label in enumerate(classes)}
+    codes = np.array([numbers[label] for label in model.classes_.tolist()])
+    given = np.where(decisions.labelled, codes[decisions.best], NONE)
+    return given, decisions.confidence, decisions.score, decisions.pushed, seconds

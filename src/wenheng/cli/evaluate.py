@@ -1,0 +1,111 @@
+"""`wenheng evaluate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from wenheng.cli import console
+from wenheng.cli.options import Analysis, Inputs, Output, output_path
+from wenheng.cli.training import METHOD_HELP, METHODS, Labelled, Training
+from wenheng.errors import InputError
+from wenheng.files.columns import Table
+
+if TYPE_CHECKING:
+    from wenheng.classify import BaseClassifier
+    from wenheng.classify.evaluation import Evaluation
+
+_ALL = "(all)"
+_FOLDS = 5
+
+
+def command(
+    inputs: Inputs,
+    output: Output,
+    training: Training,
+    analysis: Analysis,
+    method: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help=f"{METHOD_HELP} Repeat for more; by default the first two."
+        ),
+    ] = None,
+    model: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Score this trained model instead. Repeat for more."),
+    ] = None,
+    folds: Annotated[int, typer.Option(min=2, metavar="N", help="How many folds.")] = _FOLDS,
+    report: Annotated[
+        Path | None, output_path("--report", metavar="FILE", help="Also write an HTML report.")
+    ] = None,
+    language: Annotated[
+        Literal["zh", "en"] | None,
+        typer.Option(help="The report's language. By default, that of the texts."),
+    ] = None,
+) -> None:
+    """Cross-validate methods on labelled texts, or score trained models on them.
+
+    The row (all) has the means over the classes, the accuracy and the time.
+
+    Example: wenheng evaluate labelled.csv --report evaluation.html
+    """
+    from wenheng.classify import load_classifier
+    from wenheng.classify.evaluation import cross_validate, evaluate
+
+    if model:
+        given = set(training.given) - {"--none-label", "--open-set"}
+        if given or method or analysis.given or folds != _FOLDS:
+            raise InputError("--model is trained already; leave out the options for training")
+        models = {str(path): load_classifier(path) for path in model}
+        is_open = training.open_set or any(each.open_set for each in models.values())
+        data = training.read(inputs, open_set=is_open)
+        results = {
+            name: evaluate(each, data.texts, _labels_for(each, data))
+            for name, each in models.items()
+        }
+    else:
+        models = training.classifiers(method or METHODS[:2], analysis)
+        data = training.read(inputs, open_set=training.open_set)
+        with console.progress("Cross-validating"):
+            results = {
+                name: cross_validate(each, data.texts, data.labels, data.heap, folds=folds)
+                for name, each in models.items()
+            }
+    if report:
+        from wenheng.reports.evaluation import evaluation_report
+        from wenheng.reports.page import write_page
+
+        page = evaluation_report(results, data.ids, data.texts, None if model else folds, language)
+        write_page(report, page)
+    output.write(_table(results))
+    if unscored := len(data.texts) - len(next(iter(results.values())).truth):
+        console.say(f"{unscored:,} rows were not scored: their class has no other text to learn.")
+
+
+def _labels_for(model: "BaseClassifier", data: Labelled) -> list[Any]:
+    """A file's labels are strings, and a model from the library may have numbers."""
+    own = {str(label): label for label in model.classes_.tolist()}
+    if own.keys().isdisjoint(data.labels) and any(data.labels):
+        raise InputError(f"none of these labels is one of the model's: {', '.join(own):.200}")
+    if not isinstance(model.classes_[0], str) and (others := set(data.labels) - {*own, None}):
+        raise InputError(f"the model's labels are numbers, and it lacks {min(map(str, others))!r}")
+    return [label and own.get(label, label) for label in data.labels]
+
+
+def _table(results: "dict[str, Evaluation]") -> Table:
+    rows: list[dict[str, Any]] = []
+    for name, result in results.items():
+        rows += [{"method": name} | figures._asdict() for figures in result.by_class]
+        overall = {
+            "label": _ALL,
+            "accuracy": result.accuracy,
+            "train_seconds": result.training_seconds,
+            "classify_seconds": result.classifying_seconds,
+        }
+        rows.append({"method": name} | result.mean._asdict() | overall)
+    table = {column: [_shown(row.get(column)) for row in rows] for column in rows[-1]}
+    return {**table, "label": list(map(str, table["label"]))}
+
+
+def _shown(value: Any) -> Any:
+    return float(f"{value:.4g}") if isinstance(value, float) else value
