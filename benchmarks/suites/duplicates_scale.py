@@ -1,4 +1,4 @@
-"""`find_duplicates` at a low threshold, on a million headlines, and on one template. One run each."""
+"""`find_duplicates` at a low threshold, on a million headlines, and on one template."""
 
 from collections.abc import Iterator
 from functools import partial

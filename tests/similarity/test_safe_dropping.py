@@ -142,6 +142,8 @@ def test_a_repost_goes_whatever_credit_either_has(text, credits):
         ("How are exchange rates set?", "how are the exchange-rates set"),
         (NOTICE, "\n".join(NOTICE.replace("\n", "")[at : at + 23] for at in range(0, 230, 23))),
         (NOTICE, f"每日观察 第218期 2023年5月9日\n{NOTICE}"),
+        (NOTICE, f"青岛观察 第218期\n{NOTICE}\n每天8点，关注安全"),
+        (f"标题\n副标题\n本报讯 {NOTICE}", f"每日观察\n标题\n副标题\n本报讯 {NOTICE}"),
         (NOTICE, f"{NOTICE}\n欢迎关注我们，每天早上8点更新"),
         (NOTICE, "\n".join(NOTICE.split("\n")[place] for place in (0, 2, 1, 3))),
         (NOTICE, NOTICE.rpartition("\n")[0]),
@@ -174,7 +176,8 @@ def test_the_same_text_in_another_dress_goes(a, b):
         ("三批次", "3批次", None),
         ("表示", "指出", None),
         ("继续提升", "继续增强", None),
-        ("针对性", "针队性", None),
+        ("张建国", "白建国", "name"),
+        ("小作坊", "小超市", "word"),
         ("$12", "$21", "number"),
         ("three years", "four years", "number"),
         ("Tuesday", "Thursday", "number"),
@@ -193,6 +196,13 @@ def test_a_long_text_may_be_reworded_but_no_fact_may_change(old, new, kind):
     assert old in text
     difference = stay(text, text.replace(old, new, 1))
     assert (difference and difference.kind) == kind
+
+
+def test_one_character_is_a_typo_in_an_article_and_a_fact_in_a_notice():
+    article = f"{NOTICE}\n{ENGLISH_NOTICE}\n{HEADLINE * 6}"
+    assert stay(article, article.replace("针对性", "针队性")) is None
+    assert stay(f"{article}，明天停电", f"{article}，明天停水")
+    assert stay(f"{NOTICE}明天停电", f"{NOTICE}明天停气")
 
 
 def test_a_text_that_says_much_more_stays():

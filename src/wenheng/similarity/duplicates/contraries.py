@@ -15,6 +15,7 @@ _NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "non", "dis")
 _ALSO_NO_DENIAL = (
     "不错 不断 不少 不同 未来 非洲 南非 特别 别墅 级别 类别 性别 区别 无人机 无线 是否"
 )
+_ENGLISH_DENIALS = ENGLISH_NEGATIONS | {"non"}
 _NO_DENIAL = NOT_NEGATIONS.union(_ALSO_NO_DENIAL.split())
 
 # Each side of a slash holds Han characters or words, or the beginnings of English words.
@@ -34,10 +35,9 @@ _OPPOSITES = """
 
 def denials(words: Iterable[str]) -> int:
     return sum(
-        word in ENGLISH_NEGATIONS
-        or word == "non"
-        or (word not in _NO_DENIAL and not set(word).isdisjoint(NEGATING_CHARACTERS))
+        word in _ENGLISH_DENIALS or sum(map(word.count, NEGATING_CHARACTERS))
         for word in words
+        if word not in _NO_DENIAL
     )
 
 

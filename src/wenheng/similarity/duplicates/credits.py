@@ -8,10 +8,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-# The most characters that a credit has, and the lines at each end where one may stand alone.
+# The most characters that a credit has.
 _REACH = 100
-_LEADING_LINES = 3
-_TRAILING_LINES = 6
 # What is left must still be a text.
 _LEAST_LEFT = 4
 
@@ -19,12 +17,12 @@ _OPEN, _CLOSE, _INSIDE = r"[(\[【〔]", r"[)\]】〕]", r"[^()\[\]【】〔〕\
 _IN_SENTENCE = r"[^。!?\n]"
 _LETTER = r"[^\W\d]"
 
-_SURNAMES = (
+SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔"
     "谭陆范汪廖石金韦贾夏付傅方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万钱严戴莫孔向常汤温康施文牛樊葛邢安齐"
 )
 _PEOPLE = (
-    rf"(?:[\s、]*(?:记者|通讯员|实习生)?\s*[{_SURNAMES}]{_LETTER}{{1,2}}){{1,4}}(?: ?报道| ?摄)?"
+    rf"(?:[\s、]*(?:记者|通讯员|实习生)?\s*[{SURNAMES}]{_LETTER}{{1,2}}){{1,4}}(?: ?报道| ?摄)?"
 )
 _ENGLISH_PEOPLE = r"(?-i:[A-Z][\w.'-]*(?:,? (?:and )?[A-Z][\w.'-]*){1,6})"
 
@@ -64,6 +62,7 @@ _NOTICE = (
     rf"|re(?:published|printed|posted) (?:from|with))|sent from my ){_IN_SENTENCE}{{0,60}}"
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_ENGLISH_DATE = rf"(?:[ ,|·]+{_MONTH} \d\d?, \d{{4}})"
 _DAY = r"(?:\d{4}年)?[\d一二三四五六七八九十]{1,2}月[\d一二三四五六七八九十]{1,3}日"
 _TIMESTAMP = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?(?: ?\d\d?:\d\d(?::\d\d)?)?"
 _DASH = r"(?:[–—]+|-+(?=\s))"
@@ -79,7 +78,7 @@ _BRACKETED = (
 _WHOLE_LINE = (
     rf"(?:{_TIMESTAMP}\s*)?(?:{_SIGNATURE}|{_WHOSE}{_JOB}[:/|][^。!?,]{{2,40}})",
     _NOTICE,
-    rf"(?:(?:written|posted|edited) )?by {_ENGLISH_PEOPLE}(?:[ ,|·]+{_MONTH} \d\d?, \d{{4}})?",
+    rf"(?:(?:written|posted|edited) )?by {_ENGLISH_PEOPLE}{_ENGLISH_DATE}?",
     rf"《?{_OUTLET}》?(?:\s*{_TIMESTAMP})?",
 )
 _LEADING = (
@@ -91,7 +90,7 @@ _LEADING = (
     # "LONDON, Jan 5 (Reuters) -", "PARIS, March 3 —"
     rf"[a-z .,/]{{0,40}}(?:\d\d?,? ?)?(?:\d{{4}} ?)?\({_ENGLISH_OUTLET}\) ?[-–—:]+",
     rf"(?-i:[A-Z][A-Z .]{{3,24}})(?:, {_MONTH} \d\d?(?:, \d{{4}})? ?{_DASH}| ?—)",
-    rf"by {_ENGLISH_PEOPLE} ?(?:\||{_DASH})",
+    rf"by {_ENGLISH_PEOPLE}(?:{_ENGLISH_DATE}| ?\|| ?{_DASH})",
 )
 _TRAILING = (
     rf"[\s。!?\"”](?:{_SIGNATURE}|{_NOTICE}|via (?:@\w+|{_ENGLISH_OUTLET}))[。.]?",
@@ -120,24 +119,29 @@ def _patterns() -> _Patterns:
 
 
 def blank_credits(folded: str) -> str:
-    """The text with spaces in place of its credits, so that positions stay as they are."""
-    patterns = _patterns()
+    """The text with spaces in place of its credits, so that positions stay as they are.
+
+    All lines are read alike, so that a line more at one end changes nothing about the others.
+    """
     lines = folded.split("\n")
-    filled = [number for number, line in enumerate(lines) if line.strip()]
-    for number in filled[:_LEADING_LINES]:
-        rest = lines[number].lstrip()
-        while credit := patterns.bracketed.match(rest) or patterns.leading.match(rest):
-            rest = rest[credit.end() :].lstrip().lstrip(",:")
-        lines[number] = rest.rjust(len(lines[number]))
-    lines = patterns.bracketed.sub(lambda credit: " " * len(credit[0]), "\n".join(lines)).split(
-        "\n"
-    )
-    if len(filled) > 1:
-        for number in {*filled[:_LEADING_LINES], *filled[-_TRAILING_LINES:]}:
-            line = lines[number].strip()
-            if len(line) < _REACH and patterns.whole_line.fullmatch(line):
-                lines[number] = " " * len(lines[number])
-    text = "\n".join(lines).rstrip()
-    if credit := patterns.trailing.search(text, max(text.rfind("\n") + 1, len(text) - _REACH)):
-        text = text[: credit.start()]
+    has_lines = "\n" in folded.strip()
+    text = "\n".join([_blank_line(line, may_be_credit=has_lines) for line in lines])
     return text if len(text.strip()) >= _LEAST_LEFT else folded
+
+
+def _blank_line(line: str, *, may_be_credit: bool) -> str:
+    patterns = _patterns()
+    rest = line.lstrip()
+    while credit := patterns.bracketed.match(rest) or patterns.leading.match(rest):
+        rest = rest[credit.end() :].lstrip().lstrip(",:")
+    start = len(line) - len(rest)
+    rest = patterns.bracketed.sub(blanks, rest).rstrip()
+    if may_be_credit and len(rest) < _REACH and patterns.whole_line.fullmatch(rest):
+        rest = ""
+    elif credit := patterns.trailing.search(rest, max(1, len(rest) - _REACH)):
+        rest = rest[: credit.start()]
+    return (" " * start + rest).ljust(len(line))
+
+
+def blanks(match: re.Match[str]) -> str:
+    return " " * len(match[0])

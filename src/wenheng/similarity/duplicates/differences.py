@@ -10,9 +10,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import OSA, Levenshtein
+from rapidfuzz.distance import OSA
 
 from wenheng.similarity.duplicates import contraries
+from wenheng.similarity.duplicates.credits import SURNAMES
+from wenheng.similarity.duplicates.edits import ANCHOR, Edit, edits_between, take
 from wenheng.similarity.duplicates.figures import figures_at, times_differ
 from wenheng.similarity.duplicates.wording import Word, Wording
 
@@ -20,7 +22,9 @@ Kind = Literal["number", "negation", "name", "word", "addition"]
 
 # All sizes are in units: Han characters, or words in letters.
 # From this size a text is long.
-LONG = 150
+LONG = 120
+# Under this size a text may be a notice, in which one other character is no typo but the point.
+ARTICLE = 400
 # From this size a text may gain or lose a first or last line.
 FRAMED = 40
 # The most that such a frame may hold.
@@ -29,8 +33,6 @@ MAX_FRAME = 80
 MAX_NEW_SHARE = 0.25
 # An edit up to this size changes a statement; a larger one adds or removes statements.
 MAX_SWAP = 12
-# Fewer equal units than this between two edits are chance, and a run of this many is no news.
-ANCHOR = 3
 # In a word of up to this many letters, one letter makes another word.
 MAX_SHORT_WORD = 4
 
@@ -44,17 +46,6 @@ class Difference(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.left or '∅'} ≠ {self.right or '∅'}"
-
-
-class Edit(NamedTuple):
-    """These units of the kept text stand where those of the other text do."""
-
-    old: range
-    new: range
-
-    @property
-    def size(self) -> int:
-        return max(len(self.old), len(self.new))
 
 
 def is_safe(kept: Wording, other: Wording) -> bool:
@@ -81,7 +72,7 @@ class _Alignment:
     def __init__(self, kept: Wording, other: Wording) -> None:
         self.kept, self.other = kept, other
         self.size = min(len(kept.units), len(other.units))
-        self.edits = _edits(kept.units, other.units)
+        self.edits = edits_between(kept.units, other.units)
 
     def conflicts(self) -> Iterator[tuple[Kind, Edit]]:
         """The edits that change the meaning, the weightiest and cheapest to find first."""
@@ -145,7 +136,7 @@ class _Alignment:
         return any(not new.date_part or new.date_part in self._lost_date_parts for new in added)
 
     def _change_in_swap(self, edit: Edit) -> Kind | None:
-        wide = self.widen(edit)
+        wide = self.widen(self.widen(edit))  # A word of one side may end inside one of the other.
         old, new = self.kept.words_at(wide.old), self.other.words_at(wide.new)
         old_text, new_text = " ".join(_texts(old)), " ".join(_texts(new))
         if contraries.negations_differ(_texts(old), _texts(new)):
@@ -154,20 +145,33 @@ class _Alignment:
             return "number"
         if old and new and contraries.are_opposites(old_text, new_text):
             return "word"
-        old, new = _unlike(old, new), _unlike(new, old)
+        return self._change_of_subject(edit, _unlike(old, new), _unlike(new, old))
+
+    def _change_of_subject(self, edit: Edit, old: list[Word], new: list[Word]) -> Kind | None:
+        """Whether these words are about another person or thing, and no rewording or typo."""
         gone, come = _missing(old, self.other), _missing(new, self.kept)
         if not (edit.old and edit.new):
             # One character more is a typo, however much the result looks like a name.
-            adds_word = len(edit.new) > 1 or (edit.new and new_text.isascii())
+            adds_word = len(edit.new) > 1 or any(map(str.isascii, take(self.other.units, edit.new)))
             return "addition" if adds_word and _has_name(come) else None
         if _has_name(old) and _has_name(new):
             return "name"
         # A word that is replaced throughout is what the text is about.
         if _recurs(gone, self.kept) and _recurs(come, self.other):
             return "word"
-        if edit.size == 1 and _is_typo(old, new):
-            return None
-        return "word" if _has_name(gone + come) or (_is_telling(old) and _is_telling(new)) else None
+        if edit.size == 1:
+            was, now = self.kept.units[edit.old[0]], self.other.units[edit.new[0]]
+            if was.isascii():
+                if len(was) > MAX_SHORT_WORD and OSA.distance(was, now) == 1:
+                    return None
+            elif was in SURNAMES and now in SURNAMES:
+                return "name"
+            elif self.size < ARTICLE:
+                return "word"
+            elif len(old) != len(new) or any(word.is_guess for word in old + new):
+                return None  # A word that falls apart is a typo.
+        is_telling = _is_telling(gone + come) or (_is_telling(old) and _is_telling(new))
+        return "word" if is_telling else None
 
     def _news_in_passage(self, edit: Edit) -> Kind | None:
         """What a passage states that the kept text does not."""
@@ -180,7 +184,10 @@ class _Alignment:
         return "word" if is_slot else None
 
     def _retracts(self, edit: Edit) -> bool:
-        old, new = "".join(_take(self.kept, edit.old)), "".join(_take(self.other, edit.new))
+        old, new = (
+            "".join(take(self.kept.units, edit.old)),
+            "".join(take(self.other.units, edit.new)),
+        )
         return (
             contraries.retracts(new) and not contraries.retracts(old) and bool(self._unseen(edit))
         )
@@ -211,26 +218,6 @@ class _Alignment:
         }
 
 
-def _edits(old: list[str], new: list[str]) -> list[Edit]:
-    """What lies between the runs of at least ANCHOR units that the two have in common."""
-    edits = []
-    old_start = new_start = 0
-    # The hint makes the time follow the number of differences, not the square of the length.
-    for block in Levenshtein.editops(old, new, score_hint=64).as_matching_blocks():
-        at_edge = block.a == block.b == 0 or (
-            block.a + block.size == len(old) and block.b + block.size == len(new)
-        )
-        if block.size >= ANCHOR or at_edge:
-            if block.a > old_start or block.b > new_start:
-                edits.append(Edit(range(old_start, block.a), range(new_start, block.b)))
-            old_start, new_start = block.a + block.size, block.b + block.size
-    return edits
-
-
-def _take(wording: Wording, units: range) -> list[str]:
-    return wording.units[units.start : units.stop]
-
-
 def _missing(words: list[Word], wording: Wording) -> list[Word]:
     return [word for word in words if word.text not in wording.folded]
 
@@ -254,14 +241,6 @@ def _has_name(words: list[Word]) -> bool:
 
 def _is_telling(words: list[Word]) -> bool:
     return any(word.is_telling for word in words)
-
-
-def _is_typo(old: list[Word], new: list[Word]) -> bool:
-    """Whether a change of one unit looks like a slip: a word that falls apart, or one letter."""
-    old_text, new_text = "".join(_texts(old)), "".join(_texts(new))
-    if old_text.isascii():
-        return len(old_text) > MAX_SHORT_WORD and OSA.distance(old_text, new_text) == 1
-    return len(old) != len(new) or any(word.is_guess for word in old + new)
 
 
 def _within(few: list[tuple[str, str]], many: list[tuple[str, str]]) -> bool:

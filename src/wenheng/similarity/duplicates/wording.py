@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from wenheng.similarity.duplicates.credits import blank_credits
+from wenheng.similarity.duplicates.credits import blank_credits, blanks
 from wenheng.similarity.duplicates.figures import figures_at
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS
@@ -44,7 +44,7 @@ _REPORTING_VERB = re.compile("said|says|told|stated|added|noted|reported|announc
 _NAME_CLASSES = frozenset(map(WORD_CLASSES.index, ("nr", "nrfg", "nrt", "ns", "nt", "nz", "j")))
 _NOUN = WORD_CLASSES.index("n")
 # Editors swap commoner words for one another freely; from this idf a word says what happened.
-_TELLING_IDF = 8.0
+_TELLING_IDF = 7.0
 # A name as common as 中国 comes and goes with the readership.
 _NAME_IDF = 3.5
 
@@ -79,7 +79,7 @@ class Wording:
     def __init__(self, text: str, analyzer: Analyzer) -> None:
         body = blank_credits(text.translate(_FOLDING))
         if " " in text:
-            body = _ARTICLE.sub(lambda article: " " * len(article[0]), body)
+            body = _ARTICLE.sub(blanks, body)
         self.typed, self.folded = text, body.lower()
         # A gap, a unit, a gap and so on.
         self._parts: list[str] = _UNIT.split(self.folded)
@@ -118,18 +118,20 @@ class Wording:
         tokens, place = self._tokens, slice(self._bounds[piece], self._bounds[piece + 1])
         text, number, kind = self.folded[place], int(tokens.ids[piece]), int(tokens.kinds[piece])
         if kind == LETTER_WORD:
-            is_telling = not (text in ENGLISH_FUNCTION_WORDS or _REPORTING_VERB.fullmatch(text))
+            is_telling = len(text) == 1 or not (
+                text in ENGLISH_FUNCTION_WORDS or _REPORTING_VERB.fullmatch(text)
+            )
             # A name has its capital wherever it stands.
             is_capital = is_telling and not self.typed[place].islower()
             is_name = is_capital and not re.search(rf"\b{re.escape(text)}\b", self.typed)
             return Word(text, is_name, is_telling)
-        if kind != HAN_WORD or len(text) == 1:
-            return Word(text, kind in (USER_WORD, ADDRESS), kind not in (HAN_WORD, NUMBER))
+        if kind != HAN_WORD:
+            return Word(text, kind in (USER_WORD, ADDRESS), kind != NUMBER)
         built_in = tokens.lexicon
         if number >= built_in.size:
-            return Word(text, True, True, is_guess=True)
+            return Word(text, len(text) > 1, True, is_guess=True)
         word_class = int(built_in.word_class[number])
-        is_name = word_class in _NAME_CLASSES
+        is_name = len(text) > 1 and word_class in _NAME_CLASSES
         is_telling = is_name or word_class == _NOUN or built_in.idf[number] >= _TELLING_IDF
         return Word(text, bool(is_name and built_in.idf[number] >= _NAME_IDF), bool(is_telling))
 
