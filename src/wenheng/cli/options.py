@@ -20,7 +20,10 @@ The docstring is the help text. Import the library inside the function, so that 
 Streaming, in constant memory:
 
     output.stream(inputs.batches(), lambda batch: {"keywords": extract(batch.texts)})
-    table.fit(inputs.texts())
+    table.update(inputs.texts())
+    with inputs.twice() as (texts, batches):    # learn from all, then stream
+        extractor.fit(texts)
+        output.stream(batches, work)
 
 A whole collection:
 
@@ -42,7 +45,9 @@ docstring is the group's help. `console.say` and `console.progress` talk to the 
 '''
 
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -53,6 +58,7 @@ from wenheng.cli import console
 from wenheng.errors import InputError
 from wenheng.files import Reader, Records, Writer
 from wenheng.files.columns import Table
+from wenheng.files.spool import Spool
 from wenheng.files.writer import FORMATS
 
 if TYPE_CHECKING:
@@ -146,6 +152,29 @@ class Inputs(Reading):
 
     def texts(self) -> Iterator[str]:
         return (text for batch in self.batches() for text in batch.texts)
+
+    @contextmanager
+    def twice(self) -> Iterator[tuple[Iterator[str], Iterator[Records]]]:
+        """The texts, to learn from; and after them the same records again, to work on.
+
+        Each input is read once, so a pipe will do, and no PDF is parsed or named twice.
+        """
+
+        def first_pass() -> Iterator[str]:
+            for batch in self.batches():
+                spool.add(batch.parts)
+                yield from batch.texts
+
+        def second_pass() -> Iterator[Records]:
+            deque(texts, maxlen=0)
+            with console.progress("Working") as advance:
+                for done, parts in enumerate(spool):
+                    advance(done / len(spool))
+                    yield Records(parts)
+
+        with closing(Spool()) as spool:
+            texts = first_pass()
+            yield texts, second_pass()
 
     def read(self, *, labelled: bool = False, paired: bool = False) -> Records:
         return Records.join(self.batches(labelled=labelled, paired=paired))

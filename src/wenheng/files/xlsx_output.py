@@ -2,9 +2,9 @@
 
 import datetime
 import math
-import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from decimal import Decimal
 from typing import IO, Any
 
@@ -12,6 +12,7 @@ import xlsxwriter
 
 from wenheng.errors import InputError
 from wenheng.files.columns import Table, cell_text, row_count, values
+from wenheng.files.spool import Spool
 
 # Excel's own limits. A cell's is in UTF-16 units.
 SHEET_ROWS = 1_048_576
@@ -24,20 +25,17 @@ def write_workbook(tables: Iterable[Table], out: IO[bytes]) -> None:
     """Rows past a sheet's limit go on in another sheet; text past a cell's, in another column."""
     widths: dict[str, int] = {}
     # The header comes first, but is known last.
-    with tempfile.TemporaryFile() as spool, tempfile.TemporaryDirectory() as folder:
-        count = 0
+    with closing(Spool()) as spool, tempfile.TemporaryDirectory() as folder:
         for table in map(_within_cells, tables):
             for name, cells in table.items():
                 if name not in widths:
                     widths[name] = _width([name, *cells[:100]])
-            pickle.dump(table, spool)
-            count += 1
+            spool.add(table)
         if len(widths) > SHEET_COLUMNS:
             raise InputError(f"a sheet holds at most {SHEET_COLUMNS:,} columns; write .csv")
-        spool.seek(0)
         book = xlsxwriter.Workbook(out, {"constant_memory": True, "tmpdir": folder})
         book.use_zip64()
-        _fill(book, widths, _rows((pickle.load(spool) for _ in range(count)), list(widths)))
+        _fill(book, widths, _rows(spool, list(widths)))
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
