@@ -1,0 +1,90 @@
+"""`wenheng serve`."""
+
+import logging
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from wenheng.cli.console import progress, say
+from wenheng.cli.options import Analysis, Reading
+from wenheng.errors import MissingExtraError
+
+if TYPE_CHECKING:
+    from wenheng.service.core import Service
+
+_EXTRA_MODULES = ("fastapi", "feedparser", "httpx", "python_multipart", "uvicorn")
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where everything is kept.")],
+    reading: Reading,
+    analysis: Analysis,
+    train: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Labelled texts. Needed at the first start."),
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    closed_set: Annotated[
+        bool | None,
+        typer.Option(
+            "--closed-set/--open-set",
+            help="Whether the labels cover everything in the stream. By default they do not.",
+            show_default=False,
+        ),
+    ] = None,
+    method: Annotated[
+        Literal["default", "weight-sum"] | None, typer.Option(help="The classifier.")
+    ] = None,
+) -> None:
+    """Classify a stream, push what matters, and learn from a reviewer.
+
+    The labels, the method and the words are kept in DIR, so later starts need only DIR.
+
+    Example: wenheng serve desk --train labelled.csv --port 8000
+    """
+    if not all(map(find_spec, _EXTRA_MODULES)):
+        raise MissingExtraError("wenheng serve", "serve")
+    from wenheng.service import server
+    from wenheng.service.core import Service
+
+    choices: dict[str, Any] = {}
+    if closed_set is not None:
+        choices["closed_set"] = closed_set
+    if method:
+        choices["weight_sum"] = method == "weight-sum"
+    if analysis.given:
+        analyzer = analysis.analyzer()
+        choices |= {"words": list(analyzer.words), "stem": analyzer.stem}
+    examples = None
+    if train:
+        records = reading.read_other(train, labelled=True)
+        rows = zip(records.texts, records.labels, strict=True)
+        examples = [(text, label or None) for text, label in rows]
+
+    logging.basicConfig(format="%(asctime)s wenheng: %(message)s")
+    with server.bind(host, port) as listener:
+        with progress("Starting"):
+            service = Service(folder, examples, choices)
+        with service:
+            server.check_exposure(listener.getsockname()[0], service.token)
+            service.start()
+            _announce(service, server.url_of(listener))
+            server.http_server(service).run([listener])
+
+
+def _announce(service: "Service", url: str) -> None:
+    from wenheng.classify import MIN_HEAP
+    from wenheng.service.folder import TOKEN_VARIABLE, token_from_environment
+
+    source = TOKEN_VARIABLE if token_from_environment() else service.folder.path / "token"
+    say(f"Serving on {url}")
+    say(f"The token is in {source}")
+    if not service.trainer.model.ready:
+        say(
+            f"Pushes are held until {MIN_HEAP:,} different texts have shown what else the stream "
+            f"holds ({service.trainer.stream_texts:,} so far). If the labels cover everything, "
+            "start with --closed-set."
+        )

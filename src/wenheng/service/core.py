@@ -1,0 +1,83 @@
+"""`Service`: the parts, joined over one folder."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self
+
+from wenheng.errors import InputError
+from wenheng.service.database import Database, put_setting
+from wenheng.service.folder import DATABASE_NAME, Folder
+from wenheng.service.intake.feeds import Feeds
+from wenheng.service.intake.ingest import Ingest
+from wenheng.service.items import Items
+from wenheng.service.learning.feedback import Feedback
+from wenheng.service.learning.fitting import Recipe, check_examples
+from wenheng.service.learning.labels import Example, Labels
+from wenheng.service.learning.review import ReviewQueue
+from wenheng.service.learning.trainer import Trainer
+from wenheng.service.push.dispatch import Dispatch
+
+
+class Service:
+    """Opens a folder, and trains if it has no model for its examples. `start` begins the work.
+
+    Args:
+        path: The folder, made if it is absent.
+        examples: Texts with their labels, in place of those given before. Judgements are kept.
+        choices: The fields of the stored `Recipe` that are to change.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        examples: Sequence[Example] | None = None,
+        choices: Mapping[str, Any] | None = None,
+    ) -> None:
+        untrained = InputError(f"{path} has no labels yet; start it once with --train FILE")
+        if examples is None and not (path / DATABASE_NAME).is_file():
+            raise untrained
+        with ExitStack() as opened:
+            self.folder = Folder(path)
+            opened.callback(self.folder.close)
+            self.token = self.folder.token()
+            self.database = Database(self.folder.private(DATABASE_NAME))
+            opened.callback(self.database.close)
+            self.items = Items(self.database)
+            self.labels = Labels(self.database)
+            if examples is None and not self.labels.topics():
+                raise untrained
+            recipe = self._settle(examples, choices or {})
+            self.analyzer = recipe.analyzer()
+            self.trainer = Trainer(self.folder, self.database, self.labels, recipe)
+            self._opened = opened.pop_all()
+        self.dispatch = Dispatch(self.database, self.labels)
+        self.ingest = Ingest(self.database, self.labels, self.trainer, self.dispatch)
+        self.trainer.on_promotion = self.ingest.releaser.wake
+        self.feeds = Feeds(self.database, self.ingest)
+        self.queue = ReviewQueue(self.database)
+        self.feedback = Feedback(self.labels, self.trainer, self.dispatch)
+
+    def start(self) -> None:
+        for job in (self.dispatch, self.ingest.releaser, self.trainer.worker, self.feeds.worker):
+            job.start()
+            self._opened.callback(job.stop)
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _settle(self, examples: Sequence[Example] | None, choices: Mapping[str, Any]) -> Recipe:
+        recipe = Recipe(**{**(self.database.setting("recipe") or {}), **choices})
+        if examples is not None or choices:
+            check_examples(recipe, self.labels.examples() if examples is None else examples)
+            with self.database.write() as transaction:
+                put_setting(transaction, "recipe", recipe._asdict())
+                if examples is not None:
+                    self.labels.replace_examples(transaction, examples)
+        return recipe

@@ -1,0 +1,122 @@
+"""SQLite: durable transactions one at a time, and reads that wait for none of them."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from wenheng.errors import DamagedFileError, NewerFormatError, StoredFileError
+from wenheng.service.schema import MIGRATIONS
+
+Transaction = sqlite3.Connection
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+APPLICATION_ID = int.from_bytes(b"WHsv")
+# Keeps the index of a million random ids in memory.
+CACHE_KILOBYTES = 96_000
+# Batches of random ids dirty the same pages over and over; rare checkpoints write each once.
+CHECKPOINT_PAGES = 16_000
+ROWS_PER_STATEMENT = 500
+
+
+class Database:
+    def __init__(self, path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
+        self.path = path
+        self._lock = threading.Lock()
+        self._idle_readers: list[sqlite3.Connection] = []
+        self._writer = self._connect()
+        try:
+            self._prepare(migrations)
+        except BaseException:
+            self._writer.close()
+            raise
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
+        """A transaction that is on the disk when the block ends, or else never happened."""
+        with self._lock, self._writer:
+            self._writer.execute("BEGIN IMMEDIATE")
+            yield self._writer
+
+    def execute(self, sql: str, parameters: Parameters = ()) -> int:
+        """One statement as a transaction. Gives the number of rows that it changed."""
+        with self.write() as transaction:
+            return transaction.execute(sql, parameters).rowcount
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
+        try:
+            reader = self._idle_readers.pop()
+        except IndexError:
+            reader = self._connect()
+        try:
+            return reader.execute(sql, parameters).fetchall()
+        finally:
+            self._idle_readers.append(reader)
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        rows = self.rows(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def setting(self, name: str) -> Any:
+        return json.loads(self.value("SELECT value FROM settings WHERE name = ?", [name]) or "null")
+
+    def close(self) -> None:
+        with self._lock:
+            while self._idle_readers:
+                self._idle_readers.pop().close()
+            self._writer.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, 30, isolation_level=None, check_same_thread=False)
+        connection.row_factory = sqlite3.Row
+        return connection
+
+    def _prepare(self, migrations: Sequence[str]) -> None:
+        try:
+            version = self.value("PRAGMA user_version")
+            empty = not self.value("SELECT count(*) FROM sqlite_master")
+        except sqlite3.DatabaseError as error:
+            raise DamagedFileError(f"{self.path} is damaged ({error}); restore it") from error
+        if not empty and self.value("PRAGMA application_id") != APPLICATION_ID:
+            raise StoredFileError(f"{self.path} is not a database of wenheng's service")
+        if version > len(migrations):
+            raise NewerFormatError(
+                f"{self.path} has the newer schema {version}, and this release reads up to "
+                f"{len(migrations)}; upgrade wenheng"
+            )
+        try:
+            self._writer.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                "PRAGMA temp_store = MEMORY;"
+                f"PRAGMA cache_size = -{CACHE_KILOBYTES};"
+                f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES};"
+            )
+            for reached, step in enumerate(migrations[version:], version + 1):
+                self._writer.executescript(
+                    f"BEGIN IMMEDIATE; {step}; PRAGMA application_id = {APPLICATION_ID};"
+                    f"PRAGMA user_version = {reached}; COMMIT;"
+                )
+        except sqlite3.Error as error:
+            raise StoredFileError(f"cannot bring {self.path} up to date: {error}") from error
+
+
+def put_setting(transaction: Transaction, name: str, value: object) -> None:
+    transaction.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
+
+
+def insert_new(transaction: Transaction, table: str, rows: Sequence[Sequence[Any]]) -> int:
+    """Insert the rows whose keys are not taken, and count them. `table` may list its columns.
+
+    `executemany` gives up the GIL for each row, and beside a busy thread waits for it each time.
+    """
+    inserted = 0
+    for start in range(0, len(rows), ROWS_PER_STATEMENT):
+        block = rows[start : start + ROWS_PER_STATEMENT]
+        marks = ",".join([f"({','.join('?' * len(block[0]))})"] * len(block))
+        statement = f"INSERT OR IGNORE INTO {table} VALUES {marks}"
+        inserted += transaction.execute(statement, list(chain.from_iterable(block))).rowcount
+    return inserted

@@ -1,0 +1,1 @@
+"""Ways in for items: batches, feeds and uploaded files."""

@@ -1,0 +1,89 @@
+"""The feeds that are watched, and their polling."""
+
+import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from wenheng.errors import InputError
+from wenheng.service.database import Database
+from wenheng.service.errors import NotFoundError, RemoteError
+from wenheng.service.intake.feed_reading import Feed, fetch_feed
+from wenheng.service.intake.ingest import Ingest
+from wenheng.service.outbound import new_client
+from wenheng.service.worker import Worker, log
+
+# Polls wait on the network, not the processor, so this does not follow the number of cores.
+POLLS_AT_ONCE = 8
+# Allows for feeds that give only a date, or the wrong time zone.
+BACKDATING_SECONDS = 2 * 24 * 3600
+_NEXT_POLL = "coalesce(polled + 60 * minutes, 0)"
+
+
+class Feeds:
+    def __init__(self, database: Database, ingest: Ingest) -> None:
+        self.worker = Worker("polling feeds", self._step)
+        self._database, self._ingest = database, ingest
+
+    def all(self) -> list[sqlite3.Row]:
+        return self._database.rows("SELECT * FROM feeds")
+
+    def get(self, number: int) -> sqlite3.Row:
+        if rows := self._database.rows("SELECT * FROM feeds WHERE id = ?", [number]):
+            return rows[0]
+        raise NotFoundError(f"there is no feed {number}")
+
+    def add(self, url: str, minutes: int) -> int:
+        """Watch a feed, and read it now. One that cannot be read is kept, with its error."""
+        with self._database.write() as transaction:
+            cursor = transaction.execute(
+                "INSERT OR IGNORE INTO feeds (url, minutes, polled) VALUES (?, ?, ?)",
+                (url, minutes, time.time()),
+            )
+            if not (cursor.rowcount and (number := cursor.lastrowid)):
+                raise InputError("this feed is already watched")
+        self.poll(self.get(number))
+        self.worker.wake()
+        return number
+
+    def remove(self, number: int) -> None:
+        self._database.execute("DELETE FROM feeds WHERE id = ?", [self.get(number)["id"]])
+
+    def poll(self, feed: sqlite3.Row) -> None:
+        problem = None
+        try:
+            with new_client() as client:
+                if fetched := fetch_feed(client, feed["url"], feed["etag"]):
+                    self._store(feed, fetched)
+        except RemoteError as error:
+            problem = str(error)
+        except Exception as error:
+            # The parser meets any bytes at all, and one bad feed must not stop the others.
+            problem = f"the feed could not be read ({type(error).__name__})"
+        if problem:
+            log.warning("feed %d: %s", feed["id"], problem)
+        self._database.execute(
+            "UPDATE feeds SET polled = ?, error = ? WHERE id = ?",
+            (time.time(), problem, feed["id"]),
+        )
+
+    def _store(self, feed: sqlite3.Row, fetched: Feed) -> None:
+        """What a feed held before it was watched is learned from, and never pushed."""
+        first_read = feed["first_read"]
+        old, news = [], []
+        for item, published in fetched.entries:
+            if first_read and (not published or published > first_read - BACKDATING_SECONDS):
+                news.append(item)
+            else:
+                old.append(item)
+        added = self._ingest.add(old, push=False) + self._ingest.add(news)
+        self._database.execute(
+            "UPDATE feeds SET title = ?, etag = ?, first_read = ?, items = items + ? WHERE id = ?",
+            (fetched.title, fetched.etag, first_read or time.time(), added, feed["id"]),
+        )
+
+    def _step(self) -> float | None:
+        due = self._database.rows(f"SELECT * FROM feeds WHERE {_NEXT_POLL} <= ?", [time.time()])
+        with ThreadPoolExecutor(POLLS_AT_ONCE) as pool:
+            list(pool.map(self.poll, due))
+        when = self._database.value(f"SELECT min({_NEXT_POLL}) FROM feeds")
+        return None if when is None else max(0, when - time.time())

@@ -1,0 +1,46 @@
+"""An uploaded file becomes items."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from pydantic import TypeAdapter
+
+from wenheng.files import Reader
+from wenheng.files.records import Part
+from wenheng.files.roles import name_key
+from wenheng.service import limits
+from wenheng.service.items import Items, NewItem, content_of
+
+_URL_COLUMNS = ("url", "link", "链接", "网址", "鏈接", "網址")
+_CHECKED = TypeAdapter(list[NewItem])
+
+
+def read_upload(data: bytes, name: str, stored: Items) -> list[NewItem]:
+    """The rows of a table, the lines of a .txt file, or a whole document."""
+    lines = PurePath(name).suffix.lower() == ".txt"
+    records = Reader(lines=lines, max_unpacked=limits.UNPACKED_BYTES).read_bytes(data, name)
+    items = _CHECKED.validate_python([item for part in records.parts for item in _items(part)])
+    # Files number their rows alike, so an id that stands for another text is no repeat.
+    taken = {item.id: item.content for item in stored.with_ids(item["id"] for item in items)}
+    for item in items:
+        content = content_of(item.get("title") or "", item["text"])
+        if taken.setdefault(item["id"], content) != content:
+            item["id"] += f"#{_digest(content)}"
+    return items
+
+
+def _items(part: Part) -> Iterator[NewItem]:
+    titles = part.cells(part.roles.text[0] if len(part.roles.text) > 1 else None)
+    urls = part.cells(next((name for name in part.columns if name_key(name) in _URL_COLUMNS), None))
+    rows = zip(
+        part.cells(part.roles.id), titles, part.cells(part.roles.text[-1]), urls, strict=True
+    )
+    for item_id, title, text, url in rows:
+        if content := content_of(title, text):
+            item_id = item_id.strip() or f"file:{_digest(content)}"
+            yield NewItem(id=item_id, text=text or title, title=title, url=url.strip())
+
+
+def _digest(content: str) -> str:
+    return hashlib.sha256(ascii(content).encode()).hexdigest()[:16]

@@ -1,0 +1,97 @@
+"""Items, as they come in and as they are stored."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from typing import Annotated, NamedTuple, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from wenheng.service import limits
+from wenheng.service.database import Database
+from wenheng.service.errors import NotFoundError
+
+Text = Annotated[str, Field(max_length=limits.TEXT_CHARACTERS)]
+ItemId = Annotated[
+    str, Field(min_length=1, max_length=limits.ID_CHARACTERS, coerce_numbers_to_str=True)
+]
+COLUMNS = "seq, items.id, text, title, url, received, items.label, pushable"
+_BLOCK_ROWS = 1000
+# A stream that repeats itself is searched no further back than this many times the rows wanted.
+_REPEATS = 5
+
+
+class NewItem(TypedDict):
+    id: ItemId
+    text: Text
+    title: NotRequired[Annotated[str, Field(max_length=limits.TITLE_CHARACTERS)] | None]
+    url: NotRequired[Annotated[str, Field(max_length=limits.URL_CHARACTERS)] | None]
+
+
+class Item(NamedTuple):
+    seq: int
+    id: str
+    text: str
+    title: str
+    url: str
+    received: int
+    first_label: str
+    pushable: bool
+
+    @classmethod
+    def of(cls, row: sqlite3.Row) -> "Item":
+        """From a row that starts with `COLUMNS`."""
+        return cls(*row[: len(cls._fields)])
+
+    @property
+    def content(self) -> str:
+        return content_of(self.title, self.text)
+
+
+def content_of(title: str, text: str) -> str:
+    """What is classified, judged and trained on."""
+    return (text if text.startswith(title) else f"{title}\n{text}").strip()
+
+
+class Items:
+    """Reads the stored items. `seq` numbers them from 1 in order of arrival, with no gaps."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def count(self) -> int:
+        return int(self._database.value("SELECT max(seq) FROM items") or 0)
+
+    def get(self, item_id: str) -> Item:
+        if found := self._select("id = ?", item_id):
+            return found[0]
+        raise NotFoundError(f"there is no item with the id {item_id!r:.80}")
+
+    def with_ids(self, ids: Iterable[str]) -> list[Item]:
+        return self._select("id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
+
+    def at(self, seqs: Iterable[int]) -> list[Item]:
+        """In order of arrival."""
+        return self._select("seq IN (SELECT value FROM json_each(?))", json.dumps(list(seqs)))
+
+    def before(self, seq: int, count: int) -> list[Item]:
+        """Newest first."""
+        return self._select("seq < ? ORDER BY seq DESC LIMIT ?", seq, count)
+
+    def recent(self, count: int, characters: int) -> dict[str, int]:
+        """The latest distinct contents, each with its `seq`, until either bound is reached."""
+        found: dict[str, int] = {}
+        end = self.count() + 1
+        for seq in range(end, max(1, end - _REPEATS * count), -_BLOCK_ROWS):
+            for item in self.before(seq, _BLOCK_ROWS):
+                if (content := item.content) and content not in found:
+                    found[content] = item.seq
+                    characters -= len(content)
+            if len(found) >= count or (characters <= 0 and len(found) >= 2 * _BLOCK_ROWS):
+                break
+        return found
+
+    def _select(self, condition: str, *values: object) -> list[Item]:
+        rows = self._database.rows(f"SELECT {COLUMNS} FROM items WHERE {condition}", values)
+        return list(map(Item._make, rows))

@@ -1,0 +1,1 @@
+"""Labels, the review queue, the model in use, and its retraining."""

@@ -1,0 +1,109 @@
+"""From labelled rows and a heap of stream text to a model, and whether it may replace the last."""
+
+from collections.abc import Mapping, Sequence
+from itertools import compress
+from typing import NamedTuple
+
+from wenheng.classify import MIN_HEAP, BaseClassifier, Classifier, WeightSumClassifier
+from wenheng.classify.labels import assign_folds, encode
+from wenheng.errors import InputError
+from wenheng.service.learning.held_out import Scored, clearly_worse
+from wenheng.service.learning.labels import Example
+from wenheng.service.learning.model import Model
+from wenheng.text.analyzer import Analyzer
+
+FOLDS = 5
+# So many rows marked as none show what else there is, however short the stream.
+ENOUGH_NONE_ROWS = 200
+
+
+class Recipe(NamedTuple):
+    """The choices made on the command line. They are stored, and hold until they are made again."""
+
+    weight_sum: bool = False
+    closed_set: bool = False
+    words: Sequence[str] = ()
+    stem: bool = True
+
+    def analyzer(self) -> Analyzer:
+        return Analyzer(self.words, stem=self.stem)
+
+    def classifier(self, open_set: bool) -> BaseClassifier:
+        kind = WeightSumClassifier if self.weight_sum else Classifier
+        return kind(open_set=open_set, analyzer=self.analyzer())
+
+
+def can_be_ready(recipe: Recipe, rows: Sequence[Example], stream_texts: int) -> bool:
+    nones = sum(label is None for _, label in rows)
+    return recipe.closed_set or stream_texts >= MIN_HEAP or nones >= ENOUGH_NONE_ROWS
+
+
+def fit_model(
+    recipe: Recipe,
+    rows: Sequence[Example],
+    heap: Sequence[str],
+    weights: Mapping[str, float],
+    *,
+    ready: bool,
+) -> Model:
+    """`weights` are those of the spot checks among the rows."""
+    if not ready:
+        return Model(_fit_provisional(recipe, rows), False, [])
+    open_set = not recipe.closed_set or any(label is None for _, label in rows)
+
+    def fit(chosen: Sequence[Example]) -> BaseClassifier:
+        texts, labels = zip(*chosen, strict=True)
+        return recipe.classifier(open_set).fit(texts, labels, unlabeled=heap or None)
+
+    classifier = fit(rows)
+    texts, labels = map(list, zip(*rows, strict=True))
+    folds = assign_folds(texts, encode(labels)[1], FOLDS)
+    held_out = []
+    for fold in range(FOLDS):
+        if tested := list(compress(rows, folds == fold)):
+            others = list(compress(rows, folds != fold))
+            decisions = fit(others).decide([text for text, _ in tested])
+            answers = zip(tested, decisions.labels(), decisions.score.tolist(), strict=True)
+            held_out += [
+                Scored(text, truth, label, score, weights.get(text, 0))
+                for (text, truth), label, score in answers
+            ]
+    return Model(classifier, True, held_out)
+
+
+def _fit_provisional(recipe: Recipe, rows: Sequence[Example]) -> BaseClassifier:
+    """Labels items for the review queue until the stream has shown what else it holds."""
+    if len({label for _, label in rows}) == 1:
+        rows = [*rows, ("", None)]  # One topic alone has nothing to be told from.
+    texts, labels = zip(*rows, strict=True)
+    return recipe.classifier(None in labels).fit(texts, labels)
+
+
+def may_replace(old: Model, new: Model) -> bool:
+    """Not if the new model is clearly worse on rows that neither was fitted on.
+
+    Rows that the old model already had are also compared apart, since a run of wrong judgements
+    agrees with itself. Rows that go to a new label are left out: the old model could not know it.
+    """
+    if not old.ready:
+        return True
+    known = {row.text: row for row in old.held_out}
+    rows = [row for row in new.held_out if row.label is None or row.label in old.class_means]
+    fresh = [row for row in rows if row.text not in known]
+    answers = old.classifier.decide([row.text for row in fresh]).labels()
+    on_fresh = [(a == r.truth, r.label == r.truth) for a, r in zip(answers, fresh, strict=True)]
+    on_known = [
+        (known[row.text].label == row.truth, row.label == row.truth)
+        for row in rows
+        if row.text in known
+    ]
+    return not (clearly_worse(on_known) or clearly_worse(on_known + on_fresh))
+
+
+def check_examples(recipe: Recipe, rows: Sequence[Example]) -> None:
+    """Refuse examples before they take the place of good ones."""
+    topics = {label for text, label in rows if label is not None and text.strip()}
+    if len(topics) < 1 + recipe.closed_set:
+        wanted = "two labels, for --closed-set" if recipe.closed_set else "one label"
+        raise InputError(f"the training file needs texts under at least {wanted}")
+    _fit_provisional(recipe, rows)

@@ -1,0 +1,114 @@
+"""The review queue: the least certain items, with random spot checks mixed in.
+
+Uncertain items teach the most, but say nothing of the stream. Only spot checks measure it.
+"""
+
+import random
+import threading
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from wenheng.arrays import Array
+from wenheng.service.database import Database, insert_new
+from wenheng.service.items import Item, Items
+from wenheng.service.learning.labels import Label
+from wenheng.service.learning.model import Model
+
+POOL_ROWS = 10_000
+POOL_CHARACTERS = 1_000_000
+SPOT_CHECK_EVERY = 3
+# Most of a stream has no label, and tells only of recall. It gets about this share of the checks.
+UNLABELLED_SHARE = 0.25
+_LEAST_CHANCE = 0.02
+
+
+class Entry(NamedTuple):
+    item: Item
+    spot_check: bool
+
+
+class _Pool(NamedTuple):
+    model: Model
+    items_seen: int
+    texts: list[str]
+    seqs: list[int]
+    labelled: Array
+    least_certain_first: list[int]
+
+
+class ReviewQueue:
+    def __init__(self, database: Database, seed: int | None = None) -> None:
+        self._database = database
+        self._items = Items(database)
+        self._random = random.Random(seed)
+        self._lock = threading.Lock()
+        self._pool: _Pool | None = None
+
+    def next(self, count: int, model: Model, judged: Mapping[str, Label]) -> list[Entry]:
+        with self._lock:
+            pool = self._pool_for(model)
+            checks = self._spot_checks(-(-count // SPOT_CHECK_EVERY), pool, judged)
+        uncertain = (
+            pool.seqs[row]
+            for row in pool.least_certain_first
+            if pool.texts[row] not in judged and pool.texts[row] not in checks
+        )
+        sampled = iter(checks.values())
+        chosen = []
+        # Counted from the first judgement ever, so that asking for one at a time gets the same mix.
+        for place in range(len(judged) + 1, len(judged) + 1 + count):
+            first, second = (
+                (uncertain, sampled) if place % SPOT_CHECK_EVERY else (sampled, uncertain)
+            )
+            if seq := next(first, None) or next(second, None):
+                chosen.append(seq)
+        items = {item.seq: item for item in self._items.at(chosen)}
+        return [Entry(items[seq], seq in checks.values()) for seq in chosen]
+
+    def _pool_for(self, model: Model) -> _Pool:
+        count = self._items.count()
+        if not self._pool or self._pool.model is not model or self._pool.items_seen != count:
+            recent = self._items.recent(POOL_ROWS, POOL_CHARACTERS)
+            texts = list(recent)
+            decisions = model.classifier.decide(texts)
+            order = np.argsort(_margins(decisions.probabilities), kind="stable").tolist()
+            self._pool = _Pool(model, count, texts, [*recent.values()], decisions.labelled, order)
+        return self._pool
+
+    def _spot_checks(self, count: int, pool: _Pool, judged: Mapping[str, Label]) -> dict[str, int]:
+        """At least `count` that await judgement, if the pool has them. Each stays until then.
+
+        Items are drawn uniformly, each at most once, and an unlabelled one is kept only by a known
+        chance, which its weight undoes. A drawn item that is already judged counts as it is, or
+        the sample would lack just the hard cases.
+        """
+        drawn = self._database.rows("SELECT text, item, weight FROM spot_checks ORDER BY rowid")
+        waiting = {text: seq for text, seq, weight in drawn if weight and text not in judged}
+        if len(waiting) >= count:
+            return waiting
+        taken = {text for text, _, _ in drawn}
+        rows = [row for row, text in enumerate(pool.texts) if text not in taken]
+        self._random.shuffle(rows)
+        labelled = int(pool.labelled.sum())
+        odds = labelled / max(1, len(pool.texts) - labelled)
+        chance = min(1, max(_LEAST_CHANCE, odds * UNLABELLED_SHARE / (1 - UNLABELLED_SHARE)))
+        new = []
+        while rows and len(waiting) < count:
+            row = rows.pop()
+            kept = 1 if pool.labelled[row] else chance
+            weight = 1 / kept if self._random.random() < kept else 0
+            new.append((pool.texts[row], pool.seqs[row], weight))
+            if weight and pool.texts[row] not in judged:
+                waiting[pool.texts[row]] = pool.seqs[row]
+        with self._database.write() as transaction:
+            insert_new(transaction, "spot_checks", new)
+        return waiting
+
+
+def _margins(probabilities: Array) -> Array:
+    """The lead of the likeliest answer over the next, where "none" is an answer too."""
+    answers = np.sort(np.column_stack([probabilities, 1 - probabilities.sum(axis=1)]), axis=1)
+    margins: Array = answers[:, -1] - answers[:, -2]
+    return margins

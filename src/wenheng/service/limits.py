@@ -1,0 +1,15 @@
+"""The stated limits on what the service takes in."""
+
+MEGABYTE = 1 << 20
+
+REQUEST_BYTES = 16 * MEGABYTE
+LOGIN_BYTES = 4096
+# An upload such as .xlsx or .gz, once unpacked.
+UNPACKED_BYTES = 128 * MEGABYTE
+FEED_BYTES = 5 * MEGABYTE
+BATCH_ITEMS = 10_000
+TEXT_CHARACTERS = 100_000
+TITLE_CHARACTERS = 1000
+ID_CHARACTERS = 1000
+URL_CHARACTERS = 4000
+NAME_CHARACTERS = 50

@@ -1,0 +1,1 @@
+"""Subscriptions, the outbox, and delivery to webhooks and group-chat bots."""

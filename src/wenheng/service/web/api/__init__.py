@@ -1,0 +1,1 @@
+"""The JSON API. Each module holds the routes of one subject."""

@@ -1,0 +1,110 @@
+"""The review queue, judgements, and labels."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
+
+from wenheng.errors import InputError
+from wenheng.files import Writer
+from wenheng.reports.marking import marked_runs
+from wenheng.service.items import ItemId, Text
+from wenheng.service.learning.model import Model
+from wenheng.service.push.subscriptions import Name
+from wenheng.service.web.api.shared import Number, Running, ShownItem, shown
+
+router = APIRouter(tags=["review"])
+
+
+class Run(BaseModel):
+    text: str
+    marked: bool
+
+
+class Question(ShownItem):
+    label: str | None
+    probabilities: dict[str, float] = Field(description="What they lack of 1 is for none of them.")
+    runs: list[Run] = Field(description="Title and text, cut at the words for the likeliest label.")
+    spot_check: bool = Field(description="Drawn at random, to measure precision and recall.")
+
+
+class Judgement(BaseModel):
+    """On an item, by its `id`, or on a bare `text`."""
+
+    id: ItemId | None = None
+    text: Text | None = None
+    label: Text | None = Field(description="Null for none of the topics. A new label is made.")
+
+
+class Recorded(BaseModel):
+    judgement: int = Field(description="Delete this to undo it.")
+
+
+class NewLabel(BaseModel):
+    label: Name
+
+
+@router.get("/review")
+def review_queue(
+    service: Running, count: Annotated[int, Query(ge=1, le=200)] = 20
+) -> list[Question]:
+    """The items to judge next: the least certain first, and every third a random spot check."""
+    model = service.trainer.model
+    entries = service.queue.next(count, model, service.labels.judged)
+    decisions = model.classifier.decide([entry.item.content for entry in entries])
+    answers = zip(entries, decisions.labels(), decisions.probabilities.tolist(), strict=True)
+    return [
+        Question(
+            **dict(shown(item)),
+            label=label,
+            probabilities=dict(zip(model.class_means, probabilities, strict=True)),
+            runs=_runs(model, item.content),
+            spot_check=spot_check,
+        )
+        for (item, spot_check), label, probabilities in answers
+    ]
+
+
+@router.post("/judgements")
+def judge(judgement: Judgement, service: Running) -> Recorded:
+    """Give a text its label. That holds at once, and trains the next model."""
+    if (judgement.id is None) == (judgement.text is None):
+        raise InputError("give either an item's id or a text")
+    subject = service.items.get(judgement.id) if judgement.id else judgement.text or ""
+    label = judgement.label
+    if label is not None and label not in service.labels.topics():
+        label = NewLabel(label=label).label
+    return Recorded(judgement=service.feedback.judge(subject, label))
+
+
+@router.delete("/judgements/{number}", status_code=204)
+def undo_judgement(number: Number, service: Running) -> None:
+    """Take a judgement back. Whatever held for its text before holds again."""
+    service.feedback.undo(number)
+
+
+@router.post("/labels")
+def add_label(new: NewLabel, service: Running) -> list[str]:
+    """Make a label, so that items can be judged as it. Gives all the labels."""
+    service.labels.add_topic(new.label)
+    return service.labels.topics()
+
+
+@router.get("/labels/export", response_class=Response)
+def export_labels(service: Running, format: Literal["csv", "xlsx", "jsonl"] = "csv") -> Response:
+    """The training set, as a file for `--train`. A row that is none of the topics has no label."""
+    rows = service.labels.training_set()
+    with TemporaryDirectory() as folder:
+        file = Path(folder, f"labels.{format}")
+        Writer(file).write({"text": [row[0] for row in rows], "label": [row[1] for row in rows]})
+        headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
+        return Response(file.read_bytes(), headers=headers, media_type="application/octet-stream")
+
+
+def _runs(model: Model, text: str) -> list[Run]:
+    spans = [
+        (word.start, word.end, 0) for word in model.classifier.explain(text) if word.weight > 0
+    ]
+    return [Run(text=run.text, marked=run.mark is not None) for run in marked_runs(text, spans)]

@@ -1,0 +1,122 @@
+"""Subscriptions, and their pushes."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+from pydantic import BaseModel, Field
+
+from wenheng.service.core import Service
+from wenheng.service.learning.held_out import Cutoff, Share, precision_and_recall
+from wenheng.service.outbound import host_of
+from wenheng.service.push.outbox import State
+from wenheng.service.push.subscriptions import PublicTerms, Subscription, Terms
+from wenheng.service.web.api.shared import Count, Number, Running, ShownItem, shown
+
+router = APIRouter(tags=["push"])
+
+
+class ShownSubscription(PublicTerms):
+    id: int
+    host: str
+    signed: bool
+    pushes: dict[str, int] = Field(description="How many are in each state.")
+    error: str | None = Field(description="Why a push that is still undelivered last failed.")
+    precision: Share
+    recall: Share
+    cutoff: Cutoff | None = Field(description="For a wanted precision.")
+
+
+class ShownPush(BaseModel):
+    id: int
+    item: ShownItem
+    label: str
+    state: State
+    time: float = Field(description="When it is next tried, or else when it took its state.")
+    attempts: int
+    error: str | None
+    duplicate_of: ShownItem | None
+
+
+class TestResult(BaseModel):
+    delivered: bool
+    error: str | None
+
+
+@router.get("/subscriptions")
+def list_subscriptions(service: Running) -> list[ShownSubscription]:
+    """Each with its counts, and the precision and recall of what it pushes."""
+    return [_shown(service, each) for each in service.dispatch.subscriptions.all()]
+
+
+@router.post("/subscriptions", status_code=201)
+def subscribe(terms: Terms, service: Running) -> ShownSubscription:
+    """Push the items that arrive from now on with one of these labels."""
+    return _shown(service, service.dispatch.subscribe(terms))
+
+
+@router.patch("/subscriptions/{number}")
+def change_subscription(
+    number: Number, changes: Annotated[dict[str, Any], Body()], service: Running
+) -> ShownSubscription:
+    """Change some of the fields that it was made with. Its pushes are kept."""
+    terms = Terms.model_validate(dict(service.dispatch.subscriptions.get(number).terms) | changes)
+    return _shown(service, service.dispatch.change(number, terms))
+
+
+@router.delete("/subscriptions/{number}", status_code=204)
+def unsubscribe(number: Number, service: Running) -> None:
+    """Its pushes go with it, sent or not."""
+    service.dispatch.unsubscribe(number)
+
+
+@router.post("/subscriptions/{number}/test")
+def test_subscription(number: Number, service: Running) -> TestResult:
+    """Send a test message, and wait for the answer."""
+    failure = service.dispatch.test(number)
+    return TestResult(delivered=failure is None, error=failure.reason if failure else None)
+
+
+@router.post("/subscriptions/{number}/retry", status_code=204)
+def retry_failures(number: Number, service: Running) -> None:
+    """Try again, now, every push that has failed."""
+    service.dispatch.retry_all(number)
+
+
+@router.get("/subscriptions/{number}/pushes")
+def list_pushes(
+    number: Number, service: Running, state: State = "sent", count: Count = 50
+) -> list[ShownPush]:
+    """The latest pushes in one state."""
+    service.dispatch.subscriptions.get(number)
+    pushes = service.dispatch.outbox.latest(number, state, count)
+    repeated = service.items.at(push.duplicate_of for push in pushes if push.duplicate_of)
+    originals = {item.seq: shown(item) for item in repeated}
+    return [
+        ShownPush.model_validate(
+            push._asdict()
+            | {"item": shown(push.item), "duplicate_of": originals.get(push.duplicate_of or 0)}
+        )
+        for push in pushes
+    ]
+
+
+@router.post("/pushes/{number}/send", status_code=204)
+def send_push(number: Number, service: Running) -> None:
+    """Retry a push that failed, or release one that was withheld as a duplicate."""
+    service.dispatch.send_now(number)
+
+
+def _shown(service: Service, subscription: Subscription) -> ShownSubscription:
+    model, terms, outbox = service.trainer.model, subscription.terms, service.dispatch.outbox
+    precision, recall = precision_and_recall(model.spot_checks, model.least_scores(terms))
+    return ShownSubscription(
+        **terms.model_dump(include=set(PublicTerms.model_fields)),
+        id=subscription.id,
+        host=host_of(terms.url),
+        signed=bool(terms.secret),
+        pushes=outbox.counts(subscription.id),
+        error=outbox.current_error(subscription.id),
+        precision=precision,
+        recall=recall,
+        cutoff=model.cutoff(terms),
+    )

@@ -1,0 +1,72 @@
+"""The pages: the reviewer's, the login, and the API's documentation."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, Request
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from jinja2 import Environment, PackageLoader
+
+from wenheng.service.web.sessions import SESSION_SECONDS, Sessions
+
+router = APIRouter()
+_templates = Environment(loader=PackageLoader("wenheng.service.web"), autoescape=True)
+
+
+@router.get("/health", tags=["status"])
+async def health() -> dict[str, str]:
+    """Answers without the token."""
+    return {"status": "ok"}
+
+
+@router.get("/", include_in_schema=False)
+def review_page(request: Request) -> Response:
+    sessions: Sessions = request.app.state.sessions
+    return _page("index", csrf=sessions.csrf_token(request.cookies.get(sessions.cookie_name, "")))
+
+
+@router.get("/login", include_in_schema=False)
+def login_page() -> Response:
+    return _page("login")
+
+
+@router.post("/login", include_in_schema=False)
+def log_in(request: Request, token: Annotated[str, Form()] = "") -> Response:
+    sessions: Sessions = request.app.state.sessions
+    if not sessions.is_token(token):
+        return _page("login", 401, refused=True)
+    response = RedirectResponse("/", 303)
+    response.set_cookie(
+        sessions.cookie_name,
+        sessions.open(),
+        SESSION_SECONDS,
+        secure=request.url.scheme == "https",
+        httponly=True,
+        samesite="strict",
+    )
+    return response
+
+
+@router.post("/logout", include_in_schema=False)
+def log_out(request: Request) -> Response:
+    sessions: Sessions = request.app.state.sessions
+    sessions.close(request.cookies.get(sessions.cookie_name, ""))
+    response = Response(status_code=204)
+    response.delete_cookie(sessions.cookie_name)
+    return response
+
+
+@router.get("/docs", include_in_schema=False)
+def api_page(request: Request) -> Response:
+    described = request.app.openapi()
+    return _page("docs", api=described, operations=list(_operations(described)))
+
+
+def _operations(described: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for path, methods in described["paths"].items():
+        for method, operation in methods.items():
+            yield {"path": path, "method": method.upper(), **operation}
+
+
+def _page(name: str, status: int = 200, **values: Any) -> Response:
+    return HTMLResponse(_templates.get_template(f"{name}.html").render(values), status)

@@ -1,0 +1,76 @@
+// Building blocks. Strings only ever become text nodes, so no item can put markup on the page.
+import { language, t } from "./wording.js";
+
+const TOAST_MS = 5000;
+const present = (children) => children.flat().filter((child) => child || child === 0);
+
+// el("button.primary", { onclick }, "Save"). Properties are optional, and false children are left out.
+export function el(selector, ...children) {
+  const [tagName, ...classes] = selector.split(".");
+  const node = document.createElement(tagName);
+  node.classList.add(...classes);
+  const { share, ...properties } = children[0]?.constructor === Object ? children.shift() : {};
+  if (share !== undefined) node.style.setProperty("--share", `${100 * share}%`);
+  node.append(...present(children));
+  return Object.assign(node, properties);
+}
+
+export const fill = (node, ...children) => node.replaceChildren(...present(children));
+
+// Gives a function that draws `node` from data, and leaves it alone if the data has not changed.
+export function redrawing(node, draw) {
+  let drawn;
+  return (data) => {
+    const current = JSON.stringify(data);
+    if (current !== drawn) fill(node, draw(data));
+    drawn = current;
+  };
+}
+
+let toastTimer;
+export function toast(message, kind = "") {
+  const node = Object.assign(document.getElementById("toast"), { textContent: message, className: kind });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => node.replaceChildren(), TOAST_MS);
+}
+
+export const complain = (error) => toast(error.message, "bad");
+
+// An event handler that disables its button while it works, and shows what goes wrong.
+export const acting = (work) => async (event) => {
+  event.preventDefault();
+  const control = event.submitter ?? event.currentTarget;
+  control.disabled = true;
+  await Promise.resolve().then(work).catch(complain);
+  control.disabled = false;
+};
+
+export const button = (label, work, kind = "") => el(`button${kind}`, { type: "button", onclick: acting(work) }, label);
+export const field = (label, control, hint) => el("label", label, control, hint && el("span.hint", hint));
+export const option = (value, label) => el("option", { value }, label);
+export const heading = (title, ...actions) => el("div.row", el("h1.grow", title), ...actions);
+export const tag = (label) => (label === null ? el("span.tag.none", t.none) : el("span.tag", label));
+export const list = (rows, whenEmpty) => (rows.length ? el("ul.list", rows) : el("p.empty", whenEmpty));
+export const outLink = (selector, href, text) => el(selector, { href, target: "_blank", rel: "noopener noreferrer" }, text);
+
+export function headline(item) {
+  const text = (item.title || item.text).slice(0, 300);
+  return Object.assign(item.link ? outLink("a.clip", item.link, text) : el("span.clip", text), { title: text });
+}
+
+export const number = (value) => value.toLocaleString(language);
+export const percent = (value) => `${Math.round(100 * value)}%`;
+
+export function when(seconds) {
+  const gap = seconds - Date.now() / 1000;
+  const units = [["day", 86400], ["hour", 3600], ["minute", 60]];
+  const [unit, size] = units.find(([, size]) => Math.abs(gap) >= size) ?? [];
+  if (!unit) return gap > 1 ? t.soon : t.justNow;
+  return new Intl.RelativeTimeFormat(language).format(Math.trunc(gap / size), unit);
+}
+
+// A precision or a recall.
+export function estimate({ value, margin, checks }, needed) {
+  if (value === null) return el("span.hint", t.unverified(checks, needed));
+  return el("span", { title: t.fromChecks(checks) }, el("span.figure", percent(value)), el("span.hint", ` ±${percent(margin)}`));
+}

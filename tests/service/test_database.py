@@ -1,0 +1,99 @@
+import shutil
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from tests.service import stream
+from wenheng.errors import DamagedFileError, InputError, NewerFormatError, StoredFileError
+from wenheng.service.core import Service
+from wenheng.service.database import Database, insert_new
+from wenheng.service.schema import MIGRATIONS
+
+ADD_COLUMN = "ALTER TABLE topics ADD COLUMN colour TEXT DEFAULT 'red'"
+
+
+@pytest.fixture
+def path(tmp_path):
+    database = Database(tmp_path / "service.db")
+    database.execute("INSERT INTO topics VALUES ('体育')")
+    database.close()
+    return database.path
+
+
+def test_a_migration_keeps_the_data_and_runs_once(path):
+    for _ in range(2):
+        database = Database(path, [*MIGRATIONS, ADD_COLUMN])
+        assert tuple(database.rows("SELECT * FROM topics")[0]) == ("体育", "red")
+        assert database.value("PRAGMA user_version") == len(MIGRATIONS) + 1
+        database.close()
+
+
+def test_a_migration_that_fails_halfway_changes_nothing(path):
+    with pytest.raises(StoredFileError, match="up to date"):
+        Database(path, [*MIGRATIONS, f"{ADD_COLUMN}; DELETE FROM topics; DROP TABLE absent"])
+    assert list(map(tuple, Database(path).rows("SELECT * FROM topics"))) == [("体育",)]
+
+
+def test_newer_foreign_and_damaged_files_are_told_apart(path, tmp_path):
+    Database(path, [*MIGRATIONS, ADD_COLUMN]).close()
+    with pytest.raises(NewerFormatError):
+        Database(path)
+    sqlite3.connect(tmp_path / "other.db").execute("CREATE TABLE theirs (x)")
+    with pytest.raises(StoredFileError, match="not a database of wenheng"):
+        Database(tmp_path / "other.db")
+    path.write_bytes(b"no database" * 100)
+    with pytest.raises(DamagedFileError):
+        Database(path)
+
+
+def test_a_transaction_is_durable_and_whole(path):
+    database = Database(path)
+    with pytest.raises(KeyError), database.write() as transaction:
+        assert transaction.execute("PRAGMA synchronous").fetchone()[0] == 2
+        assert insert_new(transaction, "topics", [(str(n % 1200),) for n in range(1300)]) == 1200
+        raise KeyError
+    assert database.value("SELECT count(*) FROM topics") == 1
+
+
+def test_a_folder_of_version_1_opens_with_all_that_it_held(tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1/service", tmp_path / "desk")
+    with Service(tmp_path / "desk") as service:  # Not started: its webhook is long gone.
+        assert service.items.get("a").first_label == "体育"
+        assert service.labels.judged == {"苹果秋收上市": "农业"}
+        (subscription,) = service.dispatch.subscriptions.all()
+        assert service.dispatch.outbox.counts(subscription.id) == {"new": 1}
+        assert service.trainer.model.verdicts(["楼盘开盘"], {}).labels.tolist() == ["房产"]
+
+
+def test_every_file_is_private(desk):
+    desk.post("items", stream.items("体育", 3))
+    desk.post("retrain")
+    modes = {file.name: file.stat().st_mode & 0o777 for file in desk.folder.iterdir()}
+    assert {"token", "service.db", "service.db-wal", "service-2.model"} <= set(modes)
+    assert set(modes.values()) == {0o600}
+    assert desk.folder.stat().st_mode & 0o777 == 0o700
+
+
+def test_one_service_at_a_time(desk):
+    with pytest.raises(StoredFileError, match="another wenheng service"):
+        Service(desk.folder)
+
+
+def test_the_first_start_needs_labels_and_leaves_nothing_without(tmp_path):
+    with pytest.raises(InputError, match="--train"):
+        Service(tmp_path / "mistyped")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_useless_training_file_does_not_replace_the_last(desk):
+    desk.close()
+    with pytest.raises(InputError, match="two labels"):
+        Service(desk.folder, stream.examples(["美食"]))
+    with Service(desk.folder) as service:
+        assert service.labels.examples() == stream.examples()
+
+
+def test_a_damaged_model_is_trained_again(desk, open_desk):
+    (desk.folder / "service-1.model").write_bytes(b"cut")
+    assert open_desk().post("classify", {"texts": ["楼盘开盘"]})[0]["label"] == "房产"

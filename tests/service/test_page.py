@@ -1,0 +1,127 @@
+"""The page, in real Chromium. Any error in its console, or request to another site, fails a test."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.service import stream
+from tests.service.remote import Reply, wait_for
+
+HOSTILE = "<img src=x onerror=alert(1)><b>足球</b>联赛"
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def visit(browser):
+    contexts, faults = [], []
+
+    def log_in(desk, locale="en-US"):
+        contexts.append(browser.new_context(locale=locale, base_url=desk.url))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("request", lambda to: to.url.startswith(desk.url) or faults.append(to.url))
+        page.goto("/")
+        page.get_by_label("Token").fill(desk.service.token)
+        page.keyboard.press("Enter")
+        expect(page.locator("#tabs a")).to_have_count(4)
+        return page
+
+    yield log_in
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def test_one_key_each_to_confirm_correct_dismiss_undo_and_name(desk, visit):
+    desk.post("items", stream.items("体育", 40))
+    page = visit(desk)
+    text = page.locator(".question .text")
+    expect(text.locator("mark").first).to_be_visible()
+    expected = {}
+    for key, label in (("Enter", "体育"), ("2", "房产"), ("0", None), ("1", "体育")):
+        last = text.inner_text()
+        expected[last] = label
+        page.keyboard.press(key)
+    page.keyboard.press("z")
+    expect(text).to_have_text(last)
+    page.keyboard.press("n")
+    page.keyboard.type("n1 新主题")
+    page.keyboard.press("Enter")
+    wait_for(lambda: desk.service.labels.judged == expected | {last: "n1 新主题"})
+    expect(page.locator(".choice")).to_have_count(4)
+
+
+def test_fast_keys_judge_each_item_once(desk, visit):
+    desk.post("items", stream.items("体育", 30))
+    page = visit(desk)
+    for _ in range(30):
+        expect(page.locator(".question .text")).to_be_visible()
+        page.keyboard.press("Enter")
+    expect(page.get_by_text("All caught up")).to_be_visible()
+    wait_for(lambda: len(desk.service.labels.judged) == 30)
+    assert desk.service.database.value("SELECT count(*) FROM judgements") == 30
+
+
+def test_text_stays_text_and_only_web_addresses_are_linked(desk, visit):
+    desk.post("items", [{"id": "a", "text": HOSTILE, "url": "javascript:alert(1)"}])
+    desk.post("labels", {"label": "<i>新</i>"})
+    page = visit(desk)
+    expect(page.locator(".question .text")).to_have_text(HOSTILE)
+    expect(page.locator("main :is(img, b, i, a)")).to_have_count(0)
+    desk.post("items", [{"id": "b", "text": "楼盘", "url": "https://a.example/1"}])
+    page.get_by_role("link", name="Sources").click()
+    expect(page.get_by_text(HOSTILE)).to_be_visible()
+    expect(page.locator("main :is(img, b, i, a)")).to_have_attribute("href", "https://a.example/1")
+
+
+def test_subscribe_test_retry_and_release(desk, visit, remote):
+    bot, page = remote(Reply({"code": 0})), visit(desk)
+    page.get_by_role("link", name="Subscriptions").click()
+    page.get_by_role("button", name="New subscription").click()
+    page.get_by_label("Name").first.fill("Sport desk")
+    page.get_by_label("体育").check()
+    page.get_by_label("Threshold").select_option("all")
+    page.get_by_label("Destination").select_option("feishu")
+    page.get_by_label("Address").fill(f"{bot.url}/hook/HUSH")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Send a test").click()
+    expect(page.get_by_role("status")).to_have_text("The test message was delivered.")
+
+    bot.reply = Reply({"code": 19024})
+    desk.post("items", [{"id": id_, "text": "足球联赛决赛主队夺冠"} for id_ in "ab"])
+    expect(page.get_by_text("keyword is missing")).to_be_visible()
+    bot.reply = Reply({"code": 0})
+    page.get_by_role("button", name="Retry all").click()
+    page.get_by_role("button", name="Duplicates 1").click()
+    page.get_by_role("button", name="Send anyway").click()
+    assert desk.settled(1) == {"sent": 2}
+
+    page.get_by_role("button", name="Edit").click()
+    page.get_by_label("Threshold").select_option("0.9")
+    assert "HUSH" not in page.content()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Aim for 90% precision · unverified")).to_be_visible()
+    assert desk.service.dispatch.subscriptions.get(1).terms.url.endswith("HUSH")
+
+
+def test_in_chinese_upload_topics_export_and_log_out(open_desk, visit, tmp_path):
+    page = visit(open_desk(stream.examples()), "zh-CN")
+    expect(page.get_by_text("推送暂缓")).to_be_visible()
+    page.get_by_role("link", name="添加订阅源或上传文件").click()
+    (file := tmp_path / "新闻.txt").write_text("足球联赛\n篮球决赛\n楼盘开盘\n", "gbk")
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_text("共 3 条")).to_be_visible()
+    page.get_by_role("link", name="主题").click()
+    expect(page.locator("tbody tr").first).to_contain_text("体育22未验证")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Excel").click()
+    assert download.value.path().read_bytes().startswith(b"PK")
+    page.get_by_role("button", name="English").click()
+    page.get_by_role("button", name="Log out").click()
+    expect(page.get_by_label("Token")).to_be_visible()
+
+
+def test_both_languages_have_every_phrase(desk, visit):
+    names = "async (l) => Object.keys((await import(`/static/wording_${l}.js`))[l])"
+    page = visit(desk)
+    assert page.evaluate(names, "zh") == page.evaluate(names, "en") != []
