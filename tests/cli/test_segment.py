@@ -37,5 +37,5 @@ def test_a_large_table_comes_back_in_order(wenheng):
     wenheng("segment", "a.csv", "-o", "out.parquet")
     wenheng("segment", "a.csv", "-o", "out.csv")
     assert Reader().read("out.parquet").texts == texts
-    expected = [" ".join(" ".join(segment(text)).split()) for text in texts]
+    expected = [" ".join(" ".join(segment(text.rstrip("\0"))).split()) for text in texts]
     assert Reader().read("out.csv").column("words") == expected

@@ -70,7 +70,7 @@ def test_structs_nest_where_they_can_and_read_well_elsewhere(keyword):
     expected = [[], [{"text": "电池", "score": 0.83333}, {"text": "续航", "score": 0.5}]]
     assert Reader().read("out.jsonl").own_columns() == {"keywords": expected}
     assert parquet.read_table("out.parquet").to_pydict() == {"keywords": expected}
-    assert csv_rows("out.csv")[2] == ["电池 (0.8333); 续航 (0.5)"]
+    assert csv_rows("out.csv")[2] == ["电池 (0.8333); 续航 (0.5000)"]
 
 
 def test_names_that_collide(capsys):

@@ -1,6 +1,5 @@
 """A column is a list, or a NumPy or Arrow array. Small inputs stay lists, and never load Arrow."""
 
-import dataclasses
 import datetime
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,8 +7,6 @@ from typing import Any
 
 Column = Any
 Table = Mapping[str, Column]
-
-SHOWN_DECIMALS = 4
 
 
 def is_arrow(column: Column) -> bool:
@@ -94,44 +91,3 @@ def free_name(name: str, taken: Iterable[str]) -> str:
         number += 1
         free = f"{name}_{number}"
     return free
-
-
-def nested(column: Column) -> Column:
-    """A result column for formats that nest: named tuples keep their field names."""
-    if not isinstance(column, list):
-        return column
-    first = next(filter(None, column), None)
-    if hasattr(first, "_asdict"):
-        return [cell and cell._asdict() for cell in column]
-    if isinstance(first, list | tuple) and hasattr(first[0], "_fields"):
-        names = first[0]._fields
-        return [cell and [dict(zip(names, item, strict=True)) for item in cell] for cell in column]
-    return column
-
-
-def flat(column: Column) -> Column:
-    """A result column for formats that do not nest: `电池 (0.83); 续航 (0.41)`."""
-    cells = values(column)
-    kinds = set(map(type, cells)) - {type(None)}
-    if kinds <= {str, int, float, bool}:
-        return cells
-    return list(map(readable, cells))
-
-
-def readable(cell: Any) -> str:
-    if isinstance(cell, str):
-        return cell
-    if isinstance(cell, float):
-        return "" if math.isnan(cell) else str(round(cell, SHOWN_DECIMALS))
-    if isinstance(cell, dict):
-        fields = list(cell.values())
-    elif hasattr(cell, "_fields"):
-        fields = cell
-    elif dataclasses.is_dataclass(cell):
-        fields = [getattr(cell, field.name) for field in dataclasses.fields(cell)]
-    elif isinstance(cell, list | tuple):
-        return "; ".join(map(readable, cell))
-    else:
-        return readable(cell.tolist()) if hasattr(cell, "tolist") else cell_text(cell)
-    first, *rest = list(map(readable, fields)) or [""]
-    return f"{first} ({', '.join(rest)})" if rest else first

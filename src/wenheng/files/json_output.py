@@ -1,13 +1,13 @@
 """JSON Lines and JSON."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Iterable
 from typing import IO, Any
 
 import msgspec
 
 from wenheng.files.columns import Table, plain_value, values
+from wenheng.files.shaping import struct_maker
 
 _ENCODER = msgspec.json.Encoder(enc_hook=plain_value)
 # JSON leaves these as they are, but a terminal obeys them and `splitlines` breaks at them.
@@ -17,7 +17,7 @@ _UNSAFE = (re.compile(rb"\xc2[\x80-\x9f]"), re.compile(rb"\xe2\x80[\xa8-\xae]"))
 def encode_lines(table: Table) -> bytes:
     if not table:
         return b""
-    data = _ENCODER.encode_lines(map(_row_maker(tuple(table)), *map(values, table.values())))
+    data = _ENCODER.encode_lines(map(struct_maker(tuple(table)), *map(values, table.values())))
     for pattern in _UNSAFE:
         if pattern.search(data):
             data = pattern.sub(_escape, data)
@@ -31,16 +31,6 @@ def write_array(blocks: Iterable[bytes], out: IO[bytes]) -> None:
         out.write(opening + block[:-1].replace(b"\n", b",\n"))
         opening = b",\n"
     out.write(b"[]\n" if opening == b"[\n" else b"\n]\n")
-
-
-@lru_cache(maxsize=16)
-def _row_maker(names: tuple[str, ...]) -> Callable[..., object]:
-    """A struct is several times quicker to make than a dict, but not every name will do for one."""
-    fields = {f"field{place}": name for place, name in enumerate(names)}
-    try:
-        return msgspec.defstruct("Row", list(fields), rename=fields, gc=False)
-    except ValueError:
-        return lambda *cells: dict(zip(names, cells, strict=True))
 
 
 def _escape(found: re.Match[Any]) -> bytes:

@@ -6,7 +6,12 @@ from decimal import Decimal
 from itertools import chain, islice
 from typing import Any
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from wenheng.files import limits
 from wenheng.files.columns import Column, free_name, row_count
@@ -40,7 +45,7 @@ def read_workbook(
         workbook = CalamineWorkbook.from_filelike(stream)
         sheets = {}
         for name in _candidates(workbook, wanted, source, choice):
-            rows = _rows(workbook.get_sheet_by_name(name))
+            rows = _rows(workbook, name)
             head = list(islice((row for row in rows if not is_blank(row)), _SLICE_ROWS))
             if head:
                 sheets[name] = (find_header(head, choice, has_header), head, rows)
@@ -74,13 +79,18 @@ def _candidates(
     return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
 
 
-def _rows(sheet: Any) -> Iterator[list[Any]]:
+def _rows(workbook: CalamineWorkbook, name: str) -> Iterator[list[Any]]:
     """A cell merged downwards, such as a label, counts for each of its rows."""
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        ranges = sheet.merged_cell_ranges or []
+    except MergedCellsNotSupported:
+        sheet, ranges = workbook.get_sheet_by_name(name, load_merged_cells=False), []
     if sheet.start is None:
         return
     left = sheet.start[1]
     merged: dict[int, list[tuple[int, int]]] = {}
-    for (top, first), (bottom, last) in sheet.merged_cell_ranges or ():
+    for (top, first), (bottom, last) in ranges:
         if first == last and left <= first < left + sheet.width:
             merged.setdefault(top, []).append((first - left, bottom))
     running: list[tuple[int, int, Any]] = []

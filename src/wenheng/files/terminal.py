@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from wenheng.files.columns import SHOWN_DECIMALS, Table, readable, values
+from wenheng.files.columns import Table, values
+from wenheng.files.shaping import readable
 
 # Control codes but for tab and line feed, and the marks that reorder or break a line.
 _UNSAFE = re.compile(
@@ -44,7 +45,7 @@ def aligned(tables: Iterable[Table], screen_width: int | None) -> Iterator[str]:
         cells = list(map(values, table.values()))
         numeric = list(map(_is_numeric, cells))
         columns = [
-            [printable(name), *map(_shown, column)]
+            list(map(printable, map(readable, [name, *column])))
             for name, column in zip(table, cells, strict=True)
         ]
         first = not widths
@@ -57,12 +58,6 @@ def aligned(tables: Iterable[Table], screen_width: int | None) -> Iterator[str]:
 
 def _is_numeric(cells: list[Any]) -> bool:
     return set(map(type, cells)) - {type(None)} in ({int}, {float}, {int, float})
-
-
-def _shown(cell: Any) -> str:
-    if isinstance(cell, float) and cell == cell:
-        return f"{cell:.{SHOWN_DECIMALS}f}"
-    return printable(readable(cell))
 
 
 def _fitted(widths: list[int], screen_width: int | None) -> list[int]:

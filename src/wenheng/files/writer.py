@@ -11,10 +11,11 @@ from typing import IO, Any, NamedTuple
 from wenheng.atomic import StrPath
 from wenheng.errors import InputError, check_choice
 from wenheng.files import joining
-from wenheng.files.columns import Table, flat, nested, readable, row_count, values
+from wenheng.files.columns import Table, row_count, values
 from wenheng.files.destination import destination, stdout_is_file
 from wenheng.files.overwriting import check_not_among
 from wenheng.files.records import Records
+from wenheng.files.shaping import flat, nested, readable
 from wenheng.files.terminal import aligned, harmless
 from wenheng.threads import map_threads
 
