@@ -1,6 +1,7 @@
 """Every error that the library raises on purpose."""
 
 from collections.abc import Collection
+from numbers import Integral
 
 
 class WenhengError(Exception):
@@ -45,3 +46,9 @@ def check_choice(name: str, value: object, choices: Collection[object]) -> None:
     """Refuse an option's value unless it is one of `choices`."""
     if value not in tuple(choices):
         raise InputError(f"{name} is {value!r}; choose from {', '.join(map(repr, choices))}")
+
+
+def check_count(name: str, value: object) -> None:
+    """Refuse an option's value unless it is a whole number from 1 up."""
+    if isinstance(value, bool) or not isinstance(value, (int, Integral)) or int(value) < 1:
+        raise InputError(f"{name} is {value!r}; it must be a whole number from 1 up")

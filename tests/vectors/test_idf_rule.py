@@ -2,7 +2,7 @@ import numpy as np
 
 from wenheng import Analyzer
 from wenheng.vectors.bag import Features
-from wenheng.vectors.idf import blended_idf, idf_of_keys
+from wenheng.vectors.idf import blended_idf
 from wenheng.vectors.keys import KIND_NAMES
 from wenheng.vectors.vocabulary import Vocabulary
 
@@ -24,11 +24,8 @@ def test_thousands_of_texts_outweigh_it():
     assert idf["电解质"] < 2 < 8 < idf["中国"]
 
 
-def test_a_bag_and_a_vocabulary_agree_and_unseen_terms_have_a_value():
-    features, vocabulary = Features(Analyzer(), KIND_NAMES), Vocabulary()
-    bag = features.bag(["固态电池 solid batteries", "電池 7"])
-    columns = vocabulary.add(bag)
-    by_entry = idf_of_keys(vocabulary, bag.keys, bag.tokens.extras)
-    assert np.array_equal(by_entry, blended_idf(vocabulary)[columns])
-    unseen = features.bag(["咖啡 futures"])
-    assert (idf_of_keys(vocabulary, unseen.keys, unseen.tokens.extras) > 1).all()
+def test_every_kind_of_feature_has_a_background():
+    vocabulary = Vocabulary()
+    vocabulary.add(Features(Analyzer(), KIND_NAMES).bag(["固态电池 solid batteries", "𠮷 7👍"]))
+    assert set(vocabulary.kinds) == set(range(len(KIND_NAMES)))
+    assert np.all((blended_idf(vocabulary) > 0.5) & (blended_idf(vocabulary) < 12))

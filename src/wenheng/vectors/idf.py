@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from wenheng.arrays import Array
-from wenheng.text.strings import Strings
 from wenheng.vectors.background import background_idf
 from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Weighting
@@ -27,11 +24,3 @@ def blended_idf(vocabulary: Vocabulary) -> Array:
     """The float64 idf of each column, from the background and the texts that it has counted."""
     background = background_idf(vocabulary.keys, vocabulary.extras)
     return blend(background, vocabulary.df, vocabulary.text_count)
-
-
-def idf_of_keys(vocabulary: Vocabulary, keys: Array, extras: Strings) -> Array:
-    """The same for any keys, such as a bag's: one that the vocabulary lacks has a df of 0."""
-    columns = vocabulary.find_keys(keys, extras)
-    df = np.zeros(len(keys), np.int64)
-    df[columns >= 0] = vocabulary.df[columns[columns >= 0]]
-    return blend(background_idf(keys, extras), df, vocabulary.text_count)

@@ -14,7 +14,7 @@ import numpy as np
 from wenheng import storage
 from wenheng.arrays import Array
 from wenheng.atomic import StrPath
-from wenheng.errors import InputError, NotFittedError
+from wenheng.errors import InputError, NotFittedError, check_count
 from wenheng.estimator import Estimator
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts, chunks
@@ -223,13 +223,14 @@ class Vectorizer(Estimator):
 
     def df_limits(self, text_count: int) -> list[float]:
         """The least and the most texts that a kept feature may be in."""
-        if self.max_features is not None and not _is_count(self.max_features, least=1):
-            raise InputError(f"max_features is {self.max_features!r}; it must be an int from 1 up")
+        if self.max_features is not None:
+            check_count("max_features", self.max_features)
         limits = []
         for name, limit in (("min_df", self.min_df), ("max_df", self.max_df)):
-            if not (_is_count(limit, least=0) or (isinstance(limit, Real) and 0 <= limit <= 1)):
+            is_count = isinstance(limit, Integral)
+            if not (isinstance(limit, Real) and limit >= 0 and (is_count or limit <= 1)):
                 raise InputError(f"{name} is {limit!r}; give a number of texts or a share up to 1")
-            limits.append(limit if _is_count(limit, least=0) else limit * text_count)
+            limits.append(limit if is_count else limit * text_count)
         return limits
 
     def _chosen_columns(self) -> _Columns:
@@ -250,7 +251,3 @@ class Vectorizer(Estimator):
         mean_length = vocabulary.occurrences / vocabulary.text_count
         self._columns = _Columns(kept, renumbered, idf, mean_length, weighting)
         return self._columns
-
-
-def _is_count(value: object, least: int) -> bool:
-    return isinstance(value, Integral) and int(value) >= least
