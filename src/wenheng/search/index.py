@@ -12,17 +12,12 @@ from typing import Any, NamedTuple, Self
 from wenheng.atomic import StrPath
 from wenheng.errors import InputError
 from wenheng.search.documents import Document, Id, as_id, as_ids, batches
-from wenheng.search.hits import Hit, find_hits
+from wenheng.search.hits import Hit, find_hits, find_many
 from wenheng.search.snapshot import Snapshot
 from wenheng.search.store import Store
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts, as_text, chunks
 from wenheng.text.strings import Strings
-from wenheng.threads import map_threads
-
-# A thread's share of `search_many` at a time: this many queries, or fewer for a long top.
-_QUERIES_A_TURN = 256
-_HITS_A_TURN = 1 << 16
 
 
 class IndexInfo(NamedTuple):
@@ -112,14 +107,7 @@ class Index:
         """`search` for each query, on every core. All of them see the same state of the index."""
         snapshot = self._searchable()
         top = _limit(top, snapshot)
-        size = max(1, min(_QUERIES_A_TURN, _HITS_A_TURN // top))
-        turns = (
-            chunk[start : start + size]
-            for chunk in chunks(queries)
-            for start in range(0, len(chunk), size)
-        )
-        found = map_threads(partial(find_hits, snapshot, top=top), turns)
-        return [hits for turn in found for hits in turn]
+        return [hits for chunk in chunks(queries) for hits in find_many(snapshot, chunk, top)]
 
     def search_like(self, id: Id, top: int = 10) -> list[Hit]:
         """The other documents that are most like a stored one."""

@@ -18,12 +18,11 @@ FULL_SCORE = 1 << 30
 # A ranked row is one int64, a score above a row; a place is a segment's number above a row.
 ROW_BITS = 32
 ROW_MASK = (1 << ROW_BITS) - 1
-# Rows of the int32 scratch array. SCORES is all zeros between queries.
-SCORES = 0
-CANDIDATES = 1
-LEADERS = 2
+# Scores are counted in bins, to find a threshold with no sorting.
+BIN_BITS = 21
+BINS = 2 * FULL_SCORE >> BIN_BITS
 # Looking one row up in a list costs as much as reading this many postings.
-PROBE_COST = 16
+PROBE_COST = 24
 SIZE_CLASSES = 20
 
 
@@ -47,8 +46,8 @@ def id_follows(
 
 
 @step
-def is_worse(one: int, other: int, by_id: bool, codes: Array, offsets: Array) -> bool:
-    if by_id and one >> ROW_BITS == other >> ROW_BITS:
+def is_worse(one: int, other: int, codes: Array, offsets: Array) -> bool:
+    if one >> ROW_BITS == other >> ROW_BITS:
         row, rival = one & ROW_MASK, other & ROW_MASK
         return id_follows(
             codes, offsets[row], offsets[row + 1], codes, offsets[rival], offsets[rival + 1]
@@ -57,15 +56,13 @@ def is_worse(one: int, other: int, by_id: bool, codes: Array, offsets: Array) ->
 
 
 @step
-def sink(
-    heap: Array, size: int, place: int, item: int, by_id: bool, codes: Array, offsets: Array
-) -> None:
+def sink(heap: Array, size: int, place: int, item: int, codes: Array, offsets: Array) -> None:
     """Put `item` at or below `place` in a heap whose root is its worst."""
     while 2 * place + 1 < size:
         child = 2 * place + 1
-        sibling = min(child + 1, size - 1)
-        child += is_worse(heap[uintp(sibling)], heap[uintp(child)], by_id, codes, offsets)
-        if not is_worse(heap[uintp(child)], item, by_id, codes, offsets):
+        if child + 1 < size:
+            child += is_worse(heap[uintp(child + 1)], heap[uintp(child)], codes, offsets)
+        if not is_worse(heap[uintp(child)], item, codes, offsets):
             break
         heap[uintp(place)] = heap[uintp(child)]
         place = child
@@ -73,44 +70,57 @@ def sink(
 
 
 @step
-def heap_leaders(
-    scratch: Array, count: int, heap: Array, by_id: bool, codes: Array, offsets: Array
+def sort_best(
+    sums: Array, rows: Array, count: int, heap: Array, codes: Array, offsets: Array
 ) -> int:
-    """Fill the heap with the best of `count` leaders. Returns its size."""
+    """Fill `heap` with the best of `count` rows, best first, and clear their sums."""
     size = min(count, len(heap))
-    for place in range(size - 1, -1, -1):
-        row = uintp(scratch[LEADERS, uintp(place)])
-        item = int64(scratch[SCORES, row]) << ROW_BITS | int64(row)
-        sink(heap, size, place, item, by_id, codes, offsets)
-    for index in range(size, count):
-        row = uintp(scratch[LEADERS, uintp(index)])
-        item = int64(scratch[SCORES, row]) << ROW_BITS | int64(row)
-        if is_worse(heap[0], item, by_id, codes, offsets):
-            sink(heap, size, int64(0), item, by_id, codes, offsets)
+    for index in range(count):
+        row = int64(rows[index])
+        item = int64(sums[row]) << ROW_BITS | row
+        sums[row] = 0
+        if index < size or is_worse(heap[0], item, codes, offsets):
+            sink(heap, size, max(size - 1 - index, 0), item, codes, offsets)
+    for place in range(size - 1, 0, -1):
+        item, heap[place] = heap[place], heap[0]
+        sink(heap, place, int64(0), item, codes, offsets)
     return size
 
 
 @step
-def keep_from(scratch: Array, which: int, count: int, least: int, clear: bool) -> int:
-    """Keep those of `count` candidates or leaders that have `least`; perhaps `clear` the rest."""
+def drop_below(sums: Array, rows: Array, count: int, least: int) -> int:
+    """Keep those of `count` rows that have `least`, and clear the sums of the others."""
     kept = 0
     for index in range(count):
-        row = scratch[uintp(which), uintp(index)]
-        score = scratch[SCORES, uintp(row)]
-        scratch[uintp(which), uintp(kept)] = row
-        kept += score >= least
-        if clear:
-            scratch[SCORES, uintp(row)] = pick(score >= least, score, 0)
+        row = rows[uintp(index)]
+        if sums[uintp(row)] >= least:
+            rows[uintp(kept)] = row
+            kept += 1
+        else:
+            sums[uintp(row)] = 0
     return kept
 
 
 @step
-def credit(scratch: Array, row: int, units: int, threshold: int, leaders: int) -> int:
-    """Add to a row's score. Returns the number of leaders: the rows that have `threshold`."""
-    old = scratch[SCORES, uintp(row)]
-    scratch[SCORES, uintp(row)] = old + units
-    scratch[LEADERS, uintp(leaders)] = row
-    return leaders + int((old < threshold) & (old + units >= threshold))
+def credit(sums: Array, row: int, units: int, threshold: int, bins: Array) -> int:
+    """Add to a row's sum. `bins` count the leaders, which have `threshold`: 1 if this is new."""
+    old = int64(sums[uintp(row)])
+    sums[uintp(row)] = old + units
+    if old + units < threshold:
+        return 0
+    bins[uintp((old + units) >> BIN_BITS)] += 1
+    bins[uintp(old >> BIN_BITS)] -= old >= threshold
+    return int(old < threshold)
+
+
+@step
+def raise_threshold(bins: Array, threshold: int, leaders: int, top: int) -> tuple[int, int]:
+    """The highest threshold between two bins that leaves `top` leaders, and their number."""
+    lowest = threshold >> BIN_BITS
+    while leaders - bins[uintp(lowest)] >= top:
+        leaders -= bins[uintp(lowest)]
+        lowest += 1
+    return max(threshold, lowest << BIN_BITS), leaders
 
 
 @step
@@ -160,7 +170,8 @@ def rank_segment(
     peak_factor: float,
     id_codes: Array,
     id_offsets: Array,
-    scratch: Array,
+    sums: Array,
+    candidates: Array,
 ) -> tuple[Array, Array, Array]:
     """Each query's `top` rows among those that score its floor: offsets, rows and scores.
 
@@ -174,6 +185,7 @@ def rank_segment(
     scores = np.empty(len(rows), np.float64)
     order = np.empty(len(weights), np.int64)
     bounds = np.empty(len(weights), np.int64)
+    bins = np.empty(BINS, np.int32)
     classes = np.empty(SIZE_CLASSES, np.int64)
     for query in range(len(floors)):
         first, last = query_offsets[query], query_offsets[query + 1]
@@ -190,48 +202,45 @@ def rank_segment(
             remaining += bounds[turn]
 
         threshold = max(int(floors[query] * scale), 1)
-        candidates = leaders = int64(0)
+        count = leaders = int64(0)
+        for bin in range(BINS):
+            bins[bin] = 0
         for turn in range(list_count):
             entry = order[turn]
             start, end, weight = lists[entry, START], lists[entry, END], weights[entry] * scale
-            if leaders >= len(heap) and end - start > 8 * leaders + 64:
-                heap_leaders(scratch, leaders, heap, False, id_codes, id_offsets)
-                threshold = heap[0] >> ROW_BITS
-                leaders = keep_from(scratch, LEADERS, leaders, threshold, False)
             if remaining >= threshold:
                 for index in range(start, end):
                     posting = int64(postings[uintp(index)])
                     row = posting >> COUNT_BITS
                     units = units_of(posting, weight, lengths, inverse_mean)
-                    scratch[CANDIDATES, uintp(candidates)] = row
-                    candidates += (scratch[SCORES, uintp(row)] == 0) & (units > 0)
-                    leaders = credit(scratch, row, units, threshold, leaders)
+                    if units:
+                        candidates[uintp(count)] = row
+                        count += sums[uintp(row)] == 0
+                        leaders += credit(sums, row, units, threshold, bins)
             else:
-                if 2 * (end - start) > candidates:
-                    least = threshold - remaining
-                    candidates = keep_from(scratch, CANDIDATES, candidates, least, True)
-                probing = candidates * PROBE_COST < end - start
-                for index in range(candidates if probing else 0):
-                    row = int64(scratch[CANDIDATES, uintp(index)])
+                if 2 * (end - start) > count:
+                    count = drop_below(sums, candidates, count, threshold - remaining)
+                probing = count * PROBE_COST < end - start
+                for index in range(count if probing else 0):
+                    row = int64(candidates[uintp(index)])
                     posting = probe(postings, start, end, row)
-                    units = units_of(posting, weight, lengths, inverse_mean)
-                    units = pick(posting >> COUNT_BITS == row, units, 0)
-                    leaders = credit(scratch, row, units, threshold, leaders)
+                    if posting >> COUNT_BITS == row:
+                        units = units_of(posting, weight, lengths, inverse_mean)
+                        leaders += credit(sums, row, units, threshold, bins)
                 for index in range(start, start if probing else end):
                     posting = int64(postings[uintp(index)])
-                    if scratch[SCORES, uintp(posting >> COUNT_BITS)]:
+                    if sums[uintp(posting >> COUNT_BITS)]:
                         units = units_of(posting, weight, lengths, inverse_mean)
-                        leaders = credit(scratch, posting >> COUNT_BITS, units, threshold, leaders)
+                        leaders += credit(sums, posting >> COUNT_BITS, units, threshold, bins)
             remaining -= bounds[turn]
+            threshold, leaders = raise_threshold(bins, threshold, leaders, top)
 
-        size = heap_leaders(scratch, leaders, heap, True, id_codes, id_offsets)
+        count = drop_below(sums, candidates, count, threshold)
+        size = sort_best(sums, candidates, count, heap, id_codes, id_offsets)
         offsets[query + 1] = offsets[query] + size
-        for place in range(size - 1, -1, -1):
-            rows[offsets[query] + place] = heap[0] & ROW_MASK
-            scores[offsets[query] + place] = (heap[0] >> ROW_BITS) / scale
-            sink(heap, place, int64(0), heap[place], True, id_codes, id_offsets)
-        for index in range(candidates):
-            scratch[SCORES, uintp(scratch[CANDIDATES, index])] = 0
+        for place in range(size):
+            rows[offsets[query] + place] = heap[place] & ROW_MASK
+            scores[offsets[query] + place] = (heap[place] >> ROW_BITS) / scale
     return offsets, rows, scores
 
 

@@ -59,7 +59,7 @@ class Snapshot:
         # The largest sets the highest bar for the rest.
         self.segments.sort(key=lambda segment: -segment.rows)
         self.size = sum(segment.live_rows for segment in self.segments)
-        self._spare_scratch: list[Array] = []
+        self._spare_scratch: list[tuple[Array, Array]] = []
         if previous and previous.contents.settings == contents.settings:
             self.analyzer: Analyzer = previous.analyzer
             self._versions: tuple[str, int] = previous._versions
@@ -99,7 +99,7 @@ class Snapshot:
         scratch = self._take_scratch()
         for number, (segment, lists) in enumerate(zip(self.segments, found, strict=True)):
             tables = self._ranking_tables[number]
-            rows = rank_segment(offsets, weights, lists, floors, top, *tables, scratch)
+            rows = rank_segment(offsets, weights, lists, floors, top, *tables, *scratch)
             if rows[0][-1]:
                 ids = (segment.ids.codes, segment.ids.offsets)
                 best = merge_rankings(*best, *rows, number, *ids, top, floors)
@@ -137,10 +137,10 @@ class Snapshot:
             for segment in self.segments
         ]
 
-    def _take_scratch(self) -> Array:
+    def _take_scratch(self) -> tuple[Array, Array]:
         """Scratch space is kept between calls: clearing it would cost more than a query does."""
         try:
             return self._spare_scratch.pop()
         except IndexError:
             rows = self.segments[0].rows if self.segments else 0
-            return np.zeros((3, rows + 1), np.int32)
+            return np.zeros(rows, np.int32), np.empty(rows + 1, np.int32)

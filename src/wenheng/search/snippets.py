@@ -66,8 +66,10 @@ def make_snippet(text: str, terms: Terms, analyzer: Analyzer) -> Snippet:
     first, last = _best_window(matches, width)
     start = max(0, min((first + last - width) // 2, first, len(text) - width))
     end = min(len(text), max(start + width, last))
-    # Shrink to whole pieces, but never past a match.
+    # Shrink to whole pieces, but never past the piece of a match.
     bounds = tokens.bounds
+    first = int(bounds[bounds.searchsorted(first, "right") - 1])
+    last = int(bounds[bounds.searchsorted(last)])
     start = min(int(bounds[bounds.searchsorted(start)]), first)
     end = max(int(bounds[bounds.searchsorted(end, "right") - 1]), last)
 

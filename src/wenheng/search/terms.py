@@ -75,7 +75,7 @@ class Symbols(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[str], analyzer: Analyzer) -> "Symbols":
-        tokens = analyzer.tokenize(texts)
+        tokens = analyzer.tokenize(texts, han_words=False)
         words = Words.of(tokens, analyzer.stem)
         symbols, lengths = list_symbols(
             *_pieces(tokens), tokens.kinds, tokens.lexicon.size, *words[1:]

@@ -1,0 +1,106 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+NEWS = """id,title,text,year
+001,固态电池量产,多家车企加快布局。,2024
+002,电池回收,旧电池何去何从。,2023
+003,女排夺冠,总决赛昨晚落幕。,2024
+"""
+
+
+@pytest.fixture
+def search(wenheng):
+    Path("news.csv").write_text(NEWS, "gbk")
+    assert "3 added, 0 replaced" in wenheng("index", "add", "ix", "news.csv").stderr
+    return lambda *arguments: wenheng("search", "ix", *arguments, "--format", "jsonl").rows
+
+
+def test_hits_have_a_snippet_and_the_stored_columns(search):
+    first, second = search("固态", "电池")
+    assert first.pop("score") > second["score"] > 0
+    assert first == {
+        "id": "001",
+        "snippet": "«固态电池»量产 多家车企加快布局。",
+        "title": "固态电池量产",
+        "year": "2024",
+        "text": "固态电池量产\n多家车企加快布局。",
+    }
+
+
+def test_the_screen_shows_the_columns_asked_for(search, wenheng):
+    header, _, row = wenheng("search", "ix", "女排", "--show", "year").stdout.splitlines()
+    assert header.split() == ["id", "score", "snippet", "year"] and "«女排»" in row
+    assert "no column" in wenheng("search", "ix", "女排", "--show", "month", status=1).stderr
+    assert "no document matches" in wenheng("search", "ix", "咖啡").stderr
+
+
+def test_like(search, wenheng):
+    assert [row["id"] for row in search("--like", "001")] == ["002"]
+    assert "no document" in wenheng("search", "ix", "--like", "1", status=1).stderr
+
+
+def test_a_file_of_queries(search, wenheng):
+    Path("asked.csv").write_text("id,text\nq1,电池\nq2,咖啡\nq3,女排\n", "utf-8")
+    found = {
+        row["id"]: [hit["id"] for hit in row["hits"]] for row in search("--queries", "asked.csv")
+    }
+    assert found == {"q1": ["002", "001"], "q2": [], "q3": ["003"]}
+    wenheng("search", "ix", "--queries", "asked.csv", "--top", "1", "-o", "hits.csv")
+    rows = csv.DictReader(Path("hits.csv").read_text("utf-8-sig").splitlines(keepends=True))
+    assert [(row["query_id"], row["id"]) for row in rows] == [("q1", "002"), ("q3", "003")]
+
+
+@pytest.mark.parametrize("name", ["hits.xlsx", "hits.parquet", "hits.json", "hits.txt"])
+@pytest.mark.parametrize("asked", [["电池"], ["咖啡"], ["--queries", "news.csv"]])
+def test_every_format_can_be_written(search, wenheng, name, asked):
+    wenheng("search", "ix", *asked, "-o", name)
+    assert Path(name).exists()
+
+
+def test_a_stored_column_never_hides_ours(search, wenheng):
+    wenheng("index", "add", "ix", stdin='{"id": "x", "text": "咖啡", "score": 5}\n')
+    [row] = search("咖啡")
+    assert row["stored_score"] == 5 != row["score"]
+
+
+def test_replace_remove_and_info(search, wenheng):
+    Path("more.csv").write_text("id,text\n001,绿茶\n004,咖啡\n", "utf-8")
+    assert "1 added, 1 replaced, 4 in ix" in wenheng("index", "add", "ix", "more.csv").stderr
+    assert "nothing was removed" in wenheng("index", "remove", "ix", "002", "9", status=1).stderr
+    assert "1 removed, 3 in ix" in wenheng("index", "remove", "ix", "002").stderr
+    assert search("电池") == []
+    assert wenheng("index", "info", "ix", "--format", "jsonl").rows[0]["documents"] == 3
+
+
+@pytest.mark.parametrize("options", [[], ["--lines"]])
+def test_row_numbers_never_replace_other_texts_unasked(search, wenheng, options):
+    add = ("index", "add", "ix", *options)
+    wenheng(*add, stdin="绿茶")
+    wenheng(*add, stdin="绿茶")
+    assert "--replace" in wenheng(*add, stdin="咖啡", status=1).stderr
+    assert search("绿茶") and not search("咖啡")
+    wenheng(*add, "--replace", stdin="咖啡")
+    assert search("咖啡") and not search("绿茶")
+
+
+def test_an_edited_document_replaces_itself(wenheng):
+    for text in ("绿茶", "咖啡"):
+        Path("note.txt").write_text(text, "utf-8")
+        summary = wenheng("index", "add", "ix", ".")
+    assert summary.stderr == "0 added, 1 replaced, 1 in ix\n"
+
+
+def test_words_change_only_by_a_rebuild(search, wenheng):
+    refusal = wenheng("index", "add", "ix", "news.csv", "--word", "固态电池", status=1).stderr
+    assert "index rebuild" in refusal
+    wenheng("index", "rebuild", "ix", "--word", "固态电池")
+    assert wenheng("index", "info", "ix", "--format", "jsonl").rows[0]["user_words"] == 1
+
+
+def test_mistakes_make_no_index(wenheng):
+    assert "there is no index" in wenheng("search", "ix", "绿茶", status=1).stderr
+    assert "give one of" in wenheng("search", "ix", status=1).stderr
+    wenheng("index", "add", "ix", "absent.csv", status=1)
+    assert not Path("ix").exists()

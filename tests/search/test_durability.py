@@ -1,0 +1,294 @@
+"""Crashes, full disks, other processes, damage and other versions."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+from wenheng import Index
+from wenheng.errors import DamagedFileError, NewerFormatError, StoredFileError
+from wenheng.search import snapshot, terms
+from wenheng.search.catalog import CATALOG
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
+
+# For each line of input, forks a writer that replaces all 40 documents again and again.
+WRITERS = """
+import itertools, os, sys
+from wenheng import Index
+index = Index(sys.argv[1])
+index.add(range(40), ["绿茶 0"] * 40)
+for line in sys.stdin:
+    if os.fork() == 0:
+        os.write(1, b"%d\\n" % os.getpid())
+        for turn in itertools.count(int(line) + 1):
+            index.add(range(40), [f"绿茶 {turn}"] * 40)
+            os.write(1, b"%d\\n" % turn)
+    os.wait()
+    os.write(1, b"dead\\n")
+"""
+
+# Adds under a rising limit on the size of files, and under one that only the catalog exceeds.
+FULL_DISK = """
+import resource, sys
+from wenheng import Index, WenhengError
+index = Index(sys.argv[1])
+before = index.search("茶")
+unlimited = resource.getrlimit(resource.RLIMIT_FSIZE)
+for limit in range(0, 100_000, 700):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, unlimited[1]))
+    try:
+        index.add([1, 3], ["乌龙茶", "奶茶"])
+        break
+    except WenhengError as error:
+        resource.setrlimit(resource.RLIMIT_FSIZE, unlimited)
+        print(error)
+        assert index.search("茶") == Index(sys.argv[1]).search("茶") == before
+        assert len(list(index.path.glob("*.segment"))) == 1
+"""
+
+# Root may write anywhere, so it searches as another user once everything is loaded.
+READ_ONLY = """
+import os, sys
+from wenheng import Index, WenhengError
+warm = Index(sys.argv[2])
+warm.add([2], ["红茶"])
+warm.search("绿茶")[0].snippet
+if os.geteuid() == 0:
+    os.setuid(65534)
+index = Index(sys.argv[1], create=True)
+print(index.search("绿茶")[0].snippet.marked())
+try:
+    index.remove([1])
+except WenhengError as error:
+    print(error)
+"""
+
+
+def python(code, *arguments):
+    command = [sys.executable, "-X", "utf8", "-c", code, *arguments]
+    finished = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert finished.returncode == 0, finished.stderr
+    return finished.stdout
+
+
+def turn_of(index):
+    """The one turn that all 40 documents are from."""
+    hits = index.search("绿茶", top=100)
+    [text] = {hit.text for hit in hits}
+    assert len(hits) == 40
+    return int(text.split()[1])
+
+
+@posix_only
+def test_a_killed_writer_leaves_the_state_before_or_after(build):
+    reader, generator, turn = build(), random.Random(0), 0
+    command = [sys.executable, "-c", WRITERS, reader.path]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as parent:
+        for _ in range(40):
+            print(turn, file=parent.stdin, flush=True)
+            writer = int(parent.stdout.readline())
+            try:
+                returned = int(parent.stdout.readline())
+                assert turn_of(reader) >= returned  # While the writer is at work.
+                time.sleep(generator.random() / 100)
+            finally:
+                os.kill(writer, signal.SIGKILL)
+            while (line := parent.stdout.readline()) != "dead\n":
+                returned = int(line)
+            turn = turn_of(Index(reader.path))
+            assert turn in (returned, returned + 1) and turn_of(reader) == turn
+    reader.add([0], ["咖啡"])
+    assert len(list(reader.path.iterdir())) == reader.info().segments + 1
+
+
+@posix_only
+def test_a_failed_write_changes_nothing(build):
+    index = build({1: "绿茶", 2: "红茶"})
+    failures = python(FULL_DISK, index.path)
+    assert "File too large" in failures and "disk I/O error" in failures
+    assert index.search("茶") == build({1: "乌龙茶", 2: "红茶", 3: "奶茶"}).search("茶")
+
+
+@posix_only
+def test_a_read_only_folder_can_be_searched(build):
+    with TemporaryDirectory() as folder:  # Unlike pytest's folders, other users can reach it.
+        Index(folder, create=True).add([1], ["绿茶"])
+        for path in (*Path(folder).iterdir(), Path(folder)):
+            path.chmod(0o555)
+        found, refusal = python(READ_ONLY, folder, build({1: "绿茶"}).path).splitlines()
+    assert found == "«绿茶»" and refusal.startswith("cannot change the index")
+
+
+@contextmanager
+def writing(index):
+    """A change that stays open for as long as the block does."""
+    started, finish = threading.Event(), threading.Event()
+
+    def texts():
+        started.set()
+        finish.wait()
+        yield "红茶"
+
+    with ThreadPoolExecutor(1) as pool:
+        adding = pool.submit(index.add, ["slow"], texts())
+        started.wait()
+        try:
+            yield finish
+        finally:
+            finish.set()
+        adding.result()
+
+
+def test_readers_go_on_and_a_second_writer_waits_or_is_told(build):
+    index = build({1: "绿茶"})
+    with writing(index) as finish:
+        assert len(Index(index.path, create=True).search("茶")) == len(index.search("茶")) == 1
+        with pytest.raises(StoredFileError, match="another writer"):
+            Index(index.path, timeout=0.05).add([2], ["奶茶"])
+        threading.Timer(0.05, finish.set).start()
+        Index(index.path).add([3], ["奶茶"])
+    assert set(index) == {1, "slow", 3}
+
+
+def test_many_writers_make_one_index_and_lose_nothing(tmp_path):
+    def add(id):
+        Index(tmp_path / "index", create=True).add([id], ["绿茶"])
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(add, range(40)))
+    assert sorted(Index(tmp_path / "index")) == list(range(40))
+
+
+def test_a_reader_follows_an_index_that_is_made_anew(build):
+    index = build({1: "绿茶"})
+    assert len(index) == 1
+    if os.name != "posix":
+        index.close()
+    shutil.rmtree(index.path)
+    Index(index.path, create=True).add([2, 3], ["红茶", "奶茶"])
+    assert sorted(index) == [2, 3]
+
+
+def test_only_an_absent_or_empty_folder_becomes_an_index(tmp_path):
+    for path in (tmp_path / "absent", tmp_path):
+        with pytest.raises(StoredFileError, match="there is no index"):
+            Index(path)
+    (tmp_path / "notes.txt").write_text("mine")
+    for path, message in ((tmp_path, "holds other files"), (tmp_path / "notes.txt", "is a file")):
+        with pytest.raises(StoredFileError, match=message):
+            Index(path, create=True)
+    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+    assert len(Index(tmp_path / "新 #1%20" / "index", create=True)) == 0
+
+
+def test_another_programs_catalog_is_left_alone(tmp_path):
+    with closing(sqlite3.connect(tmp_path / CATALOG)) as connection:
+        connection.execute("CREATE TABLE books (title)")
+    before = (tmp_path / CATALOG).read_bytes()
+    with pytest.raises(StoredFileError, match="there is no index"):
+        Index(tmp_path, create=True)
+    assert (tmp_path / CATALOG).read_bytes() == before
+
+
+def test_making_an_index_can_be_taken_up_after_a_crash(tmp_path):
+    (tmp_path / CATALOG).touch()
+    with pytest.raises(StoredFileError, match="there is no index"):
+        Index(tmp_path)
+    assert len(Index(tmp_path, create=True)) == 0
+
+
+def everything(path):
+    with Index(path) as index:
+        hits = index.search("茶 tea")
+        return [(hit.id, hit.score, hit.text, hit.fields) for hit in hits], index.get(2)
+
+
+@pytest.mark.parametrize("pattern", ["*.segment", CATALOG])
+def test_a_flipped_bit_is_refused_or_harmless(build, pattern):
+    index = build({1: "绿茶 tea", 2: "红茶", 3: "奶茶", 4: "乌龙茶", 5: "花茶"})
+    index.remove([3])
+    index.close()
+    expected, [path] = everything(index.path), index.path.glob(pattern)
+    data, refused = path.read_bytes(), 0
+    for position in (at for at, byte in enumerate(data) if byte or at % 16 == 0):
+        path.write_bytes(data[:position] + bytes([data[position] ^ 1]) + data[position + 1 :])
+        try:
+            assert everything(index.path) == expected
+        except DamagedFileError:
+            refused += 1
+    assert refused > 200
+
+
+@pytest.mark.parametrize("pattern", ["*.segment", CATALOG])
+@pytest.mark.parametrize("kept", [None, 0, 200])
+def test_a_lost_or_truncated_file_is_damage_and_nothing_is_deleted(build, pattern, kept):
+    index = build({1: "绿茶"})
+    index.close()
+    [path] = index.path.glob(pattern)
+    path.unlink() if kept is None else os.truncate(path, kept)
+    before = sorted(index.path.iterdir())
+    with pytest.raises(DamagedFileError, match="is damaged"):
+        Index(index.path, create=True)
+    with pytest.raises(DamagedFileError, match="is damaged"):
+        index.add([2], ["红茶"])
+    assert sorted(index.path.iterdir()) == before
+
+
+def test_opening_reads_no_postings(build):
+    index = build({1: "绿茶"})
+    index.close()
+    [path] = index.path.glob("*.segment")
+    data = bytearray(path.read_bytes())
+    layout = json.loads(data[-4 - int.from_bytes(data[-4:], "little") : -4])
+    data[layout["postings"][1]] ^= 1
+    path.write_bytes(data)
+    assert len(Index(index.path)) == 1
+    with pytest.raises(DamagedFileError, match="fails its checksum"):
+        index.search("绿茶")
+    index.rebuild()  # The texts are sound, so it can be mended.
+    assert index.search("绿茶") == build({1: "绿茶"}).search("绿茶")
+
+
+def test_a_newer_format_is_told_from_damage(build):
+    index = build({1: "绿茶"})
+    with closing(sqlite3.connect(index.path / CATALOG)) as connection:
+        connection.execute("PRAGMA user_version = 2")
+    with pytest.raises(NewerFormatError, match="newer format 2"):
+        Index(index.path)
+
+
+@pytest.mark.parametrize("first_use", ["search", "add"])
+def test_another_analysis_version_is_rebuilt(build, monkeypatch, first_use):
+    with monkeypatch.context() as old:
+        old.setattr(snapshot, "TERMS_VERSION", 0)
+        old.setattr(terms, "words_in", lambda term, stem: (term,))
+        index = build({1: "iPhone15", 2: "绿茶"})
+        assert index.search("iphone") == []
+    index = Index(index.path)
+    if first_use == "add":
+        index.add([2], ["绿茶"])
+    assert index.search("iphone") == build({1: "iPhone15", 2: "绿茶"}).search("iphone") != []
+
+
+def test_format_1_still_gives_its_scores(tmp_path):
+    index = Index(shutil.copytree(FIXTURE / "search.index", tmp_path / "index"))
+    for query, recorded in json.loads((FIXTURE / "search.json").read_bytes()).items():
+        found = [[hit.id, hit.score, hit.text, hit.fields] for hit in index.search(query)]
+        assert found == [[id, pytest.approx(score), *rest] for id, score, *rest in recorded]
+    assert index.get("gone") is None and index.get(2).text == "红茶"
