@@ -57,6 +57,21 @@ def test_the_score_has_no_step_where_a_text_becomes_long():
     assert compare_pairs(grown[:-1], grown[1:]).min() > 0.93
 
 
+@pytest.mark.parametrize("times", [30, 60, 150])
+def test_a_text_loses_nothing_for_being_longer_than_the_other(times):
+    assert compare("女足，奥运会", "女足，奥运会，" * times) == 1
+    comparison = Comparison(["女足无缘奥运会", "女足，奥运会，球队，" * times])
+    score = comparison.scores(0, 1)[0]
+    assert 0.4 < score == comparison.scores(1, 0)[0] < 1
+    assert sum(term.score for term in comparison.terms(0, 1)) == pytest.approx(score)
+
+
+def test_long_texts_beside_them_do_not_make_short_texts_characters_rare():
+    pair = ["我们的咖啡", "我们的橄榄"]
+    articles = [f"{number}，" + "我们的天气，" * 70 for number in range(3000)]
+    assert Comparison(pair + articles).scores(0, 1)[0] <= compare(*pair)
+
+
 def test_script_width_case_and_punctuation_change_nothing():
     assert compare("這款ＧＰＵ的續航很長！", "这款gpu的续航很长") == 1
 
@@ -74,6 +89,7 @@ def test_a_score_is_symmetric_and_its_terms_add_up_to_it(a, b):
 def test_terms_are_shown_as_typed_with_their_characters_inside():
     terms = Comparison(["這款電池 Charging 很慢", "电池 charged 快"]).terms(0, 1)
     assert {term.text for term in terms} == {"電池", "Charging"}
+    assert [term.text for term in Comparison(["绿色植物", "植物的根"]).terms(0, 1)] == ["植物"]
 
 
 def test_an_idf_table_fixes_the_weights():

@@ -77,7 +77,7 @@ def test_pairs_equal_brute_force_on_real_texts(corpora):
 
 
 def test_a_pair_right_at_the_threshold_is_found():
-    texts = families(60, 30)
+    texts = families(60, 18)
     scores = np.triu(Comparison(texts).matrix(), 1)
     for left, right in np.argwhere((scores > 0.3) & (scores < 1))[:40].tolist():
         score = scores[left, right]

@@ -12,7 +12,8 @@ from wenheng.atomic import StrPath
 from wenheng.reports.page import Label, language_of, render, write_page
 
 if TYPE_CHECKING:
-    from wenheng.similarity.compare import Comparison, SharedTerm
+    from wenheng.similarity.compare import Comparison
+    from wenheng.similarity.shared_terms import SharedTerm
 
 MAX_CHARTED = 30
 MAX_LISTED = 200

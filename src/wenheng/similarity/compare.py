@@ -2,30 +2,21 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
 import numpy as np
 
 from wenheng.arrays import Array
 from wenheng.errors import InputError
+from wenheng.similarity.shared_terms import SharedTerm, shared_terms
 from wenheng.similarity.vectors import Options, TextVectors, check_count
 from wenheng.text.batch import Texts, as_list, as_text
-from wenheng.text.lexicon import lexicon
-from wenheng.vectors.keys import KIND_SHIFT, WORD
 
 Positions = int | Sequence[int] | Array
 
 # A matrix of this many texts takes 200 MB.
 MAX_MATRIX_TEXTS = 5000
-
-
-class SharedTerm(NamedTuple):
-    """A term that two texts share, as typed, and the part of their score that it carries."""
-
-    text: str
-    score: float
 
 
 class Comparison:
@@ -48,7 +39,7 @@ class Comparison:
         elif len(rights) == 1:
             lefts, rights = rights.repeat(len(lefts)), lefts
         _check_lengths(len(lefts), len(rights))
-        return self._vectors.cosines(lefts, rights)
+        return self._vectors.scores(lefts, rights)
 
     def matrix(self) -> Array:
         """Every text's score against every text."""
@@ -70,40 +61,7 @@ class Comparison:
         """
         if top is not None:
             check_count("top", top)
-        offsets, columns, values = self._vectors.rows
-        ours, theirs = (slice(*offsets[row : row + 2]) for row in self._rows([left, right]))
-        shared, at_ours, at_theirs = np.intersect1d(
-            columns[ours], columns[theirs], assume_unique=True, return_indices=True
-        )
-        products = values[ours][at_ours] * values[theirs][at_theirs]
-        totals: dict[str, float] = defaultdict(float)
-        for name, product in zip(self._names(shared, left), products.tolist(), strict=True):
-            totals[name] += product
-        ranked = sorted(totals.items(), key=lambda item: -item[1])
-        return [SharedTerm(*item) for item in ranked[:top] if item[1] > 0]
-
-    def _names(self, columns: Array, position: int) -> list[str]:
-        """For each column, the shared word that it is or is part of, as this text types it."""
-        vectors, fold = self._vectors, lexicon().fold
-        pieces = vectors.analyzer.segment(vectors.texts[vectors.row_of[position]])
-        typed = {vectors.analyzer.term_of(piece): piece for piece in reversed(pieces)}
-        terms = vectors.vocabulary.terms(columns)
-        is_word = (vectors.vocabulary.keys[columns] >> KIND_SHIFT == WORD).tolist()
-        words = [typed.get(term, term) for term, word in zip(terms, is_word, strict=True) if word]
-        # The spaces stand for the edges of a word, as they do in a letter triple.
-        shared = {f" {fold(word)} ": word for word in words}
-        others = {f" {fold(piece)} ": piece for piece in pieces}
-
-        def owner(part: str) -> str:
-            if whole := next((word for key, word in shared.items() if part in key), None):
-                return whole
-            key = next(key for key in others if part in key)
-            return others[key][key.index(part) - 1] if len(part) == 1 else others[key]
-
-        return [
-            typed.get(term, term) if word else owner(term)
-            for term, word in zip(terms, is_word, strict=True)
-        ]
+        return shared_terms(self._vectors, *self._rows([left, right]).tolist())[:top]
 
     def _rows(self, positions: Positions) -> Array:
         given = np.atleast_1d(positions)
@@ -135,7 +93,7 @@ def compare_pairs(left: Texts, right: Texts, **options: Unpack[Options]) -> Arra
     lefts, rights = as_list(left), as_list(right)
     _check_lengths(len(lefts), len(rights))
     vectors = TextVectors(lefts + rights, **options)
-    return vectors.cosines(vectors.row_of[: len(lefts)], vectors.row_of[len(lefts) :])
+    return vectors.scores(vectors.row_of[: len(lefts)], vectors.row_of[len(lefts) :])
 
 
 def _check_lengths(left: int, right: int) -> None:

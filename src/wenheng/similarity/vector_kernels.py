@@ -13,6 +13,7 @@ from wenheng.vectors.weighting_kernels import log_tf
 # A text is wholly short up to the first number of words, and wholly long from the second.
 SHORT_WORDS = 40
 LONG_WORDS = 200
+FADE = math.log(LONG_WORDS / SHORT_WORDS)
 # Columns of a table of weights.
 IN_LONG = 0
 IN_SHORT = 1
@@ -44,7 +45,7 @@ def measure_shortness(
             words += ids[piece] >= 0
             if kinds[piece] == LETTER_WORD and is_function_word[ids[piece]]:
                 kinds[piece] = USER_WORD
-        shortness[text] = min(max((LONG_WORDS - words) / (LONG_WORDS - SHORT_WORDS), 0.0), 1.0)
+        shortness[text] = math.log(LONG_WORDS / min(max(words, SHORT_WORDS), LONG_WORDS)) / FADE
         if words >= LONG_WORDS:
             for position in range(bounds[first], bounds[last]):
                 classes[uintp(position)] = 0
@@ -53,17 +54,21 @@ def measure_shortness(
     return shortness
 
 
+@step
+def weight_at(table: Array, column: int, shortness: float) -> float:
+    in_long, in_short = table[uintp(column), IN_LONG], table[uintp(column), IN_SHORT]
+    return float(shortness * in_short + (1.0 - shortness) * in_long)
+
+
 @kernel
 def weigh_by_length(
     offsets: Array, columns: Array, counts: Array, shortness: Array, table: Array, values: Array
 ) -> None:
     """Fill `values` with unit rows of log tf times a weight between the `table`'s two."""
     for row in range(len(shortness)):
-        short = shortness[row]
         total = 0.0
         for entry in range(uintp(offsets[row]), uintp(offsets[row + 1])):
-            column = uintp(columns[entry])
-            weight = short * table[column, IN_SHORT] + (1.0 - short) * table[column, IN_LONG]
+            weight = weight_at(table, columns[entry], shortness[row])
             values[entry] = weight * log_tf(counts[entry], 1.0)
             total += values[entry] * values[entry]
         scale = 1.0 / math.sqrt(total) if total else 0.0
@@ -81,23 +86,57 @@ def spread(
 
 
 @step
+def rounded(cosine: float) -> float:
+    return math.floor(cosine * SCORE_STEPS + 0.5) / SCORE_STEPS
+
+
+@step
 def cosine_with(offsets: Array, columns: Array, values: Array, row: int, dense: Array) -> float:
     total = 0.0
     for entry in range(uintp(offsets[row]), uintp(offsets[row + 1])):
         total += values[entry] * dense[uintp(columns[entry])]
-    return math.floor(total * SCORE_STEPS + 0.5) / SCORE_STEPS
+    return rounded(total)
+
+
+@step
+def lengthening(table: Array, column: int, shorter: float, longer: float) -> float:
+    """The factor that takes a weight from one text's shortness to a longer text's."""
+    weight = weight_at(table, column, shorter)
+    return weight_at(table, column, longer) / weight if weight else 0.0
 
 
 @kernel
 def pair_cosines(
-    offsets: Array, columns: Array, values: Array, width: int, lefts: Array, rights: Array
+    offsets: Array,
+    columns: Array,
+    values: Array,
+    shortness: Array,
+    table: Array,
+    lefts: Array,
+    rights: Array,
 ) -> Array:
-    """The cosine of each pair of rows. A run of pairs with one left row spreads it once."""
+    """The cosine of each pair of rows, once both are weighed as the longer one is.
+
+    A run of pairs with one left row spreads it once.
+    """
     scores = np.empty(len(lefts), np.float64)
-    dense = np.zeros(width, np.float64)
+    dense = np.zeros(len(table), np.float64)
     for pair in range(len(lefts)):
-        if pair == 0 or lefts[pair] != lefts[pair - 1]:
+        left, right = lefts[pair], rights[pair]
+        if pair == 0 or left != lefts[pair - 1]:
             spread(offsets, columns, values, lefts[max(pair - 1, 0)], 0.0, dense)
-            spread(offsets, columns, values, lefts[pair], 1.0, dense)
-        scores[pair] = cosine_with(offsets, columns, values, rights[pair], dense)
+            spread(offsets, columns, values, left, 1.0, dense)
+        if shortness[left] == shortness[right]:
+            scores[pair] = cosine_with(offsets, columns, values, right, dense)
+            continue
+        short_row = left if shortness[left] > shortness[right] else right
+        shorter, longer = shortness[short_row], min(shortness[left], shortness[right])
+        product = square = 0.0
+        for entry in range(offsets[right], offsets[right + 1]):
+            if dense[columns[entry]]:
+                factor = lengthening(table, columns[entry], shorter, longer)
+                product += values[entry] * dense[columns[entry]] * factor
+        for entry in range(offsets[short_row], offsets[short_row + 1]):
+            square += (values[entry] * lengthening(table, columns[entry], shorter, longer)) ** 2
+        scores[pair] = rounded(product / math.sqrt(square)) if product else 0.0
     return scores

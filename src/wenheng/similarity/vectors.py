@@ -24,9 +24,11 @@ from wenheng.text.strings import Strings
 from wenheng.text.synonyms import Synonyms, read_synonyms
 from wenheng.text.tokens import word_ids
 from wenheng.threads import map_threads
+from wenheng.vectors.background import background_idf
 from wenheng.vectors.bag import Bag, Features
-from wenheng.vectors.idf import blended_idf
+from wenheng.vectors.idf import blend, blended_idf
 from wenheng.vectors.idf_table import IdfTable
+from wenheng.vectors.keys import WORD
 from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows, Weighting
 
@@ -78,10 +80,11 @@ class TextVectors:
         """The distinct texts in order of first appearance, and each given text's row."""
         self.vocabulary = Vocabulary()
         if weighting is None:
-            self.rows, self.weights = self._weigh_by_length(idf)
-            """The vectors, and what one occurrence of each column weighs at most."""
+            weighed = self._weigh_by_length(idf)
         else:
-            self.rows, self.weights = self._weigh_words(weighting, stop_words, max_terms)
+            weighed = self._weigh_words(weighting, stop_words, max_terms)
+        self.rows, self.shortness, self.weights = weighed
+        """The vectors, how short each text is, and the table from `weight_table`."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -90,16 +93,38 @@ class TextVectors:
     def width(self) -> int:
         return len(self.vocabulary)
 
-    def cosines(self, lefts: Array, rights: Array) -> Array:
-        """The score of each pair of int64 rows."""
+    def scores(self, lefts: Array, rights: Array) -> Array:
+        """The score of each pair of int64 rows: their cosine, with both weighed as the longer is.
+
+        Or a short text would be more like any other short text than like a long one on its subject.
+        """
 
         def score(start: int) -> Array:
             part = slice(start, start + _PAIRS_AT_A_TIME)
-            return pair_cosines(*self.rows, self.width, lefts[part], rights[part])
+            return pair_cosines(*self.rows, self.shortness, self.weights, lefts[part], rights[part])
 
         return np.concatenate(list(map_threads(score, range(0, len(lefts) or 1, _PAIRS_AT_A_TIME))))
 
-    def _weigh_by_length(self, table: IdfTable | None) -> tuple[Rows, Array]:
+    def cosine(self, left: int, right: int) -> float:
+        """The cosine of two rows as they are."""
+        alike = np.zeros(len(self))
+        return float(pair_cosines(*self.rows, alike, self.weights, *np.array([[left], [right]]))[0])
+
+    def shares(self, left: int, right: int) -> tuple[Array, Array]:
+        """The columns that two rows share, and the part of their score that each carries."""
+        offsets, columns, values = self.rows
+        ours, theirs = (slice(*offsets[row : row + 2]) for row in (left, right))
+        shared, at_ours, at_theirs = np.intersect1d(
+            columns[ours], columns[theirs], assume_unique=True, return_indices=True
+        )
+        longer, shorter = np.sort(self.shortness[[left, right]])
+        wanted, had = (self.weights[shared] @ (1 - short, short) for short in (longer, shorter))
+        kept = wanted > 0
+        products = (values[ours][at_ours] * values[theirs][at_theirs] * wanted)[kept] / had[kept]
+        score = self.scores(*np.array([[left], [right]]))[0]
+        return shared[kept], products * score / (products.sum() or 1)
+
+    def _weigh_by_length(self, table: IdfTable | None) -> tuple[Rows, Array, Array]:
         features = Features(self.analyzer, ("words", "chars", "letter_triples"), characters=HAN)
 
         def count_chunk(chunk: list[str]) -> tuple[Bag, Array]:
@@ -119,7 +144,9 @@ class TextVectors:
             (Rows(bag.offsets, self.vocabulary.add(bag), bag.counts.copy()), shortness)
             for bag, shortness in map_threads(count_chunk, chunks(self.texts))
         ]
-        weights = weight_table(self.vocabulary, self._idf(table), self._user_columns())
+        all_shortness = np.concatenate([np.zeros(0), *(shortness for _, shortness in parts)])
+        idf = self._idf(table, int(np.count_nonzero(all_shortness)))
+        weights = weight_table(self.vocabulary, idf, self._user_columns())
         starts = offsets_of(np.array([len(counts.columns) for counts, _ in parts], np.int64))
         columns, values = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float64)
 
@@ -131,12 +158,18 @@ class TextVectors:
             return ends
 
         ends = map_threads(weigh, range(len(parts)))
-        return Rows(np.concatenate([starts[:1], *ends]), columns, values), np.maximum(*weights.T)
+        return Rows(np.concatenate([starts[:1], *ends]), columns, values), all_shortness, weights
 
-    def _idf(self, table: IdfTable | None) -> Array:
-        if table is None:
-            return blended_idf(self.vocabulary)
-        return table.idf_of_keys(self.vocabulary.keys, self.vocabulary.extras)
+    def _idf(self, table: IdfTable | None, short_count: int) -> Array:
+        vocabulary = self.vocabulary
+        if table is not None:
+            return table.idf_of_keys(vocabulary.keys, vocabulary.extras)
+        idf = blended_idf(vocabulary)
+        if short_count < len(self):  # Only the short texts had their characters counted.
+            parts = np.flatnonzero(vocabulary.kinds != WORD)
+            background = background_idf(vocabulary.keys[parts], vocabulary.extras)
+            idf[parts] = blend(background, vocabulary.df[parts], short_count)
+        return idf
 
     def _user_columns(self) -> Array:
         if not self.analyzer.words:
@@ -148,7 +181,7 @@ class TextVectors:
 
     def _weigh_words(
         self, weighting: Weighting, stop_words: Collection[str] | bool | None, most: int | None
-    ) -> tuple[Rows, Array]:
+    ) -> tuple[Rows, Array, Array]:
         features = Features(self.analyzer, stop_words=_stop_words(self.analyzer, stop_words))
         bags = features.bags(self.texts)
         parts = (Rows(bag.offsets, self.vocabulary.add(bag), bag.counts) for bag in bags)
@@ -160,7 +193,9 @@ class TextVectors:
         mean_length = float(counts.values @ copies) / max(len(self.row_of), 1)
         weighting = replace(weighting, norm="l2")
         weighed = weighting.weigh(counts, idf, mean_length)
-        return weighed if most is None else _heaviest(weighed, most), idf
+        if most is not None:
+            weighed = _heaviest(weighed, most)
+        return weighed, np.zeros(len(self)), np.column_stack((idf, idf))
 
 
 def check_count(name: str, value: object) -> None:

@@ -24,7 +24,7 @@ def find_duplicates(
     idf: IdfTable | None = None,
     synonyms: Synonyms | None = None,
 ) -> Duplicates:
-    """Find every pair of texts whose `compare` score is at or above `threshold`, exactly.
+    """Find every pair of texts whose cosine is at or above `threshold`, exactly.
 
     Args:
         against: Match the texts against these, which all stay, instead of against one another.

@@ -56,7 +56,7 @@ _NOTICE = (
     r"(?:(?:本文|此文|该文|文章|稿件)?(?:转载[自于请]|首发于|原载)"
     r"|(?:本文|此文|文章)(?:来[自源]|[转摘]自)"
     r"|[\w,]{0,12}(?:版权所有|版权归|(?:不得|禁止|谢绝|请勿)转载)"
-    r"|©|copyright (?:©|\(c\)|\d{4})"
+    r"|未经\w{0,6}(?:授权|许可),?(?:不得|禁止|请勿)(?:使用|复制)|©|copyright (?:©|\(c\)|\d{4})"
     rf"|all rights reserved|(?:additional )?(?:reporting|writing|editing) by {_ENGLISH_PEOPLE}"
     r"|(?:this (?:article|story|post) (?:was )?)?(?:(?:originally|first) (?:published|appeared)"
     rf"|re(?:published|printed|posted) (?:from|with))|sent from my ){_IN_SENTENCE}{{0,60}}"

@@ -115,9 +115,13 @@ class _Alignment:
         wording, units = (self.kept, edit.old) if edit.old else (self.other, edit.new)
         if units.start > 0 and units.stop < len(wording.units):
             return False
+        if edit.new and units.start > 0 and wording.ends_in_full_stop:
+            return False  # A sentence more at the end is how a story is updated.
         gap = wording.gap_before(units.start or units.stop)
         if self.size >= LONG:
             return "\n" in gap or bool(gap.strip()) or edit.size > ANCHOR
+        if edit.size > ANCHOR and edit.new and not self._unseen(edit):
+            return True  # A longer title, made of the text's own words.
         return "\n" in gap and not contraries.denials(_texts(wording.words_at(units)))
 
     def _changes_figure(self, edit: Edit) -> bool:
@@ -161,7 +165,7 @@ class _Alignment:
             return "word"
         if edit.size == 1:
             was, now = self.kept.units[edit.old[0]], self.other.units[edit.new[0]]
-            if was.isascii():
+            if was.isascii() or now.isascii():
                 if len(was) > MAX_SHORT_WORD and OSA.distance(was, now) == 1:
                     return None
             elif was in SURNAMES and now in SURNAMES:

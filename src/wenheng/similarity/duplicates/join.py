@@ -126,7 +126,7 @@ class Join:
 
 def _ranks(vectors: TextVectors) -> Array:
     """Each column's place in the order of heads: least work for the weight it removes first."""
-    order = np.argsort(vectors.vocabulary.df / np.maximum(vectors.weights, 1e-9) ** 2)
+    order = np.argsort(vectors.vocabulary.df / (np.maximum(*vectors.weights.T) ** 2 + 1e-9))
     ranks = np.empty(len(order), np.int32)
     ranks[order] = np.arange(len(order))
     return ranks

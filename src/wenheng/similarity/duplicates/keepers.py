@@ -57,9 +57,6 @@ def safe_keepers(
     involved = np.union1d(rows, ranked)
     starts, ends = rows.searchsorted(involved, "left"), rows.searchsorted(involved, "right")
 
-    def reaches(kept: int, row: int) -> bool:
-        return bool(vectors.cosines(np.array([row]), np.array([kept]))[0] >= threshold)
-
     keepers: dict[int, int] = {}
     by_wording: dict[int, int] = {}
     for row, start, end in zip(involved.tolist(), starts.tolist(), ends.tolist(), strict=True):
@@ -68,7 +65,11 @@ def safe_keepers(
         similar = [other for other in ranked[start:end].tolist() if other not in keepers]
         tries = similar[:TRIES]
         twin = by_wording.get(key)
-        if end > start and twin is not None and (twin in similar or reaches(twin, row)):
+        if (
+            end > start
+            and twin is not None
+            and (twin in similar or vectors.cosine(twin, row) >= threshold)
+        ):
             tries.insert(0, twin)
         keeper = next((other for other in tries if is_safe(wording(other), ours)), KEPT)
         if keeper != KEPT:

@@ -101,6 +101,10 @@ class Wording:
             self._word(piece) for piece in self._pieces_at(units) if self._tokens.ids[piece] >= 0
         ]
 
+    @property
+    def ends_in_full_stop(self) -> bool:
+        return "。" in self._parts[-1] or "." in self._parts[-1]
+
     def gap_before(self, unit: int) -> str:
         """The punctuation and spaces between a unit and the one before it."""
         return self._parts[2 * unit]
