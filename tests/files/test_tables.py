@@ -111,6 +111,8 @@ def test_several_sheets_need_a_choice():
     data = xlsx({"五月": GRID[:2], "六月": GRID[::2]})
     with pytest.raises(InputError, match=r"五月, 六月.*--sheet"):
         read(data, "a.xlsx")
+    with pytest.raises(InputError, match="--sheet"):
+        read(xlsx({"首页": GRID, "续页": GRID[1:]}), "a.xlsx")
     with pytest.raises(InputError, match="no sheet '七月'"):
         read(data, "a.xlsx", sheet="七月")
     assert read(data, "a.xlsx", sheet="六月").ids == read(data, "a.xlsx", sheet="2").ids == ["008"]

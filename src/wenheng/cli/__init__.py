@@ -9,7 +9,6 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
@@ -101,8 +100,6 @@ def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_frame)
     for name in names:
-        if not find_spec(f"wenheng.cli.{name}"):
-            continue
         module = import_module(f"wenheng.cli.{name}")
         if hasattr(module, "COMMANDS"):
             group = typer.Typer(help=module.__doc__)

@@ -49,6 +49,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -151,7 +152,7 @@ class Inputs(Reading):
         return _batches(self.reader(labelled=labelled, paired=paired), self.paths or Path("-"))
 
     def texts(self) -> Iterator[str]:
-        return (text for batch in self.batches() for text in batch.texts)
+        return chain.from_iterable(batch.texts for batch in self.batches())
 
     @contextmanager
     def twice(self) -> Iterator[tuple[Iterator[str], Iterator[Records]]]:
@@ -160,10 +161,10 @@ class Inputs(Reading):
         Each input is read once, so a pipe will do, and no PDF is parsed or named twice.
         """
 
-        def first_pass() -> Iterator[str]:
+        def first_pass() -> Iterator[list[str]]:
             for batch in self.batches():
                 spool.add(batch.parts)
-                yield from batch.texts
+                yield batch.texts
 
         def second_pass() -> Iterator[Records]:
             deque(texts, maxlen=0)
@@ -173,7 +174,7 @@ class Inputs(Reading):
                     yield Records(parts)
 
         with closing(Spool()) as spool:
-            texts = first_pass()
+            texts = chain.from_iterable(first_pass())
             yield texts, second_pass()
 
     def read(self, *, labelled: bool = False, paired: bool = False) -> Records:

@@ -9,8 +9,8 @@ from typing import Any
 from wenheng.files import limits
 from wenheng.files.source import Source
 
-_CHINESE = "\u3000-\u303f\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff“”‘’—…"
-_WRAP_IN_CHINESE = re.compile(f"(?<=[{_CHINESE}])[ \t]*+\n[ \t]*+(?=[{_CHINESE}])")
+_CHINESE = "\u3000-\u303f\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+_WRAP_IN_CHINESE = f"(?<=[{_CHINESE}])[ \t]*+\n[ \t]*+|\n[ \t]*+(?=[{_CHINESE}])"
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _WORD_MARKS = {
@@ -37,7 +37,7 @@ _PDF_LOOKALIKES = {
     "民西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟母",
     "\x02\ufffe\r",  # PDFium's marks for a hyphen at the end of a line.
 )
-_PDF_PARAGRAPH_END = tuple("。！？：”.!?:")
+_PDF_PARAGRAPH_END = (*"。！？：.!?:", "。”", "！”", "？”")
 _pdfium_lock = threading.Lock()  # PDFium is not thread-safe.
 
 
@@ -135,8 +135,8 @@ def markdown_text(markdown: str) -> str:
 
 
 def _flowed(text: str) -> str:
-    """Only `_PARAGRAPH` ends a line. Any other break is a space, or nothing within Chinese."""
-    paragraphs = _WRAP_IN_CHINESE.sub("", text).split(_PARAGRAPH)
+    """Only `_PARAGRAPH` ends a line. Any other break is a space, or nothing beside Chinese."""
+    paragraphs = re.sub(_WRAP_IN_CHINESE, "", text).split(_PARAGRAPH)
     return _paragraphs([" ".join(paragraph.split()) for paragraph in paragraphs])
 
 

@@ -48,7 +48,10 @@ def unnamed(place: int) -> str:
 
 
 def is_blank(row: Sequence[Any]) -> bool:
-    return all(cell is None or (isinstance(cell, str) and not cell.strip()) for cell in row)
+    for cell in row:  # noqa: SIM110 (runs for every row, and a generator triples the cost)
+        if cell is not None and (type(cell) is not str or cell.strip()):
+            return False
+    return True
 
 
 def _filled(row: Sequence[str]) -> int:

@@ -49,8 +49,10 @@ def read_workbook(
             head = list(islice((row for row in rows if not is_blank(row)), _SLICE_ROWS))
             if head:
                 sheets[name] = (find_header(head, choice, has_header), head, rows)
-    with_text = {n: s for n, s in sheets.items() if any(map(choice.knows_text, s[0].cells))}
-    sheets = with_text or sheets
+    # Notes and summaries are passed over, but not a sheet that may go on where another ends.
+    headers = [header for header, _, _ in sheets.values()]
+    if widths := {len(h.names) for h in headers if any(map(choice.knows_text, h.cells))}:
+        sheets = {name: sheet for name, sheet in sheets.items() if len(sheet[0].names) in widths}
     if len(sheets) > 1 and wanted != EVERY_SHEET:
         raise source.error(
             f"it has the sheets {', '.join(sheets)}; "

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from wenheng.files import limits
 FIRST_BLOCK_BYTES = 1 << 17
 BLOCK_BYTES = 1 << 20
 _SAMPLE_BLOCKS = 4
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
 
 
 class Source:
@@ -138,7 +140,8 @@ class Source:
         for chunk in filter(None, self._recoded()):
             chunk, after_return = chunk[after_return and chunk[0] == 10 :], chunk.endswith(b"\r")
             if b"\r" in chunk:
-                chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+                # Deleting one byte is several times quicker than replacing two.
+                chunk = _LONE_RETURN.sub(b"\n", chunk).replace(b"\r", b"")
             # A short chunk may be the last, and a small file should stay one block.
             end = chunk.rfind(b"\n") + 1
             if end and sum(map(len, pending)) + len(chunk) >= FIRST_BLOCK_BYTES:

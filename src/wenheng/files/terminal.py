@@ -70,13 +70,27 @@ def _fitted(widths: list[int], screen_width: int | None) -> list[int]:
     return [min(width, cap) for width in widths]
 
 
+def _wrapped(cell: str, width: int) -> list[str]:
+    """Break between a list's items, or else between words; within one only if it cannot fit."""
+    from rich.cells import cell_len, chop_cells
+
+    lines: list[str] = []
+    for unit in re.split("(?<=; )" if "; " in cell else "(?<= )", cell):
+        if lines and cell_len(lines[-1] + unit.rstrip()) <= width:
+            lines[-1] += unit
+        else:
+            lines += chop_cells(unit.rstrip(), width) or [""]
+            lines[-1] += " "
+    return [line.rstrip() for line in lines]
+
+
 def _lines(
     row: tuple[str, ...], widths: list[int], numeric: list[bool], screen_width: int | None
 ) -> Iterator[str]:
-    from rich.cells import cell_len, chop_cells
+    from rich.cells import cell_len
 
     stacks = [
-        chop_cells(cell, width) if screen_width and cell_len(cell) > width else [cell]
+        _wrapped(cell, width) if screen_width and cell_len(cell) > width else [cell]
         for cell, width in zip(row, widths, strict=True)
     ]
     for depth in range(max(map(len, stacks))):
