@@ -15,8 +15,7 @@ from wenheng.atomic import StrPath
 from wenheng.classify import explanation
 from wenheng.classify.labels import NONE, Labels, as_labels, class_array, encode
 from wenheng.classify.results import Decisions, Evidence, Prediction
-from wenheng.classify.table import Table, bag_of
-from wenheng.classify.table_kernels import judge
+from wenheng.classify.table import Judged, Table
 from wenheng.errors import (
     DamagedFileError,
     InputError,
@@ -43,16 +42,6 @@ class TrainingSet(NamedTuple):
     codes: Array
     heap: list[str]
     synonyms: Groups
-
-
-class Judged(NamedTuple):
-    """The results for one chunk; see `Decisions`."""
-
-    scores: Array
-    probabilities: Array
-    best: Array
-    confidence: Array
-    labelled: Array
 
 
 class Model(NamedTuple):
@@ -138,8 +127,12 @@ class BaseClassifier(Estimator, ABC):
 
     def predict(self, texts: Texts) -> Array:
         """Always the best label, as scikit-learn expects. `classify` can answer None."""
-        best = np.concatenate([*self._map(lambda judged: judged.best, texts)])
-        return self.classes_.take(best)
+        table, classes = self._fitted()[:2]
+
+        def best(chunk: list[str]) -> Array:
+            return classes.take(table.score_chunk(chunk)[0][:, : len(classes)].argmax(axis=1))
+
+        return np.concatenate([classes[:0], *map_threads(best, chunks(texts))])
 
     def predict_proba(self, texts: Texts) -> Array:
         """Each class's probability. An open set's rows lack the probability of none."""
@@ -235,8 +228,7 @@ class BaseClassifier(Estimator, ABC):
         table = model.table
 
         def work(chunk: list[str]) -> Result:
-            scores, known = table.scores(table.look_up(bag_of(table.features, chunk)))
-            return convert(Judged(scores, *judge(table.logits(scores), known, len(model.classes))))
+            return convert(table.judge(*table.score_chunk(chunk), len(model.classes)))
 
         if type(texts) is list and len(texts) == 1:  # Chunks and threads would double its time.
             return (work([as_text(texts[0])]),)
@@ -303,7 +295,7 @@ def _checked_confidence(value: float) -> float:
 
 def _sample(heap: list[str], class_count: int) -> list[str]:
     """Distinct texts, since a thousand reposts would pass for a topic, and not too many."""
-    texts = list(dict.fromkeys(filter(None, map(str.strip, heap))))
+    texts = [text for text in dict.fromkeys(map(str.strip, heap)) if any(map(str.isalnum, text))]
     most = min(MAX_HEAP, MAX_HEAP_CELLS // max(class_count, 1))
     if len(texts) <= most:
         return texts
@@ -313,7 +305,7 @@ def _sample(heap: list[str], class_count: int) -> list[str]:
 def _mean_scores(table: Table, held_out: Array, class_count: int) -> Array:
     """A class that no held-out text was given takes the mean of all; with none at all, 0."""
     known = np.ones(len(held_out), np.bool_)
-    probabilities, best, _, labelled = judge(table.logits(held_out), known, class_count)
+    _, probabilities, best, _, labelled = table.judge(held_out, known, class_count)
     scores = table.push_scores(held_out, probabilities)[labelled, best[labelled]]
     counts = np.bincount(best[labelled], minlength=class_count)
     means = np.bincount(best[labelled], scores, class_count) / np.maximum(counts, 1)

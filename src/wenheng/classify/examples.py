@@ -16,6 +16,7 @@ from wenheng.errors import InputError
 from wenheng.text.batch import CHUNK_ROWS, chunks
 from wenheng.threads import map_threads
 from wenheng.vectors.bag import Bag
+from wenheng.vectors.keys import WORD
 from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows, Weighting
 
@@ -83,7 +84,9 @@ class Examples:
             for part in map_threads(bag, chunks(texts + heap))
         )
         counts = Rows.stack(counted, dtype="int32")
-        if not counts.offsets[len(texts)]:
+        # Columns go by first appearance, so those of the labelled texts come first.
+        labelled_width = counts.columns[: counts.offsets[len(texts)]].max(initial=-1) + 1
+        if WORD not in vocabulary.kinds[:labelled_width]:
             raise InputError("the labelled texts hold no terms to learn from")
         class_count = int(codes.max()) + 1
         room = MAX_TABLE_CELLS // new_table(0, class_count).shape[1]
@@ -114,6 +117,10 @@ class Examples:
                 taken += len(rows)
                 sample = rows[:: -(-len(rows) // MOST_HELD_OUT)].copy()
                 yield Split(np.flatnonzero(self.folds != fold), sample)
+
+    def held_out_codes(self) -> Array:
+        """The classes of all the splits' held-out rows in turn."""
+        return np.concatenate([self.codes[:0], *(self.codes[s.held_out] for s in self.splits())])
 
     def targets(self, rows: Array) -> Targets:
         """Labelled rows as they are. Those marked as none share one more column."""

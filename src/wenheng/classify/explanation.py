@@ -37,14 +37,15 @@ def deciding_words(table: Table, text: str, columns: Array, top: int | None) -> 
 
 
 def top_terms(table: Table, class_count: int, top: int) -> list[list[str]]:
-    """The words that favour each class most, as first typed."""
+    """The words that favour each class most and most often, as first typed."""
     words = np.flatnonzero(table.vocabulary.kinds == WORD)
     weights = table.weights[words]
     # Against the strongest rival, or a word that two classes share would lead both lists.
     second, first = np.partition(weights, -2, axis=1)[:, -2:].T
+    strength = (first - second) * np.log1p(table.vocabulary.df[words])
     leaders = weights.argmax(axis=1)
     return [
-        table.vocabulary.spellings.tolist(words[heaviest((first - second) * (leaders == c), top)])
+        table.vocabulary.spellings.tolist(words[heaviest(strength * (leaders == c), top)])
         for c in range(class_count)
     ]
 

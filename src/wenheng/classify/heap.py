@@ -32,7 +32,7 @@ ANCHOR_WEIGHT = 30.0
 # In the final fit, a labelled row counts as this many guesses that are certain.
 LABEL_TRUST = 4.0
 # The kinds of other text that an open set looks for, and the rows that each of them needs.
-OTHER_KINDS = 12
+OTHER_KINDS = 9
 ROWS_FOR_A_KIND = 30
 # Rounds in which an open set's columns keep their first sizes, while the random ones take shape.
 SETTLING_ROUNDS = 2

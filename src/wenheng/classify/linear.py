@@ -10,15 +10,22 @@ import numpy as np
 
 from wenheng.arrays import Array
 from wenheng.classify.base import BaseClassifier, TrainingSet
-from wenheng.classify.calibration import fit_blend, right_columns
+from wenheng.classify.calibration import Calibration, calibrate, right_columns
 from wenheng.classify.examples import Examples, Split, Targets
 from wenheng.classify.heap import Heap
-from wenheng.classify.linear_fit import BLEND_FIRMNESS, DIVERGENCE_FLOOR, USUAL_BLEND, LinearFit
+from wenheng.classify.linear_fit import (
+    BLEND_FIRMNESS,
+    DIVERGENCE_FLOOR,
+    HEAP_BLEND,
+    USUAL_BLEND,
+    LinearFit,
+)
 from wenheng.classify.table import Table, bag_of, make_cells
 from wenheng.classify.thesaurus import keeping_whole, synonym_pairs
 from wenheng.text import characters
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
 from wenheng.text.lexicon import lexicon
+from wenheng.text.strings import code_points
 from wenheng.text.synonyms import Groups, Synonyms
 from wenheng.threads import map_threads
 from wenheng.vectors import keys
@@ -34,6 +41,8 @@ CHARACTERS = characters.TERM_CHARACTERS | characters.PUNCTUATION | characters.SP
 UNKNOWN_SQUARE = 8 * DIVERGENCE_FLOOR
 # The heap is dropped when it costs the held-out rows this many standard errors of accuracy.
 CLEARLY_WORSE = 1.0
+_SAMPLE_TEXTS = 1000
+_SAMPLE_CHARACTERS = 200
 
 
 class Classifier(BaseClassifier):
@@ -62,30 +71,36 @@ class Classifier(BaseClassifier):
         self.synonyms = synonyms
 
     def _train(self, training: TrainingSet) -> tuple[Table, Array]:
-        features = linear_features(
-            keeping_whole(resolve_analyzer(self.analyzer), training.synonyms)
-        )
+        analyzer = keeping_whole(resolve_analyzer(self.analyzer), training.synonyms)
+        features = linear_features(analyzer, training.texts)
         examples = Examples.count(partial(bag_of, features), *training[:3])
         trainer = _Trainer(examples)
         if not len(examples.heap):
-            trial = trainer.run(examples.targets)
+            trial = trainer.run(examples.targets, USUAL_BLEND)
         else:
-            trial = trainer.run(Heap(examples, open_set=self.open_set).sort)
+            trial = trainer.run(Heap(examples, open_set=self.open_set).sort, HEAP_BLEND)
             if not self.open_set:
-                trial = trainer.safer(trial, trainer.run(examples.targets))
+                trial = trainer.safer(trial, trainer.run(examples.targets, USUAL_BLEND))
         table = _make_table(features, examples.vocabulary, trial, training.synonyms)
         return table, trial.held_out
 
 
-def linear_features(analyzer: Analyzer) -> Features:
-    return Features(analyzer, KIND_WEIGHTS, characters=CHARACTERS)
+def linear_features(analyzer: Analyzer, texts: list[str]) -> Features:
+    """In Chinese, word pairs would double the table and add nothing to the character pairs."""
+    sample = "".join(
+        text[:_SAMPLE_CHARACTERS] for text in texts[:: 1 + len(texts) // _SAMPLE_TEXTS]
+    )
+    classes = lexicon().table[code_points(sample)] >> characters.CLASS_SHIFT
+    is_chinese = np.sum(classes == characters.HAN) > np.sum(classes == characters.LETTER)
+    kinds = [kind for kind in KIND_WEIGHTS if not (is_chinese and kind == "word_pairs")]
+    return Features(analyzer, kinds, characters=CHARACTERS)
 
 
 class _Trial(NamedTuple):
     """A fit on all rows, with what the fits that held some out showed."""
 
     fit: LinearFit
-    blend: Array
+    calibration: Calibration
     held_out: Array
     # By held-out row, how much more common its class is in the heap than among the labels.
     importance: Array
@@ -95,12 +110,12 @@ class _Trainer:
     def __init__(self, examples: Examples) -> None:
         self.examples = examples
         self.splits = list(examples.splits())
-        self.held_codes = examples.codes[[row for split in self.splits for row in split.held_out]]
+        self.held_codes = examples.held_out_codes()
         vocabulary = examples.vocabulary
         kind_weights = np.array(list(KIND_WEIGHTS.values()))[vocabulary.kinds]
         self.base_weights = kind_weights * np.sqrt(blended_idf(vocabulary))
 
-    def run(self, targets_of: Callable[[Array], Targets]) -> _Trial:
+    def run(self, targets_of: Callable[[Array], Targets], usual: Array) -> _Trial:
         """Fit on all labelled rows and on each split's, side by side, and blend the parts."""
         examples = self.examples
 
@@ -115,8 +130,9 @@ class _Trainer:
         parts = np.concatenate([nothing, *scored], axis=1)
         importance = self._importance(fit)
         right = right_columns(self.held_codes, examples.class_count, fit.column_count)
-        blend = fit_blend(parts, right, importance, USUAL_BLEND, BLEND_FIRMNESS)
-        return _Trial(fit, blend, np.einsum("p,prc->rc", blend, parts, order="C"), importance)
+        calibration = calibrate(parts, right, importance, usual, BLEND_FIRMNESS)
+        held_out = np.einsum("p,prc->rc", calibration.blend, parts, order="C")
+        return _Trial(fit, calibration, held_out, importance)
 
     def safer(self, with_heap: _Trial, without: _Trial) -> _Trial:
         """The trial with the heap, unless the held-out rows show that it did harm."""
@@ -136,7 +152,7 @@ class _Trainer:
 def _make_table(
     features: Features, vocabulary: Vocabulary, trial: _Trial, synonyms: Groups
 ) -> Table:
-    weights, bias = trial.fit.blended(trial.blend)
+    weights, bias = trial.fit.blended(trial.calibration.blend)
     term_weights, seen = trial.fit.term_weights, trial.fit.seen
     # The table holds each weight times the term's, so that predicting needs one look-up.
     weights *= term_weights[:, None].astype(np.float32)
@@ -151,7 +167,7 @@ def _make_table(
             squares[seen],
         )
     cells = make_cells(weights, _is_term(vocabulary), np.r_[squares, UNKNOWN_SQUARE])
-    return Table(features, vocabulary, cells, bias)
+    return Table(features, vocabulary, cells, bias, trial.calibration.tail)
 
 
 def _lend(rows: Array, seen: Array, pairs: Array, size: int) -> tuple[Array, Array, Array]:

@@ -24,6 +24,8 @@ DIVERGENCE_FLOOR = 0.05
 
 # The parts are the SVM, complement naive Bayes, multinomial naive Bayes, and the log class shares.
 USUAL_BLEND = np.array([2.5, 0.4, 0.15, 0.2])
+# Guessed rows suit naive Bayes, which averages their errors away.
+HEAP_BLEND = np.array([1.0, 1.0, 0.2, 0.2])
 BLEND_FIRMNESS = np.array([2.0, 30.0, 60.0, 20.0])
 
 
@@ -37,7 +39,7 @@ class LinearFit:
         telling = divergences(targets.sums(presence, width), self.shares, DIVERGENCE_SMOOTHING)
         self._vectors_for(counts, base_weights, telling)
         self.sums = targets.sums(self.vectors, width)
-        self.margins = _solve_svm(self.vectors, targets, width)
+        self.margins = solve_svm(self.vectors, targets, width)
 
     def _vectors_for(self, counts: Rows, base_weights: Array, telling: Array) -> None:
         typical = telling.sum() / max(np.count_nonzero(telling > 1e-9), 1) or 1.0
@@ -59,9 +61,11 @@ class LinearFit:
 
     def blended(self, blend: Array) -> tuple[Array, Array]:
         """The weights and the bias that give the blended scores of a text's unit vector."""
-        weights = new_table(*self.sums.shape)
-        for share, table in zip(blend.tolist(), self._tables(), strict=False):
-            weights += share * table
+        tables = self._tables()
+        weights = next(tables) * float(blend[0])
+        for share, table in zip(blend[1:].tolist(), tables, strict=False):
+            table *= share
+            weights += table
         return weights[:, : self.column_count], np.einsum("p,pc->c", blend, self._biases())
 
     def _tables(self) -> Iterator[Array]:
@@ -74,7 +78,7 @@ class LinearFit:
         return np.stack([intercept, 0 * intercept, 0 * intercept, np.log(self.shares)])
 
 
-def _solve_svm(vectors: Rows, targets: Targets, width: int) -> Array:
+def solve_svm(vectors: Rows, targets: Targets, width: int) -> Array:
     row_count = len(targets.rows)
     table = new_table(width + 1, targets.column_count)
     duals = np.zeros((row_count, targets.column_count), np.float32)

@@ -9,7 +9,10 @@ from wenheng.arrays import Array
 
 
 class Prediction(NamedTuple):
-    """A label, and the probability that it is right. With no label, that of the nearest class."""
+    """A label, and the probability that it is right.
+
+    Where the label is None, it is that of the nearest class; or 0, for a text with no known term.
+    """
 
     label: Any
     confidence: float
@@ -34,7 +37,7 @@ class Decisions:
     labelled: Array
     """False where the text has no known term, belongs to no class, or is too uncertain."""
     confidence: Array
-    """The best class's probability."""
+    """The best class's probability, or 0 for a text with no known term."""
     score: Array
     """What a push threshold applies to: the confidence, or the weight-sum method's sum."""
     pushed: Array

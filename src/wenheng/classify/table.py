@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from wenheng.arrays import Array
+from wenheng.classify.calibration import USUAL_TAIL
 from wenheng.classify.lanes import new_table
-from wenheng.classify.table_kernels import IS_TERM, SQUARED_WEIGHT, score_texts
+from wenheng.classify.table_kernels import IS_TERM, SQUARED_WEIGHT, judge, score_texts
 from wenheng.storage import Stored
 from wenheng.text.analyzer import Analyzer
 from wenheng.vectors.bag import Bag, Features
@@ -17,6 +18,16 @@ from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows
 
 _EXTRA_LANES = 2
+
+
+class Judged(NamedTuple):
+    """The results for one chunk; see `Decisions`."""
+
+    scores: Array
+    probabilities: Array
+    best: Array
+    confidence: Array
+    labelled: Array
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,7 @@ class Table:
     vocabulary: Vocabulary
     cells: Array
     bias: Array
+    tail: float = USUAL_TAIL
 
     @property
     def weights(self) -> Array:
@@ -41,11 +53,19 @@ class Table:
         """The entries that count towards each text's scores."""
         return Rows(bag.offsets, self.vocabulary.find(bag), bag.counts)
 
+    def score_chunk(self, chunk: list[str]) -> tuple[Array, Array]:
+        return self.scores(self.look_up(bag_of(self.features, chunk)))
+
     def scores(self, entries: Rows) -> tuple[Array, Array]:
         """Each text's score in every column, and whether it has a known term."""
         return score_texts(*entries, self.cells, self.bias, self.AS_VECTOR)
 
-    def logits(self, scores: Array) -> Array:
+    def judge(self, scores: Array, known: Array, class_count: int) -> Judged:
+        return Judged(
+            scores, *judge(self.logits(scores, class_count), known, class_count, self.tail)
+        )
+
+    def logits(self, scores: Array, class_count: int) -> Array:
         return scores
 
     def push_scores(self, scores: Array, probabilities: Array) -> Array:
@@ -60,10 +80,11 @@ class Table:
         return added
 
     def to_stored(self) -> Stored:
-        features = {
+        settings = {
             "analyzer": self.features.analyzer.to_settings(),
             "kinds": self.features.kinds,
             "characters": self.features.characters,
+            "tail": self.tail,
         }
         arrays = {
             "weights": self.weights,
@@ -71,7 +92,7 @@ class Table:
             "squared_weights": self.cells[:, SQUARED_WEIGHT],
             "bias": self.bias,
         }
-        return Stored(features, self.vocabulary.to_arrays() | arrays)
+        return Stored(settings, self.vocabulary.to_arrays() | arrays)
 
     @classmethod
     def from_stored(cls, stored: Stored, **more: Any) -> Self:
@@ -82,7 +103,7 @@ class Table:
         # The kernel trusts these sizes.
         weights = arrays["weights"].reshape(len(vocabulary), len(bias))
         cells = make_cells(weights, arrays["is_term"], arrays["squared_weights"])
-        return cls(features, vocabulary, cells, bias, **more)
+        return cls(features, vocabulary, cells, bias, float(settings["tail"]), **more)
 
 
 def make_cells(weights: Array, is_term: Array, squared_weights: Array | float = 0.0) -> Array:

@@ -7,12 +7,13 @@ from numpy import float32
 
 from wenheng.arrays import Array
 from wenheng.classify.lanes import add_row
-from wenheng.jit import kernel, pick
+from wenheng.jit import kernel, pick, step
 from wenheng.vectors.weighting_kernels import log_tf
 
 # A table's last two lanes. Keeping them beside the weights makes a feature one cache line.
 IS_TERM = -2
 SQUARED_WEIGHT = -1
+MAX_EXPONENT = 600.0
 
 
 @kernel
@@ -44,11 +45,19 @@ def score_texts(
     return scores, known
 
 
+@step
+def power_of(gap: float, tail: float) -> float:
+    return math.exp(-math.log(1 + tail * gap) / tail)
+
+
 @kernel
-def judge(logits: Array, known: Array, class_count: int) -> tuple[Array, Array, Array, Array]:
+def judge(
+    logits: Array, known: Array, class_count: int, tail: float
+) -> tuple[Array, Array, Array, Array]:
     """The classes' probabilities, the best class, its probability, and whether it is the label.
 
-    It is not, if the columns after the classes are likelier together, or no term is `known`.
+    The columns after the classes compete as one, and a text that they win has no label. Nor has a
+    text with no `known` term, and its confidence is 0. See `Calibration` for `tail`.
     """
     probabilities = np.empty((len(logits), class_count), np.float64)
     best = np.empty(len(logits), np.int64)
@@ -58,19 +67,17 @@ def judge(logits: Array, known: Array, class_count: int) -> tuple[Array, Array, 
         top = 0
         for column in range(class_count):
             top = pick(logits[text, column] > logits[text, top], column, top)
-        highest = logits[text, top]
+        other = 0.0
         for column in range(class_count, logits.shape[1]):
-            highest = max(highest, logits[text, column])
-        total = other = 0.0
-        for column in range(logits.shape[1]):
-            power = math.exp(logits[text, column] - highest)
-            total += power
-            if column < class_count:
-                probabilities[text, column] = power
-            else:
-                other += power
-        labelled[text] = known[text] & (probabilities[text, top] > other)
+            other += math.exp(min(logits[text, column] - logits[text, top], MAX_EXPONENT))
+        behind = math.log(other) if other > 1 else 0.0
+        total = power_of(behind - math.log(other), tail) if other > 0 else 0.0
+        for column in range(class_count):
+            gap = logits[text, top] - logits[text, column] + behind
+            probabilities[text, column] = power_of(gap, tail)
+            total += probabilities[text, column]
         for column in range(class_count):
             probabilities[text, column] /= total
-        best[text], confidence[text] = top, probabilities[text, top]
+        best[text], confidence[text] = top, probabilities[text, top] * known[text]
+        labelled[text] = known[text] & (other < 1)
     return probabilities, best, confidence, labelled

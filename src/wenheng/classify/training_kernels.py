@@ -6,11 +6,12 @@ import numpy as np
 from numpy import float32
 
 from wenheng.arrays import Array
-from wenheng.classify.lanes import add_row
+from wenheng.classify.lanes import add_row, prefetch
 from wenheng.jit import kernel
 
 # The value of the constant feature that carries the intercept. A row has length 1.
 INTERCEPT_VALUE = 0.3
+ENTRIES_IN_A_LINE = 16
 
 
 @kernel
@@ -60,7 +61,20 @@ def descend(
     """
     intercept = len(table) - 1
     change = np.zeros((1, table.shape[1]), np.float32)
-    for place in order:
+    for visit in range(len(order)):
+        # Rows come in random order, so without this nearly every read would wait for memory.
+        later, following = (
+            order[min(visit + 2, len(order) - 1)],
+            order[min(visit + 1, len(order) - 1)],
+        )
+        prefetch(duals, later)
+        for entry in range(offsets[rows[later]], offsets[rows[later] + 1], ENTRIES_IN_A_LINE):
+            prefetch(columns, entry)
+            prefetch(values, entry)
+        for entry in range(offsets[rows[following]], offsets[rows[following] + 1]):
+            prefetch(table, columns[entry])
+
+        place = order[visit]
         first, last = offsets[rows[place]], offsets[rows[place] + 1]
         for column in range(table.shape[1]):
             change[0, column] = table[intercept, column] * float32(INTERCEPT_VALUE)

@@ -10,7 +10,7 @@ import numpy as np
 
 from wenheng.arrays import Array
 from wenheng.classify.base import BaseClassifier, TrainingSet, check_count
-from wenheng.classify.calibration import fit_blend, right_columns
+from wenheng.classify.calibration import calibrate, right_columns
 from wenheng.classify.examples import Examples, Split, Targets
 from wenheng.classify.heap import Heap
 from wenheng.classify.linear import linear_features
@@ -32,6 +32,8 @@ from wenheng.vectors.weighting import Weighting
 EXPANSIONS = ("classes", "text")
 # Numerals, measure words and times, as jieba tags them.
 _IS_QUANTITY = np.isin(WORD_CLASSES, ("m", "mg", "mq", "q", "t", "tg"))
+_LEAST_OTHER_SCALE = 0.5
+_SURE_PART = 0.8
 _USUAL_POWER = np.array([2.0])
 _POWER_FIRMNESS = np.array([2.0])
 # Four characters make a phrase in Chinese. In English, more letters say no more.
@@ -92,24 +94,37 @@ class WeightSumClassifier(BaseClassifier):
         expansions = pairs[::-1, np.argsort(pairs[1], kind="stable")]
         expansions = expansions if self.expand == "text" else pairs[:, :0]
 
+        entries, class_count = expanded(examples.counts, expansions), examples.class_count
+
         def fit(rows: Array) -> WeightSumTable:
-            weights = weigh(targets_of(rows))
+            targets = targets_of(rows)
+            weights = weigh(targets)
             cells = make_cells(weights, weights.max(axis=1) > 0)
             floor = float(weights[weights > 0].min(initial=1))
-            bias = np.zeros(weights.shape[1])
-            return WeightSumTable(features, examples.vocabulary, cells, bias, floor, 1, expansions)
+            table = WeightSumTable(
+                features,
+                examples.vocabulary,
+                cells,
+                np.zeros(weights.shape[1]),
+                floor=floor,
+                expansions=expansions,
+            )
+            if len(targets.rows) > len(rows):
+                sums = table.scores(entries)[0][targets.rows]
+                table.weights[:, class_count:] *= _scale_of_others(sums, targets, class_count)
+            return table
 
         def held_out(split: Split) -> Array:
-            entries = expanded(examples.counts, expansions)
             return fit(split.training).scores(entries)[0][split.held_out]
 
         table, splits = fit(examples.labelled), list(examples.splits())
         scores = np.concatenate([np.zeros((0, len(table.bias))), *map_threads(held_out, splits)])
-        codes = examples.codes[[row for split in splits for row in split.held_out]]
-        right = right_columns(codes, examples.class_count, len(table.bias))
-        parts, importance = table.logits(scores)[None], np.ones(len(codes))
-        (power,) = fit_blend(parts, right, importance, _USUAL_POWER, _POWER_FIRMNESS)
-        return _pruned(replace(table, power=float(power))), scores
+        codes, logits = examples.held_out_codes(), table.logits(scores, class_count)
+        right = right_columns(codes, class_count, logits.shape[1])
+        (power,), tail = calibrate(
+            logits[None], right, np.ones(len(codes)), _USUAL_POWER, _POWER_FIRMNESS
+        )
+        return _pruned(replace(table, power=float(power), tail=tail)), scores
 
     def _checked_analyzer(self) -> Analyzer:
         check_choice("expand", self.expand, EXPANSIONS)
@@ -127,7 +142,8 @@ class WeightSumClassifier(BaseClassifier):
         """An open set sorts the heap as the default model does: words alone are too sparse."""
         if not (self.open_set and training.heap):
             return examples.targets
-        detailed = Examples.count(partial(bag_of, linear_features(analyzer)), *training[:3])
+        features = linear_features(analyzer, training.texts)
+        detailed = Examples.count(partial(bag_of, features), *training[:3])
         return Heap(detailed, open_set=True).sort
 
     def _weigher(self, examples: Examples, pairs: Array) -> Callable[[Targets], Array]:
@@ -164,6 +180,16 @@ def _content_words(features: Features, stop_words: StopWords, chunk: list[str]) 
     dropped[listed] = _IS_QUANTITY[tokens.lexicon.word_class[tokens.ids[listed]]]
     tokens.ids[dropped] = pieces.SKIPPED
     return features.count(tokens)
+
+
+def _scale_of_others(sums: Array, targets: Targets, class_count: int) -> float:
+    """A sum knows nothing of sizes, so a small kind of other text can take a whole topic.
+
+    This scales their weights down until the topics win most of what they were given.
+    """
+    leads = sums[:, :class_count].max(axis=1) / (sums[:, class_count:].max(axis=1) + 1e-9)
+    lead = np.quantile(leads, 1 - _SURE_PART * np.mean(targets.columns < class_count))
+    return float(np.clip(lead, _LEAST_OTHER_SCALE, 1))
 
 
 def _pruned(table: WeightSumTable) -> WeightSumTable:

@@ -18,21 +18,23 @@ from wenheng.vectors.weighting import Rows
 MAX_TEXT_TERMS = 3000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class WeightSumTable(Table):
     """A class's probability goes by its sum plus `floor`, to the power of `power`."""
 
     AS_VECTOR = False
 
     floor: float
-    power: float
+    power: float = 1.0
     # For expanding the text: two rows of columns, a word above each of its synonyms, sorted.
     expansions: Array
 
     def look_up(self, bag: Bag) -> Rows:
         return expanded(Rows(bag.offsets, self._columns(bag), bag.counts), self.expansions)
 
-    def logits(self, scores: Array) -> Array:
+    def logits(self, scores: Array, class_count: int) -> Array:
+        if scores.shape[1] > class_count:  # The highest sum wins, so only the best other counts.
+            scores = np.c_[scores[:, :class_count], scores[:, class_count:].max(axis=1)]
         logits: Array = self.power * np.log(scores + self.floor)
         return logits
 

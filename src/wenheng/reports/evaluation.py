@@ -65,7 +65,7 @@ LABELS = {
     "suspects": Label("可能标错的行", "Rows most likely to be mislabelled"),
     "suspects_note": Label(
         "模型很有把握地给出了另一个类别。请人工核对：错的也可能是模型。",
-        "The model gave these another label with confidence. Check them: it may be the one at fault.",
+        "The model gave these another label with confidence. Check them: the fault may be its own.",
     ),
     "no_suspects": Label("没有。", "There are none."),
     "text": Label("文本", "Text"),
