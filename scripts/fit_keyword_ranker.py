@@ -30,13 +30,13 @@ Paper = dict[str, Any]
 CREDIT = "Fitted on CSL (Li and others, 2022; Apache-2.0): https://github.com/ydli-ai/CSL"
 # Small networks from different starts, laid side by side as one: their mean is steadier.
 NETWORKS = 4
-HIDDEN_NODES = 16
+HIDDEN_NODES = layout.NODES // NETWORKS
 EPOCHS = 8
 BATCH_ROWS = 1024
 LEARNING_RATE = 0.01
 DENSE_PENALTY, ROLE_PENALTY, LABEL_PENALTY = 1e-3, 3e-4, 1e-4
 # The share of the candidates that are no keyword that each network sees.
-NEGATIVE_SHARE = 0.4
+NEGATIVE_SHARE = 0.6
 # A word or a character gets a weight if it is met in this many papers.
 LEAST_PAPERS = 4
 # The share of a word's frequency in titles that is taken to follow the background.

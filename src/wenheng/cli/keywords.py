@@ -12,9 +12,10 @@ from wenheng.cli import console
 from wenheng.cli.options import Analysis, Inputs, OptionGroup, Output, output_path
 from wenheng.errors import InputError
 from wenheng.files import Records
+from wenheng.files.columns import Table
 
 if TYPE_CHECKING:
-    from wenheng.keywords import KeywordExtractor
+    from wenheng.keywords import ExplainedKeyword, KeywordExtractor
     from wenheng.vectors.weighting import Weighting
 
 _BASES = {"2": 2.0, "e": math.e, "10": 10.0}
@@ -113,23 +114,41 @@ def command(
         weighting=weighting,
     )
     find = extractor.explain if explain else extractor.extract
+
+    def results(batch: Records) -> Table:
+        return _table(find(batch.texts, top), flatten=explain and not output.nests)
+
     if by:
         _by_group(extractor, inputs.read(), by, top, output, report, language)
-    elif (idf or background) and not report:
-        output.stream(inputs.batches(), lambda batch: {"keywords": find(batch.texts, top)})
-    else:
+    elif report:
+        from wenheng.reports.keywords import Corpus, corpus_report
+        from wenheng.reports.page import write_page
+
         records = inputs.read()
         with console.progress("Finding keywords"):
-            if not background and records.texts:
+            if not background:
                 extractor.fit(records.texts)
-            keywords = find(records.texts, top) if records.texts else []
-        if report:
-            from wenheng.reports.keywords import Corpus, corpus_report
-            from wenheng.reports.page import write_page
+            keywords = find(records.texts, top)
+        corpus = Corpus(records.ids, records.texts, extractor, top)
+        write_page(report, corpus_report(corpus, keywords, language))
+        output.write(_table(keywords, flatten=explain and not output.nests), beside=records)
+    elif idf or background:
+        output.stream(inputs.batches(), results)
+    else:
+        with inputs.twice() as (texts, batches):
+            extractor.fit(texts)
+            output.stream(batches, results)
 
-            corpus = Corpus(records.ids, records.texts, extractor, top)
-            write_page(report, corpus_report(corpus, keywords, language))
-        output.write({"keywords": keywords}, beside=records)
+
+def _table(keywords: list[Any], *, flatten: bool) -> Table:
+    """In a flat cell, an explained keyword's figures need their names."""
+
+    def described(keyword: "ExplainedKeyword") -> str:
+        places = " ".join(f"{start}-{end}" for start, end in keyword.spans)
+        figures = f"{keyword.score:.4g}, tf {keyword.tf:.4g}, idf {keyword.idf:.4g}"
+        return f"{keyword.text} ({figures}, at {places})"
+
+    return {"keywords": [list(map(described, row)) for row in keywords] if flatten else keywords}
 
 
 def _by_group(

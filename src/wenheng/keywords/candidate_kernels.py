@@ -17,6 +17,7 @@ from wenheng.keywords.roles import (
     MODIFIER,
     PARTICIPLE,
     TERM,
+    USER_TERM,
     VAGUE_MODIFIER,
 )
 from wenheng.keywords.top_kernels import offer, sort_heap
@@ -111,14 +112,14 @@ def count_candidates(
     mask = table_size(2 * len(units)) - 1
     for slot in range(mask + 1):
         slots[slot] = NONE
-    total = 0
+    total = int64(0)
     for level in range(MAX_UNITS):
         level_start = total
         for position in range(len(units) - level):
             at[level, position] = NONE
             if level == 0:
                 # "proposed" and "proposal" share a stem, but only one of them names a thing.
-                key = 2 * int64(units[position].word) + (units[position].role >= MODIFIER)
+                key = 2 * int64(units[position].word) + (units[position].role >= PARTICIPLE)
             else:
                 prefix, suffix = at[level - 1, position], at[level - 1, position + 1]
                 if (prefix == NONE) | (suffix == NONE) | (not units[position + level].joined):
@@ -168,9 +169,11 @@ def wholeness(candidate: Any, role: int, in_letters: bool) -> float:
     if in_letters or (role == CHARACTER and candidate.length == 1):
         # Function words and endings mark off English phrases, so a whole run is most likely one.
         whole *= (1.0 - 0.55 * left) * (1.0 - 0.65 * right)
-    elif candidate.length > 1:
-        # Nothing marks off a Chinese phrase. Only coming again shows that it is one.
-        whole *= (1.0 - 0.15 * left) * (1.0 - 0.15 * right) * (0.6 if count == 1 else 1.15)
+    elif candidate.length > 1 or not candidate.title_count:
+        whole *= (1.0 - 0.15 * left) * (1.0 - 0.15 * right)
+    if candidate.length > 1 and not in_letters:
+        # Nothing marks off a Chinese phrase, least of all in a terse title. Coming again shows it.
+        whole *= 1.15 if count > 1 else 0.8 if candidate.title_count else 0.9
     return float(whole)
 
 
@@ -183,7 +186,8 @@ def salience(
     first, length = int64(candidate.first), int64(candidate.length)
     last = first + length - 1
     shape = shape_fitness(units, fitness, first, length)
-    if shape == 0 or (length > 1 and units[last].end - units[first].start > MAX_CHARACTERS):
+    too_long = units[last].end - units[first].start > MAX_CHARACTERS
+    if shape == 0 or (too_long and (length > 1 or units[first].role != USER_TERM)):
         return 0.0
     if length > 1 and candidate.count > 2:
         shape = math.sqrt(shape)  # Use outweighs an unlikely shape.

@@ -19,6 +19,9 @@ FIRST_IDEOGRAPH = 0x3400
 @step
 def novelty(candidate: Any, places: Array, first_place: int, base: int, taken: Array) -> float:
     """The share of a candidate's occurrences that no chosen keyword has taken."""
+    # A phrase that occurs once must stand whole, and add two words to what is chosen.
+    is_open = candidate.left_open + candidate.right_open > 0
+    least_news = 1 if candidate.count > 1 else candidate.length if is_open else 2
     free = 0.0
     for place in range(first_place, first_place + candidate.count):
         lost = 0
@@ -26,7 +29,7 @@ def novelty(candidate: Any, places: Array, first_place: int, base: int, taken: A
             lost += taken[unit]
         if lost == 0:
             free += 1.0
-        elif lost < candidate.length and candidate.count > 1:
+        elif candidate.length - lost >= least_news:
             free += PARTLY_TAKEN
     return float(free / candidate.count)
 

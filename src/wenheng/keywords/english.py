@@ -10,7 +10,7 @@ from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS, ENGLISH_NEGATION
 # Verbs that are seldom nouns. Their regular forms are derived.
 _VERBS = """
     accept achieve add adopt affect agree allow analyse analyze announce appear apply argue arise
-    arrive ask assess assume avoid become begin believe bring buy calculate carry cause choose
+    arrive ask assess assume avoid become begin believe bring build buy calculate carry cause choose
     combine come compare comprise conclude conduct confirm consider consist construct contain
     continue contribute create decide define deliver demonstrate depend derive describe determine
     develop discover discuss eat eliminate emerge employ enable encourage enhance enjoy ensure
@@ -21,7 +21,7 @@ _VERBS = """
     outperform overcome perform permit possess prefer present prevent produce propose prove provide
     put raise reach receive recommend reduce reflect rely remain replace represent require reveal
     satisfy say see seek seem sell send serve show solve specify spend suggest summarize take talk
-    tell tend think try understand unveil use utilize verify wait want warn write yield
+    tell tend think try understand unveil use utilize verify visit wait want warn write yield
 """
 _LISTS = {
     roles.BARE_VERB: """
@@ -78,8 +78,9 @@ _LISTS = {
         objective initiative executive alternative derivative perspective incentive table cable
         variable vegetable speed seed feed breed string spring thing king ring morning evening
         building learning training computing engineering processing programming marketing
-        manufacturing modeling modelling mining scheduling planning testing clustering news series
-        species sales systems communications operations materials sports
+        manufacturing modeling modelling mining scheduling planning testing clustering beijing
+        nanjing chongqing boeing news series species sales systems communications operations
+        materials sports
     """,
 }
 _ENDINGS = {
@@ -91,6 +92,8 @@ _ENDINGS = {
 }
 # 100mg, 2nd and 1990s, but not 5G, 3D or 12306.cn.
 _MEASUREMENT = re.compile(r"\d(?![gdk]$)[\d.,]*[a-zμ]{0,4}\d?%?|[\d\W_]*")
+# Names whatever their place in the sentence: iPhone, MacBook, Kelly.
+_NAME = re.compile(r".+[A-Z].*|[A-Z]..ly")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -106,8 +109,9 @@ def spelled_role(typed: str) -> int:
         return listed
     if len(word) == 1 and word.isascii():
         return roles.PARTICLE
-    role = next((role for ending, role in _ENDINGS.items() if ending.search(word)), roles.TERM)
-    return roles.PROPER if role == roles.TERM and not typed.islower() else role
+    if _NAME.fullmatch(typed):
+        return roles.PROPER
+    return next((role for ending, role in _ENDINGS.items() if ending.search(word)), roles.TERM)
 
 
 @cache

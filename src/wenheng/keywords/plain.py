@@ -31,13 +31,14 @@ class PlainMethod:
         self._by_formula = weighting is not None
         self._mean_length = 1.0
         if weighting and (weighting.tf == "bm25" or weighting.idf not in (None, "none")):
-            if table is None or not table.text_count:
+            if table is None or (not table.text_count and table.word_count):
                 raise NotFittedError(
                     "this weighting needs the counts of a corpus: call fit first, or give an IDF "
                     "table that was made from texts"
                 )
             counted = table.vocabulary
-            self._mean_length = counted.totals[counted.kinds == WORD].sum() / table.text_count or 1
+            words_counted = counted.totals[counted.kinds == WORD].sum()
+            self._mean_length = max(words_counted, 1) / max(table.text_count, 1)
 
     def find(self, bag: Bag, top: int) -> Found:
         idf = self._idf(bag)

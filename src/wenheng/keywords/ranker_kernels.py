@@ -7,7 +7,7 @@ import numpy as np
 
 from wenheng.arrays import Array
 from wenheng.jit import int64, kernel, step
-from wenheng.keywords.choice_kernels import FIRST_IDEOGRAPH
+from wenheng.keywords.candidate_kernels import is_english
 from wenheng.keywords.roles import ACTION, ADVERB, GENERAL, VERB, WALL
 
 # Columns of the word table, whose row 0 stands for every word that it lacks.
@@ -25,13 +25,16 @@ CHARACTER_LABELS = 4
 LABELS = ROLE_LABELS + WORD_LABELS + CHARACTER_LABELS
 CHARACTER_ROWS = 0x10000
 FEATURES = 52
+NODES = 64
 
 # The network was fitted on abstracts, so its share of the score grows with a text's mean ACADEMIC:
-# about 0.4 in abstracts, -0.5 in news and -1 in reviews.
-UNLIKE_A_PAPER, LIKE_A_PAPER = -0.35, 0.1
+# about 0.4 in abstracts, -0.5 in news and -1 in reviews. A few units of news steady that mean.
+UNLIKE_A_PAPER, LIKE_A_PAPER = -0.6, -0.1
+STEADYING_UNITS, NEWS_LIKENESS = 20, -0.8
 FULL_TRUST = 0.9
-# Elsewhere it still tells phrases from fragments, once a text has this many units to judge by.
-BASE_TRUST, BASE_UNITS = 0.3, 60
+# Elsewhere it still tells phrases from fragments, once there is more than a headline to judge by.
+BASE_TRUST = 0.6
+HEADLINE_UNITS, ARTICLE_UNITS = 8.0, 60.0
 
 
 @step
@@ -121,6 +124,25 @@ def describe_edges(row: Array, column: int, candidate: Any, units: Array, places
     return column + 4
 
 
+@step
+def ramp(value: float, low: float, high: float) -> float:
+    return min(max((value - low) / (high - low), 0.0), 1.0)
+
+
+@step
+def trust_in(units: Array, word_rows: Array, word_table: Array) -> float:
+    """The network's share of a text's scores. It knows nothing of English."""
+    if is_english(units):
+        return 0.0
+    academic = STEADYING_UNITS * NEWS_LIKENESS
+    for position in range(len(units)):
+        academic += word_table[word_row(word_rows, units[position]), ACADEMIC]
+    likeness = ramp(academic / (len(units) + STEADYING_UNITS), UNLIKE_A_PAPER, LIKE_A_PAPER)
+    return max(
+        FULL_TRUST * likeness, BASE_TRUST * ramp(float(len(units)), HEADLINE_UNITS, ARTICLE_UNITS)
+    )
+
+
 @kernel
 def describe(
     folded: Array,
@@ -140,16 +162,12 @@ def describe(
     trust = np.zeros(len(candidates), np.float64)
     for text in range(len(offsets) - 1):
         units = all_units[unit_offsets[text] : unit_offsets[text + 1]]
-        title_units = most = han_units = 0
-        academic = 0.0
+        share = trust_in(units, word_rows, word_table)
+        if share == 0:
+            continue
+        title_units = most = int64(0)
         for position in range(len(units)):
             title_units += units[position].in_title
-            han_units += folded[units[position].start] >= FIRST_IDEOGRAPH
-            academic += word_table[word_row(word_rows, units[position]), ACADEMIC]
-        if 3 * han_units <= len(units):
-            continue
-        likeness = (academic / len(units) - UNLIKE_A_PAPER) / (LIKE_A_PAPER - UNLIKE_A_PAPER)
-        share = max(FULL_TRUST * min(likeness, 1.0), BASE_TRUST * min(len(units) / BASE_UNITS, 1.0))
         for number in range(offsets[text], offsets[text + 1]):
             most = max(most, candidates[number].count)
 
@@ -191,7 +209,7 @@ def blend_scores(
     labels: Array,
     trust: Array,
     limits: Array,
-    hidden_weights: Array,
+    weights: Array,
     role_weights: Array,
     output_weights: Array,
     word_weights: Array,
@@ -200,26 +218,35 @@ def blend_scores(
     """salience ** (1 - trust) times the network's probability ** trust.
 
     Features are held to the `limits` met in fitting, so that a long text cannot run away. The
-    last row of `hidden_weights` and the last of `output_weights` are biases.
+    last row of `weights` and the last of `output_weights` are biases.
     """
     scores = np.empty(len(candidates), np.float64)
-    hidden = np.empty(hidden_weights.shape[1], np.float32)
+    hidden = np.empty(NODES, np.float32)
+    held = np.empty(FEATURES, np.float32)
     for number in range(len(candidates)):
         scores[number] = candidates[number].salience
         if trust[number] == 0:
             continue
         label = labels[number]
-        for node in range(len(hidden)):
-            hidden[node] = hidden_weights[FEATURES, node]
+        for node in range(NODES):
+            hidden[node] = weights[FEATURES, node]
         for feature in range(FEATURES):
-            value = min(max(features[number, feature], limits[0, feature]), limits[1, feature])
-            for node in range(len(hidden)):
-                hidden[node] += value * hidden_weights[feature, node]
+            held[feature] = min(
+                max(features[number, feature], limits[0, feature]), limits[1, feature]
+            )
+        for feature in range(
+            0, FEATURES, 4
+        ):  # Four at a time, since storing `hidden` sets the pace.
+            a, b, c, d = held[feature], held[feature + 1], held[feature + 2], held[feature + 3]
+            for node in range(NODES):
+                hidden[node] += (a * weights[feature, node] + b * weights[feature + 1, node]) + (
+                    c * weights[feature + 2, node] + d * weights[feature + 3, node]
+                )
         for slot in range(ROLE_LABELS):
-            for node in range(len(hidden)):
+            for node in range(NODES):
                 hidden[node] += role_weights[slot, label[slot], node]
-        logit = output_weights[len(hidden)]
-        for node in range(len(hidden)):
+        logit = output_weights[NODES]
+        for node in range(NODES):
             logit += max(hidden[node], np.float32(0)) * output_weights[node]
         for slot in range(WORD_LABELS):
             logit += word_weights[slot, label[ROLE_LABELS + slot]]

@@ -7,10 +7,11 @@ import numpy as np
 from wenheng.arrays import Array
 from wenheng.jit import int64, kernel, step
 from wenheng.keywords.roles import (
+    ADJECTIVE,
     AMOUNT,
     FIRST,
     GAP,
-    IDIOM,
+    GENERAL,
     INNER,
     LAST,
     LINK,
@@ -20,17 +21,18 @@ from wenheng.keywords.roles import (
     NEGATION,
     NEW_WORD,
     NOUN,
+    PARTICIPLE,
     PLURAL,
     PROPER,
     QUOTED,
     STOPPED,
     SURNAME,
     TERM,
-    USER_TERM,
+    VERB,
     WALL,
 )
-from wenheng.text.latin_kernels import CARRIAGE_RETURN, DOT, HYPHEN, LINE_FEED, is_among
-from wenheng.text.pieces import HAN_WORD, LETTER_WORD, NUMBER, SPACE_PIECE, USER_WORD
+from wenheng.text.latin_kernels import APOSTROPHE, CARRIAGE_RETURN, DOT, HYPHEN, LINE_FEED, is_among
+from wenheng.text.pieces import HAN_WORD, LETTER_WORD, SPACE_PIECE
 from wenheng.vectors.background_kernels import word_idf
 
 UNIT = np.dtype(
@@ -49,12 +51,8 @@ UNIT = np.dtype(
 )
 COMPOUND = -1
 
-# The bits of `character_flags`; see the lists in `chinese`.
-NUMERAL_FLAG = 1
-UNIT_FLAG = 2
-GRAMMAR_FLAG = 4
-
 MAX_TITLE_WORDS = 32
+MAX_SENTENCE_WORDS = 24  # A sentence is less plainly a title than a line is.
 MAX_LINKS = 3
 MAX_HYPHENS = 4
 MAX_BOOK_TITLE = 16
@@ -62,67 +60,9 @@ MAX_COINAGE = 6
 BOOK_OPEN, BOOK_CLOSE, QUOTE_OPEN, QUOTE_CLOSE, CORNER_OPEN, CORNER_CLOSE = map(ord, "《》“”「」")
 NAME_DOTS = tuple(map(ord, "·・•"))
 FULL_STOPS = (DOT, ord("。"))
+POSSESSIVE = ord("s")
 EXCLAMATIONS = tuple(b"!?")
 LINE_ENDS = (LINE_FEED, CARRIAGE_RETURN)
-
-
-@step
-def flagged(folded: Array, start: int, end: int, character_flags: Array, mask: int) -> int:
-    """How many of these characters have a flag in `mask`."""
-    count = 0
-    for position in range(start, end):
-        count += character_flags[min(folded[position], len(character_flags) - 1)] & mask != 0
-    return count
-
-
-@step
-def han_role(folded: Array, start: int, end: int, flags: Array, role: int, after: int) -> int:
-    """A Han word's role where it stands, given its own and the kind of the piece before it."""
-    length = end - start
-    if after == NUMBER and role >= NOUN and length <= 1 + (role == NEW_WORD):
-        return AMOUNT  # 3例, 2日电
-    if flagged(folded, start, start + 1, flags, NUMERAL_FLAG):
-        return (
-            AMOUNT
-            if flagged(folded, start, end, flags, NUMERAL_FLAG | UNIT_FLAG) == length
-            else role
-        )
-    if role == NEW_WORD and flagged(folded, start, end, flags, GRAMMAR_FLAG):
-        return IDIOM
-    return role
-
-
-@kernel
-def assign_roles(
-    folded: Array,
-    piece_offsets: Array,
-    bounds: Array,
-    ids: Array,
-    kinds: Array,
-    listed: Array,
-    spelled: Array,
-    character_flags: Array,
-) -> Array:
-    """Each piece's role. `spelled` has one for each word in letters and user word, in turn."""
-    roles = np.empty(len(ids), np.uint8)
-    taken = text = 0
-    for piece in range(len(ids)):
-        while piece_offsets[text + 1] <= piece:
-            text += 1
-        previous_kind = int64(kinds[piece - 1] if piece > piece_offsets[text] else SPACE_PIECE)
-        kind, word = kinds[piece], ids[piece]
-        role = int64(listed[word]) if 0 <= word < len(listed) else NEW_WORD
-        if kind == HAN_WORD:
-            start, end = int64(bounds[piece]), int64(bounds[piece + 1])
-            role = han_role(folded, start, end, character_flags, role, previous_kind)
-        elif kind in (LETTER_WORD, USER_WORD):
-            role = spelled[taken] if role == NEW_WORD else role
-            role = USER_TERM if kind == USER_WORD and role >= NOUN else role
-            taken += 1
-        else:
-            role = AMOUNT if kind == NUMBER else GAP if kind == SPACE_PIECE else WALL
-        roles[piece] = role
-    return roles
 
 
 @step
@@ -139,9 +79,9 @@ def title_end(folded: Array, bounds: Array, kinds: Array, first: int, last: int)
                 return sentence_end if sentence_end < last else first
         elif words and is_among(character, LINE_ENDS):
             return piece
-        elif words and is_among(character, FULL_STOPS):
+        elif 0 < words <= MAX_SENTENCE_WORDS and is_among(character, FULL_STOPS):
             full_stop = min(full_stop, piece)
-        elif words and is_among(character, EXCLAMATIONS):
+        elif 0 < words <= MAX_SENTENCE_WORDS and is_among(character, EXCLAMATIONS):
             exclamation = min(exclamation, piece)
     return full_stop
 
@@ -221,6 +161,29 @@ def is_given_name(bounds: Array, roles: Array, piece: int) -> bool:
 
 
 @step
+def next_unit(
+    folded: Array, bounds: Array, kinds: Array, roles: Array, piece: int, first: int, last: int
+) -> tuple[int, int]:
+    """The role and the end of what starts at `piece`, in the text of the pieces `first:last`."""
+    role = int64(roles[piece])
+    if piece > first and roles[piece - 1] == WALL:
+        quote = quoted_end(folded, bounds, roles, piece, last)
+        if quote > piece:
+            return QUOTED, quote
+    head = denied_piece(folded, bounds, roles, piece, last) if role == NEGATION else piece
+    end = hyphenated_end(folded, bounds, kinds, roles, head, last)
+    if head > piece:
+        # The denial goes on through a verb to what it governs: 不建议购买.
+        governs = roles[head] in (VERB, GENERAL) and end < last and roles[end] in (VERB, ADJECTIVE)
+        return NEGATED, end + governs
+    if end > piece + 1:
+        return hyphenated_role(kinds, roles, piece, end), end
+    if role == SURNAME and end < last and is_given_name(bounds, roles, end):
+        return NAME, end + 1
+    return role, end
+
+
+@step
 def starts_sentence(folded: Array, bounds: Array, roles: Array, piece: int, first: int) -> bool:
     if piece < first + 2:
         return True
@@ -246,6 +209,7 @@ def continues(
 
 @kernel
 def join_units(
+    typed: Array,
     folded: Array,
     piece_offsets: Array,
     bounds: Array,
@@ -265,23 +229,7 @@ def join_units(
         title = title_end(folded, bounds, kinds, first, last)
         piece = first
         while piece < last:
-            role, end = int64(roles[piece]), piece + 1
-            quote = piece
-            if piece > first and roles[piece - 1] == WALL:
-                quote = quoted_end(folded, bounds, roles, piece, last)
-            if quote > piece:
-                role, end = QUOTED, quote
-            else:
-                head = piece
-                if role == NEGATION:
-                    head = denied_piece(folded, bounds, roles, piece, last)
-                end = hyphenated_end(folded, bounds, kinds, roles, head, last)
-                if head > piece:
-                    role = NEGATED
-                elif end > piece + 1:
-                    role = hyphenated_role(kinds, roles, piece, end)
-                elif role == SURNAME and end < last and is_given_name(bounds, roles, end):
-                    role, end = NAME, end + 1
+            role, end = next_unit(folded, bounds, kinds, roles, piece, first, last)
             if role >= NOUN:
                 unit = units[count]
                 unit.start, unit.end = bounds[piece], bounds[end]
@@ -292,8 +240,16 @@ def join_units(
                 for part in range(piece, end):
                     if ids[part] >= 0:
                         unit.idf = max(unit.idf, word_idf(int64(ids[part]), listed_idf, extras_idf))
-                if role == PROPER and starts_sentence(folded, bounds, roles, piece, first):
-                    role = TERM
+                # A capital shows a name, except where any word would have one.
+                capital = typed[unit.start] != folded[unit.start] and TERM <= role < PARTICIPLE
+                if (
+                    capital
+                    and piece >= title
+                    and not starts_sentence(folded, bounds, roles, piece, first)
+                ):
+                    role = PROPER
+                if unit.end - unit.start > 2 and folded[unit.end - 2] == APOSTROPHE:
+                    unit.end -= 2 * (folded[unit.end - 1] == POSSESSIVE)
                 unit.role = role
                 unit.joined = count > offsets[text] and continues(
                     folded, bounds, kinds, roles, fitness, units[count - 1], unit

@@ -10,8 +10,7 @@ import numpy as np
 
 from wenheng.arrays import Array
 from wenheng.errors import InputError, check_choice
-from wenheng.keywords import chinese, roles
-from wenheng.keywords import unit_kernels as kernels
+from wenheng.keywords import chinese, role_kernels, roles, unit_kernels
 from wenheng.keywords.english import spelled_role
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import as_list
@@ -60,13 +59,14 @@ class WordFilter:
 
     def roles(self, tokens: Tokens) -> Array:
         """The uint8 role of each piece."""
-        by_piece = kernels.assign_roles(
+        by_piece = role_kernels.assign_roles(
             tokens.folded,
             tokens.piece_offsets,
             tokens.bounds,
             tokens.ids,
             tokens.kinds,
             chinese.lexicon_roles(),
+            chinese.unlisted_roles(tokens.extras),
             _spelled_roles(tokens),
             _character_flags(),
         )
@@ -92,7 +92,8 @@ class WordFilter:
 def find_units(tokens: Tokens, words: WordFilter, table: IdfTable | None) -> Units:
     """The chunk's units, each with its idf from `table` or else from the background."""
     listed_idf, unlisted_idf = _word_idf(tokens, table)
-    offsets, records = kernels.join_units(
+    offsets, records = unit_kernels.join_units(
+        tokens.typed,
         tokens.folded,
         tokens.piece_offsets,
         tokens.bounds,
@@ -103,7 +104,7 @@ def find_units(tokens: Tokens, words: WordFilter, table: IdfTable | None) -> Uni
         listed_idf,
         unlisted_idf,
     )
-    several = np.flatnonzero(records["word"] == kernels.COMPOUND)
+    several = np.flatnonzero(records["word"] == unit_kernels.COMPOUND)
     compounds = StringTable()
     if len(several):
         terms = Strings.at(tokens.folded, records["start"][several], records["end"][several])
@@ -164,9 +165,9 @@ def _spelled_roles(tokens: Tokens) -> Array:
 @cache
 def _character_flags() -> Array:
     table = np.zeros(0x10000, np.uint8)
-    table[code_points(chinese.NUMERALS)] |= kernels.NUMERAL_FLAG
-    table[code_points(chinese.UNITS)] |= kernels.UNIT_FLAG
-    table[code_points(chinese.GRAMMAR)] |= kernels.GRAMMAR_FLAG
+    table[code_points(chinese.NUMERALS)] |= role_kernels.NUMERAL_FLAG
+    table[code_points(chinese.UNITS)] |= role_kernels.UNIT_FLAG
+    table[code_points(chinese.GRAMMAR)] |= role_kernels.GRAMMAR_FLAG
     return table
 
 

@@ -21,8 +21,8 @@ _LABELS = {
     "distinct": Label("不同的关键词", "Distinct keywords"),
     "corpus": Label("主要关键词", "Leading keywords"),
     "corpus_note": Label(
-        "条形长度为该词在各文档中的得分之和，右侧为以它作关键词的文档数。",
-        "A bar is the sum of a keyword's scores. Beside it: the documents that it is a keyword of.",
+        "按各文档中的得分之和排序，括号内是以它为关键词的文档数。",
+        "Ranked by the sum of their scores. In brackets: how many documents have the keyword.",
     ),
     "by_group": Label("各组的特征词", "What sets each group apart"),
     "group_note": Label(
@@ -78,7 +78,7 @@ def corpus_report(
         scores[name] += keyword.score
         documents[name] += 1
     leading = sorted(scores, key=scores.__getitem__, reverse=True)[:CORPUS_BARS]
-    bars = [(name, scores[name], f"{documents[name]:,}") for name in leading]
+    bars = [(name, scores[name], f"{scores[name]:,.2f} ({documents[name]:,})") for name in leading]
     return _page(corpus, [""] * len(corpus.ids), language, bars=bars, distinct=len(scores))
 
 
