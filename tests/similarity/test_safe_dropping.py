@@ -208,6 +208,12 @@ def test_one_character_is_a_typo_in_an_article_and_a_fact_in_a_notice():
     assert stay(f"{NOTICE}明天停电", f"{NOTICE}明天停气")
 
 
+def test_a_paragraph_may_gain_a_first_line_but_no_afterthought():
+    paragraph = NOTICE.split("\n")[0]
+    assert stay(paragraph, f"每日观察 第218期\n{paragraph}") is None
+    assert stay(paragraph, f"{paragraph}\n其余全部超标").kind == "addition"
+
+
 def test_a_text_that_says_much_more_stays():
     more = "记者走访发现，许多消费者购买调味品时更看重品牌和价格，很少留意标签上的配料表。" * 3
     assert stay(NOTICE, f"{NOTICE}\n{more}").kind == "addition"

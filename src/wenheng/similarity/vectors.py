@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import count
-from numbers import Integral
 from typing import TypedDict
 
 import numpy as np
 
 from wenheng.arrays import Array, offsets_of, rows_of
-from wenheng.errors import InputError
+from wenheng.errors import InputError, check_count
 from wenheng.similarity.rewording import reword
 from wenheng.similarity.term_weights import weight_table
 from wenheng.similarity.vector_kernels import measure_shortness, pair_cosines, weigh_by_length
 from wenheng.text.analyzer import DEFAULT_ANALYZER, Analyzer, resolve_analyzer
-from wenheng.text.batch import chunks
+from wenheng.text.batch import CHUNK_ROWS, chunks
 from wenheng.text.characters import HAN
 from wenheng.text.stop_words import StopWords
 from wenheng.text.strings import Strings
@@ -33,6 +32,8 @@ from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows, Weighting
 
 _PAIRS_AT_A_TIME = 1 << 16
+_WANTED_CHUNKS = 8
+_LEAST_CHUNK_ROWS = 768
 
 
 class Options(TypedDict, total=False):
@@ -142,7 +143,7 @@ class TextVectors:
         # The copy lets go of the spare room behind the counts.
         parts = [
             (Rows(bag.offsets, self.vocabulary.add(bag), bag.counts.copy()), shortness)
-            for bag, shortness in map_threads(count_chunk, chunks(self.texts))
+            for bag, shortness in map_threads(count_chunk, _many_chunks(self.texts))
         ]
         all_shortness = np.concatenate([np.zeros(0), *(shortness for _, shortness in parts)])
         idf = self._idf(table, int(np.count_nonzero(all_shortness)))
@@ -198,11 +199,6 @@ class TextVectors:
         return weighed, np.zeros(len(self)), np.column_stack((idf, idf))
 
 
-def check_count(name: str, value: object) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
-        raise InputError(f"{name} is {value!r}; it must be a whole number from 1 up")
-
-
 def _check_options(idf: object, weighting: object, stop_words: object, max_terms: object) -> None:
     if not isinstance(idf, IdfTable | None):
         raise InputError(f"idf must be a wenheng.IdfTable, not {idf!r:.40}; see IdfTable.open")
@@ -232,6 +228,13 @@ def _collapse(texts: list[str]) -> tuple[list[str], Array]:
     firsts = np.fromiter(map(first_position.setdefault, texts, count()), np.int64, len(texts))
     rows = np.cumsum(firsts == np.arange(len(texts))) - 1
     return list(first_position), rows[firsts]
+
+
+def _many_chunks(texts: list[str]) -> Iterator[list[str]]:
+    """A few thousand short texts would fit in one chunk, and leave the other cores idle."""
+    rows = min(max(len(texts) // _WANTED_CHUNKS + 1, _LEAST_CHUNK_ROWS), CHUNK_ROWS)
+    for start in range(0, len(texts), rows):
+        yield from chunks(texts[start : start + rows])
 
 
 def _heaviest(weighed: Rows, most: int) -> Rows:

@@ -115,7 +115,7 @@ class _Alignment:
         wording, units = (self.kept, edit.old) if edit.old else (self.other, edit.new)
         if units.start > 0 and units.stop < len(wording.units):
             return False
-        if edit.new and units.start > 0 and wording.ends_in_full_stop:
+        if edit.new and units.start > 0 and (self.size < LONG or wording.ends_in_full_stop):
             return False  # A sentence more at the end is how a story is updated.
         gap = wording.gap_before(units.start or units.stop)
         if self.size >= LONG:
@@ -129,13 +129,14 @@ class _Alignment:
         old_keys, new_keys = [old.key for old in olds], [new.key for new in news]
         if old_keys == new_keys:
             return False
-        if edit.size <= MAX_SWAP and not (
-            _within(old_keys, new_keys) or _within(new_keys, old_keys)
-        ):
+        is_replaced = not (_within(old_keys, new_keys) or _within(new_keys, old_keys))
+        if is_replaced and edit.size <= MAX_SWAP:
             return True
         if self.size < LONG:
-            return any(one.is_clear for one in olds + news if (one in olds) != (one in news))
-        added = [new for new in news if new.is_clear and new.key not in self.kept.figures]
+            changed = set(old_keys) ^ set(new_keys)
+            return any(figure.is_clear and figure.key in changed for figure in olds + news)
+        added = [new for new in news if new.is_clear and new.key not in old_keys]
+        added = [new for new in added if new.mention not in self.kept.figures]
         # Giving a date in full changes nothing, unless another date has made way for it.
         return any(not new.date_part or new.date_part in self._lost_date_parts for new in added)
 
@@ -188,13 +189,9 @@ class _Alignment:
         return "word" if is_slot else None
 
     def _retracts(self, edit: Edit) -> bool:
-        old, new = (
-            "".join(take(self.kept.units, edit.old)),
-            "".join(take(self.other.units, edit.new)),
-        )
-        return (
-            contraries.retracts(new) and not contraries.retracts(old) and bool(self._unseen(edit))
-        )
+        was_said = contraries.retracts("".join(take(self.kept.units, edit.old)))
+        is_said = contraries.retracts("".join(take(self.other.units, edit.new)))
+        return is_said and not was_said and bool(self._unseen(edit))
 
     def _adds_much(self) -> bool:
         most = MAX_NEW_SHARE * self.size
@@ -218,7 +215,7 @@ class _Alignment:
     def _lost_date_parts(self) -> set[str | None]:
         olds = (old for edit in self.edits for old in figures_at(self.kept.units, edit.old))
         return {
-            old.date_part for old in olds if old.date_part and old.key not in self.other.figures
+            old.date_part for old in olds if old.date_part and old.mention not in self.other.figures
         }
 
 

@@ -54,12 +54,18 @@ _TIME_WORD = re.compile(
 class Figure(NamedTuple):
     value: str
     measure: str
+    # Tells "3人" from "3批", where there is no measure.
+    next_unit: str
     # False where it may be no number at all.
     is_clear: bool
 
     @property
     def key(self) -> tuple[str, str]:
         return self.value, self.measure
+
+    @property
+    def mention(self) -> tuple[str, str]:
+        return self.value, self.measure or self.next_unit
 
     @property
     def date_part(self) -> str | None:
@@ -107,7 +113,8 @@ def _read(units: list[str], first: int, stop: int) -> tuple[Figure, int]:
     measure = (before if before in _CURRENCIES else "") + "".join(units[middle:end])
     is_vague = value in _OFTEN_WORDS or (len(value) == 1 and value in _NUMERALS)
     is_clear = not is_vague or bool(measure) or before in _ORDINAL_MARKS
-    return Figure(_IN_DIGITS.get(value) or value.replace(",", ""), measure, is_clear), end
+    value = _IN_DIGITS.get(value) or value.replace(",", "")
+    return Figure(value, measure, "".join(units[end : end + 1]), is_clear), end
 
 
 def _belongs(unit: str) -> bool:

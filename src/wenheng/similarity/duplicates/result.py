@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wenheng.arrays import Array, offsets_of, rows_of, span_indices
-from wenheng.errors import InputError
+from wenheng.errors import InputError, check_count
 from wenheng.similarity.duplicates.differences import Difference, find_difference
 from wenheng.similarity.duplicates.join import Join
 from wenheng.similarity.duplicates.keepers import KEPT, Links, nearest_keepers, safe_keepers
 from wenheng.similarity.duplicates.wording import Wording
-from wenheng.similarity.vectors import TextVectors, check_count
+from wenheng.similarity.vectors import TextVectors
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix

@@ -88,7 +88,7 @@ class Wording:
 
     @cached_property
     def figures(self) -> set[tuple[str, str]]:
-        return {figure.key for figure in figures_at(self.units, range(len(self.units)))}
+        return {figure.mention for figure in figures_at(self.units, range(len(self.units)))}
 
     def text_at(self, units: range) -> str:
         """These units as typed, widened to whole words."""
