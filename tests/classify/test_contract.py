@@ -88,7 +88,7 @@ def test_minimum_confidence(model):
 
 
 def test_pushes_what_scores_above_the_mean_of_new_texts(model, headlines):
-    decisions = model.decide(headlines({label: 300 for label in THREE}, seed=2)[0])
+    decisions = model.decide(headlines(dict.fromkeys(THREE, 300), seed=2)[0])
     means = [decisions.score[decisions.best == number].mean() for number in range(3)]
     np.testing.assert_allclose(model.mean_scores_, means, rtol=0.1)
     assert (decisions.pushed == (decisions.score > model.mean_scores_[decisions.best])).all()

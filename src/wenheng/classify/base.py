@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -22,6 +22,7 @@ from wenheng.errors import (
     NotFittedError,
     StoredFileError,
     check_choice,
+    check_count,
 )
 from wenheng.estimator import Estimator
 from wenheng.text.analyzer import Analyzer
@@ -280,11 +281,6 @@ class BaseClassifier(Estimator, ABC):
             raise ValueError("the classes do not match the table")
         synonyms = settings["parameters"].get("synonyms")
         self._model = Model(table, classes, mean_scores, synonyms or ())
-
-
-def check_count(name: str, value: object) -> None:
-    if not isinstance(value, Integral) or int(value) < 1:
-        raise InputError(f"{name} is {value!r}; it must be a whole number from 1 up")
 
 
 def _checked_confidence(value: float) -> float:

@@ -21,23 +21,25 @@ MIN_HEAP = 1000
 
 # A closed set starts again with better sizes, twice: a class that grew too large has drifted.
 ATTEMPTS = (3, 3, 11)
-OPEN_ROUNDS = 16
+OPEN_ROUNDS = 18
 SMOOTHING = 0.2
 # Naive Bayes is far too sure of itself, so its scores are scaled to this standard deviation.
 SHARPNESS = 2.5
 # While the heap is sorted, a labelled row counts as this many unlabelled ones.
 LABEL_WEIGHT = 4.0
 # And as this many where a topic is measured, so that a rare one is not lost in its neighbours.
-ANCHOR_WEIGHT = 30.0
+ANCHOR_WEIGHT = 60.0
 # In the final fit, a labelled row counts as this many guesses that are certain.
 LABEL_TRUST = 4.0
 # The kinds of other text that an open set looks for, and the rows that each of them needs.
 OTHER_KINDS = 9
 ROWS_FOR_A_KIND = 30
+# A topic starts with this much of an even share of the heap.
+FIRST_SIZE = 0.2
 # Rounds in which an open set's columns keep their first sizes, while the random ones take shape.
 SETTLING_ROUNDS = 2
 # Before this round every topic looks stunted, since it has hardly learnt.
-GROWING_FROM_ROUND = 5
+GROWING_FROM_ROUND = 6
 
 
 class Heap:
@@ -127,7 +129,7 @@ class Heap:
         likeness = self._scores(self.rows, np.log1p(lift / 10))
         for column in range(self.class_count):
             order = np.argsort(-likeness[:, column], kind="stable")
-            nearest = order[: len(order) // self.column_count // 2]
+            nearest = order[: int(len(order) * FIRST_SIZE / self.column_count)]
             guessed[nearest] = np.arange(self.column_count) == column
         return guessed
 

@@ -16,7 +16,7 @@ COST = 0.5
 MIN_PASSES, MAX_PASSES = 3, 12
 ROW_VISITS = 60_000
 COMPLEMENT_SMOOTHING = 0.1
-MULTINOMIAL_SMOOTHING = 0.02
+MULTINOMIAL_SMOOTHING = 0.005
 # Rows at the overall class shares that each feature is given, before its own are believed.
 DIVERGENCE_SMOOTHING = 2.0
 # What a feature that says nothing of the class keeps, where the mean feature has 1.

@@ -16,7 +16,7 @@ PRIOR_PULL = 0.01
 FIRST_QUANTILE, LAST_QUANTILE = 0.25, 0.75
 MIN_ROWS_TO_MEASURE = 8
 # A topic is made to grow once it has less than this part of its measured size.
-STUNTED = 0.5
+STUNTED = 0.6
 # The measure errs upwards, since no ranking is perfect. A topic may have this much of it.
 CAP = 0.95
 MAX_TOPIC_SHARE = 0.97

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from wenheng.arrays import Array
-from wenheng.classify.base import BaseClassifier, TrainingSet, check_count
+from wenheng.classify.base import BaseClassifier, TrainingSet
 from wenheng.classify.calibration import calibrate, right_columns
 from wenheng.classify.examples import Examples, Split, Targets
 from wenheng.classify.heap import Heap
@@ -17,7 +17,7 @@ from wenheng.classify.linear import linear_features
 from wenheng.classify.table import bag_of, make_cells
 from wenheng.classify.thesaurus import keeping_whole, synonym_pairs
 from wenheng.classify.weight_sum_table import WeightSumTable, expanded
-from wenheng.errors import InputError, check_choice
+from wenheng.errors import InputError, check_choice, check_count
 from wenheng.text import pieces
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
 from wenheng.text.stop_words import StopWords
