@@ -2,9 +2,10 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from wenheng.service.core import Service
 from wenheng.service.learning.review import ReviewQueue
@@ -14,7 +15,6 @@ EXAMPLES_PER_TOPIC = 20
 STREAM_ROWS = 6000
 # Headlines that come after the reviewer's last judgement. All figures are taken on these alone.
 LATER_ROWS = 10_000
-RETRAIN_EVERY = 50
 
 
 class Outcome(NamedTuple):
@@ -32,12 +32,11 @@ def replay(
     rows: Sequence[dict[str, Any]],
     topic_count: int,
     seed: int,
-    *,
-    judgements: int,
+    stops: Sequence[int],
     thresholds: Sequence[Any],
-    in_queue_order: bool,
-) -> Iterator[tuple[int, list[Outcome]]]:
-    """After each retraining, the judgements so far and what each threshold would push."""
+    order: Literal["queue", "random"],
+) -> Iterator[tuple[int, dict[Any, Outcome]]]:
+    """At each count of judgements in `stops`, retrain and give what each threshold would push."""
     chance = random.Random(seed)
     truths = {row["text"].strip(): row["label"] for row in rows}
     topics = chance.sample(sorted(set(truths.values())), topic_count)
@@ -54,16 +53,16 @@ def replay(
     with TemporaryDirectory() as folder, Service(Path(folder), examples) as service:
         queue = ReviewQueue(service.database, seed)
         service.ingest.add([{"id": str(row), "text": text} for row, text in enumerate(stream)])
-        for done in range(0, judgements + 1, RETRAIN_EVERY):
-            service.trainer.retrain()
-            yield done, [_outcome(service, terms, later, truths) for terms in asked]
-            if in_queue_order:
-                entries = queue.next(RETRAIN_EVERY, service.trainer.model, service.labels.judged)
+        for done, stop in pairwise([0, *stops]):
+            if order == "queue":
+                entries = queue.next(stop - done, service.trainer.model, service.labels.judged)
                 items = [entry.item for entry in entries]
             else:  # The stream is shuffled.
-                items = service.items.at(range(done + 1, done + 1 + RETRAIN_EVERY))
+                items = service.items.at(range(done + 1, stop + 1))
             for item in items:
                 service.feedback.judge(item, truths[item.content])
+            service.trainer.retrain()
+            yield stop, {each.threshold: _outcome(service, each, later, truths) for each in asked}
 
 
 def _outcome(

@@ -60,3 +60,15 @@ def test_mistakes_at_the_start_get_one_clear_line(tmp_path, capsys, monkeypatch)
         assert "already in use" in complaint("--port", str(taken.getsockname()[1]))
     monkeypatch.setitem(sys.modules, "feedparser", None)
     assert "'serve' extra" in complaint()
+
+
+def test_exported_labels_and_unlabelled_rows_start_another_service(desk, tmp_path):
+    desk.post("judgements", {"text": "红烧肉做法", "label": None})
+    file = tmp_path / "labels.csv"
+    file.write_bytes(desk.client.get("/api/labels/export").content + "暴雨台风,\r\n".encode())
+    with running("wenheng", "serve", tmp_path / "other", "--train", file, "--port", 0) as other:
+        exported = other.client.get("/api/labels/export").content
+        assert exported == desk.client.get("/api/labels/export").content
+        assert other.client.get("/api/status").json()["labels"] == list(stream.TOPICS)
+        assert [item["text"] for item in other.client.get("/api/items").json()] == ["暴雨台风"]
+        wait_for(lambda: "Pushes are held" in other.log.read_text())

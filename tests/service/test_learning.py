@@ -154,4 +154,4 @@ def test_exported_labels_are_safe_in_a_spreadsheet(desk):
     assert exported.startswith(b"\xef\xbb\xbf")
     rows = list(csv.reader(io.StringIO(exported.decode("utf-8-sig"))))
     assert rows[1:-2] == list(map(list, stream.examples()))
-    assert rows[-2:] == [["'=SUM(A1)", "'@新"], ["红烧肉", ""]]
+    assert rows[-2:] == [["'=SUM(A1)", "'@新"], ["红烧肉", "none"]]

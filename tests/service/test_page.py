@@ -1,4 +1,4 @@
-"""The page, in real Chromium. Any error in its console, or request to another site, fails a test."""
+"""The page, in real Chromium. An error in its console, or a request elsewhere, fails a test."""
 
 import pytest
 from playwright.sync_api import expect

@@ -36,12 +36,14 @@ def command(
         ),
     ] = None,
     method: Annotated[
-        Literal["default", "weight-sum"] | None, typer.Option(help="The classifier.")
+        Literal["linear", "weight-sum"] | None, typer.Option(help="The classifier.")
     ] = None,
 ) -> None:
     """Classify a stream, push what matters, and learn from a reviewer.
 
-    The labels, the method and the words are kept in DIR, so later starts need only DIR.
+    In the training file, the label `none` marks a text as none of the topics, and rows with no
+    label become items that are never pushed. The labels, the method and the words are kept in DIR,
+    so later starts need only DIR.
 
     Example: wenheng serve desk --train labelled.csv --port 8000
     """
@@ -49,6 +51,9 @@ def command(
         raise MissingExtraError("wenheng serve", "serve")
     from wenheng.service import server
     from wenheng.service.core import Service
+    from wenheng.service.intake.uploads import id_of
+    from wenheng.service.items import NewItem
+    from wenheng.service.learning.labels import as_label
 
     choices: dict[str, Any] = {}
     if closed_set is not None:
@@ -58,11 +63,12 @@ def command(
     if analysis.given:
         analyzer = analysis.analyzer()
         choices |= {"words": list(analyzer.words), "stem": analyzer.stem}
-    examples = None
+    examples, unlabelled = None, []
     if train:
         records = reading.read_other(train, labelled=True)
-        rows = zip(records.texts, records.labels, strict=True)
-        examples = [(text, label or None) for text, label in rows]
+        rows = list(zip(records.texts, records.labels, strict=True))
+        examples = [(text, as_label(label)) for text, label in rows if label]
+        unlabelled = [NewItem(id=id_of(text), text=text) for text, label in rows if not label]
 
     logging.basicConfig(format="%(asctime)s wenheng: %(message)s")
     with server.bind(host, port) as listener:
@@ -70,6 +76,7 @@ def command(
             service = Service(folder, examples, choices)
         with service:
             server.check_exposure(listener.getsockname()[0], service.token)
+            service.ingest.add(unlabelled, push=False)
             service.start()
             _announce(service, server.url_of(listener))
             server.http_server(service).run([listener])

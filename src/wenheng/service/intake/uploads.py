@@ -38,8 +38,13 @@ def _items(part: Part) -> Iterator[NewItem]:
     )
     for item_id, title, text, url in rows:
         if content := content_of(title, text):
-            item_id = item_id.strip() or f"file:{_digest(content)}"
+            item_id = item_id.strip() or id_of(content)
             yield NewItem(id=item_id, text=text or title, title=title, url=url.strip())
+
+
+def id_of(content: str) -> str:
+    """For a row that has no id, so that reading its file again adds nothing."""
+    return f"file:{_digest(content)}"
 
 
 def _digest(content: str) -> str:

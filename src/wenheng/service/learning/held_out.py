@@ -51,7 +51,8 @@ def cutoff_for(checks: Sequence[Scored], labels: Collection[str], precision: flo
 
     If none has it, the threshold that keeps the best `MIN_CHECKS` of them, never verified.
     """
-    needed = max(MIN_CHECKS, math.ceil(precision * (1 - precision) * (_Z / TOLERANCE) ** 2))
+    short = precision - TOLERANCE  # The truth that the checks must be enough to rule out.
+    needed = math.ceil(short * (1 - short) * (_Z / TOLERANCE) ** 2)
     ranked = sorted((row for row in checks if row.label in labels), key=lambda row: -row.score)
     if len(ranked) < MIN_CHECKS:
         return Cutoff(None, False, len(ranked), needed)

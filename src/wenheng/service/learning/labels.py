@@ -12,6 +12,12 @@ from wenheng.service.errors import NotFoundError
 # None is "none of my topics".
 Label = str | None
 Example = tuple[str, Label]
+# How None is written in a file, as for `wenheng train --open-set`.
+NONE_IN_FILES = "none"
+
+
+def as_label(name: str) -> Label:
+    return None if name.casefold() == NONE_IN_FILES else name
 
 
 class Labels:
@@ -28,6 +34,8 @@ class Labels:
         return [label for (label,) in self._database.rows("SELECT * FROM topics ORDER BY rowid")]
 
     def add_topic(self, label: str) -> None:
+        if as_label(label) is None:
+            raise InputError(f"{label!r} stands for none of the topics; choose another name")
         self._database.execute("INSERT OR IGNORE INTO topics VALUES (?)", [label])
 
     def check_topics(self, labels: Iterable[str]) -> None:

@@ -19,8 +19,10 @@ from wenheng.service.learning.model import Model
 POOL_ROWS = 10_000
 POOL_CHARACTERS = 1_000_000
 SPOT_CHECK_EVERY = 3
-# Most of a stream has no label, and tells only of recall. It gets about this share of the checks.
-UNLABELLED_SHARE = 0.25
+# Most of a stream is far from every topic, and tells little. It gets this share of the checks.
+FAR_SHARE = 0.4
+# Well below a label, since the next model's wrong pushes are among the near misses of this one.
+NEAR_CONFIDENCE = 0.05
 _LEAST_CHANCE = 0.02
 
 
@@ -34,7 +36,7 @@ class _Pool(NamedTuple):
     items_seen: int
     texts: list[str]
     seqs: list[int]
-    labelled: Array
+    near: Array
     least_certain_first: list[int]
 
 
@@ -74,13 +76,14 @@ class ReviewQueue:
             texts = list(recent)
             decisions = model.classifier.decide(texts)
             order = np.argsort(_margins(decisions.probabilities), kind="stable").tolist()
-            self._pool = _Pool(model, count, texts, [*recent.values()], decisions.labelled, order)
+            near = decisions.confidence >= NEAR_CONFIDENCE
+            self._pool = _Pool(model, count, texts, [*recent.values()], near, order)
         return self._pool
 
     def _spot_checks(self, count: int, pool: _Pool, judged: Mapping[str, Label]) -> dict[str, int]:
         """At least `count` that await judgement, if the pool has them. Each stays until then.
 
-        Items are drawn uniformly, each at most once, and an unlabelled one is kept only by a known
+        Items are drawn uniformly, each at most once, and a far one is kept only by a known
         chance, which its weight undoes. A drawn item that is already judged counts as it is, or
         the sample would lack just the hard cases.
         """
@@ -91,13 +94,13 @@ class ReviewQueue:
         taken = {text for text, _, _ in drawn}
         rows = [row for row, text in enumerate(pool.texts) if text not in taken]
         self._random.shuffle(rows)
-        labelled = int(pool.labelled.sum())
-        odds = labelled / max(1, len(pool.texts) - labelled)
-        chance = min(1, max(_LEAST_CHANCE, odds * UNLABELLED_SHARE / (1 - UNLABELLED_SHARE)))
+        near = int(pool.near.sum())
+        odds = near / max(1, len(pool.texts) - near)
+        chance = min(1, max(_LEAST_CHANCE, odds * FAR_SHARE / (1 - FAR_SHARE)))
         new = []
         while rows and len(waiting) < count:
             row = rows.pop()
-            kept = 1 if pool.labelled[row] else chance
+            kept = 1 if pool.near[row] else chance
             weight = 1 / kept if self._random.random() < kept else 0
             new.append((pool.texts[row], pool.seqs[row], weight))
             if weight and pool.texts[row] not in judged:

@@ -112,7 +112,8 @@ class Trainer:
         self._promote(*self._fit(run.number + 1 if run else 1, was_ready=False))
 
     def _step(self) -> float | None:
-        now = time.monotonic()
+        with self._training:  # A run that was asked for may leave nothing to do.
+            now = time.monotonic()
         if self._changes >= JUDGEMENTS_TO_RETRAIN or self._stream_has_grown(self._items.count()):
             start = self._rested_at
         elif self._changes:

@@ -11,11 +11,15 @@ from wenheng.errors import InputError
 from wenheng.files import Writer
 from wenheng.reports.marking import marked_runs
 from wenheng.service.items import ItemId, Text
+from wenheng.service.learning.labels import NONE_IN_FILES, as_label
 from wenheng.service.learning.model import Model
 from wenheng.service.push.subscriptions import Name
 from wenheng.service.web.api.shared import Number, Running, ShownItem, shown
 
 router = APIRouter(tags=["review"])
+
+# A word is marked if it weighs over this share of the heaviest.
+MARKED_SHARE = 0.25
 
 
 class Run(BaseModel):
@@ -75,7 +79,7 @@ def judge(judgement: Judgement, service: Running) -> Recorded:
     subject = service.items.get(judgement.id) if judgement.id else judgement.text or ""
     label = judgement.label
     if label is not None and label not in service.labels.topics():
-        label = NewLabel(label=label).label
+        label = as_label(NewLabel(label=label).label)
     return Recorded(judgement=service.feedback.judge(subject, label))
 
 
@@ -94,17 +98,18 @@ def add_label(new: NewLabel, service: Running) -> list[str]:
 
 @router.get("/labels/export", response_class=Response)
 def export_labels(service: Running, format: Literal["csv", "xlsx", "jsonl"] = "csv") -> Response:
-    """The training set, as a file for `--train`. A row that is none of the topics has no label."""
+    """The training set, as a file for `--train`. The label `none` is none of the topics."""
     rows = service.labels.training_set()
+    labels = [label or NONE_IN_FILES for _, label in rows]
     with TemporaryDirectory() as folder:
         file = Path(folder, f"labels.{format}")
-        Writer(file).write({"text": [row[0] for row in rows], "label": [row[1] for row in rows]})
+        Writer(file).write({"text": [text for text, _ in rows], "label": labels})
         headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
         return Response(file.read_bytes(), headers=headers, media_type="application/octet-stream")
 
 
 def _runs(model: Model, text: str) -> list[Run]:
-    spans = [
-        (word.start, word.end, 0) for word in model.classifier.explain(text) if word.weight > 0
-    ]
+    words = model.classifier.explain(text)
+    least = max([0, *(word.weight for word in words)]) * MARKED_SHARE
+    spans = [(word.start, word.end, 0) for word in words if word.weight > least]
     return [Run(text=run.text, marked=run.mark is not None) for run in marked_runs(text, spans)]

@@ -43,9 +43,9 @@ export function subscriptionForm(existing, labels, close) {
   return el("form.card.stack", { onsubmit: acting(save) },
     el("div.fields",
       field(t.name, name, t.nameHint),
-      field(t.threshold, threshold, t.thresholdHint),
-      field(t.destination, kind),
       el("fieldset", el("legend", t.tabs.topics), el("div.row", boxes.map((box) => el("label.check", box, box.value)))),
+      field(t.destination, kind),
+      field(t.threshold, threshold, t.thresholdHint),
       field(t.address, url, t.addressHint),
       secretField),
     el("div.row", el("button.primary", t.save), button(t.cancel, close, ".quiet")));
