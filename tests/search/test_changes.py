@@ -1,6 +1,7 @@
 import datetime
 import pickle
 import random
+import sqlite3
 
 import numpy as np
 import pandas as pd
@@ -175,3 +176,15 @@ def test_the_index_keeps_its_analyzer_until_it_is_rebuilt(build):
         Index(path, create=True, analyzer=Analyzer())
     Index(path).rebuild(analyzer=Analyzer())
     assert index.search("battery") == build({1: "batteries"}).search("battery") != []
+
+
+@pytest.mark.parametrize("error", [FileNotFoundError("mine"), sqlite3.OperationalError("mine")])
+def test_an_error_of_the_callers_source_is_not_blamed_on_the_index(build, error):
+    def texts():
+        yield "绿茶"
+        raise error
+
+    index = build()
+    with pytest.raises(type(error), match="mine"):
+        index.add([1, 2], texts())
+    assert len(index) == 0

@@ -13,6 +13,7 @@ from wenheng.search.snippets import WIDTH, make_snippet
         ("茶", "👍🏽一杯绿茶", "👍🏽一杯绿«茶»"),
         ("battery gpu", "New Batteries, ＧＰＵ", "New «Batteries», «ＧＰＵ»"),
         ("iphone", "新款iPhone15", "新款«iPhone15»"),
+        ("the price of oil", "The end of the oil", "The end of the «oil»"),
         ("ai", "email AI", "email «AI»"),
     ],
 )

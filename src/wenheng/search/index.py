@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from wenheng.atomic import StrPath
-from wenheng.errors import InputError
+from wenheng.errors import InputError, check_count
 from wenheng.search.documents import Document, Id, as_id, as_ids, batches
 from wenheng.search.hits import Hit, find_hits, find_many
 from wenheng.search.snapshot import Snapshot
@@ -58,7 +58,6 @@ class Index:
             raise InputError(f"timeout is {timeout!r}; it must be a number of seconds from 0 up")
         wanted = resolve_analyzer(analyzer)
         self.path = Path(path).expanduser().absolute()
-        self.timeout = timeout
         self._store = Store(self.path, timeout)
         if create:
             self._store.create(wanted)
@@ -156,7 +155,7 @@ class Index:
         self.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Index, timeout=self.timeout), (self.path,)
+        return partial(Index, timeout=self._store.timeout), (self.path,)
 
     def __repr__(self) -> str:
         return f"Index({str(self.path)!r})"
@@ -168,6 +167,5 @@ class Index:
 
 
 def _limit(top: Any, snapshot: Snapshot) -> int:
-    if not hasattr(top, "__index__") or top < 1:
-        raise InputError(f"top is {top!r:.40}; it must be a whole number from 1 up")
+    check_count("top", top)
     return min(operator.index(top), max(snapshot.size, 1))

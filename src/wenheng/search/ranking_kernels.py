@@ -11,7 +11,17 @@ from numpy import uintp
 
 from wenheng.arrays import Array
 from wenheng.jit import int64, kernel, pick, step
-from wenheng.search.posting_kernels import COUNT_BITS, END, K1, PEAK, PEAK_SCALE, START, tf_of
+from wenheng.search.posting_kernels import (
+    COUNT_BITS,
+    END,
+    K1,
+    PEAK,
+    PEAK_SCALE,
+    START,
+    sizes_to_starts,
+    tf_of,
+)
+from wenheng.search.prefetching import prefetch
 
 # The most that a query can score, in its units. It leaves an int32 room for rounding up.
 FULL_SCORE = 1 << 30
@@ -23,7 +33,10 @@ BIN_BITS = 21
 BINS = 2 * FULL_SCORE >> BIN_BITS
 # Looking one row up in a list costs as much as reading this many postings.
 PROBE_COST = 24
-SIZE_CLASSES = 20
+COST_CLASSES = 32
+# Postings in a cache line, and how many of each list are fetched ahead.
+LINE = 16
+AHEAD = 128
 
 
 @step
@@ -135,26 +148,31 @@ def probe(postings: Array, start: int, end: int, row: int) -> int:
 
 
 @step
-def size_class(size: int) -> int:
-    return math.frexp(float(size))[1]
+def cost_class(lists: Array, weights: Array, entry: int) -> int:
+    """From 1 up, the logarithm of a list's length for its weight; 0 for a list of no use."""
+    length = lists[entry, END] - lists[entry, START]
+    if length == 0 or weights[entry] == 0:
+        return 0
+    return min(math.frexp(1 + 8 * length / weights[entry])[1], COST_CLASSES - 1)
 
 
 @step
-def order_by_size(lists: Array, first: int, last: int, classes: Array, order: Array) -> int:
-    """Put the entries with a list into `order`, roughly shortest first. Returns their number."""
-    for size in range(len(classes)):
-        classes[size] = 0
+def order_by_cost(
+    lists: Array, weights: Array, first: int, last: int, classes: Array, order: Array
+) -> int:
+    """Put the entries with a list into `order`, roughly cheapest first. Returns their number."""
+    for cost in range(COST_CLASSES):
+        classes[cost] = 0
     for entry in range(first, last):
-        classes[size_class(lists[entry, END] - lists[entry, START])] += 1
+        classes[cost_class(lists, weights, entry)] += 1
     classes[0] = 0
-    for size in range(1, len(classes)):
-        classes[size] += classes[size - 1]
+    count = sizes_to_starts(classes)
     for entry in range(first, last):
-        size = size_class(lists[entry, END] - lists[entry, START])
-        if size:
-            order[classes[size - 1]] = entry
-            classes[size - 1] += 1
-    return int64(classes[len(classes) - 1])
+        cost = cost_class(lists, weights, entry)
+        if cost:
+            order[classes[cost]] = entry
+            classes[cost] += 1
+    return count
 
 
 @kernel
@@ -175,9 +193,11 @@ def rank_segment(
 ) -> tuple[Array, Array, Array]:
     """Each query's `top` rows among those that score its floor: offsets, rows and scores.
 
-    Short lists are read first. `threshold` is a score that `top` rows already have, and
+    Short, heavy lists are read first. `threshold` is a score that `top` rows already have, and
     `remaining` the most that the unread lists could add to a row. Once that is the smaller, no new
     row can win: the long lists then only add to candidates, and those out of reach are dropped.
+
+    `sums` and `candidates` are scratch space by row. `sums` is all zeros between queries.
     """
     offsets = np.zeros(len(query_offsets), np.int64)
     heap = np.empty(min(top, len(lengths)), np.int64)
@@ -186,7 +206,7 @@ def rank_segment(
     order = np.empty(len(weights), np.int64)
     bounds = np.empty(len(weights), np.int64)
     bins = np.empty(BINS, np.int32)
-    classes = np.empty(SIZE_CLASSES, np.int64)
+    classes = np.empty(COST_CLASSES, np.int64)
     for query in range(len(floors)):
         first, last = query_offsets[query], query_offsets[query + 1]
         most = 0.0
@@ -194,12 +214,16 @@ def rank_segment(
             most += weights[entry] * (K1 + 1)
         # A power of two, so that scores turn into units and back exactly.
         scale = math.ldexp(float(FULL_SCORE), -math.frexp(most)[1])
-        list_count = order_by_size(lists, first, last, classes, order)
+        list_count = order_by_cost(lists, weights, first, last, classes, order)
         remaining = 0
         for turn in range(list_count):
-            peak = lists[order[turn], PEAK] * peak_factor / PEAK_SCALE
-            bounds[turn] = math.ceil(weights[order[turn]] * scale * peak)
+            entry = order[turn]
+            peak = lists[entry, PEAK] * peak_factor / PEAK_SCALE
+            bounds[turn] = math.ceil(weights[entry] * scale * peak)
             remaining += bounds[turn]
+            start = lists[entry, START]
+            for index in range(start, min(start + AHEAD, lists[entry, END]), LINE):
+                prefetch(postings, index)
 
         threshold = max(int(floors[query] * scale), 1)
         count = leaders = int64(0)

@@ -9,6 +9,7 @@ import numpy as np
 
 from wenheng.arrays import Array, offsets_of
 from wenheng.errors import InputError
+from wenheng.search.catalog import explaining_errors
 from wenheng.search.documents import Batch, Id, encode_records
 from wenheng.search.posting_kernels import MAX_ROWS, invert
 from wenheng.search.segment import Segment
@@ -52,8 +53,9 @@ def _build(folder: Path, analyzer: Analyzer, group: list[Batch]) -> Segment:
     analysed = list(map_threads(lambda batch: Symbols.of(batch.texts, analyzer), group))
     arrays |= _term_arrays(analysed)
     arrays |= _record_arrays(group)
-    name, checksum = write_arrays(folder, arrays)
-    return Segment(ArrayFile(folder / name, checksum), checksum)
+    with explaining_errors(folder, "change"):
+        name, checksum = write_arrays(folder, arrays)
+        return Segment(ArrayFile(folder / name, checksum), checksum)
 
 
 def _id_arrays(ids: list[Id]) -> dict[str, list[Array]]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wenheng.search.terms import words_in
 from wenheng.text.analyzer import Analyzer
+from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS
 from wenheng.text.strings import text_of
 from wenheng.text.tokens import Tokens
 
@@ -15,7 +16,7 @@ from wenheng.text.tokens import Tokens
 WIDTH = 60
 LETTER_WIDTH = 160
 _ELLIPSIS = "…"
-# A single Han character is marked only if it weighs this share of the heaviest match.
+# A lone character or a function word is marked only at this share of the heaviest match.
 _LEAST_SHARE = 0.4
 
 # A query's terms, as their text and whether they are Han, with their weights.
@@ -55,12 +56,16 @@ class _Match(NamedTuple):
     term: str
     weight: float
 
+    @property
+    def is_minor(self) -> bool:
+        return len(self.term) == 1 or self.term in ENGLISH_FUNCTION_WORDS
+
 
 def make_snippet(text: str, terms: Terms, analyzer: Analyzer) -> Snippet:
     tokens = analyzer.tokenize([text])
     matches = sorted([*_han_matches(tokens, terms), *_word_matches(tokens, terms, analyzer.stem)])
     heaviest = max((match.weight for match in matches), default=0)
-    matches = [m for m in matches if m.end - m.start > 1 or m.weight >= _LEAST_SHARE * heaviest]
+    matches = [m for m in matches if not m.is_minor or m.weight >= _LEAST_SHARE * heaviest]
     width = LETTER_WIDTH if 2 * (tokens.folded < 0x2E80).sum() > len(text) else WIDTH
 
     first, last = _best_window(matches, width)

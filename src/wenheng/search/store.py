@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from wenheng.errors import StoredFileError
@@ -22,7 +22,7 @@ class Store:
 
     def __init__(self, folder: Path, timeout: float) -> None:
         self.folder = folder
-        self._timeout = timeout
+        self.timeout = timeout
         self._catalog_path = str(folder / CATALOG)
         self._lock = threading.Lock()
         self._catalog: Catalog | None = None
@@ -57,17 +57,18 @@ class Store:
 
     @contextmanager
     def changing(self) -> Iterator[Change]:
-        """A change that is durable when the block ends. It waits for any other writer."""
-        try:
-            with (
-                explaining_errors(self.folder, "change"),
-                locked(self.folder, self._timeout) as lock,
-            ):
-                change = Change(lock, self.latest())
-                yield change
+        """A change that is durable when the block ends. It waits for any other writer.
+
+        The block may read from the caller's own files or database, so its errors pass unchanged.
+        """
+        with ExitStack() as cleanup:
+            with explaining_errors(self.folder, "change"):
+                cleanup.callback(sweep, self.folder)
+                catalog = cleanup.enter_context(locked(self.folder, self.timeout))
+            change = Change(catalog, self.latest())
+            yield change
+            with explaining_errors(self.folder, "change"):
                 change.commit()
-        finally:
-            sweep(self.folder)
 
     def bring_up_to_date(self) -> None:
         """Rebuild an index of another analysis version, as every change does."""

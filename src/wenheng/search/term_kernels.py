@@ -125,6 +125,7 @@ def list_query_terms(
     member_offsets: Array,
     members: Array,
     most_members: int,
+    is_function_member: Array,
     is_function_word: Array,
     alphabet: Array,
     character_idf: Array,
@@ -178,6 +179,7 @@ def list_query_terms(
                 for member in range(whole, member_offsets[word - first_extra + 1]):
                     keys[count] = FIRST_WORD + members[member]
                     weights[count] = WORD_WEIGHT if member == whole else PART_WEIGHT
+                    weights[count] *= FUNCTION_FACTOR if is_function_member[members[member]] else 1
                     count += 1
         for place in range(INNER_CHARACTERS):
             if inner[place]:

@@ -21,6 +21,7 @@ from wenheng.search.term_kernels import (
     list_symbols,
 )
 from wenheng.text.analyzer import Analyzer
+from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS
 from wenheng.text.strings import Strings, text_of
 from wenheng.text.terms import TERM_TABLES
 from wenheng.text.tokens import Tokens
@@ -46,6 +47,7 @@ def words_in(term: str, stem: bool) -> tuple[str, ...]:
 class Words(NamedTuple):
     """A chunk's distinct words, and for each of its extras, the numbers of those it stands for."""
 
+    terms: list[str]
     strings: Strings
     member_offsets: Array
     members: Array
@@ -60,10 +62,11 @@ class Words(NamedTuple):
         members = [numbers.setdefault(word, len(numbers)) for group in groups for word in group]
         offsets = np.array([0, *accumulate(map(len, groups))], np.int64)
         most = max(map(len, groups))
-        return cls(Strings.of(list(numbers)), offsets, np.array(members, np.int64), most)
+        terms = list(numbers)
+        return cls(terms, Strings.of(terms), offsets, np.array(members, np.int64), most)
 
 
-_NO_WORDS = Words(Strings.of([]), np.zeros(1, np.int64), np.zeros(0, np.int64), 0)
+_NO_WORDS = Words([], Strings.of([]), np.zeros(1, np.int64), np.zeros(0, np.int64), 0)
 
 
 class Symbols(NamedTuple):
@@ -78,7 +81,7 @@ class Symbols(NamedTuple):
         tokens = analyzer.tokenize(texts, han_words=False)
         words = Words.of(tokens, analyzer.stem)
         symbols, lengths = list_symbols(
-            *_pieces(tokens), tokens.kinds, tokens.lexicon.size, *words[1:]
+            *_pieces(tokens), tokens.kinds, tokens.lexicon.size, *words[2:]
         )
         return cls(symbols, lengths, words.strings)
 
@@ -95,8 +98,9 @@ class Queries(NamedTuple):
     def of(cls, texts: Sequence[str], analyzer: Analyzer) -> "Queries":
         tokens = analyzer.tokenize(texts)
         words, lexicon = Words.of(tokens, analyzer.stem), tokens.lexicon
-        tables = (lexicon.is_function_word, lexicon.alphabet, lexicon.character_idf)
-        return cls(*list_query_terms(*_pieces(tokens), *words[1:], *tables), words.strings)
+        is_function = np.array([term in ENGLISH_FUNCTION_WORDS for term in words.terms], np.bool_)
+        tables = (is_function, lexicon.is_function_word, lexicon.alphabet, lexicon.character_idf)
+        return cls(*list_query_terms(*_pieces(tokens), *words[2:], *tables), words.strings)
 
     def term(self, entry: int) -> tuple[str, bool]:
         """An entry's folded text, and whether it is Han."""
