@@ -141,3 +141,15 @@ def test_a_subscription_is_checked_and_goes_with_its_pushes(desk, remote):
     desk.post("items", stream.items("体育", 1))
     desk.call("DELETE", f"subscriptions/{subscription}")
     assert desk.get("subscriptions") == desk.get("items")[0]["pushes"] == []
+
+
+def test_the_end_of_an_outage_ends_every_wait(desk, remote):
+    hook = remote(Reply(status=503))
+    subscription = desk.subscribe(hook.url)
+    desk.post("items", stream.distinct("体育", 1))
+    (push,) = wait_for(lambda: desk.service.dispatch.outbox.latest(subscription, "waiting", 1))
+    wait_for(lambda: len(hook.received) >= courier.OUTAGE_FAILURES)
+    desk.post("items", stream.distinct("体育", 1, seed=1))
+    desk.service.dispatch.outbox.record([push], "waiting", "HTTP 503", delay=3600)
+    hook.reply = Reply()
+    assert desk.settled(subscription) == {"sent": 2}

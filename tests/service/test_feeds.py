@@ -1,5 +1,6 @@
 import gzip
 import io
+import threading
 
 import feedparser
 import pytest
@@ -97,3 +98,17 @@ def test_redirects_stay_within_the_site():
             redirect_within_site(start, location)
     with pytest.raises(RemoteError):
         redirect_within_site("https://a.example/", "http://a.example/")
+
+
+def test_a_site_that_hangs_stalls_no_other_feed(desk, remote):
+    hanging, healthy, answer = remote(Reply(rss())), remote(Reply(rss())), threading.Event()
+    for site in (hanging, healthy):
+        desk.post("feeds", {"url": site.url})
+    hanging.reply = lambda _: answer.wait() and Reply(rss())
+    for _ in range(2):
+        desk.service.database.execute("UPDATE feeds SET polled = 1")
+        desk.service.feeds.worker.wake()
+        wait_for(lambda: desk.get("feeds")[1]["polled"] > 1)
+    assert desk.get("feeds")[0]["polled"] == 1
+    answer.set()
+    wait_for(lambda: desk.get("feeds")[0]["polled"] > 1)

@@ -131,13 +131,14 @@ def test_the_queue_has_the_least_certain_first_with_spot_checks_between(desk):
     marked = "".join(run["text"] for run in entry["runs"] if run["marked"])
     assert marked and marked in {"体育": "足球联赛", "房产": "楼盘开盘"}[entry["label"]]
     desk.post("judgements", {"id": "torn", "label": None})
-    assert "torn" not in [entry["id"] for entry in desk.get("review")]
+    desk.post("items", [{"id": "noise", "text": "！！！"}])
+    assert not {"torn", "noise"} & {e["id"] for e in desk.get("review") if not e["spot_check"]}
 
 
 def test_only_spot_checks_verify_precision(desk, remote):
     desk.post("items", stream.items("体育", 500))
-    desk.subscribe(remote().url, threshold=0.95)
-    queue = desk.get("review?count=180")
+    desk.subscribe(remote().url, threshold=0.99)
+    queue = desk.get("review?count=198")
     for spot_checks in (False, True):
         for entry in queue:
             if entry["spot_check"] == spot_checks:

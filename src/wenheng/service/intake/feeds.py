@@ -1,8 +1,8 @@
 """The feeds that are watched, and their polling."""
 
 import sqlite3
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 from wenheng.errors import InputError
 from wenheng.service.database import Database
@@ -10,19 +10,20 @@ from wenheng.service.errors import NotFoundError, RemoteError
 from wenheng.service.intake.feed_reading import Feed, fetch_feed
 from wenheng.service.intake.ingest import Ingest
 from wenheng.service.outbound import new_client
-from wenheng.service.worker import Worker, log
+from wenheng.service.worker import PAUSE_AFTER_FAULT, Worker, log
 
 # Polls wait on the network, not the processor, so this does not follow the number of cores.
 POLLS_AT_ONCE = 8
 # Allows for feeds that give only a date, or the wrong time zone.
 BACKDATING_SECONDS = 2 * 24 * 3600
-_NEXT_POLL = "coalesce(polled + 60 * minutes, 0)"
 
 
 class Feeds:
     def __init__(self, database: Database, ingest: Ingest) -> None:
         self.worker = Worker("polling feeds", self._step)
         self._database, self._ingest = database, ingest
+        self._turns = threading.Semaphore(POLLS_AT_ONCE)
+        self._under_way: set[int] = set()
 
     def all(self) -> list[sqlite3.Row]:
         return self._database.rows("SELECT * FROM feeds")
@@ -82,8 +83,25 @@ class Feeds:
         )
 
     def _step(self) -> float | None:
-        due = self._database.rows(f"SELECT * FROM feeds WHERE {_NEXT_POLL} <= ?", [time.time()])
-        with ThreadPoolExecutor(POLLS_AT_ONCE) as pool:
-            list(pool.map(self.poll, due))
-        when = self._database.value(f"SELECT min({_NEXT_POLL}) FROM feeds")
-        return None if when is None else max(0, when - time.time())
+        """Each poll has its own thread, so that a site that never finishes stalls no other."""
+        now, under_way = time.time(), self._under_way.copy()
+        waits = []
+        for feed in self.all():
+            if feed["id"] in under_way:
+                continue
+            if (wait := feed["polled"] + 60 * feed["minutes"] - now) > 0:
+                waits.append(wait)
+            else:
+                self._under_way.add(feed["id"])
+                threading.Thread(target=self._poll_in_turn, args=[feed], daemon=True).start()
+        return min(waits, default=None)
+
+    def _poll_in_turn(self, feed: sqlite3.Row) -> None:
+        try:
+            with self._turns:
+                self.poll(feed)
+        except sqlite3.Error as error:
+            log.error("feed %d: the database failed: %s", feed["id"], error)
+            time.sleep(PAUSE_AFTER_FAULT)
+        self._under_way.remove(feed["id"])
+        self.worker.wake()

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenheng.arrays import Array
+from wenheng.classify import Decisions
 from wenheng.service.database import Database, insert_new
 from wenheng.service.items import Item, Items
 from wenheng.service.learning.labels import Label
@@ -75,7 +76,7 @@ class ReviewQueue:
             recent = self._items.recent(POOL_ROWS, POOL_CHARACTERS)
             texts = list(recent)
             decisions = model.classifier.decide(texts)
-            order = np.argsort(_margins(decisions.probabilities), kind="stable").tolist()
+            order = np.argsort(_margins(decisions), kind="stable").tolist()
             near = decisions.confidence >= NEAR_CONFIDENCE
             self._pool = _Pool(model, count, texts, [*recent.values()], near, order)
         return self._pool
@@ -110,8 +111,11 @@ class ReviewQueue:
         return waiting
 
 
-def _margins(probabilities: Array) -> Array:
-    """The lead of the likeliest answer over the next, where "none" is an answer too."""
-    answers = np.sort(np.column_stack([probabilities, 1 - probabilities.sum(axis=1)]), axis=1)
-    margins: Array = answers[:, -1] - answers[:, -2]
-    return margins
+def _margins(decisions: Decisions) -> Array:
+    """The lead of the likeliest answer over the next, where "none" is an answer too.
+
+    A text with no known term has no confidence at all, and nothing to teach: it goes last.
+    """
+    classes = decisions.probabilities
+    answers = np.sort(np.column_stack([classes, 1 - classes.sum(axis=1)]), axis=1)
+    return np.where(decisions.confidence > 0, answers[:, -1] - answers[:, -2], np.inf)

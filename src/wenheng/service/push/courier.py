@@ -22,6 +22,8 @@ FIRST_DELAY_SECONDS = 1.0
 LONGEST_DELAY_SECONDS = 3600.0
 # ...and the courier backs off too, so that a dead server is not tried once for each push.
 LONGEST_REST_SECONDS = 30.0
+# A success after so many failures in a row ends an outage, and with it every push's wait.
+OUTAGE_FAILURES = 3
 # About three days.
 MAX_ATTEMPTS = 84
 
@@ -48,11 +50,13 @@ class Courier:
         self.worker.wake()
 
     def _step(self) -> float | None:
+        if (rest := self._resting_until - time.time()) > 0:
+            return rest
         to = self._subscriptions.find(self._number)
         when = self._outbox.next_time(self._number)
         if to is None or when is None:
             return None
-        if (wait := max(when, self._resting_until) - time.time()) > 0:
+        if (wait := when - time.time()) > 0:
             return wait
         with self._pacer.turn(to.terms):
             # Gathered only now, since what came during the wait belongs in the same digest.
@@ -95,8 +99,10 @@ class Courier:
     def _deliver(self, to: Subscription, pushes: Sequence[Push]) -> None:
         carried, failure = send(self.client, to, pushes)
         if failure is None:
-            self._failures = 0
             self._outbox.record(carried, "sent")
+            if self._failures >= OUTAGE_FAILURES:
+                self._outbox.hasten(to.id)
+            self._failures = 0
         else:
             self._back_off(carried, failure)
 

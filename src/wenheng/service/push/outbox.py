@@ -131,6 +131,14 @@ class Outbox:
             f"UPDATE outbox SET state = 'cancelled' WHERE id {_AMONG}", [_ids(pushes)]
         )
 
+    def hasten(self, subscription: int) -> None:
+        """Make every waiting push due now."""
+        self._database.execute(
+            "UPDATE outbox SET time = :now "
+            "WHERE subscription = :subscription AND state = 'waiting' AND time > :now",
+            {"now": time.time(), "subscription": subscription},
+        )
+
     def send_now(self, number: int) -> int:
         """Retry or release one push. Gives its subscription."""
         if not self._revive("id = ? AND state IN ('failed', 'withheld', 'waiting')", number):

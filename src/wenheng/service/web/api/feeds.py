@@ -21,7 +21,7 @@ class ShownFeed(BaseModel):
     host: str
     title: str
     minutes: int
-    polled: float | None
+    polled: float
     items: int
     error: str | None
 
