@@ -214,6 +214,12 @@ def test_a_paragraph_may_gain_a_first_line_but_no_afterthought():
     assert stay(paragraph, f"{paragraph}\n其余全部超标").kind == "addition"
 
 
+def test_books_that_are_too_far_apart_to_align_are_still_judged():
+    first, second = f"{NOTICE}\n" * 60, f"{ENGLISH_NOTICE}\n" * 90
+    assert stay(first + second, second + first) is None
+    assert stay(first + second, second + first.replace("320", "230", 1)).kind == "number"
+
+
 def test_a_text_that_says_much_more_stays():
     more = "记者走访发现，许多消费者购买调味品时更看重品牌和价格，很少留意标签上的配料表。" * 3
     assert stay(NOTICE, f"{NOTICE}\n{more}").kind == "addition"

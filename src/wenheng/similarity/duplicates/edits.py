@@ -8,6 +8,8 @@ from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 ANCHOR = 3
 # With a hint, the time follows the number of differences and not the square of the length.
 _EXPECTED_DIFFERENCES = 64
+# Books that differ in more units than this would take minutes to align, and count as one edit.
+MAX_DIFFERENCES = 10_000
 
 
 class Edit(NamedTuple):
@@ -23,6 +25,8 @@ class Edit(NamedTuple):
 
 def edits_between(old: list[str], new: list[str]) -> list[Edit]:
     """What lies between the runs of at least ANCHOR units that the two have in common."""
+    if max(len(old), len(new)) > MAX_DIFFERENCES and _are_far_apart(old, new):
+        return [_trimmed(Edit(range(len(old)), range(len(new))), old, new)]
     edits = []
     old_start = new_start = 0
     operations = Levenshtein.editops(old, new, score_hint=_EXPECTED_DIFFERENCES)
@@ -37,6 +41,10 @@ def edits_between(old: list[str], new: list[str]) -> list[Edit]:
 
 def take(units: list[str], place: range) -> list[str]:
     return units[place.start : place.stop]
+
+
+def _are_far_apart(old: list[str], new: list[str]) -> bool:
+    return Levenshtein.distance(old, new, score_cutoff=MAX_DIFFERENCES) > MAX_DIFFERENCES
 
 
 def _trimmed(edit: Edit, old: list[str], new: list[str]) -> Edit:
