@@ -1,5 +1,6 @@
 """The one source of threads. Kernels release the GIL, so plain threads use every core."""
 
+import gc
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -37,6 +38,23 @@ def thread_limit(threads: int) -> Iterator[None]:
         yield
     finally:
         _limit.reset(token)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Hold off the cycle collector while a great many lists or tuples of results are made.
+
+    They hold no cycles, yet it would walk them again and again. Whoever paused it resumes it, so
+    overlapping uses leave it as they found it.
+    """
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def map_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -23,7 +23,7 @@ from wenheng.text.strings import Strings, code_points, substrings
 from wenheng.text.terms import STEMMER_VERSION, TERM_TABLES
 from wenheng.text.tokens import Tokens
 from wenheng.text.user_words import clean_words, read_words, user_trie
-from wenheng.threads import map_threads
+from wenheng.threads import collector_paused, map_threads
 
 # Raise this with any change to our rules that gives some text other terms.
 RULES_VERSION = 1
@@ -60,7 +60,8 @@ class Analyzer:
 
     def segment_many(self, texts: Texts) -> list[list[str]]:
         """`segment` for each text, on every core."""
-        return [row for rows in map_threads(self._segment_chunk, chunks(texts)) for row in rows]
+        with collector_paused():
+            return [row for rows in map_threads(self._segment_chunk, chunks(texts)) for row in rows]
 
     def terms(self, text: str) -> list[str]:
         """The terms that get counted: folded and stemmed, with no spaces or punctuation."""
