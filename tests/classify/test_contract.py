@@ -95,6 +95,22 @@ def test_pushes_what_scores_above_the_mean_of_new_texts(model, headlines):
     assert 0.3 < decisions.pushed.mean() < 0.99
 
 
+def test_held_out_decisions_come_from_fits_without_those_rows(kind):
+    texts = [
+        *(f"球队 a{row}" for row in range(9)),
+        *(f"楼盘 b{row}" for row in range(9)),
+        "",
+        "咖啡",
+    ]
+    model = kind()
+    rows, decisions = model.fit_held_out(texts, [0] * 9 + [1] * 10 + [0])
+    found = dict(zip(rows.tolist(), decisions.labels(), strict=True))
+    assert [found[row] for row in range(19)] == [0] * 9 + [1] * 9 + [None]
+    assert decisions.score[rows == 19] < model.decide(["咖啡"]).score
+    sports = decisions.labelled & (decisions.best == 0)
+    assert model.mean_scores_[0] == pytest.approx(decisions.score[sports].mean())
+
+
 def test_a_small_class_is_found(kind, headlines):
     texts, labels = headlines({"体育": 200})
     housing = ["城东楼盘价格上涨", "郊区楼盘销售冷清", "学区楼盘受到追捧"]

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from numbers import Real
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -13,6 +12,7 @@ from wenheng import storage
 from wenheng.arrays import Array
 from wenheng.atomic import StrPath
 from wenheng.classify import explanation
+from wenheng.classify.examples import HeldOut, TrainingSet
 from wenheng.classify.labels import NONE, Labels, as_labels, class_array, encode
 from wenheng.classify.results import Decisions, Evidence, Prediction
 from wenheng.classify.table import Judged, Table
@@ -38,18 +38,21 @@ MAX_HEAP = 100_000
 MAX_HEAP_CELLS = 10_000_000
 
 
-class TrainingSet(NamedTuple):
-    texts: list[str]
-    codes: Array
-    heap: list[str]
-    synonyms: Groups
-
-
 class Model(NamedTuple):
     table: Table
     classes: Array
     mean_scores: Array
-    synonyms: Groups
+    # What the file keeps of the argument: the groups themselves, unless they are Cilin's.
+    synonyms: Groups | str | None
+
+    def decisions(self, judged: Judged, min_confidence: float = 0.0) -> Decisions:
+        scores, probabilities, best, confidence, labelled = judged
+        scores, labelled = scores[:, : len(self.classes)], labelled & (confidence >= min_confidence)
+        score = self.table.push_scores(scores, probabilities)[np.arange(len(best)), best]
+        pushed = labelled & (score > self.mean_scores[best])
+        return Decisions(
+            self.classes, best, labelled, confidence, score, pushed, scores, probabilities
+        )
 
 
 class BaseClassifier(Estimator, ABC):
@@ -64,7 +67,7 @@ class BaseClassifier(Estimator, ABC):
     _model: Model | None = None
 
     @abstractmethod
-    def _train(self, training: TrainingSet) -> tuple[Table, Array]:
+    def _train(self, training: TrainingSet) -> tuple[Table, HeldOut]:
         """The table, and the scores that labelled rows got while they were held out."""
 
     def fit(self, texts: Texts, labels: Labels, unlabeled: Texts | None = None) -> Self:
@@ -72,14 +75,18 @@ class BaseClassifier(Estimator, ABC):
 
         In an open set, the label None marks a text that is none of the classes.
         """
-        texts = as_list(texts)
-        classes, codes = encode(as_labels(labels, len(texts)))
-        heap = [] if unlabeled is None else _sample(as_list(unlabeled), len(classes))
-        self._check_classes(classes, codes, heap)
-        synonyms = () if self.synonyms is None else read_synonyms(self.synonyms)
-        table, held_out = self._train(TrainingSet(texts, codes, heap, synonyms))
-        self._model = Model(table, classes, _mean_scores(table, held_out, len(classes)), synonyms)
+        self._fit(texts, labels, unlabeled, hold_out_all=False)
         return self
+
+    def fit_held_out(
+        self, texts: Texts, labels: Labels, unlabeled: Texts | None = None
+    ) -> tuple[Array, Decisions]:
+        """`fit`, and return the positions of rows with what fits without them decided.
+
+        That is every row but a class's only text. Confidence was calibrated on these same rows, so
+        use `evaluation.cross_validate` for figures to report.
+        """
+        return self._fit(texts, labels, unlabeled, hold_out_all=True)
 
     @property
     def classes_(self) -> Array:
@@ -117,14 +124,7 @@ class BaseClassifier(Estimator, ABC):
         """All that is known of each text, as arrays."""
         model, least = self._fitted(), _checked_confidence(min_confidence)
         parts = zip(*self._map(lambda judged: judged, texts), strict=True)
-        scores, probabilities, best, confidence, labelled = map(np.concatenate, parts)
-        scores = scores[:, : len(model.classes)]
-        labelled &= confidence >= least
-        score = model.table.push_scores(scores, probabilities)[np.arange(len(best)), best]
-        pushed = labelled & (score > model.mean_scores[best])
-        return Decisions(
-            model.classes, best, labelled, confidence, score, pushed, scores, probabilities
-        )
+        return model.decisions(Judged(*map(np.concatenate, parts)), least)
 
     def predict(self, texts: Texts) -> Array:
         """Always the best label, as scikit-learn expects. `classify` can answer None."""
@@ -133,7 +133,8 @@ class BaseClassifier(Estimator, ABC):
         def best(chunk: list[str]) -> Array:
             return classes.take(table.score_chunk(chunk)[0][:, : len(classes)].argmax(axis=1))
 
-        return np.concatenate([classes[:0], *map_threads(best, chunks(texts))])
+        labels: Array = np.concatenate([classes[:0], *map_threads(best, chunks(texts))])
+        return labels
 
     def predict_proba(self, texts: Texts) -> Array:
         """Each class's probability. An open set's rows lack the probability of none."""
@@ -218,6 +219,21 @@ class BaseClassifier(Estimator, ABC):
         tags.target_tags.required = True
         return tags
 
+    def _fit(
+        self, texts: Texts, labels: Labels, unlabeled: Texts | None, *, hold_out_all: bool
+    ) -> tuple[Array, Decisions]:
+        texts = as_list(texts)
+        classes, codes = encode(as_labels(labels, len(texts)))
+        heap = [] if unlabeled is None else _sample(as_list(unlabeled), len(classes))
+        self._check_classes(classes, codes, heap)
+        groups = () if self.synonyms is None else read_synonyms(self.synonyms)
+        table, held_out = self._train(TrainingSet(texts, codes, heap, groups, hold_out_all))
+        judged = table.judge(held_out.scores, held_out.known, len(classes))
+        is_cilin = isinstance(self.synonyms, str) and self.synonyms == CILIN
+        model = Model(table, classes, np.zeros(len(classes)), CILIN if is_cilin else groups or None)
+        self._model = model._replace(mean_scores=_mean_scores(model.decisions(judged)))
+        return held_out.rows, self._model.decisions(judged)
+
     def _fitted(self) -> Model:
         if self._model is None:
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit first")
@@ -258,13 +274,8 @@ class BaseClassifier(Estimator, ABC):
     def _to_stored(self) -> storage.Stored:
         model = self._fitted()
         table = model.table.to_stored()
-        parameters = {
-            name: value.item() if isinstance(value, np.generic) else value
-            for name, value in self.get_params().items()
-            if value is None or isinstance(value, str | Real | np.generic)
-        }
-        if self.synonyms is not None and parameters.get("synonyms") != CILIN:
-            parameters["synonyms"] = model.synonyms
+        parameters = {name: _storable(value) for name, value in self.get_params().items()}
+        parameters["synonyms"] = model.synonyms
         settings = {
             "method": self.METHOD,
             "parameters": parameters,
@@ -279,8 +290,7 @@ class BaseClassifier(Estimator, ABC):
         classes, mean_scores = class_array(settings["classes"]), arrays["mean_scores"]
         if not 0 < len(classes) == len(mean_scores) <= len(table.bias):
             raise ValueError("the classes do not match the table")
-        synonyms = settings["parameters"].get("synonyms")
-        self._model = Model(table, classes, mean_scores, synonyms or ())
+        self._model = Model(table, classes, mean_scores, settings["parameters"]["synonyms"])
 
 
 def _checked_confidence(value: float) -> float:
@@ -298,11 +308,18 @@ def _sample(heap: list[str], class_count: int) -> list[str]:
     return [texts[row] for row in np.random.default_rng(0).choice(len(texts), most, replace=False)]
 
 
-def _mean_scores(table: Table, held_out: Array, class_count: int) -> Array:
+def _storable(value: object) -> object:
+    """An argument as JSON. Objects are left out: the table holds all that it needs of them."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, str | int | float):
+        return value
+    return sorted(map(str, value)) if isinstance(value, Collection) else None
+
+
+def _mean_scores(held_out: Decisions) -> Array:
     """A class that no held-out text was given takes the mean of all; with none at all, 0."""
-    known = np.ones(len(held_out), np.bool_)
-    _, probabilities, best, _, labelled = table.judge(held_out, known, class_count)
-    scores = table.push_scores(held_out, probabilities)[labelled, best[labelled]]
-    counts = np.bincount(best[labelled], minlength=class_count)
-    means = np.bincount(best[labelled], scores, class_count) / np.maximum(counts, 1)
+    best, scores = held_out.best[held_out.labelled], held_out.score[held_out.labelled]
+    counts = np.bincount(best, minlength=len(held_out.classes))
+    means = np.bincount(best, scores, len(counts)) / np.maximum(counts, 1)
     return np.where(counts > 0, means, scores.mean() if len(scores) else 0.0)

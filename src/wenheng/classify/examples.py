@@ -14,6 +14,7 @@ from wenheng.classify.lanes import new_table
 from wenheng.classify.training_kernels import accumulate, multiply
 from wenheng.errors import InputError
 from wenheng.text.batch import CHUNK_ROWS, chunks
+from wenheng.text.synonyms import Groups
 from wenheng.threads import map_threads
 from wenheng.vectors.bag import Bag
 from wenheng.vectors.keys import WORD
@@ -28,6 +29,24 @@ MOST_HELD_OUT = 5000
 MAX_TABLE_CELLS = 40_000_000
 
 _WEIGHTING = Weighting(tf="log")
+
+
+class TrainingSet(NamedTuple):
+    """What `fit` was given, checked."""
+
+    texts: list[str]
+    codes: Array
+    heap: list[str]
+    synonyms: Groups
+    hold_out_all: bool
+
+
+class HeldOut(NamedTuple):
+    """Labelled rows, each with its scores from a fit without it, and whether it had a term."""
+
+    rows: Array
+    scores: Array
+    known: Array
 
 
 class Targets(NamedTuple):
@@ -70,13 +89,12 @@ class Examples:
     vocabulary: Vocabulary
     counts: Rows
     codes: Array  # By labelled row: its class, or NONE.
-    folds: Array
+    splits: list[Split]
     class_count: int
 
     @classmethod
-    def count(
-        cls, bag: Callable[[list[str]], Bag], texts: list[str], codes: Array, heap: list[str]
-    ) -> Examples:
+    def count(cls, bag: Callable[[list[str]], Bag], training: TrainingSet) -> Examples:
+        texts, codes, heap = training.texts, training.codes, training.heap
         vocabulary = Vocabulary()
         counted = (
             # The copy lets go of the spare room behind the counts.
@@ -96,7 +114,7 @@ class Examples:
                 keep_columns(counts, kept, len(vocabulary)),
                 vocabulary.select(kept),
             )
-        return cls(vocabulary, counts, codes, assign_folds(texts, codes, FOLDS), class_count)
+        return cls(vocabulary, counts, codes, list(_splits(training)), class_count)
 
     @property
     def labelled(self) -> Array:
@@ -108,25 +126,27 @@ class Examples:
         lengths = np.diff(self.counts.offsets[len(self.codes) :])
         return len(self.codes) + np.flatnonzero(lengths)
 
-    def splits(self) -> Iterator[Split]:
-        """Folds, until enough rows have been held out: one of a large set, all of a small one."""
-        taken = 0
-        for fold in range(FOLDS):
-            rows = np.flatnonzero(self.folds == fold)
-            if len(rows) and taken < ENOUGH_HELD_OUT:
-                taken += len(rows)
-                sample = rows[:: -(-len(rows) // MOST_HELD_OUT)].copy()
-                yield Split(np.flatnonzero(self.folds != fold), sample)
-
-    def held_out_codes(self) -> Array:
-        """The classes of all the splits' held-out rows in turn."""
-        return np.concatenate([self.codes[:0], *(self.codes[s.held_out] for s in self.splits())])
+    @property
+    def held_out(self) -> Array:
+        """The held-out rows of all the splits in turn."""
+        return np.concatenate([self.labelled[:0], *(split.held_out for split in self.splits)])
 
     def targets(self, rows: Array) -> Targets:
         """Labelled rows as they are. Those marked as none share one more column."""
         columns = np.where(self.codes[rows] == NONE, self.class_count, self.codes[rows])
         column_count = self.class_count + int(self.codes.min() == NONE)
         return Targets(rows, columns.astype(np.int32), np.ones(len(rows), np.float32), column_count)
+
+
+def _splits(training: TrainingSet) -> Iterator[Split]:
+    """Folds, until enough rows have been held out: one of a large set, all of a small one."""
+    folds, taken = assign_folds(training.texts, training.codes, FOLDS), 0
+    for fold in range(FOLDS):
+        rows = np.flatnonzero(folds == fold)
+        if len(rows) and (training.hold_out_all or taken < ENOUGH_HELD_OUT):
+            taken += len(rows)
+            stride = 1 if training.hold_out_all else -(-len(rows) // MOST_HELD_OUT)
+            yield Split(np.flatnonzero(folds != fold), rows[::stride].copy())
 
 
 def keep_columns(counts: Rows, kept: Array, width: int) -> Rows:

@@ -81,7 +81,9 @@ class Heap:
                 heap_sums = self._sums(self.rows, guessed)
                 # Weights from the heap alone judge the labelled rows almost as they would new ones.
                 judged = softmax(self._scores(labelled, self._weights(heap_sums)) * scale + bias)
-                confusion = np.einsum("rk,rc->kc", known / known.sum(axis=0), judged)
+                confusion = np.zeros((self.class_count, self.class_count), np.float32)
+                np.add.at(confusion, self.codes[labelled], judged)
+                confusion /= confusion.sum(axis=1, keepdims=True)
                 shares = (shares + sizes.unmix(shares, confusion, label_shares)) / 2
         return guessed
 
@@ -98,7 +100,7 @@ class Heap:
         for number in range(OPEN_ROUNDS):
             heap_sums = [self._sums(heap_halves[half], guessed[half::2]) for half in (0, 1)]
             label_sums = [self._sums(labelled[half], known[half]) for half in label_halves]
-            weights = self._weights(sum(heap_sums) + LABEL_WEIGHT * sum(label_sums))
+            weights = self._weights(np.add(*heap_sums) + LABEL_WEIGHT * np.add(*label_sums))
             logits, scale = self._heap_logits(weights)
             if number >= SETTLING_ROUNDS:
                 bias = np.log(shares)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wenheng.arrays import Array
-from wenheng.classify.base import BaseClassifier, TrainingSet
+from wenheng.classify.base import BaseClassifier
 from wenheng.classify.calibration import Calibration, calibrate, right_columns
-from wenheng.classify.examples import Examples, Split, Targets
+from wenheng.classify.examples import Examples, HeldOut, Split, Targets, TrainingSet
 from wenheng.classify.heap import Heap
 from wenheng.classify.linear_fit import (
     BLEND_FIRMNESS,
@@ -70,10 +70,10 @@ class Classifier(BaseClassifier):
         self.analyzer = analyzer
         self.synonyms = synonyms
 
-    def _train(self, training: TrainingSet) -> tuple[Table, Array]:
+    def _train(self, training: TrainingSet) -> tuple[Table, HeldOut]:
         analyzer = keeping_whole(resolve_analyzer(self.analyzer), training.synonyms)
         features = linear_features(analyzer, training.texts)
-        examples = Examples.count(partial(bag_of, features), *training[:3])
+        examples = Examples.count(partial(bag_of, features), training)
         trainer = _Trainer(examples)
         if not len(examples.heap):
             trial = trainer.run(examples.targets, USUAL_BLEND)
@@ -82,7 +82,8 @@ class Classifier(BaseClassifier):
             if not self.open_set:
                 trial = trainer.safer(trial, trainer.run(examples.targets, USUAL_BLEND))
         table = _make_table(features, examples.vocabulary, trial, training.synonyms)
-        return table, trial.held_out
+        rows = examples.held_out
+        return table, HeldOut(rows, trial.held_out, np.diff(examples.counts.offsets)[rows] > 0)
 
 
 def linear_features(analyzer: Analyzer, texts: list[str]) -> Features:
@@ -109,8 +110,7 @@ class _Trial(NamedTuple):
 class _Trainer:
     def __init__(self, examples: Examples) -> None:
         self.examples = examples
-        self.splits = list(examples.splits())
-        self.held_codes = examples.held_out_codes()
+        self.held_codes = examples.codes[examples.held_out]
         vocabulary = examples.vocabulary
         kind_weights = np.array(list(KIND_WEIGHTS.values()))[vocabulary.kinds]
         self.base_weights = kind_weights * np.sqrt(blended_idf(vocabulary))
@@ -124,7 +124,7 @@ class _Trainer:
             fit = LinearFit(examples.counts, self.base_weights, targets)
             return fit.part_scores(split.held_out) if split else fit
 
-        fit, *scored = map_threads(work, [None, *self.splits])
+        fit, *scored = map_threads(work, [None, *examples.splits])
         assert isinstance(fit, LinearFit)
         nothing = np.zeros((len(USUAL_BLEND), 0, fit.column_count))
         parts = np.concatenate([nothing, *scored], axis=1)
@@ -161,11 +161,8 @@ def _make_table(
         pairs = synonym_pairs(synonyms, features.analyzer, vocabulary)
         weights, squares, seen = _lend(np.c_[weights, squares], seen, pairs, len(vocabulary))
     if not seen.all():
-        vocabulary, weights, squares = (
-            vocabulary.select(np.flatnonzero(seen)),
-            weights[seen],
-            squares[seen],
-        )
+        vocabulary = vocabulary.select(np.flatnonzero(seen))
+        weights, squares = weights[seen], squares[seen]
     cells = make_cells(weights, _is_term(vocabulary), np.r_[squares, UNKNOWN_SQUARE])
     return Table(features, vocabulary, cells, bias, trial.calibration.tail)
 

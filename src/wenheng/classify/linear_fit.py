@@ -35,16 +35,14 @@ class LinearFit:
     def __init__(self, counts: Rows, base_weights: Array, targets: Targets) -> None:
         self.column_count, width = targets.column_count, len(base_weights)
         self.shares = targets.shares()
-        presence = counts._replace(values=np.ones(len(counts.columns), np.float32))
-        telling = divergences(targets.sums(presence, width), self.shares, DIVERGENCE_SMOOTHING)
-        self._vectors_for(counts, base_weights, telling)
-        self.sums = targets.sums(self.vectors, width)
-        self.margins = solve_svm(self.vectors, targets, width)
-
-    def _vectors_for(self, counts: Rows, base_weights: Array, telling: Array) -> None:
+        telling = divergences(
+            _text_counts(counts, targets, width), self.shares, DIVERGENCE_SMOOTHING
+        )
         typical = telling.sum() / max(np.count_nonzero(telling > 1e-9), 1) or 1.0
         self.term_weights = base_weights * np.sqrt(telling / typical + DIVERGENCE_FLOOR)
         self.vectors = unit_vectors(counts, self.term_weights)
+        self.sums = targets.sums(self.vectors, width)
+        self.margins = solve_svm(self.vectors, targets, width)
 
     @property
     def seen(self) -> Array:
@@ -76,6 +74,11 @@ class LinearFit:
     def _biases(self) -> Array:
         intercept = INTERCEPT_VALUE * self.margins[-1, : self.column_count]
         return np.stack([intercept, 0 * intercept, 0 * intercept, np.log(self.shares)])
+
+
+def _text_counts(counts: Rows, targets: Targets, width: int) -> Array:
+    """In how many of each column's texts every feature occurs."""
+    return targets.sums(counts._replace(values=np.ones(len(counts.columns), np.float32)), width)
 
 
 def solve_svm(vectors: Rows, targets: Targets, width: int) -> Array:

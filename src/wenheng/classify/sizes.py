@@ -47,7 +47,8 @@ def ranks(labelled_logits: Array, heap_logits: Array, class_count: int) -> Array
     """For each labelled row and class, the share of the heap that is likelier to be that class."""
     labelled, heap = (softmax(each.astype(np.float64)).T for each in (labelled_logits, heap_logits))
     behind = [np.sort(heap[c]).searchsorted(labelled[c]) for c in range(class_count)]
-    return 1 - np.array(behind).T / max(len(heap_logits), 1)
+    ahead: Array = 1 - np.array(behind).T / max(len(heap_logits), 1)
+    return ahead
 
 
 class Topics:

@@ -9,9 +9,9 @@ from functools import partial
 import numpy as np
 
 from wenheng.arrays import Array
-from wenheng.classify.base import BaseClassifier, TrainingSet
+from wenheng.classify.base import BaseClassifier
 from wenheng.classify.calibration import calibrate, right_columns
-from wenheng.classify.examples import Examples, Split, Targets
+from wenheng.classify.examples import Examples, HeldOut, Split, Targets, TrainingSet
 from wenheng.classify.heap import Heap
 from wenheng.classify.linear import linear_features
 from wenheng.classify.table import bag_of, make_cells
@@ -32,8 +32,6 @@ from wenheng.vectors.weighting import Weighting
 EXPANSIONS = ("classes", "text")
 # Numerals, measure words and times, as jieba tags them.
 _IS_QUANTITY = np.isin(WORD_CLASSES, ("m", "mg", "mq", "q", "t", "tg"))
-_LEAST_OTHER_SCALE = 0.5
-_SURE_PART = 0.8
 _USUAL_POWER = np.array([2.0])
 _POWER_FIRMNESS = np.array([2.0])
 # Four characters make a phrase in Chinese. In English, more letters say no more.
@@ -83,10 +81,10 @@ class WeightSumClassifier(BaseClassifier):
         self.open_set = open_set
         self.analyzer = analyzer
 
-    def _train(self, training: TrainingSet) -> tuple[WeightSumTable, Array]:
+    def _train(self, training: TrainingSet) -> tuple[WeightSumTable, HeldOut]:
         features = Features(keeping_whole(self._checked_analyzer(), training.synonyms))
         stop_words = StopWords(features.analyzer, self.stop_words, function_words=True)
-        examples = Examples.count(partial(_content_words, features, stop_words), *training[:3])
+        examples = Examples.count(partial(_content_words, features, stop_words), training)
         pairs = synonym_pairs(training.synonyms, features.analyzer, examples.vocabulary)
         targets_of = self._targets_of(examples, features.analyzer, training)
         weigh = self._weigher(examples, pairs)
@@ -97,34 +95,26 @@ class WeightSumClassifier(BaseClassifier):
         entries, class_count = expanded(examples.counts, expansions), examples.class_count
 
         def fit(rows: Array) -> WeightSumTable:
-            targets = targets_of(rows)
-            weights = weigh(targets)
-            cells = make_cells(weights, weights.max(axis=1) > 0)
+            weights = weigh(targets_of(rows))
+            cells, bias = make_cells(weights, weights.max(axis=1) > 0), np.zeros(weights.shape[1])
             floor = float(weights[weights > 0].min(initial=1))
-            table = WeightSumTable(
-                features,
-                examples.vocabulary,
-                cells,
-                np.zeros(weights.shape[1]),
-                floor=floor,
-                expansions=expansions,
+            return WeightSumTable(
+                features, examples.vocabulary, cells, bias, floor=floor, expansions=expansions
             )
-            if len(targets.rows) > len(rows):
-                sums = table.scores(entries)[0][targets.rows]
-                table.weights[:, class_count:] *= _scale_of_others(sums, targets, class_count)
-            return table
 
         def held_out(split: Split) -> Array:
             return fit(split.training).scores(entries)[0][split.held_out]
 
-        table, splits = fit(examples.labelled), list(examples.splits())
+        table, splits, rows = fit(examples.labelled), examples.splits, examples.held_out
         scores = np.concatenate([np.zeros((0, len(table.bias))), *map_threads(held_out, splits)])
-        codes, logits = examples.held_out_codes(), table.logits(scores, class_count)
+        codes, logits = examples.codes[rows], table.logits(scores, class_count)
         right = right_columns(codes, class_count, logits.shape[1])
         (power,), tail = calibrate(
             logits[None], right, np.ones(len(codes)), _USUAL_POWER, _POWER_FIRMNESS
         )
-        return _pruned(replace(table, power=float(power), tail=tail)), scores
+        return _pruned(replace(table, power=float(power), tail=tail)), HeldOut(
+            rows, scores, scores.sum(axis=1) > 0
+        )
 
     def _checked_analyzer(self) -> Analyzer:
         check_choice("expand", self.expand, EXPANSIONS)
@@ -143,7 +133,7 @@ class WeightSumClassifier(BaseClassifier):
         if not (self.open_set and training.heap):
             return examples.targets
         features = linear_features(analyzer, training.texts)
-        detailed = Examples.count(partial(bag_of, features), *training[:3])
+        detailed = Examples.count(partial(bag_of, features), training)
         return Heap(detailed, open_set=True).sort
 
     def _weigher(self, examples: Examples, pairs: Array) -> Callable[[Targets], Array]:
@@ -159,13 +149,18 @@ class WeightSumClassifier(BaseClassifier):
             groups = np.full(len(examples.counts.offsets) - 1, -1)
             groups[targets.rows] = targets.columns
             weights = np.zeros((len(vocabulary), targets.column_count), np.float32)
+            totals = np.zeros((2, len(vocabulary)))  # In the classes, and in other text.
             for column, terms in enumerate(foregrounds(examples.counts, groups, weights.shape[1])):
+                totals[int(column >= examples.class_count), terms.columns] += terms.totals
                 found = terms.weights(idf[terms.columns], boost[terms.columns])
                 kept = heaviest(found, self.terms)
                 words, found = terms.columns[kept], found[kept]
                 weights[words, column] = found / np.linalg.norm(found / idf[words])
-                if self.expand == "classes":
-                    np.maximum.at(weights[:, column], pairs[1], weights[pairs[0], column])
+            # A sum knows nothing of sizes: a few stray texts could speak for a topic's own words.
+            outside = np.minimum(totals[1] / np.maximum(totals[0], 1), 1)
+            weights[:, examples.class_count :] *= outside[:, None]
+            if self.expand == "classes":
+                np.maximum.at(weights, pairs[1], weights[pairs[0]])
             return weights
 
         return weigh
@@ -180,16 +175,6 @@ def _content_words(features: Features, stop_words: StopWords, chunk: list[str]) 
     dropped[listed] = _IS_QUANTITY[tokens.lexicon.word_class[tokens.ids[listed]]]
     tokens.ids[dropped] = pieces.SKIPPED
     return features.count(tokens)
-
-
-def _scale_of_others(sums: Array, targets: Targets, class_count: int) -> float:
-    """A sum knows nothing of sizes, so a small kind of other text can take a whole topic.
-
-    This scales their weights down until the topics win most of what they were given.
-    """
-    leads = sums[:, :class_count].max(axis=1) / (sums[:, class_count:].max(axis=1) + 1e-9)
-    lead = np.quantile(leads, 1 - _SURE_PART * np.mean(targets.columns < class_count))
-    return float(np.clip(lead, _LEAST_OTHER_SCALE, 1))
 
 
 def _pruned(table: WeightSumTable) -> WeightSumTable:

@@ -1,7 +1,7 @@
 """`wenheng classify`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -49,7 +49,10 @@ def command(
     def label(batch: Records) -> Table:
         decisions = classifier.decide(batch.texts, min_confidence=min_confidence)
         labels = decisions.labels()
-        results: Table = {"label": labels, "confidence": decisions.confidence.round(_DECIMALS)}
+        results: dict[str, Any] = {
+            "label": labels,
+            "confidence": decisions.confidence.round(_DECIMALS),
+        }
         if push:
             results |= {"score": decisions.score.round(_DECIMALS), "push": decisions.pushed}
         if top:

@@ -112,10 +112,15 @@ class Training(OptionGroup):
         source = self.synonyms and str(self.synonyms)
         synonyms = source if source in (None, CILIN) else read_synonyms(str(source))
         shared: dict[str, Any] = {"open_set": self.open_set, "analyzer": analyzer}
-        summing = shared | {"idf": self.idf and IdfTable.open(self.idf, analyzer=analyzer)}
+        summing: dict[str, Any] = shared | {
+            "idf": self.idf and IdfTable.open(self.idf, analyzer=analyzer)
+        }
         if self.terms is not None:
             summing["terms"] = self.terms or None
-        improved = summing | {"synonyms": synonyms, "length_weight": not self.no_length_weight}
+        improved: dict[str, Any] = summing | {
+            "synonyms": synonyms,
+            "length_weight": not self.no_length_weight,
+        }
         every = (
             Classifier(synonyms=synonyms, **shared),
             WeightSumClassifier(**improved),
