@@ -51,6 +51,7 @@ def test_numbers_and_function_words_are_not_keywords():
         "百分之三十",
         "一百二十万",
         "3月份",
+        "20万欧元",
         "１２．５％",
         "https://example.com/a?id=7",
         "someone@example.com",
@@ -99,6 +100,7 @@ def test_english_phrases_end_at_verbs_and_function_words():
         ("安装Visual Studio Code以后", "Visual Studio Code"),
         ("The verdict was Google's.", "Google"),
         ("這款筆記型電腦很輕", "筆記型電腦"),
+        ("美元的走势", "美元"),
         ("乾隆的字画", "乾隆"),
     ],
 )

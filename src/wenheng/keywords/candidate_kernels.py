@@ -174,6 +174,8 @@ def wholeness(candidate: Any, role: int, in_letters: bool) -> float:
     if candidate.length > 1 and not in_letters:
         # Nothing marks off a Chinese phrase, least of all in a terse title. Coming again shows it.
         whole *= 1.15 if count > 1 else 0.8 if candidate.title_count else 0.9
+    if candidate.length > 2 and not in_letters:
+        whole *= math.sqrt(count / max(candidate.prefix_count, candidate.suffix_count))  # Cohesion.
     return float(whole)
 
 

@@ -14,6 +14,8 @@ from wenheng.text.word_classes import WORD_CLASSES
 # A word that starts with a numeral, and holds only numerals and units, is an amount: 三百万元.
 NUMERALS = "〇零一二两三四五六七八九十百千万亿第几"
 UNITS = "年月日号时点分秒天周岁元块角个位名人次条件台家种倍成余多届期章节批度米斤吨里"
+# A word that ends in one of these is a unit after an amount, and a subject anywhere else: 美元.
+CURRENCY = "元镑币"
 # An unlisted word that holds one of these is most likely two words.
 GRAMMAR = "的了是我你他她它就也都要去得很太还又在和把被给让吗呢吧啊这那有才却再已将以与及而于"
 
@@ -52,7 +54,7 @@ _LISTS = {
     """,
     roles.AMOUNT: """
         年 月 日 时 元 个 万 亿 分钟 小时 半小时 半天 半年 多家 多名 万人次 人次 百分点 年代 世纪
-        月份 年度 财年 周年 季度 点半 点钟
+        月份 年度 财年 周年 季度 点半 两大 三大 四大 五大 六大 七大 八大 九大 十大 点钟
     """,
     roles.NEGATION: """
         不 没 无 未 非 别 勿 没有 不是 不能 不会 不要 不敢 不可 不再 不得 不想 不必 不用 不许 不够
@@ -76,9 +78,9 @@ _LISTS = {
     """,
     # Words that the lexicon takes for names, amounts or adverbs.
     roles.NOUN: """
-        三维 二维 少年 青年 首都 文明 太阳 海洋 英雄 哥哥 小姐 智慧 阳光 黄金 高峰 高中 春节 中秋
-        中秋节 端午 端午节 清明节 元宵节 国庆节 圣诞节 母亲节 父亲节 情人节 元旦 除夕 唐代 宋代 明代
-        清代 汉代 唐朝 宋朝 明朝 清朝 分量 份量 第三方 一体化 老年 自然 高速
+        美元 英镑 三维 二维 少年 青年 首都 文明 太阳 海洋 英雄 哥哥 小姐 智慧 阳光 黄金 高峰 高中
+        春节 中秋 中秋节 端午 端午节 清明节 元宵节 国庆节 圣诞节 母亲节 父亲节 情人节 元旦 除夕 唐代
+        宋代 明代 清代 汉代 唐朝 宋朝 明朝 清朝 分量 份量 第三方 一体化 老年 自然 高速
     """,
     roles.SURNAME: """
         李 王 张 刘 陈 杨 赵 吴 徐 孙 胡 朱 郭 罗 郑 梁 谢 宋 唐 韩 冯 邓 曹 彭 肖 董 袁 潘 蒋 蔡 杜

@@ -85,13 +85,10 @@ def choose(
         while held and count - chosen_offsets[text] < top and bounds[0] < 0:
             row = -queue[0]
             candidate = candidates[row]
-            score = scores[row] * novelty(candidate, places, place_offsets[row], base, taken)
-            distinct = 1.0
-            for earlier in range(chosen_offsets[text], count if score else 0):
-                distinct = min(
-                    distinct, distinctness(folded, candidate, candidates[chosen[earlier]])
-                )
-            score *= distinct
+            news = novelty(candidate, places, place_offsets[row], base, taken)
+            for earlier in range(chosen_offsets[text], count if news else 0):
+                news = min(news, distinctness(folded, candidate, candidates[chosen[earlier]]))
+            score = scores[row] * news
             if score < -bounds[0]:
                 bounds[0] = -score
             else:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from itertools import chain
-from numbers import Integral
 from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from wenheng.errors import InputError
+from wenheng.errors import InputError, check_count
 from wenheng.keywords.groups import GroupedTerms, number_groups
 from wenheng.keywords.phrases import find_phrases
 from wenheng.keywords.plain import PlainMethod
@@ -93,7 +92,7 @@ class KeywordExtractor:
         `groups` has a value for each text. A text whose value is missing or "" is in no group, and
         counts among the others. The idf comes from those others alone.
         """
-        _check_top(top)
+        check_count("top", top)
         names, numbers = number_groups(groups)
         if self.plain or self.idf:
             raise InputError("groups are weighed against each other, by no other weighting or idf")
@@ -107,7 +106,7 @@ class KeywordExtractor:
     def _each(
         self, texts: Texts, top: int, present: Callable[[Found], list[Result]]
     ) -> list[Result]:
-        _check_top(top)
+        check_count("top", top)
         find = self._finder(min(int(top), np.iinfo(np.int32).max))
         parts = map_threads(
             lambda chunk: present(find(chunk)), chunks(texts, allow_tokens=self.plain)
@@ -122,11 +121,6 @@ class KeywordExtractor:
         if top > MAX_PHRASES:
             raise InputError(f"top may be at most {MAX_PHRASES:,}, except with plain TF-IDF")
         return lambda chunk: find_phrases(analyzer.tokenize(chunk), words, table, top)
-
-
-def _check_top(top: object) -> None:
-    if isinstance(top, bool) or not isinstance(top, Integral) or int(top) < 1:
-        raise InputError(f"top is {top!r}; it must be a whole number from 1 up")
 
 
 def extract_keywords(text: str, top: int = 10, **options: Any) -> list[Keyword]:

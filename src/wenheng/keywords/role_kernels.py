@@ -11,6 +11,7 @@ from wenheng.text.pieces import HAN_WORD, LETTER_WORD, NUMBER, SPACE_PIECE, USER
 NUMERAL_FLAG = 1
 UNIT_FLAG = 2
 GRAMMAR_FLAG = 4
+CURRENCY_FLAG = 8
 
 
 @step
@@ -25,18 +26,14 @@ def flagged(folded: Array, start: int, end: int, character_flags: Array, mask: i
 @step
 def han_role(folded: Array, start: int, end: int, flags: Array, role: int, after: int) -> int:
     """A Han word's role where it stands, given its own and that of the piece before it."""
-    length = end - start
-    if after == AMOUNT and (
-        role == PARTICLE
-        or (role == NEW_WORD and flagged(folded, start, start + 1, flags, UNIT_FLAG))
-    ):
-        return AMOUNT  # 3例, 两点半, 2日电
+    if after == AMOUNT and role >= NOUN:  # 两点半, 20万欧元, 2日电
+        if role == PARTICLE or flagged(folded, end - 1, end, flags, CURRENCY_FLAG):
+            return AMOUNT
+        if role == NEW_WORD and flagged(folded, start, start + 1, flags, UNIT_FLAG):
+            return AMOUNT
     if flagged(folded, start, start + 1, flags, NUMERAL_FLAG):
-        return (
-            AMOUNT
-            if flagged(folded, start, end, flags, NUMERAL_FLAG | UNIT_FLAG) == length
-            else role
-        )
+        is_amount = flagged(folded, start, end, flags, NUMERAL_FLAG | UNIT_FLAG) == end - start
+        return AMOUNT if is_amount else role
     if role == NEW_WORD and flagged(folded, start, end, flags, GRAMMAR_FLAG):
         return AMOUNT if flagged(folded, start, end, flags, NUMERAL_FLAG) > 1 else IDIOM  # 于二〇
     return role

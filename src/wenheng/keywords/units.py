@@ -168,6 +168,7 @@ def _character_flags() -> Array:
     table[code_points(chinese.NUMERALS)] |= role_kernels.NUMERAL_FLAG
     table[code_points(chinese.UNITS)] |= role_kernels.UNIT_FLAG
     table[code_points(chinese.GRAMMAR)] |= role_kernels.GRAMMAR_FLAG
+    table[code_points(chinese.CURRENCY)] |= role_kernels.CURRENCY_FLAG
     return table
 
 
