@@ -103,6 +103,12 @@ def test_an_output_never_replaces_an_input(wenheng, table, inputs):
     assert table.read_bytes() == before
 
 
+def test_nor_a_file_of_an_index(wenheng, table):
+    wenheng("index", "add", "news", table)
+    output = ["-o", "news/catalog.sqlite3", "--format", "csv"]
+    assert "one of the inputs" in wenheng("search", "news", "猫", *output, status=1).stderr
+
+
 def test_nor_the_file_on_standard_input(table):
     with table.open() as file:
         done = subprocess.run([*PROGRAM, "segment", "-o", table], stdin=file, capture_output=True)

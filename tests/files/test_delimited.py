@@ -122,6 +122,22 @@ def test_what_is_ambiguous_is_refused_with_the_cause(content, options, message):
         read(content, **options)
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("很好吃", "positive"), ("不好吃", "negative"), ("太棒了", "positive")],
+        [("中国队赢得比赛", "sports"), ("电影明天上映", "entertainment")],
+        [("电" * 30_000, "甲"), ("池" * 30_000, "乙")],
+    ],
+    ids=["short texts", "long labels", "a line to a block"],
+)
+def test_text_and_label_are_told_apart_in_either_order(rows):
+    for step in (1, -1):
+        content = "".join("\t".join(row[::step]) + "\n" for row in rows)
+        records = read(content, "train.txt", labelled=True)
+        assert list(zip(records.texts, records.labels, strict=True)) == rows
+
+
 def test_options_settle_it():
     content = "姓名,感想\n张三,很好\n"
     named = read(content, text_columns=["感想"], id_column="姓名")

@@ -18,7 +18,8 @@ def text(data, name, **options):
 
 def test_plain_text_is_as_typed():
     assert text("标题, 内容\r\n  第二行\0\r\n", "a.txt") == "标题, 内容\n  第二行\0\n"
-    assert text("", "a.txt") == ""
+    for typed in ("", '["Hello"] he said.'):
+        assert text(typed, "a.txt") == typed
 
 
 def test_lines_keep_their_numbers():

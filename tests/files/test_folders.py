@@ -77,8 +77,9 @@ def test_a_folder_or_a_file_for_each_class(make):
     assert Reader(labelled=True).read(["pos", "neg"]).labels == ["pos", "neg"]
     make({"by/体育.txt": "球队\n比赛\n", "by/房产.txt": "楼盘\n"})
     assert Reader(labelled=True, lines=True).read("by").labels == ["体育", "体育", "房产"]
-    with pytest.raises(InputError, match="no labels"):
-        Reader(labelled=True).read("pos/a.txt")
+    for loose in ("pos/a.txt", "by"):
+        with pytest.raises(InputError, match="no labels"):
+            Reader(labelled=True).read(loose)
 
 
 def test_take_across_files(make):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import xlwt
 
-from tests.files.samples import saved, xlsx
+from tests.files.samples import saved, xlsx, zipped
 from wenheng.errors import InputError
 from wenheng.files import Reader
 
@@ -130,6 +130,17 @@ def test_xls_and_what_passes_for_it():
         assert pairs(read(data, "a.xls")) == ROWS
 
 
+def test_opendocument():
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = (f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in GRID)
+    members = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": f'<table:table table:name="a">{"".join(rows)}</table:table>',
+    }
+    assert pairs(read(zipped(members), "a.ods")) == ROWS
+
+
 def test_a_stray_far_cell_is_refused_before_it_takes_all_memory():
     def stray(book):
         book.active["XFD1048576"] = "x"
@@ -147,5 +158,7 @@ def test_parquet():
     FRAME.assign(label=pd.Categorical(["科技", None])).to_parquet(file)
     records = read(file.getvalue(), "a.parquet", labelled=True)
     assert (pairs(records), records.labels) == (ROWS, ["科技", ""])
+    with pytest.raises(InputError, match="limit"):
+        read(file.getvalue(), "a.parquet", max_unpacked=10)
     with pytest.raises(InputError, match="damaged"):
         read(file.getvalue()[:-20], "a.parquet")

@@ -76,7 +76,7 @@ def _run(arguments: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     except typer.TyperException as error:
-        say(f"wenheng: {error.format_message()}")
+        say(f"wenheng: {error.format_message()} (see --help)")
         return MISUSED
     except WenhengError as error:
         return _fail(str(error))

@@ -40,7 +40,7 @@ _UNSUPPORTED = {
 }
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _HTML = re.compile(r"\s*<(?:!doctype html|html|table|meta|\?xml[^>]*>\s*<(?:!doctype )?html)", re.I)
-_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[{"])')
+_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{|\[\s*"[^"]*"\s*,)')
 
 
 def extension_of(name: str) -> str:
@@ -96,7 +96,7 @@ def _text_format(
         # Excel's "Unicode text" is a table with the extension .txt.
         cells = [cell.strip('" ') for cell in first.split(delimiter, 100)]
         named = any(map(choice.knows_text, cells)) or sum(map(choice.knows, cells)) > 1
-        if named or (bare_tables and delimiter == "\t"):
+        if named or (bare_tables and delimiter == "\t" and first.partition("\t")[2].strip()):
             rows = parse(head, delimiter, final=False).rows
             if len(rows) > 1 and is_regular(rows):
                 return "tsv" if delimiter == "\t" else "csv"

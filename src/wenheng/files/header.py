@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from statistics import median, multimode
 from typing import Any, NamedTuple
 
@@ -27,8 +28,8 @@ class Header(NamedTuple):
 
 def find_header(rows: Rows, choice: ColumnChoice, has_header: bool | None) -> Header:
     """Judge from a table's first rows. `has_header` is the user's word on it, if they gave one."""
-    typed = ([cell_text(cell).strip() for cell in row] for row in rows[: 10 * SAMPLE_ROWS])
-    filled = [(place, row) for place, row in enumerate(typed) if any(row)][:SAMPLE_ROWS]
+    typed = ([cell_text(cell).strip() for cell in row] for row in rows)
+    filled = list(islice(((at, row) for at, row in enumerate(typed) if any(row)), SAMPLE_ROWS))
     grid = [row for _, row in filled]
     at = None
     if grid and has_header is not False:
@@ -101,12 +102,20 @@ def _by_shape(grid: Rows, certain: bool) -> int | None:
     return at if numbers_beneath or longest >= 2.5 * max(map(len, row)) else None
 
 
+def _wordiness(cells: list[str]) -> int:
+    """Grows with length and with variety. In bytes, an ideograph counts for three letters."""
+    distinct = set(cells)
+    return len(distinct) * len(
+        "".join(filter(str.isalpha, "".join(c[:200] for c in distinct))).encode()
+    )
+
+
 def _guess_names(grid: Rows, choice: ColumnChoice) -> list[str]:
     """Without a header, the text is by far the wordiest column, and labels come again and again."""
     width = max(multimode(map(len, grid)), default=0)
     names = [unnamed(place) for place in range(width)]
     columns = {place: cells for place in range(width) if (cells := _column(grid, place))}
-    letters = {place: sum(map(str.isalpha, "".join(set(c)))) for place, c in columns.items()}
+    letters = {place: _wordiness(cells) for place, cells in columns.items()}
     if choice.paired or not columns:
         return names
     text, *rest = sorted(letters, key=letters.__getitem__, reverse=True)

@@ -99,7 +99,8 @@ def _rows_within(whole: Any, choice: ColumnChoice) -> list[Any]:
         return _rows_within(whole["data"], choice)
     if kinds == {dict}:
         return [{"id": key} | item for key, item in whole.items()]
-    if kinds == {str} and not any(map(choice.knows, whole)) and not choice.paired:
+    keys_are_ids = all(any(map(str.isdigit, key)) and not choice.knows(key) for key in whole)
+    if kinds == {str} and keys_are_ids and not choice.paired:
         return [{"id": key, "text": item} for key, item in whole.items()]
     return [whole]
 

@@ -6,7 +6,7 @@ MEGABYTE = 1 << 20
 
 # The text of one document, row or line.
 DOCUMENT_BYTES = 256 * MEGABYTE
-# What is held in memory whole: a workbook or Word file once unpacked, a PDF, a JSON array.
+# What is held in memory whole: a workbook or Word file once unpacked, or a JSON array.
 WHOLE_FILE_BYTES = 2048 * MEGABYTE
 # Gzip streams, so only its ratio is limited, once it has given more than a document's worth.
 GZIP_RATIO = 200

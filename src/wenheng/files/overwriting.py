@@ -22,7 +22,9 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
             raise InputError(f"cannot write {output}: there is no folder {output.parent}")
         if target.is_dir():
             raise InputError(f"cannot write {output}: it is a folder; name a file")
-        check_not_among(output, (file for path in inputs for file in _files(path)))
+        # The reader passes over some of a folder's files, such as an index's, that matter too.
+        inside = any(path.resolve() in target.parents for path in inputs)
+        check_not_among(output, [target] if inside else (f for p in inputs for f in _files(p)))
 
 
 def check_not_among(output: Path, files: Iterable[Path]) -> None:

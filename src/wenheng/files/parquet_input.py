@@ -17,6 +17,8 @@ def read_parquet(source: Source) -> Iterator[dict[str, Column]]:
         file = parquet.ParquetFile(stream, buffer_size=BLOCK_BYTES, pre_buffer=False)
         about = file.metadata
         size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
+        source.note_unpacked(size)
+        unpacked = 0
         rows = min(_MAX_ROWS, 1 + BLOCK_BYTES * about.num_rows // max(size, 1))
         if not about.num_rows:
             yield {name: [] for name in file.schema_arrow.names}
@@ -27,5 +29,7 @@ def read_parquet(source: Source) -> Iterator[dict[str, Column]]:
                     column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
                 )
                 table[free_name(name, table)] = plain
+            unpacked += sum(column.nbytes for column in table.values())
+            source.note_unpacked(unpacked)
             source.bytes_read = stream.tell()
             yield table

@@ -113,6 +113,10 @@ class Reader(ColumnChoice):
         sizes = [file.size for file in files]
         total, done, unreadable = sum(sizes), 0, 0
         several = len(files) > 1
+        # Where loose documents lack labels they all do, and one message is enough.
+        strict = not several or (
+            self.labelled and all(is_document_name(f.name) and not f.subfolder for f in files)
+        )
         for file, size in zip(files, sizes, strict=True):
             label = self._folder_label(file, several, several_named) if self.labelled else ""
             try:
@@ -128,7 +132,7 @@ class Reader(ColumnChoice):
             except (InputError, OSError) as error:
                 if isinstance(error, OSError):
                     error = InputError(f"cannot read {file.name}: {error.strerror or error}")
-                if not several or not (file.folder or is_document_name(file.name)):
+                if strict or not (file.folder or is_document_name(file.name)):
                     raise error from None
                 warnings.warn(f"skipped {error}", UnreadableFileWarning, stacklevel=3)
                 unreadable += 1

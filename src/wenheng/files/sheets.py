@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from typing import Any
 
 from python_calamine import (
@@ -21,7 +21,7 @@ from wenheng.files.roles import ColumnChoice, name_key
 from wenheng.files.source import BLOCK_BYTES, Source
 
 EVERY_SHEET = "*"
-_SLICE_ROWS = 10 * SAMPLE_ROWS
+_SLICE_ROWS = 2048
 # Cells that hold something, and not only a style.
 _FILLED = rb"[^<>]*+>\s*+<(?:\w+:)?[vif]"
 _CELL_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"' + _FILLED)
@@ -46,7 +46,7 @@ def read_workbook(
         sheets = {}
         for name in _candidates(workbook, wanted, source, choice):
             rows = _rows(workbook, name)
-            head = list(islice((row for row in rows if not is_blank(row)), _SLICE_ROWS))
+            head = list(islice(filterfalse(is_blank, rows), SAMPLE_ROWS))
             if head:
                 sheets[name] = (find_header(head, choice, has_header), head, rows)
     # Notes and summaries are passed over, but not a sheet that may go on where another ends.
@@ -109,9 +109,12 @@ def _rows(workbook: CalamineWorkbook, name: str) -> Iterator[list[Any]]:
 
 def _as_shown(cell: Any) -> Any:
     """Excel holds every number as a float, ids too."""
+    if type(cell) is str:
+        return cell or None
     if type(cell) is float and cell.is_integer() and abs(cell) < 1e21:
-        return int(Decimal(repr(cell)))
-    return None if cell == "" else cell
+        # Past 15 digits Excel shows zeros, where the float has noise.
+        return int(cell if abs(cell) < 1e15 else Decimal(repr(cell)))
+    return cell
 
 
 def _tables(rows: Iterator[list[Any]], header: Header) -> Tables:

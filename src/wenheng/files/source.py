@@ -19,6 +19,7 @@ from wenheng.files import limits
 FIRST_BLOCK_BYTES = 1 << 17
 BLOCK_BYTES = 1 << 20
 _SAMPLE_BLOCKS = 4
+_HEAD_BYTES = 1 << 22
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 
 
@@ -48,10 +49,15 @@ class Source:
         self.bytes_unpacked = max(self.bytes_unpacked, self.bytes_read)
         return data
 
+    def note_unpacked(self, size: int) -> None:
+        """Tell how much a format that streams has unpacked so far."""
+        self.bytes_unpacked = max(self.bytes_unpacked, size)
+        limits.check_size(self.name, "the unpacked size", size, self._max_unpacked or size)
+
     @property
     def head(self) -> str:
         """The first lines, for telling what kind of text this is."""
-        return self._lines[0][:FIRST_BLOCK_BYTES].decode(errors="ignore")
+        return self._lines[0][:_HEAD_BYTES].decode(errors="ignore")
 
     def blocks(self) -> Iterator[bytes]:
         """Whole lines in UTF-8, each ending in a plain line feed but perhaps the last.
@@ -115,19 +121,20 @@ class Source:
         with self.parsing("gzip"), gzip.GzipFile(fileobj=_Rejoined(self._first, self)) as unpacked:
             while chunk := unpacked.read(BLOCK_BYTES if size else FIRST_BLOCK_BYTES):
                 size += len(chunk)
-                limits.check_size(self.name, "the unpacked size", size, self._max_unpacked or size)
+                self.note_unpacked(size)
                 if size > max(limits.DOCUMENT_BYTES, limits.GZIP_RATIO * self.bytes_read):
                     raise self.error(
                         f"it unpacks to over {limits.GZIP_RATIO} times its size, which is the "
                         "limit; unpack it first"
                     )
-                self.bytes_unpacked = size
                 yield chunk
 
     @cached_property
     def _lines(self) -> tuple[bytes, Iterator[bytes]]:
         blocks = self._whole_lines()
         first = next(blocks, b"")
+        if first.count(b"\n") < 2:  # One line cannot show that a file has a record on each.
+            first += next(blocks, b"")
         if first.count(0) > 2 + len(first) // 200:
             raise self.error("it is not text (for UTF-16 with no BOM, pass --encoding utf-16-le)")
         while first.startswith(codecs.BOM_UTF8):
