@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import Analysis, Inputs, Output, output_path
+from wenheng.cli.options import Analysis, Inputs, Language, Output, output_path
 from wenheng.cli.scoring import Scoring, rounded
 from wenheng.errors import InputError
 from wenheng.files import Records
@@ -73,10 +73,7 @@ def command(
         Path | None,
         output_path("--report", metavar="FILE", help="Also write a report: .html, or plain .txt."),
     ] = None,
-    language: Annotated[
-        Literal["zh", "en"] | None,
-        typer.Option(help="The report's language. By default, that of the texts."),
-    ] = None,
+    language: Language = None,
 ) -> None:
     """Score how alike texts are, from 0 to 1: each with each, against one, or in pairs.
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import Inputs, Output, output_path
+from wenheng.cli.options import Inputs, Language, Output, Report
 from wenheng.errors import InputError
 from wenheng.files import Records
 from wenheng.files.columns import Table
@@ -38,13 +38,8 @@ def command(
         int,
         typer.Option(help="The shortest lone passage, in Chinese characters; a letter is half."),
     ] = 24,
-    report: Annotated[
-        Path | None, output_path("--report", metavar="FILE", help="Also write an HTML report.")
-    ] = None,
-    language: Annotated[
-        Literal["zh", "en"] | None,
-        typer.Option(help="The report's language. By default, that of the essays."),
-    ] = None,
+    report: Report = None,
+    language: Language = None,
 ) -> None:
     """Show the passages that essays share with each other and with sources.
 

@@ -1,12 +1,12 @@
 """`wenheng evaluate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import Analysis, Inputs, Output, output_path
+from wenheng.cli.options import Analysis, Inputs, Language, Output, Report
 from wenheng.cli.training import METHOD_HELP, METHODS, Labelled, Training
 from wenheng.errors import InputError
 from wenheng.files.columns import Table
@@ -35,13 +35,8 @@ def command(
         typer.Option(metavar="FILE", help="Score this trained model instead. Repeat for more."),
     ] = None,
     folds: Annotated[int, typer.Option(min=2, metavar="N", help="How many folds.")] = _FOLDS,
-    report: Annotated[
-        Path | None, output_path("--report", metavar="FILE", help="Also write an HTML report.")
-    ] = None,
-    language: Annotated[
-        Literal["zh", "en"] | None,
-        typer.Option(help="The report's language. By default, that of the texts."),
-    ] = None,
+    report: Report = None,
+    language: Language = None,
 ) -> None:
     """Cross-validate methods on labelled texts, or score trained models on them.
 

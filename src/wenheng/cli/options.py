@@ -10,7 +10,8 @@ The docstring is the help text. Import the library inside the function, so that 
         analysis: Analysis,
         top: Annotated[int, typer.Option(min=1, help="Keywords for each text.")] = 10,
         against: Annotated[list[Path] | None, typer.Option(help="More inputs.")] = None,
-        report: Annotated[Path | None, output_path("--report", help="An HTML page.")] = None,
+        report: Report = None,
+        language: Language = None,
     ) -> None:
         """Find keywords.
 
@@ -38,7 +39,7 @@ A whole collection:
 A result column is a list, a NumPy array or an Arrow array. Its cells may be lists, dicts,
 dataclasses or named tuples, which formats that do not nest show as `电池 (0.83); 续航 (0.41)`.
 
-Before a command runs, each `output_path` is checked against every other `Path` that it was given.
+Before a command runs, each `output_path`, such as `Report`, is checked against every other `Path`.
 A module with subcommands has `COMMANDS = {"add": add, ...}` in place of `command`, and its
 docstring is the group's help. `console.say` and `console.progress` talk to the user. Raise a
 `WenhengError` for a mistake of theirs.
@@ -51,7 +52,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -75,8 +76,18 @@ def output_path(*names: str, help: str, **settings: Any) -> Any:
     return typer.Option(*names, help=help, writable=True, readable=False, **settings)
 
 
-def _option(panel: str, name: str, metavar: str | None, help: str) -> Any:
+def panel_option(panel: str, name: str, metavar: str | None, help: str) -> Any:
+    """An option that the help lists under the heading `panel`."""
     return typer.Option(name, metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
+
+
+Report = Annotated[
+    Path | None, output_path("--report", metavar="FILE", help="Also write an HTML report.")
+]
+Language = Annotated[
+    Literal["zh", "en"] | None,
+    typer.Option(help="The report's language. By default, that of the texts."),
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,30 +96,35 @@ class Reading(OptionGroup):
 
     text_column: Annotated[
         list[str] | None,
-        _option("Input", "--text-column", "NAME", "The text's column. Repeat to use several."),
+        panel_option("Input", "--text-column", "NAME", "The text's column. Repeat to use several."),
     ] = None
     id_column: Annotated[
-        str | None, _option("Input", "--id-column", "NAME", "The ids' column.")
+        str | None, panel_option("Input", "--id-column", "NAME", "The ids' column.")
     ] = None
     label_column: Annotated[
-        str | None, _option("Input", "--label-column", "NAME", "The labels' column.")
+        str | None, panel_option("Input", "--label-column", "NAME", "The labels' column.")
     ] = None
-    lines: Annotated[bool, _option("Input", "--lines", None, "Each line is a text of its own.")] = (
-        False
-    )
+    lines: Annotated[
+        bool, panel_option("Input", "--lines", None, "Each line is a text of its own.")
+    ] = False
     header: Annotated[
         bool | None,
-        _option("Input", "--header/--no-header", None, "Whether the first row names the columns."),
+        panel_option(
+            "Input", "--header/--no-header", None, "Whether the first row names the columns."
+        ),
     ] = None
     sheet: Annotated[
-        str | None, _option("Input", "--sheet", "NAME", "A workbook's sheet, or * for all.")
+        str | None, panel_option("Input", "--sheet", "NAME", "A workbook's sheet, or * for all.")
     ] = None
     encoding: Annotated[
-        str | None, _option("Input", "--encoding", "NAME", "Such as gbk, if the guess is wrong.")
+        str | None,
+        panel_option("Input", "--encoding", "NAME", "Such as gbk, if the guess is wrong."),
     ] = None
     input_format: Annotated[
         str | None,
-        _option("Input", "--input-format", "NAME", "Such as csv, whatever the extension says."),
+        panel_option(
+            "Input", "--input-format", "NAME", "Such as csv, whatever the extension says."
+        ),
     ] = None
 
     def reader(self, *, labelled: bool = False, paired: bool = False) -> Reader:
@@ -201,7 +217,7 @@ class Output(Writer, OptionGroup):
         ),
     ] = None
     format: Annotated[
-        str | None, _option("Output", "--format", "NAME", f"One of {', '.join(FORMATS)}.")
+        str | None, panel_option("Output", "--format", "NAME", f"One of {', '.join(FORMATS)}.")
     ] = None
 
     def stream(self, batches: Iterable[Records], work: Callable[[Records], Table]) -> None:
@@ -221,14 +237,14 @@ class Analysis(OptionGroup):
 
     word: Annotated[
         list[str] | None,
-        _option("Words", "--word", "WORD", "A word that always stays whole. Repeat for more."),
+        panel_option("Words", "--word", "WORD", "A word that always stays whole. Repeat for more."),
     ] = None
     dictionary: Annotated[
         list[Path] | None,
-        _option("Words", "--dictionary", "FILE", "Such words, one a line, as for jieba."),
+        panel_option("Words", "--dictionary", "FILE", "Such words, one a line, as for jieba."),
     ] = None
     no_stem: Annotated[
-        bool, _option("Words", "--no-stem", None, "Count English words as typed, not by stem.")
+        bool, panel_option("Words", "--no-stem", None, "Count English words as typed, not by stem.")
     ] = False
 
     @property
