@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from numba.extending import is_jitted
 
 from benchmarks.classify_setups import draw_few, load_set
 from wenheng import Classifier, WeightSumClassifier
-from wenheng.classify import heap, sizes
+from wenheng.classify import heap, sizes, table_kernels, training_kernels
 from wenheng.errors import InputError
 
 WATCHED = {"体育": 20, "房产": 20}
@@ -87,6 +88,19 @@ def test_an_open_set_with_nothing_else_to_learn_from_is_refused(kind, headlines,
 def test_the_smallest_heaps_do_no_harm(kind, open_set, unlabelled):
     model = kind(open_set=open_set).fit(["球队比赛", "楼盘开盘"], ["体育", "房产"], unlabelled)
     assert model.decide(["球队比赛", "楼盘开盘"]).labels() == ["体育", "房产"]
+
+
+@both
+def test_each_kernel_compiles_once(kind, headlines):
+    texts, labels = headlines(WATCHED)
+    for open_set in (False, True):
+        model = kind(open_set=open_set).fit(texts, labels, headlines(STREAM)[0][:70])
+        model.classify(texts), model.classify(texts[:1]), model.classify([]), model.explain("球队")
+    kernels = (*vars(table_kernels).values(), *vars(training_kernels).values())
+    compiled = [
+        each for each in kernels if is_jitted(each) and not each.targetoptions.get("forceinline")
+    ]
+    assert [each.__name__ for each in compiled if len(each.signatures) > 1] == []
 
 
 @pytest.fixture(scope="module")

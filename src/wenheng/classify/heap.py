@@ -4,6 +4,8 @@ Left alone, that makes all classes about one size. So each round estimates how l
 are, from how the labelled rows fare under weights that were not fitted on them.
 """
 
+from copy import copy
+
 import numpy as np
 
 from wenheng.arrays import Array
@@ -19,6 +21,8 @@ from wenheng.vectors.weighting import Weighting
 MIN_HEAP = 1000
 """With fewer unlabelled texts than this, an open set has too little to tell what else there is."""
 
+# A fit that holds labelled rows out serves only to calibrate, and needs no more of the heap.
+MAX_TRIAL_ROWS = 10_000
 # A closed set starts again with better sizes, twice: a class that grew too large has drifted.
 ATTEMPTS = (3, 3, 11)
 OPEN_ROUNDS = 18
@@ -40,6 +44,9 @@ FIRST_SIZE = 0.2
 SETTLING_ROUNDS = 2
 # Before this round every topic looks stunted, since it has hardly learnt.
 GROWING_FROM_ROUND = 6
+# A column is a piece of a topic if its texts are this much as like the labelled ones as the
+# topic's are. Neighbouring topics reach about 0.5.
+SAME_TOPIC = 0.6
 
 
 class Heap:
@@ -59,6 +66,12 @@ class Heap:
 
     def sort(self, labelled: Array) -> Targets:
         """These labelled rows, followed by the heap with its guessed columns."""
+        heap = copy(self)
+        if len(labelled) < len(self.codes) and len(self.rows) > MAX_TRIAL_ROWS:
+            heap.rows = self.rows[np.linspace(0, len(self.rows) - 1, MAX_TRIAL_ROWS).astype(int)]
+        return heap._sort(labelled)
+
+    def _sort(self, labelled: Array) -> Targets:
         allowed = right_columns(self.codes[labelled], self.class_count, self.column_count)
         known = (allowed / allowed.sum(axis=1, keepdims=True)).astype(np.float32)
         is_open = self.column_count > self.class_count
@@ -118,7 +131,21 @@ class Heap:
             guessed = sizes.share_out(logits, shares)[0]
             others = self._scores(labelled[is_none], weights)[:, self.class_count :]
             known[is_none, self.class_count :] = softmax(others * scale)
+        self._reclaim(labelled, known, guessed)
         return guessed
+
+    def _reclaim(self, labelled: Array, known: Array, guessed: Array) -> None:
+        """Give a topic any other column that is only a piece of it, in `guessed`."""
+        likeness = self._scores(self.rows, self._sums(labelled, known))[:, : self.class_count]
+        likeness = likeness - likeness.mean(axis=0)
+        means = np.einsum("rc,rk->ck", guessed / (guessed.sum(axis=0) + 1e-6), likeness)
+        own = means.diagonal()
+        ratios = means / np.where(own > 0, own, np.inf)
+        marked_none = set(known.argmax(axis=1).tolist())
+        for column in set(range(self.class_count, self.column_count)) - marked_none:
+            if ratios[column].max() > SAME_TOPIC:
+                guessed[:, ratios[column].argmax()] += guessed[:, column]
+                guessed[:, column] = 0
 
     def _first_guess(self, labelled: Array, known: Array) -> Array:
         """Each class takes the few texts that are most like its own; the rest fall at random."""
