@@ -64,6 +64,14 @@ def test_a_table_is_built_updated_converted_and_used(wenheng):
     )
 
 
+def test_an_update_never_replaces_a_jieba_file(wenheng):
+    Path("jieba.idf").write_text("电池 2.5\n", encoding="utf-8")
+    assert (
+        "not a wenheng" in wenheng("idf", "a.csv", "-o", "jieba.idf", "--update", status=1).stderr
+    )
+    assert Path("jieba.idf").read_text("utf-8") == "电池 2.5\n"
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -45,10 +45,12 @@ def command(
     if update and for_jieba:
         raise InputError("a jieba file keeps no counts to update; keep a table, such as news.idf")
     analyzer = analysis.analyzer()
-    source = output if update else start
-    table = IdfTable.open(source, analyzer=analyzer) if source else IdfTable(analyzer=analyzer)
+    if update:  # Not `open`: a jieba file by another name would be replaced by a table.
+        table = IdfTable.load(output)
+    else:
+        table = IdfTable.open(start, analyzer=analyzer) if start else IdfTable(analyzer=analyzer)
     if table.analyzer_with(analyzer) != table.analyzer:
-        raise InputError(f"{source} was counted with other user words; build a new table for these")
+        raise InputError("the table was counted with other user words; build a new one for these")
 
     before = table.text_count
     if inputs.paths or not start:

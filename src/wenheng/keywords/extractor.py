@@ -16,7 +16,7 @@ from wenheng.keywords.results import ExplainedKeyword, Found, Keyword
 from wenheng.keywords.units import WordFilter
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts, as_text, chunks
-from wenheng.threads import map_threads
+from wenheng.threads import collector_paused, map_threads
 from wenheng.vectors.bag import Features
 from wenheng.vectors.idf_table import IdfTable
 from wenheng.vectors.vocabulary import Vocabulary
@@ -111,7 +111,8 @@ class KeywordExtractor:
         parts = map_threads(
             lambda chunk: present(find(chunk)), chunks(texts, allow_tokens=self.plain)
         )
-        return list(chain.from_iterable(parts))
+        with collector_paused():
+            return list(chain.from_iterable(parts))
 
     def _finder(self, top: int) -> Callable[[list[Any]], Found]:
         analyzer, words, table = self.analyzer, self._words, self._table
