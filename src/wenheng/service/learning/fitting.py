@@ -1,18 +1,15 @@
 """From labelled rows and a heap of stream text to a model, and whether it may replace the last."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress
 from typing import NamedTuple
 
 from wenheng.classify import MIN_HEAP, BaseClassifier, Classifier, WeightSumClassifier
-from wenheng.classify.labels import assign_folds, encode
 from wenheng.errors import InputError
 from wenheng.service.learning.held_out import Scored, clearly_worse
 from wenheng.service.learning.labels import Example
 from wenheng.service.learning.model import Model
 from wenheng.text.analyzer import Analyzer
 
-FOLDS = 5
 # So many rows marked as none show what else there is, however short the stream.
 ENOUGH_NONE_ROWS = 200
 
@@ -51,23 +48,14 @@ def fit_model(
         return Model(_fit_provisional(recipe, rows), False, [])
     open_set = not recipe.closed_set or any(label is None for _, label in rows)
 
-    def fit(chosen: Sequence[Example]) -> BaseClassifier:
-        texts, labels = zip(*chosen, strict=True)
-        return recipe.classifier(open_set).fit(texts, labels, unlabeled=heap or None)
-
-    classifier = fit(rows)
-    texts, labels = map(list, zip(*rows, strict=True))
-    folds = assign_folds(texts, encode(labels)[1], FOLDS)
-    held_out = []
-    for fold in range(FOLDS):
-        if tested := list(compress(rows, folds == fold)):
-            others = list(compress(rows, folds != fold))
-            decisions = fit(others).decide([text for text, _ in tested])
-            answers = zip(tested, decisions.labels(), decisions.score.tolist(), strict=True)
-            held_out += [
-                Scored(text, truth, label, score, weights.get(text, 0))
-                for (text, truth), label, score in answers
-            ]
+    classifier = recipe.classifier(open_set)
+    texts, labels = zip(*rows, strict=True)
+    positions, decisions = classifier.fit_held_out(texts, labels, heap or None)
+    answers = zip(positions.tolist(), decisions.labels(), decisions.score.tolist(), strict=True)
+    held_out = [
+        Scored(*rows[row], label, score, weights.get(texts[row], 0))
+        for row, label, score in answers
+    ]
     return Model(classifier, True, held_out)
 
 
