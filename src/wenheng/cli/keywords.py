@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import Analysis, Inputs, OptionGroup, Output, output_path
+from wenheng.cli.options import (
+    Analysis,
+    Inputs,
+    Language,
+    OptionGroup,
+    Output,
+    Report,
+    panel_option,
+)
 from wenheng.errors import InputError
 from wenheng.files import Records
 from wenheng.files.columns import Table
@@ -19,30 +27,36 @@ if TYPE_CHECKING:
     from wenheng.vectors.weighting import Weighting
 
 _BASES = {"2": 2.0, "e": math.e, "10": 10.0}
-
-
-def _plain(name: str, help: str) -> Any:
-    return typer.Option(name, help=help, rich_help_panel="Plain TF-IDF", show_default=False)
+_PANEL = "Plain TF-IDF"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Plain(OptionGroup):
     """The textbook's method. Each formula implies `--plain`."""
 
-    plain: Annotated[bool, _plain("--plain", "Single words, by tf times idf alone.")] = False
+    plain: Annotated[
+        bool, panel_option(_PANEL, "--plain", None, "Single words, by tf times idf alone.")
+    ] = False
     tf: Annotated[
         Literal["relative", "raw", "log", "binary", "augmented", "bm25"] | None,
-        _plain("--tf", "The tf formula. By default, relative."),
+        panel_option(_PANEL, "--tf", None, "The tf formula. By default, relative."),
     ] = None
     idf_formula: Annotated[
         Literal["smooth", "plain", "plain+1", "probabilistic", "bm25", "none"] | None,
-        _plain("--idf-formula", "With any formula, idf is the corpus's own; by default, smooth."),
+        panel_option(
+            _PANEL,
+            "--idf-formula",
+            None,
+            "With any formula, idf is the corpus's own; by default, smooth.",
+        ),
     ] = None
     base: Annotated[
-        Literal["2", "e", "10"] | None, _plain("--base", "The logarithms' base. By default, e.")
+        Literal["2", "e", "10"] | None,
+        panel_option(_PANEL, "--base", None, "The logarithms' base. By default, e."),
     ] = None
     norm: Annotated[
-        Literal["none", "l1", "l2"] | None, _plain("--norm", "Divide a text's weights by this.")
+        Literal["none", "l1", "l2"] | None,
+        panel_option(_PANEL, "--norm", None, "Divide a text's weights by this."),
     ] = None
 
     def weighting(self) -> "Weighting | None":
@@ -83,13 +97,8 @@ def command(
         list[str] | None,
         typer.Option(metavar="TAGS", help="Keep these of jieba's word classes, such as n,vn,eng."),
     ] = None,
-    report: Annotated[
-        Path | None, output_path("--report", metavar="FILE", help="Also write an HTML report.")
-    ] = None,
-    language: Annotated[
-        Literal["zh", "en"] | None,
-        typer.Option(help="The report's language. By default, that of the texts."),
-    ] = None,
+    report: Report = None,
+    language: Language = None,
 ) -> None:
     """Find each text's key words and phrases, or what sets each group of texts apart.
 
