@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Sequence
 from itertools import pairwise, repeat
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ from wenheng.search.documents import Document, Id
 from wenheng.search.snapshot import Snapshot
 from wenheng.search.snippets import Snippet, make_snippet
 from wenheng.search.terms import Queries
-from wenheng.threads import map_threads
+from wenheng.threads import collector_paused, map_threads
 
 # A thread's share of `search_many` at a time: this many queries, or fewer for a long top.
 _QUERIES_A_TURN = 256
@@ -72,16 +71,9 @@ def find_many(snapshot: Snapshot, texts: Sequence[str], top: int) -> list[list[H
     """`find_hits` on every core."""
     size = max(1, min(_QUERIES_A_TURN, _HITS_A_TURN // top))
     turns = (texts[start : start + size] for start in range(0, len(texts), size))
-    # Hits form no cycles, yet so many new objects would set off collections of the whole heap,
-    # which stop every thread for as long as the search takes.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():
         found = map_threads(lambda turn: find_hits(snapshot, turn, top), turns)
         return [hits for turn in found for hits in turn]
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 class _Search:
