@@ -107,8 +107,8 @@ def test_held_out_decisions_come_from_fits_without_those_rows(kind):
     found = dict(zip(rows.tolist(), decisions.labels(), strict=True))
     assert [found[row] for row in range(19)] == [0] * 9 + [1] * 9 + [None]
     assert decisions.score[rows == 19] < model.decide(["咖啡"]).score
-    sports = decisions.labelled & (decisions.best == 0)
-    assert model.mean_scores_[0] == pytest.approx(decisions.score[sports].mean())
+    scores = decisions.probabilities if kind is Classifier else decisions.scores
+    assert model.mean_scores_[0] == pytest.approx(scores[(rows < 9) | (rows == 19), 0].mean())
 
 
 def test_a_small_class_is_found(kind, headlines):

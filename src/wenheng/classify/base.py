@@ -28,7 +28,7 @@ from wenheng.estimator import Estimator
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, as_list, as_text, chunks
 from wenheng.text.synonyms import CILIN, Groups, Synonyms, read_synonyms
-from wenheng.threads import map_threads
+from wenheng.threads import collector_paused, map_threads
 
 Result = TypeVar("Result")
 
@@ -95,7 +95,7 @@ class BaseClassifier(Estimator, ABC):
 
     @property
     def mean_scores_(self) -> Array:
-        """By class, the mean score of the held-out texts that it was given: the push threshold."""
+        """By class, the mean score that its own texts got while held out: the push threshold."""
         return self._fitted().mean_scores
 
     def classify(self, texts: Texts, *, min_confidence: float = 0.0) -> list[Prediction]:
@@ -230,8 +230,9 @@ class BaseClassifier(Estimator, ABC):
         table, held_out = self._train(TrainingSet(texts, codes, heap, groups, hold_out_all))
         judged = table.judge(held_out.scores, held_out.known, len(classes))
         is_cilin = isinstance(self.synonyms, str) and self.synonyms == CILIN
-        model = Model(table, classes, np.zeros(len(classes)), CILIN if is_cilin else groups or None)
-        self._model = model._replace(mean_scores=_mean_scores(model.decisions(judged)))
+        push_scores = table.push_scores(judged.scores, judged.probabilities)
+        means = _mean_scores(push_scores, codes[held_out.rows], len(classes))
+        self._model = Model(table, classes, means, CILIN if is_cilin else groups or None)
         return held_out.rows, self._model.decisions(judged)
 
     def _fitted(self) -> Model:
@@ -249,7 +250,8 @@ class BaseClassifier(Estimator, ABC):
 
         if type(texts) is list and len(texts) == 1:  # Chunks and threads would double its time.
             return (work([as_text(texts[0])]),)
-        return list(map_threads(work, chunks(texts))) or (work([]),)
+        with collector_paused():
+            return list(map_threads(work, chunks(texts))) or (work([]),)
 
     def _check_classes(self, classes: Array, codes: Array, heap: list[str]) -> None:
         marked_none = int(np.count_nonzero(codes == NONE))
@@ -317,9 +319,9 @@ def _storable(value: object) -> object:
     return sorted(map(str, value)) if isinstance(value, Collection) else None
 
 
-def _mean_scores(held_out: Decisions) -> Array:
-    """A class that no held-out text was given takes the mean of all; with none at all, 0."""
-    best, scores = held_out.best[held_out.labelled], held_out.score[held_out.labelled]
-    counts = np.bincount(best, minlength=len(held_out.classes))
-    means = np.bincount(best, scores, len(counts)) / np.maximum(counts, 1)
-    return np.where(counts > 0, means, scores.mean() if len(scores) else 0.0)
+def _mean_scores(scores: Array, codes: Array, class_count: int) -> Array:
+    """Each class's mean score for its own rows. One that has none takes the mean of all, or 0."""
+    rows = np.flatnonzero(codes != NONE)
+    own, counts = scores[rows, codes[rows]], np.bincount(codes[rows], minlength=class_count)
+    means = np.bincount(codes[rows], own, class_count) / np.maximum(counts, 1)
+    return np.where(counts > 0, means, own.mean() if len(own) else 0.0)
