@@ -15,7 +15,7 @@ import atexit, sys
 from benchmarks.measure import peak_megabytes
 atexit.register(lambda: print(peak_megabytes(), file=sys.stderr))
 """
-COMMAND = "from wenheng.cli import main; main()"
+COMMAND = "from wenheng.cli import main; sys.exit(main())"
 
 
 def run_python(code: str, *arguments: object, **environment: object) -> Run:
