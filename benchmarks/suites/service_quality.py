@@ -9,8 +9,8 @@ from benchmarks.replay import Outcome, replay
 
 TOPIC_COUNT = 3
 # Each draws its own topics, labels and stream. None of these was used to tune the service.
-SEEDS = (101, 102, 103, 104)
-JUDGEMENTS = (0, 100, 250, 500)
+SEEDS = range(201, 207)
+JUDGEMENTS = (0, 100, 200, 350, 500)
 # Verifying a precision takes longer, so the queue alone goes on to these.
 MORE_JUDGEMENTS = (750, 1000)
 WANTED = (0.9, 0.95)

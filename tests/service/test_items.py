@@ -120,3 +120,9 @@ def test_stateless_endpoints_give_the_library_s_answers_and_store_nothing(desk):
     labels = desk.post("classify", {"texts": ["楼盘开盘", "！！！"]})
     assert [each["label"] for each in labels] == ["房产", None]
     assert desk.get("status")["items"] == 0
+
+
+def test_json_sent_as_a_form_names_the_missing_header(desk):
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    response = desk.client.post("/api/compare", content='{"a": "x", "b": "y"}', headers=form)
+    assert "Content-Type" in response.json()["detail"]

@@ -12,6 +12,9 @@ from wenheng.text.analyzer import Analyzer
 
 # So many rows marked as none show what else there is, however short the stream.
 ENOUGH_NONE_ROWS = 200
+# The shares of held-out rows that a new model may not lose; see `may_replace`.
+CLEAR_LOSS = 0.05
+COLLAPSE = 0.4
 
 
 class Recipe(NamedTuple):
@@ -70,8 +73,10 @@ def _fit_provisional(recipe: Recipe, rows: Sequence[Example]) -> BaseClassifier:
 def may_replace(old: Model, new: Model) -> bool:
     """Not if the new model is clearly worse on rows that neither was fitted on.
 
-    Rows that the old model already had are also compared apart, since a run of wrong judgements
-    agrees with itself. Rows that go to a new label are left out: the old model could not know it.
+    A run of wrong judgements agrees with itself, so the rows that the old model already had are
+    also compared apart. Among those, losing some to "none" is the usual price of learning what is
+    not wanted, and only a collapse counts. Rows that go to a new label are left out, since the old
+    model could not know it.
     """
     if not old.ready:
         return True
@@ -80,12 +85,14 @@ def may_replace(old: Model, new: Model) -> bool:
     fresh = [row for row in rows if row.text not in known]
     answers = old.classifier.decide([row.text for row in fresh]).labels()
     on_fresh = [(a == r.truth, r.label == r.truth) for a, r in zip(answers, fresh, strict=True)]
-    on_known = [
-        (known[row.text].label == row.truth, row.label == row.truth)
-        for row in rows
-        if row.text in known
-    ]
-    return not (clearly_worse(on_known) or clearly_worse(on_known + on_fresh))
+    kept = [row for row in rows if row.text in known]
+    on_known = [(known[row.text].label == row.truth, row.label == row.truth) for row in kept]
+    between_topics = [pair for pair, row in zip(on_known, kept, strict=True) if row.label]
+    return not (
+        clearly_worse(on_known + on_fresh, CLEAR_LOSS)
+        or clearly_worse(between_topics, CLEAR_LOSS)
+        or clearly_worse(on_known, COLLAPSE)
+    )
 
 
 def check_examples(recipe: Recipe, rows: Sequence[Example]) -> None:

@@ -12,8 +12,6 @@ TOLERANCE = 0.05
 _Z = 1.645
 # With fewer spot checks than this, a share is not shown and no threshold is drawn from them.
 MIN_CHECKS = 30
-# A model is clearly worse if it loses this share of the rows, beyond what chance explains.
-CLEAR_LOSS = 0.05
 _SIGNIFICANT = 2.5
 
 
@@ -93,8 +91,11 @@ def _share(outcomes: Sequence[tuple[float, bool]]) -> Share:
     return Share(value, _Z * math.sqrt(centre * (1 - centre) / size), len(outcomes))
 
 
-def clearly_worse(outcomes: Sequence[tuple[bool, bool]]) -> bool:
-    """A sign test. Each outcome says whether the old and the new model got a row right."""
+def clearly_worse(outcomes: Sequence[tuple[bool, bool]], share: float) -> bool:
+    """Whether the new model loses over this share of the rows, and more than chance explains.
+
+    Each outcome says whether the old and the new model got a row right.
+    """
     lost = sum(old and not new for old, new in outcomes)
     won = sum(new and not old for old, new in outcomes)
-    return lost - won > max(CLEAR_LOSS * len(outcomes), _SIGNIFICANT * math.sqrt(lost + won))
+    return lost - won > max(share * len(outcomes), _SIGNIFICANT * math.sqrt(lost + won))

@@ -162,7 +162,7 @@ class Trainer:
 
     def _turn_down(self, run: Run, problem: str) -> None:
         self.latest = run._replace(time=time.time(), problem=problem)
-        log.warning("the new model is not used: %s", problem)
+        log.warning("the model stays as it was; retraining ended with: %s", problem)
 
 
 def _file_name(run: Run) -> str:

@@ -55,6 +55,8 @@ async def _refused(request: Request, error: WenhengError) -> JSONResponse:
 
 async def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
     """Names each fault and its place. FastAPI's answer repeats the input, which may be a secret."""
+    if isinstance(getattr(error, "body", None), bytes):
+        return JSONResponse({"detail": "send JSON with 'Content-Type: application/json'"}, 415)
     faults = []
     for fault in error.errors()[:_FAULTS_SHOWN]:
         place = ".".join(map(str, fault["loc"])) or "body"
