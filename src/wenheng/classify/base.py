@@ -138,7 +138,9 @@ class BaseClassifier(Estimator, ABC):
 
     def predict_proba(self, texts: Texts) -> Array:
         """Each class's probability. An open set's rows lack the probability of none."""
-        return np.concatenate([*self._map(lambda judged: judged.probabilities, texts)])
+        parts = self._map(lambda judged: judged.probabilities, texts)
+        probabilities: Array = np.concatenate([*parts])
+        return probabilities
 
     def top_labels(self, texts: Texts, top: int = 3) -> list[list[Prediction]]:
         """Each text's likeliest labels, best first; none where `classify` gives no label."""

@@ -47,6 +47,8 @@ GROWING_FROM_ROUND = 6
 # A column is a piece of a topic if its texts are this much as like the labelled ones as the
 # topic's are. Neighbouring topics reach about 0.5.
 SAME_TOPIC = 0.6
+# With it, the topic may pass its measured size by this factor.
+ROOM = 1.2
 
 
 class Heap:
@@ -131,11 +133,11 @@ class Heap:
             guessed = sizes.share_out(logits, shares)[0]
             others = self._scores(labelled[is_none], weights)[:, self.class_count :]
             known[is_none, self.class_count :] = softmax(others * scale)
-        self._reclaim(labelled, known, guessed)
+        self._reclaim(labelled, known, guessed, topics.measured)
         return guessed
 
-    def _reclaim(self, labelled: Array, known: Array, guessed: Array) -> None:
-        """Give a topic any other column that is only a piece of it, in `guessed`."""
+    def _reclaim(self, labelled: Array, known: Array, guessed: Array, measured: Array) -> None:
+        """Give a topic any other column that is only a piece of it, if it has room for that."""
         likeness = self._scores(self.rows, self._sums(labelled, known))[:, : self.class_count]
         likeness = likeness - likeness.mean(axis=0)
         means = np.einsum("rc,rk->ck", guessed / (guessed.sum(axis=0) + 1e-6), likeness)
@@ -143,8 +145,10 @@ class Heap:
         ratios = means / np.where(own > 0, own, np.inf)
         marked_none = set(known.argmax(axis=1).tolist())
         for column in set(range(self.class_count, self.column_count)) - marked_none:
-            if ratios[column].max() > SAME_TOPIC:
-                guessed[:, ratios[column].argmax()] += guessed[:, column]
+            topic = ratios[column].argmax()
+            joined = guessed[:, topic] + guessed[:, column]
+            if ratios[column, topic] > SAME_TOPIC and joined.mean() < ROOM * measured[topic]:
+                guessed[:, topic] = joined
                 guessed[:, column] = 0
 
     def _first_guess(self, labelled: Array, known: Array) -> Array:

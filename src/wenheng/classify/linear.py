@@ -41,6 +41,9 @@ CHARACTERS = characters.TERM_CHARACTERS | characters.PUNCTUATION | characters.SP
 UNKNOWN_SQUARE = 8 * DIVERGENCE_FLOOR
 # The heap is dropped when it costs the held-out rows this many standard errors of accuracy.
 CLEARLY_WORSE = 1.0
+# Added to the logits of an open set's other columns. Near the border F1 hardly changes, and a wrong
+# label costs its reader more than a missing one.
+CAUTION = 0.5
 _SAMPLE_TEXTS = 1000
 _SAMPLE_CHARACTERS = 200
 
@@ -82,6 +85,8 @@ class Classifier(BaseClassifier):
             if not self.open_set:
                 trial = trainer.safer(trial, trainer.run(examples.targets, USUAL_BLEND))
         table = _make_table(features, examples.vocabulary, trial, training.synonyms)
+        for logits in (table.bias, trial.held_out):
+            logits[..., examples.class_count :] += CAUTION
         rows = examples.held_out
         return table, HeldOut(rows, trial.held_out, np.diff(examples.counts.offsets)[rows] > 0)
 

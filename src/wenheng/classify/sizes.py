@@ -16,7 +16,7 @@ PRIOR_PULL = 0.01
 FIRST_QUANTILE, LAST_QUANTILE = 0.25, 0.75
 MIN_ROWS_TO_MEASURE = 8
 # A topic is made to grow once it has less than this part of its measured size.
-STUNTED = 0.6
+STUNTED = 0.52
 # The measure errs upwards, since no ranking is perfect. A topic may have this much of it.
 CAP = 0.95
 MAX_TOPIC_SHARE = 0.97
@@ -61,6 +61,8 @@ class Topics:
 
     def __init__(self, class_count: int) -> None:
         self._growing = np.zeros(class_count, np.bool_)
+        self.measured = np.zeros(class_count)
+        """Each topic's latest measure, or 0 where it has too few labelled rows."""
 
     def corrected(
         self, found: Array, previous: Array, ranks: Array, codes: Array, may_grow: bool
@@ -71,7 +73,7 @@ class Topics:
             own = codes == topic
             if np.count_nonzero(own) < MIN_ROWS_TO_MEASURE:
                 continue
-            size = _measure(np.sort(ranks[own, topic]))
+            size = self.measured[topic] = _measure(np.sort(ranks[own, topic]))
             # Labels chosen for being doubtful rank low too, but among rows that are not the topic.
             gained = codes[
                 (ranks[:, topic] > min(STUNTED * size, shares[topic])) & (ranks[:, topic] < size)
