@@ -23,7 +23,7 @@ def checks(count, seed):
 
 @pytest.mark.parametrize("wanted", [0.8, 0.9, 0.95])
 def test_a_verified_threshold_lands_within_the_tolerance(wanted):
-    cutoffs = [cutoff_for(checks(1200, seed), {"a"}, wanted) for seed in range(200)]
+    cutoffs = [cutoff_for(checks(1600, seed), {"a"}, wanted) for seed in range(200)]
     misses = [abs((1 + cutoff.score) / 2 - wanted) for cutoff in cutoffs if cutoff.verified]
     assert len(misses) > 100
     assert sum(miss <= 0.05 for miss in misses) / len(misses) >= 0.9

@@ -56,7 +56,7 @@ def fit_model(
     positions, decisions = classifier.fit_held_out(texts, labels, heap or None)
     answers = zip(positions.tolist(), decisions.labels(), decisions.score.tolist(), strict=True)
     held_out = [
-        Scored(*rows[row], label, score, weights.get(texts[row], 0))
+        Scored(texts[row], labels[row], label, score, weights.get(texts[row], 0))
         for row, label, score in answers
     ]
     return Model(classifier, True, held_out)

@@ -54,13 +54,15 @@ def cutoff_for(checks: Sequence[Scored], labels: Collection[str], precision: flo
     ranked = sorted((row for row in checks if row.label in labels), key=lambda row: -row.score)
     if len(ranked) < MIN_CHECKS:
         return Cutoff(None, False, len(ranked), needed)
+    # The lowest threshold that passes is one that was lucky, so aim a little high.
+    aim = precision + min(TOLERANCE / 2, (1 - precision) / 4)
     right = total = 0.0
     reach = 0
     for count, row in enumerate(ranked, 1):
         right += row.weight * (row.label == row.truth)
         total += row.weight
         tied = count < len(ranked) and ranked[count].score == row.score
-        if right >= precision * total and not tied:
+        if right >= aim * total and not tied:
             reach = count
     return Cutoff(ranked[max(reach, MIN_CHECKS) - 1].score, reach >= needed, reach, needed)
 
