@@ -131,16 +131,15 @@ class BaseClassifier(Estimator, ABC):
         table, classes = self._fitted()[:2]
 
         def best(chunk: list[str]) -> Array:
-            return classes.take(table.score_chunk(chunk)[0][:, : len(classes)].argmax(axis=1))
+            scores = table.score_chunk(chunk)[0][:, : len(classes)]
+            labels: Array = classes.take(scores.argmax(axis=1))
+            return labels
 
-        labels: Array = np.concatenate([classes[:0], *map_threads(best, chunks(texts))])
-        return labels
+        return np.concatenate([classes[:0], *map_threads(best, chunks(texts))])
 
     def predict_proba(self, texts: Texts) -> Array:
         """Each class's probability. An open set's rows lack the probability of none."""
-        parts = self._map(lambda judged: judged.probabilities, texts)
-        probabilities: Array = np.concatenate([*parts])
-        return probabilities
+        return np.concatenate([*self._map(lambda judged: judged.probabilities, texts)])
 
     def top_labels(self, texts: Texts, top: int = 3) -> list[list[Prediction]]:
         """Each text's likeliest labels, best first; none where `classify` gives no label."""

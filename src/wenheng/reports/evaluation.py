@@ -13,7 +13,7 @@ from wenheng.reports.page import Label, language_of, render
 if TYPE_CHECKING:
     from wenheng.classify.evaluation import Coverage, Evaluation, Suspect
 
-MAX_MATRIX_CLASSES = 24
+MAX_MATRIX_CLASSES = 20
 _SUSPECTS = 30
 _EXCERPT = 200
 # The chart's precision axis starts at a multiple of this.
