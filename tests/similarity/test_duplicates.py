@@ -198,3 +198,15 @@ def test_synonyms_make_texts_safe_to_drop():
 def test_a_bad_threshold_is_refused(threshold):
     with pytest.raises(WenhengError, match="threshold"):
         find_duplicates(["猫"], threshold)
+
+
+def test_texts_of_like_length_have_the_score_that_compare_gives():
+    words = ["电池", "续航", "工厂", "量产", "研究", "市场", "价格", "汽车", "材料", "安全", "技术"]
+    for count in (30, 60, 120):
+        texts = [
+            "，".join(words[n % kinds] for n in range(length))
+            for length, kinds in ((count, 8), (count + 9, 9), (2 * count, 11))
+        ]
+        scores = Comparison(texts).matrix()
+        pairs = list(find_duplicates(texts, 0.1).pairs())
+        assert [score for *_, score in pairs] == [scores[0, 1], scores[0, 2], scores[1, 2]]

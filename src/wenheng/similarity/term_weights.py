@@ -13,6 +13,11 @@ from wenheng.text.strings import Strings
 from wenheng.vectors import keys as layout
 from wenheng.vectors.vocabulary import Vocabulary
 
+# A text is wholly short up to the first number of words, and wholly long from the second.
+SHORT_WORDS, LONG_WORDS = 40, 200
+# Lengths are alike up to the first ratio, and far apart from the second.
+ALIKE, FAR_APART = 2, 3
+
 HAN_WORD, LONE_HAN, GUESSED_HAN, OTHER_WORD, NUMBER, CHARACTER, DECISIVE, LETTER_TRIPLE = range(8)
 
 # Factors on the idf: in a long text, and in a short one. A typo breaks a word into lone characters
@@ -36,6 +41,28 @@ _DECISIVE_KEYS = np.array(
         for character in "两二三四五六七八九十不没无未"
     ]
 )
+
+
+def shortness_of(words: Array) -> Array:
+    """From 1 for a short text to 0 for a long one."""
+    within = np.minimum(np.maximum(words, SHORT_WORDS), LONG_WORDS)
+    shortness: Array = np.log(LONG_WORDS / within) / np.log(LONG_WORDS / SHORT_WORDS)
+    return shortness
+
+
+def reweighed(words: Array, shortness: Array, lefts: Array, rights: Array) -> Array:
+    """The shortness at which to weigh the shorter text of each pair.
+
+    That is its own where the lengths are alike, as those of duplicates are, so that the join and
+    `compare` agree. Where they are far apart it is the longer one's, or a short text would be more
+    like any other short text than like a long one on its subject.
+    """
+    ours, theirs = words[lefts], words[rights]
+    ratios = np.maximum(ours, theirs) / np.maximum(np.minimum(ours, theirs), 1)
+    apart = np.interp(ratios, (ALIKE, FAR_APART), (0, 1))
+    ours, theirs = shortness[lefts], shortness[rights]
+    wanted: Array = np.maximum(ours, theirs) - apart * np.abs(ours - theirs)
+    return wanted
 
 
 def weight_table(vocabulary: Vocabulary, idf: Array, user_columns: Array) -> Array:

@@ -7,13 +7,10 @@ from numpy import uintp
 
 from wenheng.arrays import Array
 from wenheng.jit import kernel, step
+from wenheng.similarity.term_weights import LONG_WORDS
 from wenheng.text.pieces import LETTER_WORD, USER_WORD
 from wenheng.vectors.weighting_kernels import log_tf
 
-# A text is wholly short up to the first number of words, and wholly long from the second.
-SHORT_WORDS = 40
-LONG_WORDS = 200
-FADE = math.log(LONG_WORDS / SHORT_WORDS)
 # Columns of a table of weights.
 IN_LONG = 0
 IN_SHORT = 1
@@ -23,7 +20,7 @@ SCORE_STEPS = 1e10
 
 
 @kernel
-def measure_shortness(
+def count_words(
     piece_offsets: Array,
     bounds: Array,
     ids: Array,
@@ -31,27 +28,27 @@ def measure_shortness(
     kinds: Array,
     is_function_word: Array,
 ) -> Array:
-    """From 1 for a short text to 0 for a long one.
+    """The number of words in each text.
 
     A long text gives its characters and letter triples no weight, so its `classes` and `kinds` are
     blanked here to save counting them. So is the kind of each function word, whose letters would
     otherwise weigh as much as any word's.
     """
-    shortness = np.empty(len(piece_offsets) - 1, np.float64)
-    for text in range(len(shortness)):
+    lengths = np.empty(len(piece_offsets) - 1, np.int64)
+    for text in range(len(lengths)):
         first, last = piece_offsets[text], piece_offsets[text + 1]
         words = 0
         for piece in range(uintp(first), uintp(last)):
             words += ids[piece] >= 0
             if kinds[piece] == LETTER_WORD and is_function_word[ids[piece]]:
                 kinds[piece] = USER_WORD
-        shortness[text] = math.log(LONG_WORDS / min(max(words, SHORT_WORDS), LONG_WORDS)) / FADE
+        lengths[text] = words
         if words >= LONG_WORDS:
             for position in range(bounds[first], bounds[last]):
                 classes[uintp(position)] = 0
             for piece in range(first, last):
                 kinds[uintp(piece)] = USER_WORD
-    return shortness
+    return lengths
 
 
 @step
@@ -99,10 +96,10 @@ def cosine_with(offsets: Array, columns: Array, values: Array, row: int, dense: 
 
 
 @step
-def lengthening(table: Array, column: int, shorter: float, longer: float) -> float:
-    """The factor that takes a weight from one text's shortness to a longer text's."""
-    weight = weight_at(table, column, shorter)
-    return weight_at(table, column, longer) / weight if weight else 0.0
+def lengthening(table: Array, column: int, own: float, wanted: float) -> float:
+    """The factor that takes a weight from one shortness to another."""
+    weight = weight_at(table, column, own)
+    return weight_at(table, column, wanted) / weight if weight else 0.0
 
 
 @kernel
@@ -114,8 +111,9 @@ def pair_cosines(
     table: Array,
     lefts: Array,
     rights: Array,
+    wanted: Array,
 ) -> Array:
-    """The cosine of each pair of rows, once both are weighed as the longer one is.
+    """The cosine of each pair of rows, once the shorter is weighed at its `wanted` shortness.
 
     A run of pairs with one left row spreads it once.
     """
@@ -126,17 +124,17 @@ def pair_cosines(
         if pair == 0 or left != lefts[pair - 1]:
             spread(offsets, columns, values, lefts[max(pair - 1, 0)], 0.0, dense)
             spread(offsets, columns, values, left, 1.0, dense)
-        if shortness[left] == shortness[right]:
+        short_row = left if shortness[left] > shortness[right] else right
+        own = shortness[short_row]
+        if own == wanted[pair]:
             scores[pair] = cosine_with(offsets, columns, values, right, dense)
             continue
-        short_row = left if shortness[left] > shortness[right] else right
-        shorter, longer = shortness[short_row], min(shortness[left], shortness[right])
         product = square = 0.0
         for entry in range(offsets[right], offsets[right + 1]):
             if dense[columns[entry]]:
-                factor = lengthening(table, columns[entry], shorter, longer)
+                factor = lengthening(table, columns[entry], own, wanted[pair])
                 product += values[entry] * dense[columns[entry]] * factor
         for entry in range(offsets[short_row], offsets[short_row + 1]):
-            square += (values[entry] * lengthening(table, columns[entry], shorter, longer)) ** 2
+            square += (values[entry] * lengthening(table, columns[entry], own, wanted[pair])) ** 2
         scores[pair] = rounded(product / math.sqrt(square)) if product else 0.0
     return scores

@@ -13,8 +13,8 @@ import numpy as np
 from wenheng.arrays import Array, offsets_of, rows_of
 from wenheng.errors import InputError, check_count
 from wenheng.similarity.rewording import reword
-from wenheng.similarity.term_weights import weight_table
-from wenheng.similarity.vector_kernels import measure_shortness, pair_cosines, weigh_by_length
+from wenheng.similarity.term_weights import LONG_WORDS, reweighed, shortness_of, weight_table
+from wenheng.similarity.vector_kernels import count_words, pair_cosines, weigh_by_length
 from wenheng.text.analyzer import DEFAULT_ANALYZER, Analyzer, resolve_analyzer
 from wenheng.text.batch import CHUNK_ROWS, chunks
 from wenheng.text.characters import HAN
@@ -84,8 +84,9 @@ class TextVectors:
             weighed = self._weigh_by_length(idf)
         else:
             weighed = self._weigh_words(weighting, stop_words, max_terms)
-        self.rows, self.shortness, self.weights = weighed
-        """The vectors, how short each text is, and the table from `weight_table`."""
+        self.rows, self._words, self.weights = weighed
+        """The vectors, each text's number of words, and the table from `weight_table`."""
+        self._shortness = shortness_of(self._words)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -95,21 +96,18 @@ class TextVectors:
         return len(self.vocabulary)
 
     def scores(self, lefts: Array, rights: Array) -> Array:
-        """The score of each pair of int64 rows: their cosine, with both weighed as the longer is.
-
-        Or a short text would be more like any other short text than like a long one on its subject.
-        """
+        """The score of each pair of int64 rows: their cosine, with the shorter one `reweighed`."""
 
         def score(start: int) -> Array:
-            part = slice(start, start + _PAIRS_AT_A_TIME)
-            return pair_cosines(*self.rows, self.shortness, self.weights, lefts[part], rights[part])
+            pairs = lefts[start:][:_PAIRS_AT_A_TIME], rights[start:][:_PAIRS_AT_A_TIME]
+            return self._cosines(*pairs, reweighed(self._words, self._shortness, *pairs))
 
         return np.concatenate(list(map_threads(score, range(0, len(lefts) or 1, _PAIRS_AT_A_TIME))))
 
     def cosine(self, left: int, right: int) -> float:
         """The cosine of two rows as they are."""
-        alike = np.zeros(len(self))
-        return float(pair_cosines(*self.rows, alike, self.weights, *np.array([[left], [right]]))[0])
+        pair = np.array([[left], [right]])
+        return float(self._cosines(pair[0], pair[1], self._shortness[pair].max(axis=0))[0])
 
     def shares(self, left: int, right: int) -> tuple[Array, Array]:
         """The columns that two rows share, and the part of their score that each carries."""
@@ -118,19 +116,23 @@ class TextVectors:
         shared, at_ours, at_theirs = np.intersect1d(
             columns[ours], columns[theirs], assume_unique=True, return_indices=True
         )
-        longer, shorter = np.sort(self.shortness[[left, right]])
-        wanted, had = (self.weights[shared] @ (1 - short, short) for short in (longer, shorter))
+        pair = np.array([[left], [right]])
+        own, used = self._shortness[pair].max(), reweighed(self._words, self._shortness, *pair)[0]
+        had, wanted = (self.weights[shared] @ (1 - short, short) for short in (own, used))
         kept = wanted > 0
         products = (values[ours][at_ours] * values[theirs][at_theirs] * wanted)[kept] / had[kept]
-        score = self.scores(*np.array([[left], [right]]))[0]
+        score = self.scores(*pair)[0]
         return shared[kept], products * score / (products.sum() or 1)
+
+    def _cosines(self, lefts: Array, rights: Array, wanted: Array) -> Array:
+        return pair_cosines(*self.rows, self._shortness, self.weights, lefts, rights, wanted)
 
     def _weigh_by_length(self, table: IdfTable | None) -> tuple[Rows, Array, Array]:
         features = Features(self.analyzer, ("words", "chars", "letter_triples"), characters=HAN)
 
         def count_chunk(chunk: list[str]) -> tuple[Bag, Array]:
             tokens = self.analyzer.tokenize(chunk)
-            shortness = measure_shortness(
+            words = count_words(
                 tokens.piece_offsets,
                 tokens.bounds,
                 tokens.ids,
@@ -138,28 +140,28 @@ class TextVectors:
                 tokens.kinds,
                 _function_words().by_id(tokens.extras),
             )
-            return features.count(tokens), shortness
+            return features.count(tokens), words
 
         # The copy lets go of the spare room behind the counts.
         parts = [
-            (Rows(bag.offsets, self.vocabulary.add(bag), bag.counts.copy()), shortness)
-            for bag, shortness in map_threads(count_chunk, _many_chunks(self.texts))
+            (Rows(bag.offsets, self.vocabulary.add(bag), bag.counts.copy()), words)
+            for bag, words in map_threads(count_chunk, _many_chunks(self.texts))
         ]
-        all_shortness = np.concatenate([np.zeros(0), *(shortness for _, shortness in parts)])
-        idf = self._idf(table, int(np.count_nonzero(all_shortness)))
+        all_words = np.concatenate([np.zeros(0, np.int64), *(words for _, words in parts)])
+        idf = self._idf(table, int(np.count_nonzero(all_words < LONG_WORDS)))
         weights = weight_table(self.vocabulary, idf, self._user_columns())
         starts = offsets_of(np.array([len(counts.columns) for counts, _ in parts], np.int64))
         columns, values = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float64)
 
         def weigh(part: int) -> Array:
-            (counts, shortness), place = parts[part], slice(starts[part], starts[part + 1])
+            (counts, words), place = parts[part], slice(starts[part], starts[part + 1])
             columns[place] = counts.columns
-            weigh_by_length(*counts, shortness, weights, values[place])
+            weigh_by_length(*counts, shortness_of(words), weights, values[place])
             ends: Array = counts.offsets[1:] + starts[part]
             return ends
 
         ends = map_threads(weigh, range(len(parts)))
-        return Rows(np.concatenate([starts[:1], *ends]), columns, values), all_shortness, weights
+        return Rows(np.concatenate([starts[:1], *ends]), columns, values), all_words, weights
 
     def _idf(self, table: IdfTable | None, short_count: int) -> Array:
         vocabulary = self.vocabulary
@@ -196,7 +198,7 @@ class TextVectors:
         weighed = weighting.weigh(counts, idf, mean_length)
         if most is not None:
             weighed = _heaviest(weighed, most)
-        return weighed, np.zeros(len(self)), np.column_stack((idf, idf))
+        return weighed, np.zeros(len(self), np.int64), np.column_stack((idf, idf))
 
 
 def _check_options(idf: object, weighting: object, stop_words: object, max_terms: object) -> None:
