@@ -235,3 +235,45 @@ pieces = st.sampled_from(
 def test_any_two_texts_can_be_told_apart_in_their_own_words(texts):
     difference = find_duplicates(texts, THRESHOLD).difference(0, 1)
     assert difference is None or (difference.left in texts[0] and difference.right in texts[1])
+
+
+SURVEY = (
+    "研究人员在2019年用Landsat影像测量了1525.7平方公里的湿地，发现芦苇的面积比十年前明显扩大，"
+    "候鸟停留的时间也随之延长，当地已经决定继续开展监测。"
+)
+
+
+@pytest.mark.parametrize("width", [7, 14, 15, 26, 28])
+def test_a_hard_wrap_inside_a_word_or_a_number_is_no_difference(width):
+    def wrapped(text):
+        return "\r\n".join(text[start : start + width] for start in range(0, len(text), width))
+
+    texts = [SURVEY, wrapped(SURVEY), wrapped(SURVEY.replace("1525.7", "152.57"))]
+    assert find_duplicates(texts, 0.4).groups == [[0, 1]]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["专家反复提醒：了解经济复苏不能靠想象", "專家反覆提醒：瞭解經濟復甦不能靠想像"],
+        ["How to bake a cake in a pan", "How To Bake A Cake In A Pan"],
+        ["The sale ends on 2023/5/9 at noon", "The sale ends on 2023-5-9 at noon"],
+    ],
+)
+def test_other_spellings_are_no_difference(texts):
+    found = find_duplicates(texts, 0.4)
+    assert (found.groups, found.difference(0, 1)) == ([[0, 1]], None)
+
+
+@pytest.mark.parametrize(
+    ("before", "old", "new"),
+    [
+        ("", "1-2 cups", "1/2 cups"),
+        ("The cook stirs the pot slowly. " * 40, "all cups", "some cups"),
+        ("The cook stirs the pot slowly. " * 40, "cups", "hardly cups"),
+    ],
+    ids=["fraction", "quantity", "near negation"],
+)
+def test_a_small_word_or_mark_can_change_an_amount(before, old, new):
+    found = find_duplicates([f"{before}Add {x} of milk to the warm dough." for x in (old, new)])
+    assert (len(list(found.pairs())), found.groups) == (1, [])

@@ -15,11 +15,11 @@ _NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "non", "dis")
 _ALSO_NO_DENIAL = (
     "不错 不断 不少 不同 未来 非洲 南非 特别 别墅 级别 类别 性别 区别 无人机 无线 是否"
 )
-_ENGLISH_DENIALS = ENGLISH_NEGATIONS | {"non"}
+_ENGLISH_DENIALS = ENGLISH_NEGATIONS | {"non", "rarely", "seldom", "hardly", "barely", "scarcely"}
 _NO_DENIAL = NOT_NEGATIONS.union(_ALSO_NO_DENIAL.split())
 
 # Each side of a slash holds Han characters or words, or the beginnings of English words.
-_OPPOSITES = """
+_OPPOSITES = r"""
     涨,升,增,加,提高,扩,高,多,强/跌,降,减,落,滑,缩,低,少,弱  上/下  大/小  前/后  内/外
     左/右  男/女    买,购/卖,售  胜,赢,成功/负,败,输  盈,赚,利/亏,损,赔
     开,启,恢复/关,闭,停  进,入/出,退  早,提前/晚,迟,延
@@ -29,7 +29,8 @@ _OPPOSITES = """
     win,won,profit,succe,pass/los,fail  buy,bought/sell,sold  open,start,resum/clos,stop,suspend
     approv,accept,allow,grant,support,confirm,uph/reject,den,ban,refus,oppos,declin,forbid,overturn
     before,earl/after,late  good,best,better/bad,wors  positive/negative  true/false  import/export
-    includ/exclud  enabl/disabl  guilty,convict/innocent,acquit  always,must/sometimes,may
+    includ/exclud  enabl/disabl  guilty,convict/innocent,acquit
+    all\b,every,always,must/some,may  全部,所有/部分
 """
 
 

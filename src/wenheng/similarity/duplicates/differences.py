@@ -50,7 +50,7 @@ class Difference(NamedTuple):
 
 def is_safe(kept: Wording, other: Wording) -> bool:
     """Whether `other` can be dropped for `kept`."""
-    if kept.units == other.units:
+    if _are_equal(kept, other):
         return True
     if min(len(kept.units), len(other.units)) < FRAMED:
         return False
@@ -59,6 +59,8 @@ def is_safe(kept: Wording, other: Wording) -> bool:
 
 def find_difference(kept: Wording, other: Wording) -> Difference | None:
     """The weightiest reason why `other` cannot be dropped for `kept`, or None if it can."""
+    if _are_equal(kept, other):
+        return None
     alignment = _Alignment(kept, other)
     for kind, edit in alignment.conflicts():
         if kind == "negation" and not (edit.old and edit.new):  # Show what is denied.
@@ -68,11 +70,20 @@ def find_difference(kept: Wording, other: Wording) -> Difference | None:
     return None
 
 
+def _are_equal(kept: Wording, other: Wording) -> bool:
+    """Capitals alone can change the units, since an "A" may be a name where an "a" is not."""
+    return kept.units == other.units or kept.typed.lower() == other.typed.lower()
+
+
 class _Alignment:
     def __init__(self, kept: Wording, other: Wording) -> None:
         self.kept, self.other = kept, other
         self.size = min(len(kept.units), len(other.units))
         self.edits = edits_between(kept.units, other.units)
+        if self.size >= FRAMED:  # Hard wraps fall inside words and numbers too.
+            self.edits = [
+                edit for edit in self.edits if kept.unwrapped(edit.old) != other.unwrapped(edit.new)
+            ]
 
     def conflicts(self) -> Iterator[tuple[Kind, Edit]]:
         """The edits that change the meaning, the weightiest and cheapest to find first."""

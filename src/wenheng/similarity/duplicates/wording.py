@@ -32,6 +32,8 @@ _UNIT = re.compile(
     # A number with its sign and its point.
     | (?:(?<![0-9a-z%-])-|(?<![\w.])\.)?\d+(?:[.,]\d+)*
     | {_LETTER}+(?:'{_LETTER}+)?\#?
+    # The stroke of a fraction, though not those of a date.
+    | /(?<=\d/)(?<!/\d/)(?<!/\d\d/)(?=\d+(?![\d/]))
     # Symbols such as % $ + < and emoji.
     | [^{_SILENT}{_PARTICLES}]
     )""",
@@ -39,6 +41,10 @@ _UNIT = re.compile(
 )
 # Inside a sentence, a capital A names something, as in "vitamin A".
 _ARTICLE = re.compile(rf"(?<![\w'-])(?:an?|An|[Tt]he|THE|(?<![\w,] )A)(?=\s+{_LETTER})")
+# Traditional script writes these in some words only (瞭解, 反覆), so folding leaves them alone.
+_VARIANTS = dict(zip("瞭藉甦覆像炼彷俱揹座暱伕薰甯", "了借苏复象链仿具背坐昵夫熏宁", strict=True))
+_VARIANT = re.compile(f"[{''.join(_VARIANTS)}]")
+_LINE_BREAK = re.compile(r"(?:(?<=[a-z])-)?[\r\n]+")
 _REPORTING_VERB = re.compile("said|says|told|stated|added|noted|reported|announced|explained")
 # "j" is the class of abbreviations.
 _NAME_CLASSES = frozenset(map(WORD_CLASSES.index, ("nr", "nrfg", "nrt", "ns", "nt", "nz", "j")))
@@ -58,6 +64,10 @@ class _Folding(dict[int, int]):
 
 
 _FOLDING = _Folding()
+
+
+def _simplified(variant: re.Match[str]) -> str:
+    return _VARIANTS[variant[0]]
 
 
 class Word(NamedTuple):
@@ -82,7 +92,7 @@ class Wording:
             body = _ARTICLE.sub(blanks, body)
         self.typed, self.folded = text, body.lower()
         # A gap, a unit, a gap and so on.
-        self._parts: list[str] = _UNIT.split(self.folded)
+        self._parts: list[str] = _UNIT.split(_VARIANT.sub(_simplified, self.folded))
         self.units = self._parts[1::2]
         self._analyzer = analyzer
 
@@ -94,6 +104,13 @@ class Wording:
         """These units as typed, widened to whole words."""
         pieces = self._pieces_at(units)
         return self.typed[self._bounds[pieces.start] : self._bounds[pieces.stop]]
+
+    def unwrapped(self, units: range) -> str:
+        """These units and the gaps on both sides as typed, but for case and line breaks."""
+        before = units.start - 1
+        start = self._starts[before] + len(self.units[before]) if units.start else 0
+        end = self._starts[units.stop] if units.stop < len(self.units) else None
+        return _LINE_BREAK.sub("", self.typed[start:end]).lower()
 
     def words_at(self, units: range) -> list[Word]:
         """The words that hold any of these units."""
