@@ -26,14 +26,21 @@ def edited(text: str, rate: float, rng: random.Random) -> str:
     )
 
 
-def plant(articles: list[str], count: int, rate: float, seed: int) -> Planted:
+def plant(
+    articles: list[str], count: int, rate: float, seed: int, *, whole_words: bool = False
+) -> Planted:
+    """With `whole_words`, a passage is cut and put in at spaces, and not just anywhere."""
     rng = random.Random(seed)
     chosen = rng.sample([article for article in articles if len(article) > LONGEST], 2 * count)
     planted = Planted([], chosen[count:], [])
     for host, source in zip(chosen[:count], planted.sources, strict=True):
         length = rng.randint(SHORTEST, LONGEST)
         start, place = rng.randrange(len(source) - length), rng.randrange(len(host))
-        passage = edited(source[start : start + length], rate, rng)
+        end = start + length
+        if whole_words:
+            start, place = source.rfind(" ", 0, start) + 1, host.rfind(" ", 0, place) + 1
+            end = source.find(" ", end) + 1 or len(source)
+        passage = edited(source[start:end], rate, rng)
         planted.texts.append(host[:place] + passage + host[place:])
         planted.spans.append(range(place, place + len(passage)))
     return planted

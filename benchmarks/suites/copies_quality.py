@@ -24,14 +24,17 @@ SHARED_RUN = 15
 
 def run(corpora: Corpora) -> Iterator[Line]:
     articles = corpora.articles()[:6000]
+    abstracts = corpora.column("inspec/dev")[:250]
     collections = (
-        ("unrelated articles", _unrelated(articles), 200),
-        ("articles as they come, whose own reused passages count as errors", articles, 200),
-        ("English abstracts", corpora.column("inspec/dev")[:250], 70),
+        ("unrelated articles", _unrelated(articles), 200, False),
+        ("articles as they come, whose own reused passages count as errors", articles, 200, False),
+        # A match never holds part of a word, so those parts count as missed.
+        ("English abstracts, cut inside words", abstracts, 70, False),
+        ("English abstracts, cut between words", abstracts, 70, True),
     )
-    for name, texts, count in collections:
+    for name, texts, count, whole_words in collections:
         for one_in in (20, 10):
-            planted = plant(texts, count, 1 / one_in, SEED)
+            planted = plant(texts, count, 1 / one_in, SEED, whole_words=whole_words)
             copies = find_copies(planted.texts, planted.sources)
             yield Line(
                 f"passages planted in {name}, 1 character in {one_in} edited",

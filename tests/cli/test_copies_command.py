@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from wenheng.cli import INCOMPLETE
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WHOLE_CHECK = ["essays", "--sources", "readings", "--template", "prompt.txt"]
 
@@ -37,6 +39,14 @@ def test_sources_only(wenheng):
     )
     assert partners(rows) == [["小镇"], ["小镇"], [], [], []]
     assert "not against each other" in Path("r.html").read_text("utf-8").split("<main>")[0]
+
+
+def test_the_report_names_the_files_that_were_not_checked(wenheng):
+    Path("essays/小王.docx").write_bytes(b"PK\3\4 cut short")
+    result = wenheng("copies", *WHOLE_CHECK, "--report", "report.html", status=INCOMPLETE)
+    assert result.stderr.count("小王.docx") == 1
+    notice = Path("report.html").read_text("utf-8").split('id="skipped"')[1].split("</div>")[0]
+    assert "小王.docx" in notice
 
 
 def test_equal_files_of_one_name_are_two_documents(wenheng):

@@ -193,6 +193,21 @@ def test_it_takes_a_crowd_to_make_a_long_passage_common(holders, counted):
     assert check.findings[0].in_common == 0.375 * (not counted)
 
 
+@pytest.mark.parametrize("ring", [4, 9])
+def test_a_ring_is_flagged_though_its_passage_is_in_pieces(ring):
+    def essay(n):
+        return "".join(han(200, f"{n} {part}") + han(50, part) * (n < ring) for part in range(3))
+
+    bands = [finding.band for finding in check_copies(map(essay, range(40))).findings]
+    assert bands == ["review"] * ring + ["none"] * (40 - ring)
+
+
+@pytest.mark.parametrize(("holders", "band"), [(5, "high"), (15, "high"), (30, "none")])
+def test_it_takes_half_of_the_class_to_excuse_most_of_an_essay(holders, band):
+    check = check_copies([han(300, n) + han(700, "essay") * (n < holders) for n in range(40)])
+    assert {finding.band for finding in check.findings[:holders]} == {band}
+
+
 def test_hundreds_of_identical_essays_are_all_found_in_linear_space():
     check = check_copies([f"{han(3, number)}\n{han(400, 'essay')}" for number in range(400)])
     assert all(finding.band == "high" and finding.coverage > 0.99 for finding in check.findings)

@@ -1,7 +1,9 @@
 """`wenheng copies`."""
 
+import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,7 +13,7 @@ import typer
 from wenheng.cli import console
 from wenheng.cli.options import Inputs, Language, Output, Report
 from wenheng.errors import InputError
-from wenheng.files import Records
+from wenheng.files import Records, UnreadableFileWarning
 from wenheng.files.columns import Table
 
 if TYPE_CHECKING:
@@ -50,9 +52,10 @@ def command(
     if sources_only and not sources:
         raise InputError("--sources-only needs --sources")
     _refuse_overlap(inputs.paths or [], sources or [])
-    essays = inputs.read()
-    readings = _read_some(inputs, sources, "--sources")
-    given = _read_some(inputs, template, "--template")
+    with _noting_skipped_files() as skipped:
+        essays = inputs.read()
+        readings = _read_some(inputs, sources, "--sources")
+        given = _read_some(inputs, template, "--template")
     if len(essays) < (1 if sources else 2):
         raise InputError("there is nothing to compare: give two essays, or one and --sources")
 
@@ -69,7 +72,13 @@ def command(
         from wenheng.reports.page import write_page
 
         searched = Searched(
-            essays.ids, essays.texts, readings.ids, readings.texts, not sources_only, min_length
+            essays.ids,
+            essays.texts,
+            readings.ids,
+            readings.texts,
+            not sources_only,
+            min_length,
+            skipped,
         )
         write_page(report, copies_report(check, searched, language))
     output.write(_table(check.findings, essays.ids, readings.ids, nests=output.nests))
@@ -84,6 +93,22 @@ def _refuse_overlap(essays: Sequence[Path], sources: Sequence[Path]) -> None:
                 f"the essays in {essay} and the sources in {source} overlap, so a file would "
                 "match itself; keep them in separate folders"
             )
+
+
+@contextmanager
+def _noting_skipped_files() -> Iterator[list[str]]:
+    """Also keep the reader's warnings, since a report outlives the terminal that showed them."""
+    skipped: list[str] = []
+    show = warnings.showwarning
+
+    def note(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if category is UnreadableFileWarning:
+            skipped.append(str(message).removeprefix("skipped "))
+        show(message, category, *place, **more)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = note
+        yield skipped
 
 
 def _read_some(inputs: Inputs, paths: list[Path] | None, option: str) -> Records:

@@ -8,6 +8,7 @@ import base64
 import hashlib
 import os
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -36,6 +37,7 @@ class Searched(NamedTuple):
     sources: list[str]
     each_other: bool
     min_length: int
+    skipped: Sequence[str] = ()  # For each file that could not be read, its name and the cause.
 
 
 def copies_report(check: CopyCheck, searched: Searched, language: str | None = None) -> str:

@@ -26,6 +26,9 @@ LABELS = {
     "advice": Label(
         "请先对照阅读，并听取学生的说明。", " Read the passages, and hear the student out."
     ),
+    "skipped": Label(
+        "以下文件无法读取，未参加比对：", "These files could not be read, and were not checked:"
+    ),
     "band_high": Label("大量重合", "Much shared"),
     "band_review": Label("建议细看", "Worth a look"),
     "band_low": Label("少量重合", "Little shared"),

@@ -12,6 +12,7 @@ from wenheng.similarity.copies.align_kernels import END, SCORE, SOURCE, START, T
 from wenheng.similarity.copies.letters import Letters, depth_of
 from wenheng.similarity.copies.matches import match_texts, run_starts
 from wenheng.similarity.copies.seed_kernels import MOST_HOLDERS, SEED_WEIGHT
+from wenheng.text.string_kernels import GOLDEN
 
 # The least match, which counts only in company, and the heaviest edit within a match.
 FRAGMENT = 20
@@ -26,7 +27,7 @@ TELLING = 28
 DENSE_SHARE = 0.12
 
 # A short passage is common once a few texts hold it. It takes a crowd to excuse a long passage or
-# half of a text, and nothing excuses nearly all of a text.
+# half of a text, and half of the texts where it is both. Nothing excuses nearly all of a text.
 FEW_HOLDERS = 4
 LEAST_CROWD = 10
 MOST_CROWD = MOST_HOLDERS - 10  # Holders are counted no further than that, and a few get missed.
@@ -54,7 +55,10 @@ def template_matches(texts: Letters, template: Letters) -> Array:
 
 def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) -> Evidence:
     """Match and judge. `sizes` counts each text's letters; `least` is the least lone passage."""
-    crowd = min(max(LEAST_CROWD, round(CROWD_SHARE * len(texts))), MOST_CROWD)
+    crowd, majority = (
+        min(max(LEAST_CROWD, round(share * len(texts))), MOST_CROWD)
+        for share in (CROWD_SHARE, HALF)
+    )
 
     def sift(rows: Array) -> Array:
         first, last = rows[:, START].min(), rows[:, END].max()
@@ -75,8 +79,15 @@ def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) 
             return mostly
 
         if sources is texts:
-            takes_crowd = (lengths >= LONG_PASSAGE) | (pair_shares >= HALF)
-            common = np.where(takes_crowd, held_by(crowd), held_by(FEW_HOLDERS))
+            is_half = pair_shares >= HALF
+            is_long = (
+                _held_together(rows[:, SOURCE], starts, ends, lengths, new_pair) >= LONG_PASSAGE
+            )
+            common = np.select(
+                [is_long & is_half, is_long | is_half],
+                [held_by(majority), held_by(crowd)],
+                held_by(FEW_HOLDERS),
+            )
             shown = common = common & (pair_shares < NEARLY_ALL)
         else:
             common = held_by(FEW_HOLDERS) & (lengths < STOCK_PHRASE) & (pair_shares < HALF)
@@ -99,6 +110,22 @@ def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) 
     rows = match_texts(texts, sources, min(FRAGMENT, least), REACH, sift)
     common = rows[:, SCORE] == _COMMON
     return Evidence(rows[~common], rows[common])
+
+
+def _held_together(
+    holders: Array, starts: Array, ends: Array, lengths: Array, new_pair: Array
+) -> Array:
+    """For each match, the length of all those of its pair that the very same texts hold.
+
+    So a ring's passage is long even in pieces, while each quotation has holders of its own. A sum
+    of hashes stands for a set of holders.
+    """
+    mixed = holders.astype(np.int64) * GOLDEN + GOLDEN
+    hashes = ((mixed ^ mixed >> 32) * GOLDEN >> 32).astype(np.int32)
+    sets = depth_of(starts, ends, ends.max(), hashes)[(starts + ends) // 2]
+    _, groups = np.unique((np.cumsum(new_pair) << 32) + sets, return_inverse=True)
+    totals: Array = np.bincount(groups, lengths)[groups]
+    return totals
 
 
 def _totals(values: Array, new_group: Array) -> Array:

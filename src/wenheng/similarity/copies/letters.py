@@ -108,9 +108,10 @@ def typed_spans(*sides: tuple[Letters, Array, Array]) -> Array:
     return np.column_stack(columns)
 
 
-def depth_of(starts: Array, ends: Array, size: int) -> Array:
-    """How many of the spans cover each of `size` positions."""
+def depth_of(starts: Array, ends: Array, size: int, amounts: Array | None = None) -> Array:
+    """How many of the spans cover each of `size` positions; or the sum of their int32 `amounts`."""
+    each = np.int32(1) if amounts is None else amounts
     changes = np.zeros(size + 1, np.int32)
-    np.add.at(changes, starts, np.int32(1))
-    np.add.at(changes, ends, np.int32(-1))
+    np.add.at(changes, starts, each)
+    np.add.at(changes, ends, -each)
     return np.cumsum(changes[:-1], dtype=np.int32)
