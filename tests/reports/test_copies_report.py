@@ -83,6 +83,15 @@ def test_highlights_are_exact_and_linked(show):
     page.wait_for_selector("#overview")
 
 
+def test_script_width_and_case_are_not_shown_as_differences(show):
+    essays = {
+        "a": "这条老街的路面在2023年重新铺过，两旁装上了LED路灯，收橘子的货车开到了果园边。",
+        "b": "這條老街的路面在２０２３年重新鋪過，兩旁裝上了led路燈，收蘋果的貨車開到了果園邊。",
+    }
+    page = show(report_of(essays, {}), "#pair-0-essay-1")
+    assert page.locator(".sides .changed").all_text_contents() == ["橘子", "蘋果"]
+
+
 def test_a_long_source_is_shown_only_around_its_passages(show):
     html = report_of(ESSAYS, SOURCES)
     assert len(html) < 60_000

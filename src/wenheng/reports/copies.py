@@ -20,6 +20,7 @@ from wenheng.reports.page import language_of, render
 from wenheng.similarity.copies import Copy, CopyCheck
 from wenheng.similarity.copies.results import BANDS, HIGH_SHARE, REVIEW_PASSAGE, REVIEW_SHARE, Span
 from wenheng.similarity.copies.seed_kernels import WIDE_WEIGHT
+from wenheng.text.lexicon import lexicon
 
 MOST_PAIRS = 300
 MOST_COMMON = 40
@@ -137,7 +138,14 @@ def _page_data(check: CopyCheck, searched: Searched, shown: list[list[Copy]]) ->
             source: {"name": searched.source_names[source], "text": part.text}
             for source, part in excerpts.items()
         },
+        "folded": _foldings([*searched.texts, *(part.text for part in excerpts.values())]),
     }
+
+
+def _foldings(texts: list[str]) -> dict[str, str]:
+    """The characters that matching read as others, so that the page shows none as a difference."""
+    typed = "".join(sorted(set().union(*texts)))
+    return {old: new for old, new in zip(typed, lexicon().fold(typed), strict=True) if old != new}
 
 
 def _spread(check: CopyCheck) -> list[Counter[str]]:

@@ -2,7 +2,7 @@
 // Draws one essay, or one pair side by side, as the address's fragment asks. Users' text enters
 // the page only as text nodes. Offsets count code points, so a text is first spread into an array.
 
-const { essays, sources, labels } = JSON.parse(document.getElementById("data").textContent);
+const { essays, sources, folded, labels } = JSON.parse(document.getElementById("data").textContent);
 const overview = document.getElementById("overview");
 const detail = document.getElementById("detail");
 const reportTitle = document.title;
@@ -125,7 +125,7 @@ const wordsOf = (text) =>
   Array.from(text.matchAll(WORD), (found) => ({
     start: found.index,
     end: found.index + found[0].length,
-    key: found[0].normalize("NFKC").toLowerCase(),
+    key: Array.from(found[0], (character) => folded[character] ?? character).join("").normalize("NFKC"),
   }));
 
 // A word has changed unless the other passage has it beside one of the same neighbours.

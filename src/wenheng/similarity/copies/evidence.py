@@ -80,9 +80,8 @@ def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) 
 
         if sources is texts:
             is_half = pair_shares >= HALF
-            is_long = (
-                _held_together(rows[:, SOURCE], starts, ends, lengths, new_pair) >= LONG_PASSAGE
-            )
+            together = _held_together(rows[:, SOURCE], starts, ends, lengths, new_pair)
+            is_long = together >= LONG_PASSAGE
             common = np.select(
                 [is_long & is_half, is_long | is_half],
                 [held_by(majority), held_by(crowd)],
