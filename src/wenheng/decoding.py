@@ -1,28 +1,30 @@
 """Bytes to text, for every file that the library reads."""
 
 import codecs
-import io
 import re
-from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 
 from wenheng.atomic import StrPath
 from wenheng.errors import InputError
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp1252")
-SAMPLE_LINES = 200
 SAMPLE_BYTES = 1 << 14
 
-_LONG_ASCII = re.compile(rb"([\0-\x7f]{4})[\0-\x7f]+([\0-\x7f]{4})")
+# Matches an even number of bytes, so that UTF-16 stays in step without them.
+_AMID_ASCII = re.compile(rb"(?<=[\0-\x7f]{4})(?:[\0-\x7f]{2})+(?=[\0-\x7f]{4})")
 
 
-def detect_encoding(lines: Iterable[bytes]) -> str:
+def detect_encoding(data: bytes) -> str:
     """Judge by the first non-ASCII text alone: amid much ASCII, GBK passes for cp1252."""
     import chardet
 
-    sample = b"".join(islice((line for line in lines if not line.isascii()), SAMPLE_LINES))
-    sample = _LONG_ASCII.sub(rb"\1\n\2", sample)
+    sample = b""
+    for start in range(0, len(data), SAMPLE_BYTES):
+        # The block after one that is not ASCII may begin with the last byte of a character.
+        if not data[max(start - 1, 0) : start + SAMPLE_BYTES].isascii():
+            sample += _AMID_ASCII.sub(b"\n\n", data[start : start + SAMPLE_BYTES])
+        if len(sample) > SAMPLE_BYTES:
+            break
     found = chardet.detect(sample, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS)["encoding"]
     # Windows saves Big5 as cp950, which adds such everyday characters as 裏.
     return "cp950" if found == "Big5" else found or "utf-8"
@@ -39,15 +41,12 @@ def codec_name(encoding: str) -> str:
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """Decode strictly. `name` says in an error where the bytes came from."""
-    encoding = codec_name(encoding or detect_encoding(io.BytesIO(data)))
+    encoding = codec_name(encoding or detect_encoding(data))
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
-        raise undecodable(name, encoding) from error
-
-
-def undecodable(name: str, encoding: str) -> InputError:
-    return InputError(f"{name} cannot be read as {encoding}; name its encoding with --encoding")
+        # --encoding is for a command's inputs, and does not reach its word lists.
+        raise InputError(f"{name} cannot be read as {encoding}; save it as UTF-8 text") from error
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:

@@ -154,3 +154,19 @@ def test_long_work_shows_progress_on_a_terminal(table):
             shown += os.read(screen, 1024)
         assert process.communicate("猫吃鱼".encode())[0].decode() == "猫 吃 鱼\n"
     os.close(screen)
+
+
+@posix_only
+@pytest.mark.parametrize("closed", [1, 2])
+def test_a_stream_that_the_shell_closed_does_no_harm(table, closed):
+    Path("old.doc").write_bytes(b"old")
+    command = ["sh", "-c", f'"$@" {closed}>&-', "sh", *PROGRAM, "segment", table, "old.doc"]
+    done = subprocess.run(command, capture_output=True)
+    assert done.returncode == 3
+    assert b"wenheng" not in done.stdout
+
+
+def test_a_command_never_loads_pandas(table):
+    script = "import sys, wenheng.cli as c; sys.exit(c.main() or 'pandas' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script, "segment", table, "-o", "out.csv"], check=True)
+    assert "猫 吃 鱼" in Path("out.csv").read_text("utf-8")

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from wenheng.decoding import decode
 from wenheng.errors import InputError
@@ -23,6 +25,14 @@ def test_a_file_that_is_mostly_ascii_is_never_garbled(before, rare, encoding):
 def test_a_long_text_is_known_wherever_the_sample_and_the_blocks_end(encoding, shift):
     text = "a" * shift + "這款電腦的續航時間很長，在家裏也很好用。" * 8000
     assert Reader().read_bytes(text.encode(encoding), "a.txt").texts == [text]
+
+
+@given(
+    st.lists(st.sampled_from(["电池", "上", "👍", "\n", "a", ENGLISH])).map("".join),
+    st.sampled_from(["utf-16-le", "utf-16-be"]),
+)
+def test_utf_16_with_a_bom_is_always_known(text, encoding):
+    assert decode(f"\ufeffa{text}".encode(encoding), "a.txt") == f"a{text}"
 
 
 def test_the_encoding_can_be_named():

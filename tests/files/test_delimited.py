@@ -46,6 +46,7 @@ SAVED = {
     "letter case": CLEAN.replace("id,text,label", "ID,Text,LABEL"),
     "chinese names": CLEAN.replace("id,text,label", "编号,内 容,类别"),
     "header again": CLEAN.replace("008", "id,text,label\n008"),
+    "totals": CLEAN + "合计,,2\n",
     "code fence": f"```csv\n{CLEAN}```\n",
     "gzip": gzip.compress(CLEAN.encode("gbk")),
 }
@@ -80,6 +81,9 @@ def test_a_table_is_known_under_another_extension(name):
         ("标题,正文\n电池,续航很长\n,没有标题\n", ["电池\n续航很长", "没有标题"]),
         ("标题,帖子内容,作者\n电池,续航很长,甲\n", ["电池\n续航很长"]),
         ("得分,感想\n5,很好\n4,一般\n", ["很好", "一般"]),
+        ("汇总\n1,电池续航很长\n2,球队赢得比赛\n3,好\n", ["电池续航很长", "球队赢得比赛", "好"]),
+        ("没有标签\t\n电池续航\t甲\n球队获胜\t甲\n", ["没有标签", "电池续航", "球队获胜"]),
+        ("id,text\n1,total\ntotal,a word\n", ["total", "a word"]),
         ("id,text\n", []),
         ("", []),
     ],
@@ -92,6 +96,7 @@ def test_texts(content, texts):
     "content",
     [
         "这个软件非常好用\t反馈\n登录总是失败\t故障\n希望增加夜间模式\t反馈\n",
+        "五月汇总\n\n这个软件非常好用\t反馈\n登录总是失败\t故障\n希望增加夜间模式\t反馈\n",
         "反馈\t这个软件非常好用\n故障\t登录总是失败\n反馈\t希望增加夜间模式\n",
         "1\t反馈\t这个软件非常好用\n2\t故障\t登录总是失败\n3\t反馈\t希望增加夜间模式\n",
         "__label__反馈 这个软件非常好用\n登录总是失败 __label__故障\n\n__label__反馈 , "
@@ -110,6 +115,8 @@ def test_training_files_without_a_header(content):
         ("text,content\na,b\n", {}, "text or content.*--text-column"),
         ("编号,姓名,感想\n1,张三,很好\n", {}, "--text-column.*编号, 姓名, 感想"),
         ("title,memo\n电池," + "续航很长" * 30, {}, "title, memo or both"),
+        ("摘要,详情\n电池," + "续航很长" * 30, {}, "摘要, 详情 or both"),
+        ("text,text\na,b\n", {}, "text or text_2"),
         ("text,n\na,1\n", {"labelled": True}, "--label-column"),
         ("text,n\na,1\n", {"text_columns": ["body"]}, "no column 'body'.*text, n"),
         ('text,label\n"a\nb",x\nc, d,y\n', {}, "line 4 has 3 cells"),
@@ -136,6 +143,23 @@ def test_text_and_label_are_told_apart_in_either_order(rows):
         content = "".join("\t".join(row[::step]) + "\n" for row in rows)
         records = read(content, "train.txt", labelled=True)
         assert list(zip(records.texts, records.labels, strict=True)) == rows
+
+
+@pytest.mark.parametrize("title", ["新闻汇总\n", "新闻汇总\t\t\n\t\t\n"])
+def test_unicode_text_with_a_title_is_a_table(title):
+    assert read((title + CLEAN.replace(",", "\t")).encode("utf-16"), "a.txt").ids == ["007", "008"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Title, and more\nFirst line, yes\nSecond, no\n",
+        "标题\t我的故乡\n作者\t张三\n正文\t故乡有一条路\n",
+        "\t摘要\n\t故乡有一条路\n\t路很长\n",
+    ],
+)
+def test_a_document_that_starts_with_a_usual_name_is_no_table(text):
+    assert read(text, "a.txt").texts == [text]
 
 
 def test_options_settle_it():

@@ -6,6 +6,7 @@ import json
 
 import pandas as pd
 import pytest
+import xlsxwriter
 import xlwt
 
 from tests.files.samples import saved, xlsx, zipped
@@ -130,15 +131,55 @@ def test_xls_and_what_passes_for_it():
         assert pairs(read(data, "a.xls")) == ROWS
 
 
-def test_opendocument():
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    rows = (f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in GRID)
-    members = {
-        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
-        "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f'<table:table table:name="a">{"".join(rows)}</table:table>',
-    }
-    assert pairs(read(zipped(members), "a.ods")) == ROWS
+@pytest.mark.parametrize("name", ["a.xlsx", "a.ods", "a.xlsb"])
+@pytest.mark.parametrize("member", ["content.xml", "xl/workbook.bin"])
+def test_workbooks_that_cannot_be_held_to_the_limits_are_refused(name, member):
+    with pytest.raises(InputError, match=r"save it as \.xlsx"):
+        read(zipped({member: "", "xl/styles.xml": ""}), name)
+
+
+def test_each_use_of_a_shared_string_counts_towards_the_limit():
+    def repeated(times):
+        file = io.BytesIO()
+        with xlsxwriter.Workbook(file) as book:
+            book.add_worksheet().write_column(0, 0, ["text", *["电" * 10_000] * times, *"ab" * 99])
+        return file.getvalue()
+
+    assert len(read(repeated(20), "a.xlsx", max_unpacked=1 << 20)) == 218
+    with pytest.raises(InputError, match="text of its cells is over the limit"):
+        read(repeated(40), "a.xlsx", max_unpacked=1 << 20)
+
+
+def test_a_sheet_is_never_left_out_of_all_in_silence():
+    data = xlsx({"五月": GRID, "六月": [["id", "姓名", "感想"], [1, "张三", "很好"]]})
+    with pytest.warns(UserWarning, match="passed over the sheet 六月"):
+        assert pairs(read(data, "a.xlsx", sheet="*")) == ROWS
+
+
+def test_merged_cells_and_line_breaks_in_an_exported_web_page():
+    page = (
+        "<table><tr><td colspan=2>id<td>label<td>text"
+        "<tr><td>1<td>甲<td rowspan=2>好<td>one<br>two<tr><td>2<td>乙<td>three</table>"
+    )
+    records = read(page, "a.xls", labelled=True)
+    assert (records.texts, records.labels) == (["one\ntwo", "three"], ["好", "好"])
+
+
+def test_a_body_that_first_comes_late_in_json_is_read():
+    content = '{"title": "a"}\n' * 20_000 + '{"title": "b", "text": "c"}\n'
+    assert read(content, "a.jsonl").texts[-2:] == ["a", "b\nc"]
+
+
+def test_a_short_field_is_not_taken_for_the_text_beside_a_nested_one():
+    with pytest.raises(InputError, match="--text-column"):
+        read('{"post": {"text": "电池"}, "lang": "zh"}\n' * 2, "a.jsonl")
+
+
+def test_nanoseconds_in_parquet_are_kept_without_pandas():
+    file = io.BytesIO()
+    FRAME.assign(at=pd.to_datetime([1, 2], unit="ns")).to_parquet(file)
+    cells = read(file.getvalue(), "a.parquet").own_columns()["at"].to_pylist()
+    assert cells[0] == "1970-01-01 00:00:00.000000001"
 
 
 def test_a_stray_far_cell_is_refused_before_it_takes_all_memory():

@@ -52,6 +52,10 @@ def test_dictionary_files_as_people_save_them(tmp_path, encoding):
         " 固态电池\t30\tn ": "固态电池",
         "量子点 nz": "量子点",
         "云原生　5": "云原生",
+        "钠电池,5,n": "钠电池",
+        "GPU\t1.5": "GPU",
+        "星澜 brand": "星澜",
+        "café au": "café au",
         "machine learning": "machine learning",
         "Visual Studio 10 nz": "Visual Studio",
         "iPhone 15 Pro": "iPhone 15 Pro",
@@ -69,6 +73,7 @@ def test_mistakes_are_named(tmp_path):
         ({"dictionaries": [tmp_path / "essay.txt"]}, "line 2"),
         ({"dictionaries": [tmp_path / "absent.txt"]}, "cannot read"),
         ({"words": "高铁"}, "list of words"),
+        ({"words": None}, "list of words"),
         ({"words": [3]}, "a user word is a string"),
     ]:
         with pytest.raises(WenhengError, match=cause):

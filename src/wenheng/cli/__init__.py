@@ -34,11 +34,7 @@ PIPE_CLOSED = 141
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status. With no arguments, it owns the process."""
     if arguments is None:
-        # Work makes many small lists and few cycles: collecting at Python's pace only walks them.
-        gc.set_threshold(1_000_000)
-        atexit.register(gc.freeze)
-        # Unwind as for Ctrl-C, so that no half-written draft is left behind.
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        _own_process()
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -54,6 +50,27 @@ def main(arguments: Sequence[str] | None = None) -> int:
         warnings.showwarning = show_warning
         status = _run(arguments)
     return status or (INCOMPLETE if UnreadableFileWarning in warned else 0)
+
+
+def _own_process() -> None:
+    # Work makes many small lists and few cycles: collecting at Python's pace only walks them.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
+    # Unwind as for Ctrl-C, so that no half-written draft is left behind.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.meta_path.insert(0, _WithoutPandas())
+    # A stream that the shell closed is None, and `print` would send messages among the results.
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
+
+
+class _WithoutPandas:
+    """No command uses pandas, but Arrow loads it for its first array wherever it is installed."""
+
+    def find_spec(self, name: str, *_: Any, **__: Any) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("the wenheng command runs without pandas", name=name)
 
 
 def _run(arguments: list[str]) -> int:

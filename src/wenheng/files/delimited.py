@@ -8,13 +8,11 @@ from wenheng.files import limits
 from wenheng.files.columns import Column
 from wenheng.files.dialect import Dialect, find_dialect, parse
 from wenheng.files.grid import table_of_arrow, table_of_rows
-from wenheng.files.header import is_blank, unnamed
+from wenheng.files.header import CODE_FENCE, is_blank, unnamed
 from wenheng.files.roles import ColumnChoice
 from wenheng.files.source import Source
 
 _QUOTE, _LINE_FEED = b'"\n'
-# Ends a table that was pasted from a chat or a README. The opening fence passes for a title.
-_CODE_FENCE = ["```"]
 
 
 def read_delimited(
@@ -60,7 +58,7 @@ class _Parser:
                 self._shorten(row, self.lines_done + line + 1)
             if padded:
                 row[:] = map(str.strip, row)
-        kept = [row for row in rows[start:] if row != _CODE_FENCE]
+        kept = [row for row in rows[start:] if row != CODE_FENCE]
         return table_of_rows(kept, header, ""), rest.encode()
 
     def _shorten(self, row: list[str], line: int) -> None:

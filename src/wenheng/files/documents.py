@@ -114,14 +114,34 @@ def html_text(markup: str) -> str:
     return body if body.partition("\n")[0] == title else text
 
 
-def html_rows(markup: str) -> list[list[str]]:
+def html_rows(source: Source) -> list[list[str]]:
     """Many systems export "Excel" files that are a web page with one table."""
     from selectolax.lexbor import LexborHTMLParser
 
-    return [
-        [cell.text().strip() for cell in row.iter() if cell.tag in ("td", "th")]
-        for row in LexborHTMLParser(markup).css("tr")
-    ]
+    page, size = LexborHTMLParser(source.text()), 0
+    for node in page.css("br, p, div"):
+        node.insert_before("\n")
+    rows: list[list[str]] = []
+    # By column: the text of a cell that is merged downwards, and the row that it ends before.
+    merged: dict[int, tuple[str, int]] = {}
+    for number, line in enumerate(page.css("tr")):
+        cells = {place: text for place, (text, end) in merged.items() if number < end}
+        place = 0
+        for cell in (cell for cell in line.iter() if cell.tag in ("td", "th")):
+            while place in cells:
+                place += 1
+            for text in [cell.text().strip()] + [""] * (_span(cell, "colspan") - 1):
+                cells[place], merged[place] = text, (text, number + _span(cell, "rowspan"))
+                place += 1
+        rows.append([cells.get(place, "") for place in range(max(cells, default=-1) + 1)])
+        size += len(rows[-1]) * limits.SHEET_CELL_BYTES + sum(map(len, rows[-1]))
+        limits.check_size(source.name, "its table", size, source.whole_limit)
+    return rows
+
+
+def _span(cell: Any, attribute: str) -> int:
+    typed = (cell.attributes.get(attribute) or "").strip()[:4]
+    return int(typed) if typed.isdecimal() else 1
 
 
 def markdown_text(markdown: str) -> str:

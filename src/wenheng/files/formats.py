@@ -4,6 +4,7 @@ import re
 from pathlib import PurePath
 
 from wenheng.files.dialect import DELIMITERS, is_regular, parse
+from wenheng.files.header import TITLE_ROWS
 from wenheng.files.roles import ColumnChoice
 from wenheng.files.source import Source
 
@@ -20,7 +21,7 @@ _BY_EXTENSION = {
         "pdf": "pdf",
         "csv": "csv",
         "tsv": "tsv tab",
-        "xlsx": "xlsx xlsm xlsb xls ods et",
+        "xlsx": "xlsx xlsm xls et",
         "json": "json",
         "jsonl": "jsonl ndjson",
         "parquet": "parquet pq",
@@ -31,6 +32,7 @@ _UNSUPPORTED = {
     extension: advice
     for advice, extensions in {
         "this old or foreign Word format is not read; save it as .docx": "doc wps rtf odt pages",
+        "this kind of workbook is not read; save it as .xlsx": "xlsb ods numbers",
         "slides are not read; save them as PDF": "ppt pptx dps odp key",
         "pictures are not read; run OCR on it first": "jpg jpeg png gif bmp tif tiff webp heic",
         "archives are not read; unpack it first": "zip rar 7z tar tgz bz2 xz zst",
@@ -63,7 +65,10 @@ def find_format(source: Source, choice: ColumnChoice, *, lines: bool, bare_table
         members = source.archive.namelist()
         if any(member.startswith("word/") for member in members):
             return "docx"
-        if extension == "ods" or any(member.startswith("xl/") for member in members):
+        # Calamine would open these under any extension, and they cannot be held to the limits.
+        if any(member.lower().endswith(("workbook.bin", "content.xml")) for member in members):
+            raise source.error(_UNSUPPORTED.get(extension, _UNSUPPORTED["ods"]))
+        if any(member.startswith("xl/") for member in members):
             return "xlsx"
         raise source.error(_UNSUPPORTED.get(extension, _UNSUPPORTED["zip"]))
     if source.start.startswith(_OLD_OFFICE) and extension not in _UNSUPPORTED:
@@ -75,7 +80,9 @@ def find_format(source: Source, choice: ColumnChoice, *, lines: bool, bare_table
     if named == "xlsx" and extension == "xls" and source.start:
         if _HTML.match(source.head):
             return "html table"
-        return "xlsx" if source.head.startswith("<") else "tsv"
+        if source.head.startswith("<"):  # Excel 2003's XML.
+            raise source.error(_UNSUPPORTED["ods"])
+        return "tsv"
     return named or _text_format(source.head, extension, choice, lines, bare_tables)
 
 
@@ -90,14 +97,25 @@ def _text_format(
             return "json"
         if not extension and _HTML.match(head):
             return "html"
+    # Excel's "Unicode text" is a table with the extension .txt, and may have a title.
+    top = head.lstrip("\n").split("\n", TITLE_ROWS)[:TITLE_ROWS]
     for delimiter in DELIMITERS[:3]:
-        if delimiter not in first:
+        split = [line for line in top if delimiter in line.strip()]
+        tabbed = delimiter == "\t"
+        if not split or not (tabbed or delimiter in first):
             continue
-        # Excel's "Unicode text" is a table with the extension .txt.
-        cells = [cell.strip('" ') for cell in first.split(delimiter, 100)]
-        named = any(map(choice.knows_text, cells)) or sum(map(choice.knows, cells)) > 1
-        if named or (bare_tables and delimiter == "\t" and first.partition("\t")[2].strip()):
+        if (bare_tables and tabbed) or _has_header(split, delimiter, choice):
             rows = parse(head, delimiter, final=False).rows
-            if len(rows) > 1 and is_regular(rows):
-                return "tsv" if delimiter == "\t" else "csv"
+            title_rows = next((at for at, row in enumerate(rows[:3]) if len(row) > 1), 0)
+            if len(rows) > title_rows + 1 and is_regular(rows[title_rows:]):
+                return "tsv" if tabbed else "csv"
     return "text"
+
+
+def _has_header(lines: list[str], delimiter: str, choice: ColumnChoice) -> bool:
+    """One usual name is not enough in a sentence, or in a form that has a name on each line."""
+    rows = [[cell.strip('" ') for cell in line.split(delimiter, 100)] for line in lines]
+    if any(sum(map(choice.knows, set(row))) > 1 for row in rows[:3]):
+        return True
+    is_form = len({row[0] for row in rows if choice.knows_text(row[0])}) > 1
+    return any(map(choice.knows_text, rows[0])) and not is_form and f"{delimiter} " not in lines[0]

@@ -1,11 +1,14 @@
 """Rows of cells under a header become columns. CSV files and sheets share this."""
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
-from wenheng.files.columns import Column, free_name, is_arrow
+from wenheng.files.columns import Column, free_name, is_arrow, strings
 from wenheng.files.header import Header, Rows, is_blank, unnamed
+
+_TOTALS = re.compile(r"\s*(?:[合总總共]\s*[计計]|(?:grand )?totals?)\s*[:：]?\s*", re.IGNORECASE)
 
 
 def table_of_rows(rows: Rows, header: Header, filler: str | None) -> dict[str, Column]:
@@ -45,6 +48,15 @@ def name_columns(columns: Sequence[Column], header: Header) -> dict[str, Column]
         name = header.names[place] if place < len(header.names) else unnamed(place)
         if name != unnamed(place) or not _is_empty(column):
             table[free_name(name, table)] = column
+    return table
+
+
+def without_totals(table: dict[str, Column], text_columns: Sequence[str]) -> dict[str, Column]:
+    """A last row that starts with 合计 or Total, and has no text, is no record."""
+    last = {name: "".join(strings(column[-1:])) for name, column in table.items()}
+    first = next(filter(str.strip, last.values()), "")
+    if _TOTALS.fullmatch(first) and is_blank(list(map(last.get, text_columns))):
+        return {name: column[:-1] for name, column in table.items()}
     return table
 
 

@@ -14,6 +14,8 @@ Rows = Sequence[Sequence[Any]]
 # A header is looked for in this many filled rows, and judged against the rows after it.
 TITLE_ROWS = 20
 SAMPLE_ROWS = 200
+# Ends a table that was pasted from a chat or a README. The opening fence passes for a title.
+CODE_FENCE = ["```"]
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ %-]*")
 _SENTENCE = re.compile(r"[，。！；,!]|.{41}", re.DOTALL)
 
@@ -37,7 +39,8 @@ def find_header(rows: Rows, choice: ColumnChoice, has_header: bool | None) -> He
         if at is None:
             at = _by_shape(grid, has_header is True)
     if at is None:
-        return Header(0, [], _guess_names(grid, choice))
+        titles = _title_count(grid, choice)
+        return Header(titles and filled[titles][0], [], _guess_names(grid[titles:], choice))
     names: list[str] = []
     for place, cell in enumerate(grid[at]):
         names.append(free_name(cell or unnamed(place), names))
@@ -100,6 +103,19 @@ def _by_shape(grid: Rows, certain: bool) -> int | None:
     numbers_beneath = any(rest and all(map(_NUMBER.fullmatch, rest)) for _, rest in columns)
     longest = max(median(map(len, rest or [""])) for _, rest in columns)
     return at if numbers_beneath or longest >= 2.5 * max(map(len, row)) else None
+
+
+def _title_count(grid: Rows, choice: ColumnChoice) -> int:
+    """The lone cells above a table that has no header, unless they could be records."""
+    lone = next((at for at, row in enumerate(grid[:TITLE_ROWS]) if _filled(row) > 1), 0)
+    below = grid[lone:]
+    if not 0 < lone < len(below) or any(_filled(row) < 2 for row in below if row != CODE_FENCE):
+        return 0
+    names = _guess_names(below, choice)
+    if "text" not in names:
+        return 0
+    could_be_texts = _column(grid[:lone], names.index("text"))
+    return 0 if could_be_texts and not (choice.labelled and "label" in names) else lone
 
 
 def _wordiness(cells: list[str]) -> int:

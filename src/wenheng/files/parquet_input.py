@@ -25,11 +25,19 @@ def read_parquet(source: Source) -> Iterator[dict[str, Column]]:
         for batch in file.iter_batches(rows, use_threads=False):
             table: dict[str, Column] = {}
             for name, column in zip(batch.schema.names, batch.columns, strict=True):
-                plain = (
-                    column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
-                )
-                table[free_name(name, table)] = plain
+                table[free_name(name, table)] = _plain(column)
             unpacked += sum(column.nbytes for column in table.values())
             source.note_unpacked(unpacked)
             source.bytes_read = stream.tell()
             yield table
+
+
+def _plain(column: Column) -> Column:
+    if pa.types.is_dictionary(column.type):
+        return column.dictionary_decode()
+    if pa.types.is_timestamp(column.type) and column.type.unit == "ns":
+        try:
+            return column.cast(pa.timestamp("us", column.type.tz))
+        except pa.ArrowInvalid:  # Python's datetime cannot hold nanoseconds.
+            return column.cast(pa.string())
+    return column

@@ -6,19 +6,20 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
 from wenheng.atomic import StrPath
-from wenheng.decoding import codec_name, undecodable
+from wenheng.decoding import codec_name
 from wenheng.errors import InputError, check_choice
 from wenheng.files import documents
 from wenheng.files.columns import Column, row_count
 from wenheng.files.delimited import read_delimited
 from wenheng.files.finding import STDIN, Found, find_files, readable_name
 from wenheng.files.formats import DOCUMENT_FORMATS, INPUT_FORMATS, find_format, is_document_name
-from wenheng.files.grid import table_of_rows
+from wenheng.files.grid import table_of_rows, without_totals
 from wenheng.files.header import find_header
 from wenheng.files.lines import fasttext_table, numbered_lines
 from wenheng.files.records import Part, Records
@@ -177,7 +178,7 @@ class Reader(ColumnChoice):
                 for name, tables in self._tables(source, format_):
                     yield from self._table_parts(name, tables)
         except UnicodeError as error:
-            raise undecodable(source.name, source.encoding or "utf-8") from error
+            raise source.undecodable() from error
 
     def _document_parts(self, source: Source, format_: str) -> Iterator[Part]:
         name = source.name
@@ -213,7 +214,7 @@ class Reader(ColumnChoice):
 
             tables = read_json(source, self)
         elif format_ == "html table":
-            rows = documents.html_rows(source.text())
+            rows = documents.html_rows(source)
             header = find_header(rows, self, self.header)
             tables = [table_of_rows(rows[header.start :], header, "")]
         else:
@@ -222,10 +223,15 @@ class Reader(ColumnChoice):
 
     def _table_parts(self, name: str, tables: Tables) -> Iterator[Part]:
         roles, done = None, 0
-        for table in filter(None, tables):
-            rows = row_count(table)
-            if rows or not roles:
-                roles = roles or self.roles(table, name)
+        seen: dict[str, Column] = {}
+        for table, following in pairwise(chain(filter(None, tables), [{}])):
+            # In JSON, the first record with a body or an id may come late.
+            if not roles or any(self.knows(column) for column in table if column not in seen):
+                roles = self.roles(seen | table, name)
+            seen |= {column: [] for column in table}
+            if not following:
+                table = without_totals(table, roles.text)
+            if (rows := row_count(table)) or not done:
                 yield Part(name, table, roles, range(done + 1, done + rows + 1))
                 done += rows
 

@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from wenheng.errors import InputError
-from wenheng.files.columns import Column, Table, values
+from wenheng.files.columns import Column, Table, cell_text, values
 
 
 def _tiers(*tiers: str) -> tuple[frozenset[str], ...]:
@@ -140,7 +140,10 @@ def _with_words(names: list[str], table: Table) -> list[str]:
     return [
         name
         for name in names
-        if any(isinstance(c, str) and any(map(str.isalpha, c)) for c in values(table[name][:200]))
+        if any(
+            isinstance(cell, str | list | dict) and any(map(str.isalpha, cell_text(cell)))
+            for cell in values(table[name][:200])
+        )
     ]
 
 
@@ -151,11 +154,15 @@ def _title_and_body(rest: list[str], table: Table, names: _Names) -> list[str]:
     likely = [name for name in rest if name_key(name).endswith(_BODY_ENDINGS)]
     if not body and len(likely) == 1:
         body = likely[0]
-    if title and not body:
-        # A title alone would give results that look right, and leave the articles out.
+    if body and f"{body}_2" in rest:  # The header has this name twice.
+        raise names.error(f"{body} or {body}_2 could be meant; choose with --text-column")
+    chosen = body or title
+    if chosen and name_key(chosen) not in BODY[0]:
+        # A title or a summary alone would give results that look right, and leave the articles out.
         for name in rest:
-            if _usual_length(table[name]) > max(_BODY_LENGTH, 2 * _usual_length(table[title])):
-                raise names.error(f"is the text in {title}, {name} or both? Use --text-column")
+            longest = max(_BODY_LENGTH, 2 * _usual_length(table[chosen]))
+            if name != title and _usual_length(table[name]) > longest:
+                raise names.error(f"is the text in {chosen}, {name} or both? Use --text-column")
     return [name for name in (title, body) if name] or _only_text(rest, table, names)
 
 

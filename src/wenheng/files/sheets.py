@@ -1,31 +1,22 @@
-"""Excel and OpenDocument workbooks."""
+"""Excel workbooks."""
 
-import re
+import warnings
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import chain, filterfalse, islice
 from typing import Any
 
-from python_calamine import (
-    CalamineWorkbook,
-    MergedCellsNotSupported,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from wenheng.files import limits
 from wenheng.files.columns import Column, free_name, row_count
 from wenheng.files.grid import table_of_rows
 from wenheng.files.header import SAMPLE_ROWS, Header, find_header, is_blank
 from wenheng.files.roles import ColumnChoice, name_key
-from wenheng.files.source import BLOCK_BYTES, Source
+from wenheng.files.sheet_sizes import check_sheet_sizes
+from wenheng.files.source import Source
 
 EVERY_SHEET = "*"
 _SLICE_ROWS = 2048
-# Cells that hold something, and not only a style.
-_FILLED = rb"[^<>]*+>\s*+<(?:\w+:)?[vif]"
-_CELL_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d+"' + _FILLED)
-_LAST_ROW = re.compile(rb'.* r="[A-Z]{1,3}(\d{1,10})"' + _FILLED, re.DOTALL)
 
 Tables = Iterator[dict[str, Column]]
 
@@ -36,7 +27,7 @@ def read_workbook(
     """The tables of each chosen sheet, under the name that ids and messages give it."""
     with source.parsing("Excel"):
         if source.start.startswith(b"PK"):
-            _check_extent(source)
+            check_sheet_sizes(source)
             stream = source.archive.fp
         else:
             stream = source.whole()
@@ -52,7 +43,14 @@ def read_workbook(
     # Notes and summaries are passed over, but not a sheet that may go on where another ends.
     headers = [header for header, _, _ in sheets.values()]
     if widths := {len(h.names) for h in headers if any(map(choice.knows_text, h.cells))}:
-        sheets = {name: sheet for name, sheet in sheets.items() if len(sheet[0].names) in widths}
+        for name in [name for name, sheet in sheets.items() if len(sheet[0].names) not in widths]:
+            del sheets[name]
+            if wanted == EVERY_SHEET:
+                warnings.warn(
+                    f"{source.name}: passed over the sheet {name}, where no column is named as "
+                    "text; read it with --sheet and --text-column",
+                    stacklevel=2,
+                )
     if len(sheets) > 1 and wanted != EVERY_SHEET:
         raise source.error(
             f"it has the sheets {', '.join(sheets)}; "
@@ -83,16 +81,12 @@ def _candidates(
 
 def _rows(workbook: CalamineWorkbook, name: str) -> Iterator[list[Any]]:
     """A cell merged downwards, such as a label, counts for each of its rows."""
-    try:
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
-        ranges = sheet.merged_cell_ranges or []
-    except MergedCellsNotSupported:
-        sheet, ranges = workbook.get_sheet_by_name(name, load_merged_cells=False), []
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
     if sheet.start is None:
         return
     left = sheet.start[1]
     merged: dict[int, list[tuple[int, int]]] = {}
-    for (top, first), (bottom, last) in ranges:
+    for (top, first), (bottom, last) in sheet.merged_cell_ranges or ():
         if first == last and left <= first < left + sheet.width:
             merged.setdefault(top, []).append((first - left, bottom))
     running: list[tuple[int, int, Any]] = []
@@ -110,7 +104,7 @@ def _rows(workbook: CalamineWorkbook, name: str) -> Iterator[list[Any]]:
 def _as_shown(cell: Any) -> Any:
     """Excel holds every number as a float, ids too."""
     if type(cell) is str:
-        return cell or None
+        return cell.replace("\r\n", "\n").replace("\r", "\n") or None
     if type(cell) is float and cell.is_integer() and abs(cell) < 1e21:
         # Past 15 digits Excel shows zeros, where the float has noise.
         return int(cell if abs(cell) < 1e15 else Decimal(repr(cell)))
@@ -125,25 +119,3 @@ def _tables(rows: Iterator[list[Any]], header: Header) -> Tables:
 
 def _with_sheet(table: dict[str, Column], name: str) -> dict[str, Column]:
     return table | {free_name("sheet", table): [name] * row_count(table)}
-
-
-def _check_extent(source: Source) -> None:
-    """Calamine sets memory aside for every cell up to the furthest, and aborts if it cannot."""
-    most = source.whole_limit // limits.SHEET_CELL_BYTES
-    for member in source.archive.namelist():
-        if "worksheets/" not in member or not member.endswith(".xml"):
-            continue
-        columns, rows, carried = 1, 0, b""
-        with source.archive.open(member) as xml:
-            while block := xml.read(BLOCK_BYTES):
-                block, carried = carried + block, block[-200:]
-                for letters in set(_CELL_COLUMN.findall(block)):
-                    number = sum((code - 64) * 26**at for at, code in enumerate(letters[::-1]))
-                    columns = max(columns, number)
-                if last := _LAST_ROW.match(block):
-                    rows = max(rows, int(last[1]))
-        if columns * rows > most:
-            raise source.error(
-                f"a sheet spans {rows:,} rows by {columns:,} columns, over the limit of "
-                f"{most:,} cells; delete the stray cells far from the table"
-            )

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import BinaryIO
 
-from wenheng.decoding import codec_name, detect_encoding, undecodable
+from wenheng.decoding import codec_name, detect_encoding
 from wenheng.errors import InputError, WenhengError
 from wenheng.files import limits
 
@@ -105,6 +105,10 @@ class Source:
     def error(self, problem: str) -> InputError:
         return InputError(f"{self.name}: {problem}")
 
+    def undecodable(self) -> InputError:
+        encoding = self.encoding or "utf-8"
+        return self.error(f"it cannot be read as {encoding}; name its encoding with --encoding")
+
     def _join(self, chunks: Iterator[bytes], what: str, limit: int) -> bytes:
         parts, size = [], 0
         for chunk in chunks:
@@ -168,7 +172,7 @@ class Source:
                 yield chunk
                 continue
             sample = [chunk, *islice(chunks, _SAMPLE_BLOCKS - 1)]
-            self.encoding = codec_name(detect_encoding(io.BytesIO(b"".join(sample))))
+            self.encoding = codec_name(detect_encoding(b"".join(sample)))
             chunks = chain(sample, chunks)
         if self.encoding.startswith("utf-8"):
             yield from chunks
@@ -176,7 +180,7 @@ class Source:
         try:
             yield from map(str.encode, codecs.iterdecode(chunks, self.encoding))
         except UnicodeError as error:
-            raise undecodable(self.name, self.encoding) from error
+            raise self.undecodable() from error
 
 
 class _Rejoined(io.BytesIO):

@@ -1,9 +1,9 @@
 """The door for `texts`: any column or iterable comes in, lists of strings go on."""
 
-import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, islice
+from numbers import Real
 from os import PathLike
 from typing import Any
 
@@ -24,7 +24,7 @@ def as_text(value: object) -> str:
         return value
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
-    if isinstance(value, float) and math.isnan(value):
+    if isinstance(value, Real) and value != value:  # NaN, in a float of any width.
         return ""
     hint = "decode it first" if isinstance(value, bytes) else "convert it with str()"
     raise InputError(f"a text must be a string, not {type(value).__name__} {value!r:.40}; {hint}")
@@ -72,7 +72,7 @@ def _blocks(texts: Any) -> Iterator[list[Any]]:
         raise InputError(f"expected many texts, not one {type(texts).__name__}; pass [text]")
     if isinstance(texts, Mapping) or len(getattr(texts, "shape", ())) > 1:
         raise InputError(f"expected one column of texts, not a whole {type(texts).__name__}")
-    if not isinstance(texts, Iterable):
+    if not isinstance(texts, Iterable) or getattr(texts, "ndim", 1) == 0:
         raise InputError(f"expected a list of texts, not {type(texts).__name__}")
     column: Any = texts
     # Columns convert a slice far faster than they iterate: Arrow, then pandas and Polars, NumPy.

@@ -14,31 +14,33 @@ from wenheng.text.trie import Trie, build_trie
 MAX_WORD_LENGTH = 200
 
 # A word, then perhaps a frequency and a tag in either order. Neither matters: the word wins.
-# A last lower-case word is a tag only beside a frequency or after a non-ASCII word, so that
-# "machine learning" stays whole.
+# A last lower-case word is a tag only beside a frequency or after an ideograph, so that
+# "machine learning" stays whole. Tabs and commas are how a spreadsheet saves the same columns.
 _ENTRY = re.compile(
-    r"""(?P<counted>.+?)\s+(?:\d+\s+(?:[a-z]+|[A-Z]+)|[a-z]{1,2}\s+\d+)
-      | (?P<tagged>.*[^\x00-\x7f\s])\s+(?:[a-z]{1,4}\s+\d+|[a-z]{1,4})
+    r"""(?P<cell>[^\t]+?)\s*\t\s*(?:[\d.]+|[a-zA-Z]+)(?:\s+\S+)?
+      | (?P<counted>.+?)\s+(?:\d+\s+(?:[a-z]+|[A-Z]+)|[a-z]{1,2}\s+\d+)
+      | (?P<tagged>.*[\u3400-\u9fff\U00020000-\U0003ffff])
+        (?:\s+[a-z]+(?:\s+\d+)? | ,\d*(?:,[a-z]*)?)
       | (?P<plain>.+?)(?:\s+\d+)?""",
     re.VERBOSE,
 )
 
 
-def read_words(path: StrPath, encoding: str | None = None) -> list[str]:
+def read_words(path: StrPath) -> list[str]:
     """The words of a dictionary file: `word [frequency] [tag]` on each line."""
     words = []
-    for number, line in enumerate(read_text(path, encoding).splitlines(), 1):
-        line = line.strip()
+    for number, line in enumerate(read_text(path).splitlines(), 1):
+        line = line.removeprefix("\ufeff").strip()  # Files that were joined keep their BOMs.
         if len(line) > MAX_WORD_LENGTH:
             raise InputError(f"{path}, line {number}: too long for a word; write one word a line")
         if entry := _ENTRY.fullmatch(line):
-            words.append(entry["counted"] or entry["tagged"] or entry["plain"])
+            words.append(entry["cell"] or entry["counted"] or entry["tagged"] or entry["plain"])
     return words
 
 
 def clean_words(words: Iterable[str]) -> tuple[str, ...]:
     """Distinct words in a fixed order, without the spaces around them."""
-    if isinstance(words, str):
+    if isinstance(words, str) or not isinstance(words, Iterable):
         raise InputError("words takes a list of words; pass a file as dictionaries=[path]")
     cleaned = set()
     for word in words:
