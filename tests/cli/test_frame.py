@@ -7,7 +7,9 @@ import sys
 import warnings
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 from wenheng import Analyzer, __version__
 from wenheng.cli import COMMANDS
@@ -170,3 +172,10 @@ def test_a_command_never_loads_pandas(table):
     script = "import sys, wenheng.cli as c; sys.exit(c.main() or 'pandas' in sys.modules)"
     subprocess.run([sys.executable, "-c", script, "segment", table, "-o", "out.csv"], check=True)
     assert "猫 吃 鱼" in Path("out.csv").read_text("utf-8")
+
+
+def test_nanoseconds_in_parquet_need_no_pandas(table):
+    times = {"at": pa.array([1], pa.timestamp("ns")), "took": pa.array([2], pa.duration("ns"))}
+    parquet.write_table(pa.table({"text": ["猫"], **times}), "a.parquet")
+    subprocess.run([*PROGRAM, "segment", "a.parquet", "-o", "out.csv"], check=True)
+    assert '"1970-01-01 00:00:00.000000001","2"' in Path("out.csv").read_text("utf-8")

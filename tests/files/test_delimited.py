@@ -153,6 +153,7 @@ def test_unicode_text_with_a_title_is_a_table(title):
 @pytest.mark.parametrize(
     "text",
     [
+        "会议纪要\n序号\t内容\n1\t讨论\n2\t表决\n3\t休息\n散会\n",
         "Title, and more\nFirst line, yes\nSecond, no\n",
         "标题\t我的故乡\n作者\t张三\n正文\t故乡有一条路\n",
         "\t摘要\n\t故乡有一条路\n\t路很长\n",

@@ -116,3 +116,13 @@ def test_limits(name, data, monkeypatch):
 def test_a_caller_can_lower_the_unpacked_limit(data):
     with pytest.raises(InputError, match="limit of 1 MB"):
         text(data, "upload", lines=True, max_unpacked=limits.MEGABYTE)
+
+
+def test_only_the_body_of_a_word_file_needs_to_be_sound():
+    def read_body(body):
+        data = zipped({"word/document.xml": f"<document><body>{body}</body></document>"})
+        return Reader().read_bytes(data, "a.docx").texts
+
+    assert read_body("<p><r><t>电池</t><br/><t>续航</t></r></p>") == ["电池\n续航"]
+    with pytest.raises(InputError, match="embedded page"):
+        read_body("<altChunk/>")

@@ -175,13 +175,6 @@ def test_a_short_field_is_not_taken_for_the_text_beside_a_nested_one():
         read('{"post": {"text": "电池"}, "lang": "zh"}\n' * 2, "a.jsonl")
 
 
-def test_nanoseconds_in_parquet_are_kept_without_pandas():
-    file = io.BytesIO()
-    FRAME.assign(at=pd.to_datetime([1, 2], unit="ns")).to_parquet(file)
-    cells = read(file.getvalue(), "a.parquet").own_columns()["at"].to_pylist()
-    assert cells[0] == "1970-01-01 00:00:00.000000001"
-
-
 def test_a_stray_far_cell_is_refused_before_it_takes_all_memory():
     def stray(book):
         book.active["XFD1048576"] = "x"

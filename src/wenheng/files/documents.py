@@ -12,11 +12,8 @@ from wenheng.files.source import Source
 _CHINESE = "\u3000-\u303f\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _WRAP_IN_CHINESE = f"(?<=[{_CHINESE}])[ \t]*+\n[ \t]*+|\n[ \t]*+(?=[{_CHINESE}])"
 
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_WORD_MARKS = {
-    f"{_WORD}{tag}": mark
-    for tag, mark in [("br", "\n"), ("cr", "\n"), ("tab", "\t"), ("noBreakHyphen", "-")]
-}
+_WORD_BODY = re.compile(r"word/document\d*\.xml")
+_WORD_MARKS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 # Formatting, deleted and moved-away text, pinyin guides, and the second copy of each text box.
 _WORD_UNSEEN = {"pPr", "del", "moveFrom", "rt", "Fallback"}
 
@@ -43,13 +40,16 @@ _pdfium_lock = threading.Lock()  # PDFium is not thread-safe.
 
 def word_text(source: Source) -> str:
     """The body in reading order, with its tables and text boxes, and tracked changes accepted."""
-    import docx
+    from docx.oxml import parse_xml
 
     members = source.archive.infolist()
-    size = sum(member.file_size for member in members if member.filename.endswith(".xml"))
-    limits.check_size(source.name, "the unpacked text", size, source.document_limit)
     with source.parsing("Word"):
-        body = docx.Document(source.archive.fp).element.body
+        # Only this part is opened, so that a broken link to a picture costs nothing.
+        main = next(member for member in members if _WORD_BODY.fullmatch(member.filename))
+        limits.check_size(source.name, "the unpacked text", main.file_size, source.document_limit)
+        body = parse_xml(source.archive.read(main))
+        if body.find(".//{*}altChunk") is not None:
+            raise source.error("its text is in an embedded page; open it in Word and save it again")
         text = _paragraphs("".join(_word_pieces(body)).split("\n"))
     if not text and any("/media/" in member.filename for member in members):
         raise source.error("it holds only pictures; run OCR on them first")
@@ -61,8 +61,8 @@ def _word_pieces(element: Any) -> Iterator[str]:
         name = child.tag.rpartition("}")[2]
         if name == "t":
             yield child.text or ""
-        elif child.tag in _WORD_MARKS:
-            yield _WORD_MARKS[child.tag]
+        elif name in _WORD_MARKS:
+            yield _WORD_MARKS[name]
         elif name not in _WORD_UNSEEN:
             edge = "\n" if name == "p" else ""
             yield edge

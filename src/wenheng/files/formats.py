@@ -107,7 +107,10 @@ def _text_format(
         if (bare_tables and tabbed) or _has_header(split, delimiter, choice):
             rows = parse(head, delimiter, final=False).rows
             title_rows = next((at for at, row in enumerate(rows[:3]) if len(row) > 1), 0)
-            if len(rows) > title_rows + 1 and is_regular(rows[title_rows:]):
+            table = rows[title_rows:]
+            # With prose both above and below it, a table is only part of a document.
+            embedded = title_rows and any(len(row) == 1 and row[0].strip() for row in table)
+            if len(table) > 1 and is_regular(table) and (bare_tables or not embedded):
                 return "tsv" if tabbed else "csv"
     return "text"
 

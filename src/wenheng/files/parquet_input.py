@@ -33,11 +33,12 @@ def read_parquet(source: Source) -> Iterator[dict[str, Column]]:
 
 
 def _plain(column: Column) -> Column:
+    """A column whose cells Python can hold."""
     if pa.types.is_dictionary(column.type):
         return column.dictionary_decode()
-    if pa.types.is_timestamp(column.type) and column.type.unit == "ns":
+    if "[ns" in str(column.type):
         try:
-            return column.cast(pa.timestamp("us", column.type.tz))
-        except pa.ArrowInvalid:  # Python's datetime cannot hold nanoseconds.
+            column.to_pylist()
+        except ValueError:  # Without pandas, Python has no type for a time in nanoseconds.
             return column.cast(pa.string())
     return column
