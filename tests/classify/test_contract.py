@@ -151,7 +151,7 @@ def test_any_column_will_do(kind, model, headlines, column):
         (["球队", "楼盘"], ["体育"], "2 texts and 1 labels"),
         ([], [], "no labelled texts"),
         ("球队", "体育", r"pass \[text\]"),
-        (["球队", "楼盘"], "体育", "a label for each text"),
+        (["球队", "楼盘"], "体育", "one for each text"),
         (["球队", "楼盘"], ["体育", 1], "mix strings and numbers"),
         (["球队", "楼盘"], [["体育"], ["房产"]], "one string or number"),
         (["球队", "楼盘", "手机"], ["体育", "房产", None], "missing, first in row 2"),

@@ -49,6 +49,7 @@ class Model(NamedTuple):
         scores, probabilities, best, confidence, labelled = judged
         scores, labelled = scores[:, : len(self.classes)], labelled & (confidence >= min_confidence)
         score = self.table.push_scores(scores, probabilities)[np.arange(len(best)), best]
+        score = np.where(confidence > 0, score, 0)  # No known term: the class sizes alone spoke.
         pushed = labelled & (score > self.mean_scores[best])
         return Decisions(
             self.classes, best, labelled, confidence, score, pushed, scores, probabilities
@@ -158,6 +159,8 @@ class BaseClassifier(Estimator, ABC):
         """Accuracy: of `predict`, or in an open set of `classify`, where None can be right."""
         found = self.decide(texts).labels() if self.open_set else self.predict(texts).tolist()
         wanted = as_labels(labels, len(found))
+        if not wanted:
+            raise InputError("there are no labelled texts to score the model on")
         return float(np.mean([one == other for one, other in zip(found, wanted, strict=True)]))
 
     def explain(self, text: str, *, label: Any = None, top: int = 5) -> list[Evidence]:
@@ -297,7 +300,7 @@ class BaseClassifier(Estimator, ABC):
 
 
 def _checked_confidence(value: float) -> float:
-    if not isinstance(value, float | int | np.floating) or not 0 <= value <= 1:
+    if not isinstance(value, float | int | np.floating | np.integer) or not 0 <= value <= 1:
         raise InputError(f"min_confidence is {value!r}; it must be a number from 0 to 1")
     return value
 

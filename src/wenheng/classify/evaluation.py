@@ -162,7 +162,7 @@ def cross_validate(
     Folds are stratified, and identical texts share one. A test text is left out of the heap too.
     A class's only text is never scored. Both times are sums over the folds.
     """
-    if not isinstance(folds, int) or folds < 2:
+    if not isinstance(folds, int | np.integer) or folds < 2:
         raise InputError(f"folds is {folds!r}; it must be a whole number from 2 up")
     texts, heap = as_list(texts), [] if unlabeled is None else as_list(unlabeled)
     labels = as_labels(labels, len(texts))

@@ -1,12 +1,13 @@
 """Labels as class numbers, and the folds that rows are held out in."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from wenheng.arrays import Array
 from wenheng.errors import InputError
+from wenheng.values import in_order, is_missing
 
 Labels = Iterable[Any]
 
@@ -17,10 +18,7 @@ NEVER_HELD_OUT = -1
 
 def as_labels(labels: Labels, count: int) -> list[Any]:
     """Plain Python labels for `count` texts. A missing value becomes None."""
-    if isinstance(labels, str | bytes | Mapping) or not isinstance(labels, Iterable):
-        raise InputError(f"expected a label for each text, not one {type(labels).__name__}")
-    convert = next((m for m in ("to_pylist", "to_list", "tolist") if hasattr(labels, m)), None)
-    values = getattr(labels, convert)() if convert else list(labels)
+    values = list(in_order(labels, "labels"))
     if len(values) != count:
         raise InputError(f"there are {count:,} texts and {len(values):,} labels; give one each")
     return values if set(map(type, values)) <= {str, int} else list(map(_plain, values))
@@ -37,8 +35,13 @@ def encode(labels: list[Any]) -> tuple[Array, Array]:
 
 
 def class_array(classes: list[Any]) -> Array:
-    """Strings stay Python strings, so that a long label does not pad every prediction."""
-    return np.array(classes, object if any(isinstance(label, str) for label in classes) else None)
+    """Strings stay Python strings, so that a long label does not pad every prediction.
+
+    So do numbers that NumPy would round, as it does a 64-bit hash beside a negative one.
+    """
+    if any(isinstance(label, str) for label in classes) or np.array(classes).tolist() != classes:
+        return np.array(classes, object)
+    return np.array(classes)
 
 
 def assign_folds(texts: list[str], codes: Array, fold_count: int) -> Array:
@@ -46,6 +49,7 @@ def assign_folds(texts: list[str], codes: Array, fold_count: int) -> Array:
 
     The only text of a class is NEVER_HELD_OUT: without it, there would be no such class to find.
     """
+    fold_count = min(fold_count, max(len(texts), 2))
     seen: dict[str, int] = {}
     firsts = np.fromiter(map(seen.setdefault, map(str.strip, texts), range(len(texts))), np.int64)
     leaders = np.random.default_rng(0).permutation(np.flatnonzero(firsts == np.arange(len(texts))))
@@ -63,10 +67,10 @@ def assign_folds(texts: list[str], codes: Array, fold_count: int) -> Array:
 def _plain(label: object) -> Any:
     if isinstance(label, np.generic):
         label = label.item()
-    if label is None or type(label).__name__ in ("NAType", "NaTType"):
+    if is_missing(label):
         return None
     if isinstance(label, float):  # A column of integers turns to floats once one is missing.
-        return None if np.isnan(label) else int(label) if label.is_integer() else label
+        return int(label) if label.is_integer() else label
     if isinstance(label, str | int):
         return label
     raise InputError(f"a label is one string or number, not {type(label).__name__} {label!r:.40}")

@@ -6,7 +6,8 @@ import numpy as np
 from numpy import float32
 
 from wenheng.arrays import Array
-from wenheng.classify.lanes import add_row, prefetch
+from wenheng.classify.lanes import add_row
+from wenheng.intrinsics import prefetch
 from wenheng.jit import kernel
 
 # The value of the constant feature that carries the intercept. A row has length 1.

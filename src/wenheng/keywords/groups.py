@@ -1,6 +1,6 @@
 """Each group's distinctive terms: the group is the foreground, and the rest the background."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -12,11 +12,12 @@ from wenheng.keywords.results import Keyword
 from wenheng.keywords.roles import ALONE, FIRST, FITNESS, LAST
 from wenheng.keywords.units import WordFilter, find_units
 from wenheng.text.analyzer import Analyzer
-from wenheng.text.batch import Texts, as_text, chunks
+from wenheng.text.batch import Texts, chunks
 from wenheng.text.pieces import BREAK, SKIPPED
 from wenheng.text.strings import Strings
 from wenheng.text.tokens import word_ids
 from wenheng.threads import map_threads
+from wenheng.values import in_order, is_missing
 from wenheng.vectors.bag import Bag, Features
 from wenheng.vectors.foreground import Foreground, foregrounds, heaviest
 from wenheng.vectors.keys import KIND_SHIFT, SPAN_MASK, SPAN_SHIFT, WORD, WORD_BITS, WORD_MASK
@@ -97,16 +98,10 @@ class GroupedTerms:
 
 def number_groups(groups: Iterable[Any]) -> tuple[list[Any], Array]:
     """The distinct groups in order of appearance, and each text's number among them, or -1."""
-    if isinstance(groups, str) or not isinstance(groups, Iterable):
-        raise InputError(f"groups takes one group for each text, not {groups!r:.40}")
-    values = groups.to_pylist() if hasattr(groups, "to_pylist") else groups
     names: dict[Any, int] = {}
-    numbers = [-1 if _is_missing(name) else names.setdefault(name, len(names)) for name in values]
+    numbers = []
+    for name in in_order(groups, "groups"):
+        if not isinstance(name, Hashable):
+            raise InputError(f"a group is one value, not {type(name).__name__} {name!r:.40}")
+        numbers.append(-1 if is_missing(name) or name == "" else names.setdefault(name, len(names)))
     return list(names), np.array(numbers, np.int64)
-
-
-def _is_missing(group: object) -> bool:
-    try:
-        return not as_text(group)
-    except InputError:  # A number, a date or the like.
-        return False

@@ -48,7 +48,8 @@ class WordFilter:
             raise InputError(f"stop_words takes a list of words, not the string {stop_words!r}")
         words = [word for word in map(str.strip, as_list(stop_words)) if word]
         if classes is not None:
-            classes = (classes,) if isinstance(classes, str) else tuple(classes)
+            is_many = isinstance(classes, Iterable) and not isinstance(classes, str)
+            classes = tuple(classes) if is_many else (str(classes),)
         self._arguments = (analyzer, words, classes)
         self._stop_words = StopWords(analyzer, words) if words else None
         self._phrases = _StopPhrases(analyzer, words) if words else None

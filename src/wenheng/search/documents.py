@@ -2,12 +2,15 @@
 
 import json
 import operator
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import islice, repeat
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from wenheng.errors import InputError
 from wenheng.text.batch import Texts, chunks
+from wenheng.values import in_order, is_missing
 
 Id = str | int
 MAX_ID_CHARACTERS = 4096
@@ -43,7 +46,7 @@ def as_id(value: Any) -> Id:
 
 
 def as_ids(values: Iterable[Any]) -> list[Id]:
-    ids = list(_items(values, "ids"))
+    ids = list(values if isinstance(values, Set | Mapping) else in_order(values, "ids"))
     kinds = set(map(type, ids))
     plain_strings = kinds == {str} and all(ids) and max(map(len, ids)) <= MAX_ID_CHARACTERS
     if kinds == {int} or (plain_strings and "\0" not in "".join(ids)):
@@ -55,9 +58,9 @@ def batches(
     ids: Iterable[Id], texts: Texts, fields: Iterable[Mapping[str, Any] | None] | None
 ) -> Iterator[Batch]:
     """Read the three in step, a chunk at a time."""
-    others = {"ids": _items(ids, "ids")}
+    others = {"ids": iter(in_order(ids, "ids"))}
     if fields is not None:
-        others["fields"] = _items(fields, "fields")
+        others["fields"] = iter(in_order(fields, "fields"))
     for chunk in chunks(texts):
         taken = {name: list(islice(items, len(chunk))) for name, items in others.items()}
         for name, values in taken.items():
@@ -84,19 +87,14 @@ def decode_record(record: memoryview) -> tuple[str, str]:
     return text, head
 
 
-def _items(values: Any, name: str) -> Iterator[Any]:
-    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
-        raise InputError(f"expected a list of {name}, not {values!r:.40}; wrap one in [ ]")
-    column: Any = values
-    if len(getattr(column, "shape", ())) > 1 or (name == "fields" and isinstance(values, Mapping)):
-        raise InputError(f"expected a list of {name}, not a whole {type(values).__name__}")
-    # Arrow's own items are scalars of its types.
-    return iter(column.to_pylist()) if hasattr(column, "to_pylist") else iter(values)
-
-
 def _plain(value: Any) -> Any:
-    """NumPy's values as Python's, and what JSON lacks, such as a date, as text."""
-    return value.tolist() if hasattr(value, "tolist") else str(value)
+    """NumPy's and Arrow's values as Python's, and what JSON lacks, such as a date, as text."""
+    if is_missing(value):
+        return None
+    if isinstance(value, np.datetime64):  # `tolist` would give the finest as a number.
+        return str(value)
+    convert = getattr(value, "tolist", None) or getattr(value, "as_py", None)
+    return convert() if convert else str(value)
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_plain).encode

@@ -10,6 +10,7 @@ import numpy as np
 from numpy import uintp
 
 from wenheng.arrays import Array
+from wenheng.intrinsics import prefetch
 from wenheng.jit import int64, kernel, pick, step
 from wenheng.search.posting_kernels import (
     COUNT_BITS,
@@ -21,7 +22,6 @@ from wenheng.search.posting_kernels import (
     sizes_to_starts,
     tf_of,
 )
-from wenheng.search.prefetching import prefetch
 
 # The most that a query can score, in its units. It leaves an int32 room for rounding up.
 FULL_SCORE = 1 << 30
