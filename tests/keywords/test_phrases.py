@@ -51,6 +51,7 @@ def test_numbers_and_function_words_are_not_keywords():
         "百分之三十",
         "一百二十万",
         "3月份",
+        "3成",
         "20万欧元",
         "１２．５％",
         "https://example.com/a?id=7",
@@ -74,6 +75,13 @@ def test_amounts_dates_and_addresses_are_not_keywords(noise, plain):
         ("菜不太新鲜", "不太新鲜", "新鲜"),
         ("不建议购买", "不建议购买", "购买"),
         ("這家的餅不好吃", "不好吃", "好吃"),
+        ("青菜不大新鲜", "不大新鲜", "新鲜"),
+        ("永不回购", "永不回购", "回购"),
+        ("没有想象中好吃", "没有想象中好吃", "好吃"),
+        ("沒有店裡的好吃了", "沒有店裡的好吃", "好吃"),
+        ("不如上一次好吃，失望", "不如上一次好吃", "好吃"),
+        ("菜比不上超市的新鲜", "比不上超市的新鲜", "新鲜"),
+        ("the charger doesnt work", "doesnt work", "work"),
         ("The screen is not very bright", "not very bright", "bright"),
         ("The charger doesn’t work", "doesn’t work", "work"),
     ],
@@ -83,6 +91,27 @@ def test_a_keyword_keeps_its_negation(text, kept, opposite, stop_words):
     keywords = found(text, stop_words=stop_words)
     assert kept in keywords
     assert opposite not in keywords
+
+
+@pytest.mark.parametrize("text", ["没有香菜很好吃", "没有香菜，好吃", "没吃过这么好吃的煎饼"])
+def test_praise_after_a_negation_is_no_comparison(text):
+    assert "好吃" in found(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "compound"),
+    [
+        ("固态电池量产 batteries", "固态电池"),
+        ("量子计算机研究取得突破", "量子计算机"),
+        ("跨境电商迎来新机遇", "跨境电商"),
+        ("機器學習在醫療影像的應用", "機器學習"),
+        ("深度学习", "深度学习"),
+    ],
+)
+def test_a_headline_keeps_its_compound_whole(text, compound):
+    keywords = found(text)
+    assert compound in keywords[:2]
+    assert not {compound[:2], compound[2:]} & set(keywords)
 
 
 def test_english_phrases_end_at_verbs_and_function_words():

@@ -8,6 +8,7 @@ import numpy as np
 from wenheng.arrays import Array
 from wenheng.jit import int64, kernel, step
 from wenheng.keywords.roles import (
+    ACTION,
     ALONE,
     CHARACTER,
     FIRST,
@@ -15,10 +16,12 @@ from wenheng.keywords.roles import (
     INNER,
     LAST,
     MODIFIER,
+    NOUN,
     PARTICIPLE,
     TERM,
     USER_TERM,
     VAGUE_MODIFIER,
+    VERB,
 )
 from wenheng.keywords.top_kernels import offer, sort_heap
 from wenheng.text.string_kernels import home_slot, table_size
@@ -62,6 +65,10 @@ FOREIGN_WORD_BOOST = 1.5
 # How likely a keyword is to have 1, 2, ... units, all else being equal.
 CHINESE_LENGTHS = (1.0, 1.0, 0.8, 0.6, 0.45)
 ENGLISH_LENGTHS = (0.6, 1.0, 0.95, 0.65, 0.35)
+# In a text of up to this many units, a compound seldom gets the chance to come again.
+SHORT_TEXT_UNITS = 16
+MAX_COMPOUND = 5  # Characters.
+NOUN_PAIR_BOOST, NOUN_VERB_BOOST = 1.3, 1.8
 
 
 @step
@@ -180,6 +187,23 @@ def wholeness(candidate: Any, role: int, in_letters: bool) -> float:
 
 
 @step
+def compound_boost(units: Array, candidate: Any) -> float:
+    """Keeps a headline's compound ahead of its halves: 固态电池, 机器学习.
+
+    Compounds build from the left, so two nouns must open their run. A noun and a verb must be all
+    of it, or the verb is likely to have an object.
+    """
+    if len(units) > SHORT_TEXT_UNITS or candidate.length != 2 or candidate.left_open:
+        return 1.0
+    first, last = units[candidate.first], units[candidate.first + 1]
+    if first.role not in (NOUN, ACTION) or last.end - first.start > MAX_COMPOUND:
+        return 1.0
+    if last.role in (NOUN, ACTION):
+        return NOUN_PAIR_BOOST
+    return NOUN_VERB_BOOST if last.role == VERB and not candidate.right_open else 1.0
+
+
+@step
 def salience(
     units: Array, candidates: Array, words: Array, fitness: Array, number: int, english: bool
 ) -> float:
@@ -206,6 +230,7 @@ def salience(
     place *= TITLE_BOOST if candidate.title_count else 1.0
     in_letters = english or min(units[first].role, units[last].role) >= TERM
     whole = wholeness(candidate, int64(units[first].role), in_letters)
+    whole *= compound_boost(units, candidate)
     return float(math.sqrt(candidate.count) * candidate.weight * place * shape * whole)
 
 

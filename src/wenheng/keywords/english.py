@@ -118,7 +118,8 @@ def spelled_role(typed: str) -> int:
 def _listed_roles() -> dict[str, int]:
     listed = {form: roles.BARE_VERB for verb in _VERBS.split() for form in _forms(verb)}
     listed |= dict.fromkeys(ENGLISH_FUNCTION_WORDS, roles.WALL)
-    listed |= dict.fromkeys(ENGLISH_NEGATIONS, roles.NEGATION)
+    hasty = (word.replace("'", "") for word in ENGLISH_NEGATIONS)  # "dont", "isnt"
+    listed |= dict.fromkeys((*ENGLISH_NEGATIONS, *hasty), roles.NEGATION)
     return listed | {word: role for role, words in _LISTS.items() for word in words.split()}
 
 

@@ -234,9 +234,8 @@ def blend_scores(
             held[feature] = min(
                 max(features[number, feature], limits[0, feature]), limits[1, feature]
             )
-        for feature in range(
-            0, FEATURES, 4
-        ):  # Four at a time, since storing `hidden` sets the pace.
+        # Four at a time, since storing `hidden` sets the pace.
+        for feature in range(0, FEATURES, 4):
             a, b, c, d = held[feature], held[feature + 1], held[feature + 2], held[feature + 3]
             for node in range(NODES):
                 hidden[node] += (a * weights[feature, node] + b * weights[feature + 1, node]) + (

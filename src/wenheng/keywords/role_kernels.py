@@ -4,7 +4,17 @@ import numpy as np
 
 from wenheng.arrays import Array
 from wenheng.jit import int64, kernel, step
-from wenheng.keywords.roles import AMOUNT, GAP, IDIOM, NEW_WORD, NOUN, PARTICLE, USER_TERM, WALL
+from wenheng.keywords.roles import (
+    AMOUNT,
+    CHARACTER,
+    GAP,
+    IDIOM,
+    NEW_WORD,
+    NOUN,
+    PARTICLE,
+    USER_TERM,
+    WALL,
+)
 from wenheng.text.pieces import HAN_WORD, LETTER_WORD, NUMBER, SPACE_PIECE, USER_WORD
 
 # The bits of `character_flags`; see the lists in `chinese`.
@@ -26,10 +36,10 @@ def flagged(folded: Array, start: int, end: int, character_flags: Array, mask: i
 @step
 def han_role(folded: Array, start: int, end: int, flags: Array, role: int, after: int) -> int:
     """A Han word's role where it stands, given its own and that of the piece before it."""
-    if after == AMOUNT and role >= NOUN:  # 两点半, 20万欧元, 2日电
+    if after == AMOUNT and role >= NOUN:  # 两点半, 20万欧元, 2日电, 3成
         if role == PARTICLE or flagged(folded, end - 1, end, flags, CURRENCY_FLAG):
             return AMOUNT
-        if role == NEW_WORD and flagged(folded, start, start + 1, flags, UNIT_FLAG):
+        if role in (NEW_WORD, CHARACTER) and flagged(folded, start, start + 1, flags, UNIT_FLAG):
             return AMOUNT
     if flagged(folded, start, start + 1, flags, NUMERAL_FLAG):
         is_amount = flagged(folded, start, end, flags, NUMERAL_FLAG | UNIT_FLAG) == end - start

@@ -9,6 +9,7 @@ from wenheng.jit import int64, kernel, step
 from wenheng.keywords.roles import (
     ADJECTIVE,
     AMOUNT,
+    CHARACTER,
     FIRST,
     GAP,
     GENERAL,
@@ -22,6 +23,7 @@ from wenheng.keywords.roles import (
     NEW_WORD,
     NOUN,
     PARTICIPLE,
+    PARTICLE,
     PLURAL,
     PROPER,
     QUOTED,
@@ -32,7 +34,7 @@ from wenheng.keywords.roles import (
     WALL,
 )
 from wenheng.text.latin_kernels import APOSTROPHE, CARRIAGE_RETURN, DOT, HYPHEN, LINE_FEED, is_among
-from wenheng.text.pieces import HAN_WORD, LETTER_WORD, SPACE_PIECE
+from wenheng.text.pieces import ADDRESS, HAN_WORD, LETTER_WORD, SPACE_PIECE
 from wenheng.vectors.background_kernels import word_idf
 
 UNIT = np.dtype(
@@ -54,6 +56,7 @@ COMPOUND = -1
 MAX_TITLE_WORDS = 32
 MAX_SENTENCE_WORDS = 24  # A sentence is less plainly a title than a line is.
 MAX_LINKS = 3
+MAX_COMPARED_PIECES = 8
 MAX_HYPHENS = 4
 MAX_BOOK_TITLE = 16
 MAX_COINAGE = 6
@@ -63,6 +66,10 @@ FULL_STOPS = (DOT, ord("。"))
 POSSESSIVE = ord("s")
 EXCLAMATIONS = tuple(b"!?")
 LINE_ENDS = (LINE_FEED, CARRIAGE_RETURN)
+LACKING, GOOD, ATTRIBUTE = map(ord, "没好的")
+COMPARING_ENDS = tuple(map(ord, "如是像上"))  # Of 不如, 不是, 不像 and 比不上.
+# A word that starts with one of these begins to say something else: 没有发票很麻烦.
+CLAUSE_STARTS = tuple(map(ord, "很太挺真就也都还但却又而才不"))
 
 
 @step
@@ -128,6 +135,34 @@ def denied_piece(folded: Array, bounds: Array, roles: Array, piece: int, last: i
 
 
 @step
+def ends_clause(folded: Array, bounds: Array, roles: Array, piece: int) -> bool:
+    """Whether the word before `piece` is a verdict, and describes nothing that follows."""
+    opening = int64(folded[bounds[piece]])
+    return bool(opening != ATTRIBUTE and (roles[piece] < NOUN or is_among(opening, CLAUSE_STARTS)))
+
+
+@step
+def compared_piece(
+    folded: Array, bounds: Array, kinds: Array, roles: Array, piece: int, last: int
+) -> int:
+    """The quality that a comparison at `piece` denies: 没有店里的好吃; else `piece`."""
+    ending = int64(folded[bounds[piece + 1] - 1])
+    if folded[bounds[piece]] != LACKING and not is_among(ending, COMPARING_ENDS):
+        return piece
+    for word in range(piece + 1, min(last, piece + 1 + MAX_COMPARED_PIECES)):
+        role, opening = roles[word], int64(folded[bounds[word]])
+        if kinds[word] >= ADDRESS or role in (STOPPED, NEGATION):
+            break
+        if is_among(opening, CLAUSE_STARTS):
+            break
+        # The lexicon takes 好吃 and 好用 for verbs.
+        is_quality = role == ADJECTIVE or (opening == GOOD and role >= NOUN)
+        if is_quality and (word + 1 == last or ends_clause(folded, bounds, roles, word + 1)):
+            return word
+    return piece
+
+
+@step
 def hyphenated_end(
     folded: Array, bounds: Array, kinds: Array, roles: Array, piece: int, last: int
 ) -> int:
@@ -170,11 +205,17 @@ def next_unit(
         quote = quoted_end(folded, bounds, roles, piece, last)
         if quote > piece:
             return QUOTED, quote
+    if role == NEGATION:
+        quality = compared_piece(folded, bounds, kinds, roles, piece, last)
+        if quality > piece:
+            return NEGATED, quality + 1
     head = denied_piece(folded, bounds, roles, piece, last) if role == NEGATION else piece
     end = hyphenated_end(folded, bounds, kinds, roles, head, last)
     if head > piece:
-        # The denial goes on through a verb to what it governs: 不建议购买.
-        governs = roles[head] in (VERB, GENERAL) and end < last and roles[end] in (VERB, ADJECTIVE)
+        # The denial goes on through a verb to what it governs, 不建议购买, and through a word
+        # of one character, 不大好吃.
+        passes_on = roles[head] in (VERB, GENERAL, CHARACTER, PARTICLE)
+        governs = passes_on and end < last and roles[end] in (VERB, ADJECTIVE)
         return NEGATED, end + governs
     if end > piece + 1:
         return hyphenated_role(kinds, roles, piece, end), end
