@@ -131,7 +131,11 @@ def test_a_missed_item_is_pushed_once_judged_unless_undone_or_past(desk, remote,
 
 def test_a_subscription_is_checked_and_goes_with_its_pushes(desk, remote):
     url = remote(Reply(status=404)).url
-    for terms, cause in (({"labels": ["体肓"], "secret": "s"}, "体育"), ({}, "needs a secret")):
+    for terms, cause in (
+        ({"labels": ["体肓"], "secret": "s"}, "体育"),
+        ({}, "needs a secret"),
+        ({"threshold": 95}, 'threshold: must be "mean", "all", or a precision'),
+    ):
         response = desk.client.post(
             "/api/subscriptions", json={"labels": ["体育"], "url": url} | terms
         )
@@ -153,3 +157,26 @@ def test_the_end_of_an_outage_ends_every_wait(desk, remote):
     desk.service.dispatch.outbox.record([push], "waiting", "HTTP 503", delay=3600)
     hook.reply = Reply()
     assert desk.settled(subscription) == {"sent": 2}
+
+
+def test_a_story_that_failed_twice_is_sent_once_on_retrying(desk, remote):
+    hook = remote(Reply(status=403))
+    subscription = desk.subscribe(hook.url)
+    for id_ in "ab":
+        desk.post("items", [{"id": id_, "text": "足球联赛决赛主队夺冠"}])
+        desk.settled(subscription)
+    hook.reply = Reply()
+    desk.post(f"subscriptions/{subscription}/retry")
+    assert desk.settled(subscription) == {"sent": 1, "withheld": 1}
+
+
+def test_undoing_a_second_judgement_brings_back_the_first_one_s_push(desk, remote, monkeypatch):
+    monkeypatch.setattr(feedback, "GRACE_SECONDS", 600.0)
+    subscription = desk.subscribe(remote().url)
+    desk.post("items", [{"id": "a", "text": "楼盘开盘"}])
+    desk.post("judgements", {"id": "a", "label": "体育"})
+    slip = desk.post("judgements", {"id": "a", "label": None})["judgement"]
+    assert desk.counts(subscription) == {}
+    desk.call("DELETE", f"judgements/{slip}")
+    (push,) = desk.get(f"subscriptions/{subscription}/pushes?state=waiting")
+    assert push["item"]["id"] == "a"

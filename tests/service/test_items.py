@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
@@ -19,6 +20,27 @@ def test_an_item_comes_back_with_its_label(desk):
     found = desk.get(f"items/{quote(item['id'], safe='')}")
     assert found.items() >= (item | {"label": "房产", "link": None}).items()
     assert desk.client.get("/api/items/absent").status_code == 404
+
+
+def test_every_id_that_is_taken_can_be_asked_for(desk):
+    ids = [7, 10**30, "a", "a\n", "a\nb", "/a//b/", "a\0b", " ", "?#%"]
+    desk.post("items", [{"id": id_, "text": "足球"} for id_ in ids])
+    for id_ in map(str, ids):
+        assert desk.get(f"items/{quote(id_, safe='')}")["id"] == id_
+
+
+def test_half_an_emoji_costs_no_batch(desk):
+    def send(path, body):
+        marked = json.dumps(body).encode("utf-8-sig")
+        headers = {"Content-Type": "application/json"}
+        return desk.client.post(f"/api/{path}", content=marked, headers=headers).json()
+
+    text = "足球🏆联赛\ud83c"
+    assert send("items", [{"id": "a", "text": text}, {"id": "b", "text": "楼盘"}])["new"] == 2
+    assert desk.get("items/a")["text"] == "足球🏆联赛\ufffd"
+    assert send("classify", {"texts": [text]})[0]["label"] == "体育"
+    send("judgements", {"text": text, "label": "房产"})
+    assert desk.get("items/a")["label"] == "房产"
 
 
 def test_the_same_id_twice_is_one_item_and_one_push(desk, remote):
@@ -63,11 +85,11 @@ def test_an_item_is_not_stored_without_its_push(desk, remote, monkeypatch):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        (b'[{"id": "a", "text": "x"}, {"id": "b"}]', "1.text: Field required"),
+        (b'[{"id": "a", "text": "x"}, {"id": "b"}]', "[1].text: Field required"),
         (b'{"id": "a", "text": "x"}', "valid array"),
-        (b'[{"id": "", "text": "x"}]', "0.id"),
-        (b'[{"id": "a", "text": "\\ud800"}]', "Invalid JSON"),
-        ('[{"id": "a", "text": "足球"}]'.encode("gbk"), "Invalid JSON"),
+        (b'[{"id": "", "text": "x"}]', "[0].id"),
+        (b"[" * 100_000, "not JSON"),
+        ('[{"id": "a", "text": "足球"}]'.encode("gbk"), "not JSON in UTF-8"),
         (b'[{"id": "a", "text": "%s"}]' % (b"x" * 100_001), "at most 100000"),
     ],
     ids=range(6),
@@ -109,6 +131,27 @@ def test_bad_uploads_are_refused(desk, monkeypatch):
     assert upload(desk, "a.csv.gz", gzip.compress(b"text\n" + b"ab\n" * 10**6)).status_code == 422
     assert upload(desk, "a.xlsx", b"PK\x03\x04 and nothing more").status_code == 422
     assert desk.get("status")["items"] == 0
+
+
+def test_a_refused_upload_gets_advice_that_needs_no_command_line(desk):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for sheet in (book.active, book.create_sheet("B")):
+        sheet.append(["text"])
+        sheet.append(["门将进球"])
+    book.save(saved)
+    for name, data, ending in (
+        ("a.csv", b"a,b\n1,2\n", 'the text; give one column the heading "text"'),
+        ("a.xlsx", saved.getvalue(), "Sheet, B; save each sheet as a file of its own"),
+        ("a.txt", bytes(range(128, 256)) * 3, "; save it as UTF-8"),
+        (
+            "a.txt",
+            b"a\n" + b"b" * 100_001,
+            "item 2, text: String should have at most 100000 characters",
+        ),
+    ):
+        detail = upload(desk, name, data).json()["detail"]
+        assert detail.endswith(ending)
+        assert "--" not in detail
 
 
 def test_stateless_endpoints_give_the_library_s_answers_and_store_nothing(desk):

@@ -1,10 +1,13 @@
 """The page, in real Chromium. An error in its console, or a request elsewhere, fails a test."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.service import stream
 from tests.service.remote import Reply, wait_for
+from wenheng.service.push.bots import DingTalk, Feishu, WeCom
 
 HOSTILE = "<img src=x onerror=alert(1)><b>足球</b>联赛"
 expect.set_options(timeout=60_000)
@@ -89,6 +92,8 @@ def test_subscribe_test_retry_and_release(desk, visit, remote):
 
     bot.reply = Reply({"code": 19024})
     desk.post("items", [{"id": id_, "text": "足球联赛决赛主队夺冠"} for id_ in "ab"])
+    desk.settled(1)
+    page.reload()  # Sooner than the page's own next look.
     expect(page.get_by_text("keyword is missing")).to_be_visible()
     bot.reply = Reply({"code": 0})
     page.get_by_role("button", name="Retry all").click()
@@ -125,3 +130,52 @@ def test_both_languages_have_every_phrase(desk, visit):
     names = "async (l) => Object.keys((await import(`/static/wording_${l}.js`))[l])"
     page = visit(desk)
     assert page.evaluate(names, "zh") == page.evaluate(names, "en") != []
+
+
+def test_the_chinese_page_gives_its_reasons_in_chinese(desk, visit, remote):
+    def refusal(path, **request):
+        return desk.client.post(f"/api/{path}", **request).json()["detail"]
+
+    feed = {"url": remote().url}
+    files = {
+        "a.csv": b"a,b\n1,2\n",
+        "a.doc": b"\xd0\xcf\x11\xe0",
+        "a.png": b"\x89PNG\0",
+        "a.xlsx": b"PK",
+        "a.txt": b"a" * 100_001,
+    }
+    bots = (DingTalk, WeCom, Feishu)
+    reasons = [
+        *(reason for bot in bots for reason in (bot.hopeless | bot.try_later).values()),
+        *(refusal("upload", files={"file": file}) for file in files.items()),
+        *(refusal("labels", json={"label": label}) for label in ("", "none")),
+        desk.post("feeds", feed)["error"],
+        refusal("feeds", json=feed),
+        refusal("feeds", json={"url": "ftp://a"}),
+        refusal("pushes/1/send"),
+    ]
+    translate = "async (all) => all.map((await import('/static/wording.js')).t.reason)"
+    shown = visit(desk, "zh-CN").evaluate(translate, reasons)
+    assert not [reason for reason in shown if re.search("[a-z]{2} [a-z]{2}", reason)]
+
+
+def test_a_mistyped_topic_is_undone_and_deleted(desk, visit):
+    desk.post("items", stream.items("体育", 2))
+    page = visit(desk)
+    page.get_by_role("button", name="New topic").click()
+    page.keyboard.type("a/b & c\n")
+    page.get_by_role("button", name="Undo").click()
+    page.get_by_role("link", name="Topics").click()
+    page.get_by_role("button", name="Delete").click()
+    wait_for(lambda: desk.service.labels.topics() == list(stream.TOPICS))
+
+
+def test_leaving_asks_first_while_a_judgement_is_unsaved(desk, visit):
+    desk.post("items", stream.items("体育", 2))
+    page = visit(desk)
+    expect(page.locator(".question .text")).to_be_visible()
+    page.route("**/api/judgements", lambda _: None)
+    page.locator(".choice").first.click()
+    with page.expect_event("dialog") as asked:
+        page.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"

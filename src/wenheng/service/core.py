@@ -56,7 +56,7 @@ class Service:
         self.trainer.on_promotion = self.ingest.releaser.wake
         self.feeds = Feeds(self.database, self.ingest)
         self.queue = ReviewQueue(self.database)
-        self.feedback = Feedback(self.labels, self.trainer, self.dispatch)
+        self.feedback = Feedback(self.items, self.labels, self.trainer, self.dispatch)
 
     def start(self) -> None:
         for job in (self.dispatch, self.ingest.releaser, self.trainer.worker, self.feeds.worker):

@@ -1,6 +1,7 @@
 """Items, as they come in and as they are stored."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Iterable
 from typing import Annotated, NamedTuple, NotRequired
@@ -20,6 +21,7 @@ COLUMNS = "seq, items.id, text, title, url, received, items.label, pushable"
 _BLOCK_ROWS = 1000
 # A stream that repeats itself is searched no further back than this many times the rows wanted.
 _REPEATS = 5
+_SURROGATES = re.compile("[\ud800-\udfff]")
 
 
 class NewItem(TypedDict):
@@ -47,6 +49,11 @@ class Item(NamedTuple):
     @property
     def content(self) -> str:
         return content_of(self.title, self.text)
+
+
+def mended(text: str) -> str:
+    """Replace half characters, as left by a sender that cut an emoji in two."""
+    return _SURROGATES.sub("\ufffd", text)
 
 
 def content_of(title: str, text: str) -> str:

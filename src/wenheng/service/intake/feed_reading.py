@@ -12,13 +12,12 @@ from selectolax.lexbor import LexborHTMLParser
 
 from wenheng.service import limits
 from wenheng.service.errors import RemoteError
-from wenheng.service.items import NewItem
+from wenheng.service.items import NewItem, mended
 from wenheng.service.outbound import Answer, exchange
 
 MAX_REDIRECTS = 3
 _REDIRECTS = (301, 302, 303, 307, 308)
 _FIRST_ELEMENT = re.compile(rb"<\w")
-_SURROGATES = re.compile("[\ud800-\udfff]")
 
 
 class Entry(NamedTuple):
@@ -88,7 +87,7 @@ def parse_feed(answer: Answer, url: str) -> Feed:
 def _entry(entry: Any, feed_url: str) -> Entry:
     title = _text(entry.get("title_detail"))[: limits.TITLE_CHARACTERS]
     body = _text(entry.get("summary_detail") or next(iter(entry.get("content", ())), None))
-    link = _SURROGATES.sub("", entry.get("link", ""))
+    link = mended(entry.get("link", ""))
     # An entry's id need only be unique within its feed.
     identity = ascii((feed_url, entry.get("id") or link or (title, body)))
     item = NewItem(
@@ -110,7 +109,7 @@ def _whole_link(link: str, feed_url: str) -> str:
 
 
 def _text(detail: Any) -> str:
-    text = _SURROGATES.sub("\ufffd", detail["value"]) if detail else ""
+    text = mended(detail["value"]) if detail else ""
     if text and "html" in detail["type"]:
         page = LexborHTMLParser(text)
         page.strip_tags(["script", "style"])

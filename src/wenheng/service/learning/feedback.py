@@ -3,8 +3,8 @@
 import time
 
 from wenheng.errors import InputError
-from wenheng.service.items import Item
-from wenheng.service.learning.labels import Label, Labels
+from wenheng.service.items import Item, Items
+from wenheng.service.learning.labels import Change, Label, Labels
 from wenheng.service.learning.trainer import Trainer
 from wenheng.service.push.dispatch import Dispatch
 from wenheng.service.push.outbox import enqueue, reconsider
@@ -16,30 +16,37 @@ GRACE_SECONDS = 15.0
 
 
 class Feedback:
-    def __init__(self, labels: Labels, trainer: Trainer, dispatch: Dispatch) -> None:
-        self._labels, self._trainer, self._dispatch = labels, trainer, dispatch
+    def __init__(self, items: Items, labels: Labels, trainer: Trainer, dispatch: Dispatch) -> None:
+        self._items, self._labels = items, labels
+        self._trainer, self._dispatch = trainer, dispatch
 
     def judge(self, subject: Item | str, label: Label) -> int:
         """Judge an item or a bare text. Gives the judgement's id."""
-        item = subject if isinstance(subject, Item) else None
-        text = subject.content if isinstance(subject, Item) else subject.strip()
+        text, seq = (
+            (subject.content, subject.seq) if isinstance(subject, Item) else (subject.strip(), None)
+        )
         if not text:
             raise InputError("an empty text cannot be judged")
-        now = time.time()
-        with self._labels.judging(text, label, item.seq if item else None) as (transaction, number):
-            reconsider(transaction, text, item.seq if item else None)
-            fresh = item and item.pushable and item.received > now - FRESH_SECONDS
-            if item and label and fresh and self._trainer.model.ready:
-                for to in self._dispatch.subscriptions.all():
-                    if label in to.terms.labels and item.seq > to.after_item:
-                        enqueue(transaction, to.id, [(item.seq, label)], now + GRACE_SECONDS)
+        with self._labels.judging(text, label, seq) as change:
+            self._settle_pushes(change)
         self._changed()
-        return number
+        return change.judgement
 
     def undo(self, number: int) -> None:
-        with self._labels.undoing(number) as (transaction, text, seq):
-            reconsider(transaction, text, seq)
+        with self._labels.undoing(number) as change:
+            self._settle_pushes(change)
         self._changed()
+
+    def _settle_pushes(self, change: Change) -> None:
+        reconsider(change.transaction, change.text, change.item)
+        if not (change.item and change.label and self._trainer.model.ready):
+            return
+        (item,), now = self._items.at([change.item]), time.time()
+        if item.pushable and item.received > now - FRESH_SECONDS:
+            due = [(item.seq, change.label)]
+            for to in self._dispatch.subscriptions.all():
+                if change.label in to.terms.labels and item.seq > to.after_item:
+                    enqueue(change.transaction, to.id, due, now + GRACE_SECONDS)
 
     def _changed(self) -> None:
         self._trainer.note_judgement()

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from wenheng.errors import InputError
 from wenheng.service.database import Database, Transaction, insert_new
@@ -20,12 +21,23 @@ def as_label(name: str) -> Label:
     return None if name.casefold() == NONE_IN_FILES else name
 
 
+class Change(NamedTuple):
+    """A judgement being made or undone, with its open transaction for what follows from it."""
+
+    transaction: Transaction
+    judgement: int
+    text: str
+    item: int | None
+    # The label by judgement that the text has afterwards.
+    label: Label
+
+
 class Labels:
     """Judgements are a log, and the latest on a text holds. So undoing one is deleting it."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._changing = threading.Lock()
+        self.changing = threading.Lock()
         rows = database.rows("SELECT text, label FROM judgements ORDER BY id")
         self.judged: dict[str, Label] = dict(map(tuple, rows))
 
@@ -37,6 +49,13 @@ class Labels:
         if as_label(label) is None:
             raise InputError(f"{label!r} stands for none of the topics; choose another name")
         self._database.execute("INSERT OR IGNORE INTO topics VALUES (?)", [label])
+
+    def remove_topic(self, label: str) -> None:
+        with self.changing:
+            self.check_topics([label])
+            if any(label == used for _, used in self.training_set()):
+                raise InputError("this label still has examples; judge them as something else")
+            self._database.execute("DELETE FROM topics WHERE label = ?", [label])
 
     def check_topics(self, labels: Iterable[str]) -> None:
         topics = self.topics()
@@ -57,44 +76,52 @@ class Labels:
     def training_set(self) -> list[Example]:
         """A judgement takes the place of every example with its text."""
         judged = self.judged
-        return [*(row for row in self.examples() if row[0] not in judged), *judged.items()]
+        replaced = set(map(_as_exported, judged))
+        kept = [row for row in self.examples() if _as_exported(row[0]) not in replaced]
+        return [*kept, *judged.items()]
 
     @contextmanager
-    def judging(
-        self, text: str, label: Label, item: int | None
-    ) -> Iterator[tuple[Transaction, int]]:
-        """Record a judgement. Yields its transaction, for what follows from it, and its id."""
+    def judging(self, text: str, label: Label, item: int | None) -> Iterator[Change]:
+        """Record a judgement."""
         with self._changing_text(text) as transaction:
-            if label is not None:
-                insert_new(transaction, "topics", [(label,)])
             cursor = transaction.execute(
                 "INSERT INTO judgements (text, label, item, created) VALUES (?, ?, ?, ?)",
                 (text, label, item, time.time()),
             )
-            yield transaction, cursor.lastrowid or 0
+            yield Change(transaction, cursor.lastrowid or 0, text, item, label)
 
     @contextmanager
-    def undoing(self, number: int) -> Iterator[tuple[Transaction, str, int | None]]:
-        """Take a judgement back. Yields the transaction, and the text and item that it was on."""
+    def undoing(self, number: int) -> Iterator[Change]:
+        """Take a judgement back, so that the one before it on the same text holds again."""
         rows = self._database.rows("SELECT text, item FROM judgements WHERE id = ?", [number])
         if not rows:
             raise NotFoundError(f"there is no judgement {number}")
         text, item = rows[0]
         with self._changing_text(text) as transaction:
             transaction.execute("DELETE FROM judgements WHERE id = ?", [number])
-            yield transaction, text, item
+            yield Change(transaction, number, text, item, _latest(transaction, text).get(text))
 
     @contextmanager
     def _changing_text(self, text: str) -> Iterator[Transaction]:
-        with self._changing:
+        with self.changing:
             with self._database.write() as transaction:
                 yield transaction
-            latest = "SELECT label FROM judgements WHERE text = ? ORDER BY id DESC LIMIT 1"
-            rows = self._database.rows(latest, [text])
+                latest = _latest(transaction, text)
+                if label := latest.get(text):
+                    insert_new(transaction, "topics", [(label,)])
             # Replaced whole, so that no reader needs a lock.
-            judged = self.judged.copy()
-            if rows:
-                judged[text] = rows[0][0]
-            else:
+            judged = self.judged | latest
+            if not latest:
                 judged.pop(text, None)
             self.judged = judged
+
+
+def _latest(transaction: Transaction, text: str) -> dict[str, Label]:
+    """The text with the label that holds for it, or nothing if it is not judged."""
+    query = "SELECT text, label FROM judgements WHERE text = ? ORDER BY id DESC LIMIT 1"
+    return dict(map(tuple, transaction.execute(query, [text])))
+
+
+def _as_exported(text: str) -> str:
+    """What survives a table, which changes line ends and puts a quote before a leading = or -."""
+    return " ".join(text.lstrip("'").split())

@@ -84,16 +84,17 @@ class Courier:
 
     def _still_wanted(self, to: Subscription, pushes: Sequence[Push]) -> list[Push]:
         """Apply the judgements made since these were written."""
-        judged = self._labels.judged
         wanted, unwanted = [], []
-        for push in pushes:
-            label = judged.get(push.item.content, push.label)
-            if label is not None and (label == push.label or label in to.terms.labels):
-                wanted.append(push._replace(label=label))
-            else:
-                unwanted.append(push)
-        if unwanted:
-            self._outbox.cancel(unwanted)
+        # Or an undo could come between reading a judgement and cancelling for it.
+        with self._labels.changing:
+            for push in pushes:
+                label = self._labels.judged.get(push.item.content, push.label)
+                if label is not None and (label == push.label or label in to.terms.labels):
+                    wanted.append(push._replace(label=label))
+                else:
+                    unwanted.append(push)
+            if unwanted:
+                self._outbox.cancel(unwanted)
         return wanted
 
     def _deliver(self, to: Subscription, pushes: Sequence[Push]) -> None:

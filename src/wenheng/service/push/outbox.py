@@ -44,10 +44,10 @@ class Push(NamedTuple):
 
 def enqueue(
     transaction: Transaction, subscription: int, due: Iterable[tuple[int, str]], when: float
-) -> int:
+) -> None:
     """Owe a push for each item and label, unless the item has one for this subscription."""
     rows = [(subscription, seq, label, when) for seq, label in due]
-    return insert_new(transaction, "outbox (subscription, item, label, time)", rows)
+    insert_new(transaction, "outbox (subscription, item, label, time)", rows)
 
 
 def reconsider(transaction: Transaction, text: str, item: int | None) -> None:
@@ -141,17 +141,22 @@ class Outbox:
 
     def send_now(self, number: int) -> int:
         """Retry or release one push. Gives its subscription."""
-        if not self._revive("id = ? AND state IN ('failed', 'withheld', 'waiting')", number):
+        if not self._revive(
+            "id = ? AND state IN ('failed', 'withheld', 'waiting')", number, "waiting"
+        ):
             raise NotFoundError(f"there is no push {number} that is failed, withheld or waiting")
         return int(self._database.value("SELECT subscription FROM outbox WHERE id = ?", [number]))
 
     def retry_all(self, subscription: int) -> None:
-        self._revive(f"subscription = ? AND {_FAILING}", subscription)
+        """Failed pushes are checked for duplicates again: each stopped counting as it failed."""
+        unreleased = "state = 'failed' AND duplicate_of IS NULL"
+        self._revive(f"subscription = ? AND {unreleased}", subscription, "new")
+        self._revive(f"subscription = ? AND {_FAILING}", subscription, "waiting")
 
-    def _revive(self, condition: str, value: int) -> int:
+    def _revive(self, condition: str, value: int, state: State) -> int:
         return self._database.execute(
-            f"UPDATE outbox SET state = 'waiting', attempts = 0, time = ? WHERE {condition}",
-            (time.time(), value),
+            f"UPDATE outbox SET state = ?, error = NULL, attempts = 0, time = ? WHERE {condition}",
+            (state, time.time(), value),
         )
 
     def _select(self, condition: str, parameters: Sequence[Any]) -> list[Push]:

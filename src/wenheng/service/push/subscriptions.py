@@ -4,7 +4,16 @@ import secrets
 import threading
 from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 
 from wenheng.service import limits
 from wenheng.service.database import Database
@@ -25,6 +34,14 @@ class PublicTerms(BaseModel):
         "mean", description="The class mean, all that has the label, or a wanted precision."
     )
     kind: Kind = "webhook"
+
+    @field_validator("threshold", mode="wrap")
+    @classmethod
+    def _one_complaint(cls, value: object, check: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return check(value)
+        except ValidationError:
+            raise ValueError('must be "mean", "all", or a precision from 0.5 to 0.99') from None
 
 
 class Terms(PublicTerms):

@@ -59,7 +59,8 @@ async def _invalid(request: Request, error: RequestValidationError) -> JSONRespo
         return JSONResponse({"detail": "send JSON with 'Content-Type: application/json'"}, 415)
     faults = []
     for fault in error.errors()[:_FAULTS_SHOWN]:
-        place = ".".join(map(str, fault["loc"])) or "body"
+        steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
+        place = "".join(steps).removeprefix(".").removeprefix("body.") or "body"
         faults.append(f"{place}: {fault['msg'].removeprefix('Value error, ')}")
     return JSONResponse({"detail": "; ".join(faults)}, 422)
 

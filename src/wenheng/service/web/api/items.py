@@ -1,17 +1,20 @@
 """Items in, and what became of them."""
 
+import json
 from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, UploadFile
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from starlette.convertors import PathConvertor, register_url_convertor
 
+from wenheng.errors import InputError
 from wenheng.service import limits
 from wenheng.service.core import Service
 from wenheng.service.errors import TooLargeError
 from wenheng.service.intake.uploads import read_upload
-from wenheng.service.items import Item, NewItem
+from wenheng.service.items import Item, NewItem, mended
 from wenheng.service.push.outbox import State
 from wenheng.service.web.api.shared import Count, Running, ShownItem, shown
 
@@ -20,6 +23,15 @@ router = APIRouter(tags=["items"])
 Push = Annotated[bool, Query(description="False for past items, which are only learned from.")]
 _BATCH = TypeAdapter(Annotated[list[NewItem], Field(fail_fast=True)])
 _SCHEMA = {"type": "array", "items": TypeAdapter(NewItem).json_schema()}
+
+
+class _AnyText(PathConvertor):
+    """An id may hold slashes and line breaks."""
+
+    regex = "(?s:.*)"
+
+
+register_url_convertor("wenheng_id", _AnyText())
 
 
 class Receipt(BaseModel):
@@ -53,7 +65,7 @@ async def add_items(request: Request, service: Running, push: Push = True) -> Re
 
     # Parsed here in one pass; as a parameter, the body would be built twice, on the event loop.
     def add(body: bytes) -> Receipt:
-        items = _BATCH.validate_json(body.removeprefix(b"\xef\xbb\xbf"))
+        items = _parsed(body)
         if len(items) > limits.BATCH_ITEMS:
             raise TooLargeError(
                 f"a request may hold {limits.BATCH_ITEMS:,} items; send it in parts"
@@ -75,10 +87,24 @@ def latest_items(service: Running, count: Count = 50) -> list[LabelledItem]:
     return _labelled(service, service.items.before(service.items.count() + 1, count))
 
 
-@router.get("/items/{id:path}")
+@router.get("/items/{id:wenheng_id}")
 def get_item(id: str, service: Running) -> LabelledItem:
     """One item, with its label and its pushes."""
     return _labelled(service, [service.items.get(id)])[0]
+
+
+def _parsed(body: bytes) -> list[NewItem]:
+    try:
+        return _BATCH.validate_json(body)
+    except ValidationError as error:
+        if error.errors()[0]["type"] != "json_invalid":
+            raise
+    # The slower parser also takes a byte order mark and half characters.
+    try:
+        text = json.dumps(json.loads(body), ensure_ascii=False)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the body is not JSON in UTF-8 ({error})") from error
+    return _BATCH.validate_json(mended(text))
 
 
 def _add(service: Service, items: Sequence[NewItem], push: bool) -> Receipt:

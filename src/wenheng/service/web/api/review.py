@@ -10,11 +10,11 @@ from pydantic import BaseModel, Field
 from wenheng.errors import InputError
 from wenheng.files import Writer
 from wenheng.reports.marking import marked_runs
-from wenheng.service.items import ItemId, Text
+from wenheng.service.items import ItemId
 from wenheng.service.learning.labels import NONE_IN_FILES, as_label
 from wenheng.service.learning.model import Model
 from wenheng.service.push.subscriptions import Name
-from wenheng.service.web.api.shared import Number, Running, ShownItem, shown
+from wenheng.service.web.api.shared import Number, Running, SentText, ShownItem, shown
 
 router = APIRouter(tags=["review"])
 
@@ -38,8 +38,8 @@ class Judgement(BaseModel):
     """On an item, by its `id`, or on a bare `text`."""
 
     id: ItemId | None = None
-    text: Text | None = None
-    label: Text | None = Field(description="Null for none of the topics. A new label is made.")
+    text: SentText | None = None
+    label: SentText | None = Field(description="Null for none of the topics. A new label is made.")
 
 
 class Recorded(BaseModel):
@@ -94,6 +94,14 @@ def add_label(new: NewLabel, service: Running) -> list[str]:
     """Make a label, so that items can be judged as it. Gives all the labels."""
     service.labels.add_topic(new.label)
     return service.labels.topics()
+
+
+@router.delete("/labels", status_code=204)
+def remove_label(label: str, service: Running) -> None:
+    """Remove a label that no example, judgement or subscription uses, such as a mistyped one."""
+    if any(label in to.terms.labels for to in service.dispatch.subscriptions.all()):
+        raise InputError("a subscription uses this label; change that first")
+    service.labels.remove_topic(label)
 
 
 @router.get("/labels/export", response_class=Response)

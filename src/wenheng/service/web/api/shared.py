@@ -3,10 +3,10 @@
 from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
 
 from wenheng.service.core import Service
-from wenheng.service.items import Item
+from wenheng.service.items import Item, Text, mended
 from wenheng.service.outbound import is_web_url
 
 # The largest integer that SQLite holds.
@@ -21,6 +21,9 @@ async def _service(request: Request) -> Service:
 Running = Annotated[Service, Depends(_service)]
 Number = Annotated[int, Path(ge=1, le=MAX_NUMBER)]
 Count = Annotated[int, Query(ge=1, le=1000)]
+SentText = Annotated[
+    Text, BeforeValidator(lambda sent: mended(sent) if type(sent) is str else sent)
+]
 
 
 class ShownItem(BaseModel):

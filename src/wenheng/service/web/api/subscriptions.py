@@ -86,9 +86,11 @@ def retry_failures(number: Number, service: Running) -> None:
 def list_pushes(
     number: Number, service: Running, state: State = "sent", count: Count = 50
 ) -> list[ShownPush]:
-    """The latest pushes in one state."""
+    """The latest pushes in one state. Those that are `new` also count as `waiting`."""
     service.dispatch.subscriptions.get(number)
-    pushes = service.dispatch.outbox.latest(number, state, count)
+    outbox = service.dispatch.outbox
+    pushes = outbox.latest(number, "new", count) if state == "waiting" else []
+    pushes += outbox.latest(number, state, count - len(pushes))
     repeated = service.items.at(push.duplicate_of for push in pushes if push.duplicate_of)
     originals = {item.seq: shown(item) for item in repeated}
     return [

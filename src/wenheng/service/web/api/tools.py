@@ -5,15 +5,14 @@ from pydantic import BaseModel, Field
 
 from wenheng.keywords import KeywordExtractor
 from wenheng.service import limits
-from wenheng.service.items import Text
-from wenheng.service.web.api.shared import Running
+from wenheng.service.web.api.shared import Running, SentText
 from wenheng.similarity.compare import compare
 
 router = APIRouter(tags=["stateless"])
 
 
 class Texts(BaseModel):
-    texts: list[Text] = Field(max_length=limits.BATCH_ITEMS)
+    texts: list[SentText] = Field(max_length=limits.BATCH_ITEMS)
 
 
 class KeywordRequest(Texts):
@@ -21,8 +20,8 @@ class KeywordRequest(Texts):
 
 
 class Pair(BaseModel):
-    a: Text
-    b: Text
+    a: SentText
+    b: SentText
 
 
 class Keyword(BaseModel):

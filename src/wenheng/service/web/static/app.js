@@ -26,7 +26,7 @@ const drawBanners = redrawing(byId("banners"), ({ error, holding, problem }) => 
     el("p", el("strong", t.holdingTitle), t.holding(number(holding.texts_seen), number(holding.texts_needed))),
     el("progress", { max: holding.texts_needed, value: holding.texts_seen })),
   problem === "worse" && el("div.banner", el("p", t.modelWorse), button(t.useAnyway, () => post("retrain?force=true").then(refresh))),
-  problem && problem !== "worse" && el("p.banner.bad", t.trainingFailed(problem)),
+  problem && problem !== "worse" && el("p.banner.bad", t.trainingFailed(t.reason(problem))),
 ]);
 
 async function refresh() {

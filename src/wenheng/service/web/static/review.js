@@ -11,9 +11,11 @@ const LABEL_KEYS = [..."123456789abcdefghijklm"];
 
 // Outlives the view, so that undo still works after a look at another tab.
 const history = [];
+const unsaved = new Set();
 let saving = Promise.resolve();
 const inOrder = (work) => (saving = saving.then(work).catch(complain));
 const contentOf = (question) => question.runs.map((run) => run.text).join("");
+addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 
 export function review(root) {
   const [counts, card, past] = [el("span.hint"), el("section.card.question.stack"), el("section.card")];
@@ -22,7 +24,7 @@ export function review(root) {
     field(t.newLabel, name, t.newLabelHint),
     el("div.row", el("button.primary", t.add), el("button.quiet", { type: "button", onclick: stopNaming }, t.cancel)));
   fill(root, el("div.row", el("h1.grow", t.question), counts), card, naming, past);
-  let status, queue = [], unsaved = new Set(), refilling = false;
+  let status, queue = [], refilling = false;
 
   function draw() {
     fill(card, queue.length ? question(queue[0]) : emptyQueue());
@@ -59,7 +61,7 @@ export function review(root) {
     if (!item) return;
     const entry = { item, label };
     history.push(entry);
-    unsaved.add(item.id);
+    unsaved.add(entry);
     draw();
     inOrder(async () => {
       try {
@@ -69,7 +71,7 @@ export function review(root) {
         if (history.includes(entry)) putBack(...history.splice(history.indexOf(entry), 1));
         throw error;
       } finally {
-        unsaved.delete(item.id);
+        unsaved.delete(entry);
       }
     });
     if (queue.length < REFILL_AT) refill();
@@ -98,7 +100,8 @@ export function review(root) {
     return inOrder(async () => {
       const fetched = await get(`review?count=${FETCHED}`).finally(() => (refilling = false));
       const [shown] = queue;
-      queue = [...queue.slice(0, 1), ...fetched.filter(({ id }) => id !== shown?.id && !unsaved.has(id))];
+      const taken = new Set([shown?.id, ...[...unsaved].map(({ item }) => item.id)]);
+      queue = [...queue.slice(0, 1), ...fetched.filter(({ id }) => !taken.has(id))];
       if (!shown) draw();
     });
   }
@@ -145,7 +148,7 @@ export function review(root) {
       const label = status.labels[LABEL_KEYS.indexOf(key)];
       const action = confirms ? () => judge(queue[0]?.label)
         : label !== undefined ? () => judge(label)
-        : { 0: () => judge(null), z: undo, u: undo, n: startNaming }[key];
+        : { 0: () => judge(null), z: undo, n: startNaming }[key];
       if (!action) return;
       event.preventDefault();
       if (!event.repeat) action();

@@ -1,5 +1,5 @@
 // Each topic's volume, precision and recall.
-import { get, post } from "./api.js";
+import { get, post, remove } from "./api.js";
 import { button, el, estimate, fill, heading, number, redrawing, toast, when } from "./parts.js";
 import { t } from "./wording.js";
 
@@ -7,7 +7,8 @@ const EXPORTS = { csv: "CSV", xlsx: "Excel", jsonl: "JSONL" };
 
 export function topics(root, refreshAll) {
   const [card, model] = [el("section.card.scrolls"), el("span.grow")];
-  const drawTable = redrawing(card, table);
+  const drawTable = redrawing(card, (data) => table(data, removeTopic));
+  const removeTopic = (label) => remove(`labels?${new URLSearchParams({ label })}`).then(refreshAll);
   const retrain = async () => {
     const status = await post("retrain");
     if (!status.model.problem) toast(t.retrained);
@@ -27,7 +28,7 @@ export function topics(root, refreshAll) {
   };
 }
 
-function table({ days, topics, unlabelled_volume, none_examples, checks_needed }) {
+function table({ days, topics, unlabelled_volume, none_examples, checks_needed }, removeTopic) {
   const row = (name, volume, examples, ...figures) =>
     el("tr", name, ...[
       spark(days, volume), number(volume.at(-1)), number(volume.reduce((sum, count) => sum + count)), ...figures, number(examples),
@@ -36,7 +37,8 @@ function table({ days, topics, unlabelled_volume, none_examples, checks_needed }
     el("thead", el("tr", t.topicColumns(days.length).map((name) => el("th", name)))),
     el("tbody",
       topics.map(({ label, volume, examples, precision, recall }) =>
-        row(el("th", label), volume, examples, estimate(precision, checks_needed), estimate(recall, checks_needed))),
+        row(el("th", label, !examples && button(t.delete, () => removeTopic(label), ".quiet")),
+          volume, examples, estimate(precision, checks_needed), estimate(recall, checks_needed))),
       row(el("th.hint", t.none), unlabelled_volume, none_examples, "", "")));
 }
 

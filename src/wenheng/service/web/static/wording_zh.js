@@ -1,22 +1,4 @@
-// The service gives its reasons in English. These are the usual ones.
-const REASONS = Object.entries({
-  "could not connect": "连接不上",
-  "no answer in time": "对方没有及时响应",
-  "redirects are not followed": "不跟随重定向",
-  "too many messages": "发送过于频繁",
-  "the server is busy": "对方繁忙",
-  "the message is too large": "消息过大",
-  "the answer is not the bot's usual JSON": "响应不像是机器人的",
-  "the bot's keyword, signature or IP address check failed": "未通过机器人的关键词、加签或 IP 校验",
-  "the bot's access token is unknown": "机器人的 access_token 不存在",
-  "the bot is switched off": "机器人已停用",
-  "the bot's address is not valid": "机器人地址无效",
-  "the signature is wrong, or this machine's clock is": "签名有误，或本机时间不准",
-  "this IP address is not allowed": "本机 IP 不在白名单内",
-  "the bot's keyword is missing; put it in the subscription's name": "缺少机器人的关键词，请把它写进订阅名称",
-  "this is not an RSS or Atom feed": "这不是 RSS 或 Atom 订阅源",
-  "it redirects to another site; add the address that it has moved to": "它跳转到了别的网站，请添加新地址",
-});
+import { reason } from "./reasons_zh.js";
 
 export const zh = {
   tabs: { review: "审核", topics: "主题", subscriptions: "订阅", sources: "来源" },
@@ -95,7 +77,7 @@ export const zh = {
   retryAll: "全部重试",
   release: "仍然推送",
   repeats: (text) => `重复于：${text}`,
-  reason: (reason) => REASONS.reduce((text, [english, chinese]) => text.replace(english, chinese), reason),
+  reason,
 
   feeds: "RSS 和 Atom 订阅源",
   feedsHint: "添加时已有的条目只用于学习，不会推送。",

@@ -1,0 +1,23 @@
+from tests.service import stream
+from wenheng.files import Reader
+
+
+def test_a_judgement_replaces_its_own_row_from_an_exported_table(desk, open_desk):
+    texts = ["-3度寒潮", "=足球", "足球\r\n联赛"]
+    for text in texts:
+        desk.post("judgements", {"text": text, "label": "房产"})
+    exported = desk.client.get("/api/labels/export").content
+    read = Reader().read_bytes(exported, "labels.csv").texts[-len(texts) :]
+    desk = open_desk([*stream.examples(), *((text, "房产") for text in read)])
+    for text in texts:
+        desk.post("judgements", {"text": text, "label": None})
+    assert desk.service.labels.training_set() == [*stream.examples(), *((t, None) for t in texts)]
+
+
+def test_only_a_label_that_nothing_uses_can_be_removed(desk, remote):
+    for label in ("体肓", "天气"):
+        desk.post("labels", {"label": label})
+    desk.subscribe(remote().url, labels=["天气"])
+    for label, status in (("体育", 422), ("天气", 422), ("体肓", 204)):
+        assert desk.client.delete("/api/labels", params={"label": label}).status_code == status
+    assert desk.get("status")["labels"] == [*stream.TOPICS, "天气"]
