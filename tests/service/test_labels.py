@@ -21,3 +21,12 @@ def test_only_a_label_that_nothing_uses_can_be_removed(desk, remote):
     for label, status in (("体育", 422), ("天气", 422), ("体肓", 204)):
         assert desk.client.delete("/api/labels", params={"label": label}).status_code == status
     assert desk.get("status")["labels"] == [*stream.TOPICS, "天气"]
+
+
+def test_words_are_marked_only_where_a_topic_is_in_question(open_desk):
+    nones = [(text, None) for text in stream.headlines("天气", 200)]
+    desk = open_desk([*stream.examples(), *nones])
+    texts = {"near": "足球联赛决赛", "far": "暴雨台风降温寒潮预警大雾球迷"}
+    desk.post("items", [{"id": id_, "text": text} for id_, text in texts.items()])
+    marked = {each["id"]: any(run["marked"] for run in each["runs"]) for each in desk.get("review")}
+    assert marked == {"near": True, "far": False}

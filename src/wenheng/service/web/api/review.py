@@ -13,6 +13,7 @@ from wenheng.reports.marking import marked_runs
 from wenheng.service.items import ItemId
 from wenheng.service.learning.labels import NONE_IN_FILES, as_label
 from wenheng.service.learning.model import Model
+from wenheng.service.learning.review import NEAR_CONFIDENCE
 from wenheng.service.push.subscriptions import Name
 from wenheng.service.web.api.shared import Number, Running, SentText, ShownItem, shown
 
@@ -64,7 +65,7 @@ def review_queue(
             **dict(shown(item)),
             label=label,
             probabilities=dict(zip(model.class_means, probabilities, strict=True)),
-            runs=_runs(model, item.content),
+            runs=_runs(model, item.content, max(probabilities)),
             spot_check=spot_check,
         )
         for (item, spot_check), label, probabilities in answers
@@ -116,8 +117,9 @@ def export_labels(service: Running, format: Literal["csv", "xlsx", "jsonl"] = "c
         return Response(file.read_bytes(), headers=headers, media_type="application/octet-stream")
 
 
-def _runs(model: Model, text: str) -> list[Run]:
-    words = model.classifier.explain(text)
+def _runs(model: Model, text: str, confidence: float) -> list[Run]:
+    """No word has decided anything in a text that is far from every topic."""
+    words = model.classifier.explain(text) if confidence >= NEAR_CONFIDENCE else []
     least = max([0, *(word.weight for word in words)]) * MARKED_SHARE
     spans = [(word.start, word.end, 0) for word in words if word.weight > least]
     return [Run(text=run.text, marked=run.mark is not None) for run in marked_runs(text, spans)]
