@@ -9,6 +9,9 @@ import sys
 from pathlib import Path
 
 import pytest
+import typer
+
+from wenheng.cli import build_app
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -50,3 +53,20 @@ def test_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_command_has_an_example_and_every_option_is_in_the_manual():
+    manual = "\n".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    missing = []
+    for name, command in commands_of("wenheng", typer.main.get_command(build_app())):
+        assert f"Example: {name} " in command.help
+        options = [flag for param in command.params for flag in param.opts if flag[:2] == "--"]
+        missing += [f"{name}: {word}" for word in (name, *options) if word not in manual]
+    assert missing == []
+
+
+def commands_of(name, command):
+    if not hasattr(command, "commands"):
+        return [(name, command)]
+    members = command.commands.items()
+    return [found for part, member in members for found in commands_of(f"{name} {part}", member)]

@@ -95,6 +95,8 @@ def test_pieces_stay_whole_and_as_typed(text, whole):
         ("ＧＰＵ价格上涨３０％", "gpu价格上涨30%"),
         ("這款筆記型電腦的續航時間很長", "这款笔记型电脑的续航时间很长"),
         ("他看著窗外，為什麼", "他看着窗外，为什么"),
+        ("妳瞭解經濟復甦嗎，請回覆", "你了解经济复苏吗，请回复"),
+        ("bat\u00adteries", "battery"),
         ("⼈⼯智能", "人工智能"),
         ("Running CARS", "run car"),
         ("cafe\u0301 ﬁle don’t ❤️", "café file don't ❤"),

@@ -183,6 +183,7 @@ def test_works_inside_scikit_learn():
     ("call", "cause"),
     [
         (lambda: Vectorizer().transform(TEXTS), "not fitted"),
+        (lambda: Vectorizer().fit(TEXTS).set_params(tf="log").transform(TEXTS), "not fitted"),
         (lambda: Vectorizer().fit("电池"), "many texts"),
         (lambda: Vectorizer().fit(["！", ""]), "the texts hold none"),
         (lambda: Vectorizer().fit(["电池", ["电池"]]), "mixed"),

@@ -44,11 +44,11 @@ class Analyzer:
         self,
         words: Iterable[str] = (),
         *,
-        dictionaries: Iterable[StrPath] | StrPath = (),
+        dictionaries: Iterable[StrPath] | StrPath | None = None,
         stem: bool = True,
     ) -> None:
         paths = [dictionaries] if isinstance(dictionaries, str | PathLike) else dictionaries
-        from_files = [word for path in paths for word in read_words(path)]
+        from_files = [word for path in paths or () for word in read_words(path)]
         self.words = clean_words([*clean_words(words), *from_files])
         self.stem = bool(stem)
 

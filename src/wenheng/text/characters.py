@@ -39,6 +39,9 @@ _CATEGORY_CLASSES = {"L": LETTER, "Nl": LETTER, "Nd": DIGIT, "M": MARK, "Z": SPA
 _CATEGORY_CLASSES |= {"Cc": SPACE, "Cf": SPACE}
 # Taiwan's variant table takes the simplified 么 for a form of 幺.
 _NO_VARIANT = "么"
+# OpenCC converts these only inside certain words (瞭解, 回覆), or leaves both forms standing.
+_MORE_VARIANTS = ("瞭藉甦覆彷暱揹甯薰锺馀谘迳钜腭妳", "了借苏复仿昵背宁熏钟余咨径巨颚你")
+SOFT_HYPHEN = "\u00ad"
 
 
 def build_table() -> Array:
@@ -59,6 +62,8 @@ def build_table() -> Array:
     folded[[ord("‐"), ord("‑")]] = ord("-")
     folded[ord("ς")] = ord("σ")
     _simplify(folded, np.flatnonzero(classes[:0x32400] == HAN))
+    folded[code_points(_MORE_VARIANTS[0])] = code_points(_MORE_VARIANTS[1])
+    classes[ord(SOFT_HYPHEN)] = MARK  # It is unseen, and stands inside a word.
     for _ in range(3):  # Follow chains such as a compatibility form of a traditional character.
         folded = folded[folded]
     table: Array = classes[folded] << CLASS_SHIFT | folded

@@ -6,11 +6,12 @@ import unicodedata
 
 import Stemmer
 
+from wenheng.text.characters import SOFT_HYPHEN
 from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS, ENGLISH_NEGATIONS
 
 _ENGLISH_WORD = re.compile(r"[a-z][a-z']{2,39}")
 _UNSTEMMED = ENGLISH_FUNCTION_WORDS | ENGLISH_NEGATIONS
-_EMOJI_STYLE = "\ufe0f"
+_UNSEEN = dict.fromkeys(map(ord, (SOFT_HYPHEN, "\N{VARIATION SELECTOR-16}")))
 _MAX_REMEMBERED = 1 << 18
 
 _stemmer = Stemmer.Stemmer("english", 0)
@@ -31,7 +32,7 @@ class TermTable(dict[str, str]):
     def __missing__(self, word: str) -> str:
         term = word
         if not word.isascii():
-            term = unicodedata.normalize("NFKC", word).replace(_EMOJI_STYLE, "") or word
+            term = unicodedata.normalize("NFKC", word).translate(_UNSEEN) or word
         if self.stem and term not in _UNSTEMMED and _ENGLISH_WORD.fullmatch(term):
             with _stemmer_lock:
                 stem = _stemmer.stemWord(term)

@@ -65,7 +65,7 @@ class Features:
     ) -> None:
         self.analyzer = analyzer
         self.kinds = (kinds,) if isinstance(kinds, str) else tuple(dict.fromkeys(kinds))
-        for kind in self.kinds or (None,):
+        for kind in self.kinds or ((),):
             check_choice("features", kind, KIND_NAMES)
         self.characters = characters
         self.stop_words = stop_words

@@ -188,6 +188,13 @@ class Vectorizer(Estimator):
             stop_words = StopWords(analyzer, self.stop_words)
         return Features(analyzer, self.features, stop_words=stop_words)
 
+    def set_params(self, **params: Any) -> Self:
+        """Also forgets the fit, whose counts were made under the old parameters."""
+        super().set_params(**params)
+        if params:
+            self._fitted = self._columns = None
+        return self
+
     def __getstate__(self) -> dict[str, Any]:
         return {"params": self.get_params(), "vocabulary": self._fitted and self._fitted[1]}
 

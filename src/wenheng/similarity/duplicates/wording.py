@@ -41,8 +41,8 @@ _UNIT = re.compile(
 )
 # Inside a sentence, a capital A names something, as in "vitamin A".
 _ARTICLE = re.compile(rf"(?<![\w'-])(?:an?|An|[Tt]he|THE|(?<![\w,] )A)(?=\s+{_LETTER})")
-# Traditional script writes these in some words only (瞭解, 反覆), so folding leaves them alone.
-_VARIANTS = dict(zip("瞭藉甦覆像炼彷俱揹座暱伕薰甯", "了借苏复象链仿具背坐昵夫熏宁", strict=True))
+# Traditional script writes these in some words only (跡像, 傢俱), so folding leaves them alone.
+_VARIANTS = dict(zip("像炼俱座伕", "象链具坐夫", strict=True))
 _VARIANT = re.compile(f"[{''.join(_VARIANTS)}]")
 _LINE_BREAK = re.compile(r"(?:(?<=[a-z])-)?[\r\n]+")
 _REPORTING_VERB = re.compile("said|says|told|stated|added|noted|reported|announced|explained")
