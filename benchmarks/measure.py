@@ -42,7 +42,7 @@ def run_once(work: Work) -> Run:
     result = work()
     seconds = time.perf_counter() - started
     del result  # Only now, so that freeing it is not timed.
-    return Run(seconds, peak_megabytes() - before)
+    return Run(seconds, max(peak_megabytes() - before, 0))
 
 
 def best_runs(*works: Work) -> list[Run]:

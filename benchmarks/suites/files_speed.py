@@ -17,6 +17,7 @@ from wenheng.files import Reader, Writer
 MEGABYTES = 200
 # Enough for a command to load all that it loads for a large file.
 START_UP_MEGABYTES = 0.3
+ROUNDS = 2
 SHEET_ROWS = 50_000
 WORD_FILES = 200
 
@@ -42,10 +43,10 @@ def _commands(corpora: Corpora, folder: Path) -> Iterator[Line]:
     }
     for job in JOBS:
         calls[job](few)
-        library = run_once(partial(calls[job], texts))
+        library = min(run_once(partial(calls[job], texts)) for _ in range(ROUNDS))
         for name, (small, large) in tables.items():
             start_up = min(run_job(job, small, model).seconds for _ in range(2))
-            seconds = run_job(job, large, model).seconds - start_up
+            seconds = min(run_job(job, large, model) for _ in range(ROUNDS)).seconds - start_up
             yield Line(
                 f"`{job}`, {MEGABYTES} MB of {name} in and out, less {start_up:.2g} s of start-up",
                 f"{seconds:.3g} s",

@@ -135,6 +135,7 @@ def test_nothing_is_lost_past_excels_limits(monkeypatch):
     first, second = sheet_rows("out.xlsx")
     assert first == [["text", "text (part 2)"], ["甲", None], ["乙", None]]
     assert second[0] == first[0] and "".join(second[1]) == long
+    assert Reader(sheet="*").read("out.xlsx").texts == ["甲", "乙", long]
 
 
 @pytest.mark.parametrize("extension", [*TABLE_FORMATS, "txt"])

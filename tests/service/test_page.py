@@ -98,7 +98,8 @@ def test_subscribe_test_retry_and_release(desk, visit, remote):
     bot.reply = Reply({"code": 0})
     page.get_by_role("button", name="Retry all").click()
     page.get_by_role("button", name="Duplicates 1").click()
-    page.get_by_role("button", name="Send anyway").click()
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        page.get_by_role("button", name="Send anyway").click()
     assert desk.settled(1) == {"sent": 2}
 
     page.get_by_role("button", name="Edit").click()

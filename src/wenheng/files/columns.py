@@ -91,3 +91,8 @@ def free_name(name: str, taken: Iterable[str]) -> str:
         number += 1
         free = f"{name}_{number}"
     return free
+
+
+def part_name(name: str, number: int) -> str:
+    """The column in which a text goes on, from part 2, where it is too long for an Excel cell."""
+    return f"{name} (part {number})"

@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, repeat
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -110,5 +112,8 @@ def _table(rows: list[Any], source: Source) -> dict[str, Column]:
         if any(isinstance(row, list) for row in rows):
             raise source.error('a record is a list; it must be an object, such as {"text": "..."}')
         rows = [row if isinstance(row, dict) else {"text": row} for row in rows if row is not None]
+    if len(set(map(len, rows))) == 1:
+        with suppress(KeyError):  # Most often, every record has the same fields.
+            return {name: list(map(itemgetter(name), rows)) for name in rows[0]}
     names = dict.fromkeys(chain.from_iterable(rows))
     return {name: list(map(dict.get, rows, repeat(name))) for name in names}

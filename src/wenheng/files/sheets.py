@@ -8,7 +8,7 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from wenheng.files.columns import Column, free_name, row_count
+from wenheng.files.columns import Column, free_name, part_name, row_count
 from wenheng.files.grid import table_of_rows
 from wenheng.files.header import SAMPLE_ROWS, Header, find_header, is_blank
 from wenheng.files.roles import ColumnChoice, name_key
@@ -112,9 +112,20 @@ def _as_shown(cell: Any) -> Any:
 
 
 def _tables(rows: Iterator[list[Any]], header: Header) -> Tables:
-    yield table_of_rows(list(islice(rows, _SLICE_ROWS)), header, None)
+    yield _rejoined(table_of_rows(list(islice(rows, _SLICE_ROWS)), header, None))
     while some := list(islice(rows, _SLICE_ROWS)):
-        yield table_of_rows(some, header, None)
+        yield _rejoined(table_of_rows(some, header, None))
+
+
+def _rejoined(table: dict[str, Column]) -> dict[str, Column]:
+    """Put together the texts that our writer had to spread over several cells."""
+    for name in list(table):
+        part = 2
+        while name in table and (further := part_name(name, part)) in table:
+            cells = zip(table[name], table.pop(further), strict=True)
+            table[name] = [cell if more is None else f"{cell or ''}{more}" for cell, more in cells]
+            part += 1
+    return table
 
 
 def _with_sheet(table: dict[str, Column], name: str) -> dict[str, Column]:

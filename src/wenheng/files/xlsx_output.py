@@ -11,7 +11,7 @@ from typing import IO, Any
 import xlsxwriter
 
 from wenheng.errors import InputError
-from wenheng.files.columns import Table, cell_text, row_count, values
+from wenheng.files.columns import Table, cell_text, part_name, row_count, values
 from wenheng.files.spool import Spool
 
 # Excel's own limits. A cell's is in UTF-16 units.
@@ -52,7 +52,7 @@ def _within_cells(table: Table) -> dict[str, list[Any]]:
                 step = CELL_LENGTH if max(cell) <= "\uffff" else CELL_LENGTH // 2
                 cells[row] = cell[:step]
                 for number, start in enumerate(range(step, len(cell), step), 2):
-                    further = fitted.setdefault(f"{name} (part {number})", [None] * len(cells))
+                    further = fitted.setdefault(part_name(name, number), [None] * len(cells))
                     further[row] = cell[start : start + step]
     return fitted
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import chain
 from typing import Any, Self, TypeVar
 
@@ -16,6 +17,7 @@ from wenheng.keywords.results import ExplainedKeyword, Found, Keyword
 from wenheng.keywords.units import WordFilter
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts, as_text, chunks
+from wenheng.text.strings import MAX_CHARACTERS
 from wenheng.threads import collector_paused, map_threads
 from wenheng.vectors.bag import Features
 from wenheng.vectors.idf_table import IdfTable
@@ -107,7 +109,7 @@ class KeywordExtractor:
         self, texts: Texts, top: int, present: Callable[[Found], list[Result]]
     ) -> list[Result]:
         check_count("top", top)
-        find = self._finder(min(int(top), np.iinfo(np.int32).max))
+        find = self._finder(min(int(top), MAX_CHARACTERS))
         parts = map_threads(
             lambda chunk: present(find(chunk)), chunks(texts, allow_tokens=self.plain)
         )
@@ -133,4 +135,8 @@ def extract_keywords(text: str, top: int = 10, **options: Any) -> list[Keyword]:
         raise InputError(
             "extract_keywords takes one text; for many, use KeywordExtractor().extract"
         )
-    return KeywordExtractor(**options).extract([as_text(text)], top)[0]
+    extractor = KeywordExtractor(**options) if options else _default_extractor()
+    return extractor.extract([as_text(text)], top)[0]
+
+
+_default_extractor = cache(KeywordExtractor)

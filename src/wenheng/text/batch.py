@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate, islice
-from numbers import Real
+from itertools import accumulate, chain, islice
 from os import PathLike
 from typing import Any
 
 from wenheng.errors import InputError
+from wenheng.values import is_missing
 
 Texts = Iterable[Any]
 
@@ -22,9 +22,7 @@ def as_text(value: object) -> str:
     """One text. A missing value (None, NaN, pandas' NA) is an empty text."""
     if isinstance(value, str):
         return value
-    if value is None or type(value).__name__ in ("NAType", "NaTType"):
-        return ""
-    if isinstance(value, Real) and value != value:  # NaN, in a float of any width.
+    if is_missing(value):
         return ""
     hint = "decode it first" if isinstance(value, bytes) else "convert it with str()"
     raise InputError(f"a text must be a string, not {type(value).__name__} {value!r:.40}; {hint}")
@@ -32,7 +30,7 @@ def as_text(value: object) -> str:
 
 def as_list(texts: Texts) -> list[str]:
     """All the texts at once, for jobs that need them more than once."""
-    return [text for chunk in chunks(texts) for text in chunk]
+    return list(chain.from_iterable(_checked_blocks(texts, allow_tokens=False)))
 
 
 def chunks(texts: Texts, *, allow_tokens: bool = False) -> Iterator[list[Any]]:
@@ -41,13 +39,28 @@ def chunks(texts: Texts, *, allow_tokens: bool = False) -> Iterator[list[Any]]:
     With `allow_tokens`, a row may also be a list of ready tokens. The cuts never depend on the
     number of threads.
     """
+    if type(texts) is list and len(texts) == 1 and type(texts[0]) is str:
+        return iter([texts])  # For one short text, the rest would take as long as cutting it does.
+    return _regrouped(_checked_blocks(texts, allow_tokens=allow_tokens))
+
+
+def _checked_blocks(texts: Texts, *, allow_tokens: bool) -> Iterator[list[Any]]:
+    for block in _blocks(texts):
+        if set(map(type, block)) == {str}:
+            yield block
+        else:
+            yield [list(row) if allow_tokens and _is_tokens(row) else as_text(row) for row in block]
+
+
+def _regrouped(blocks: Iterable[list[Any]]) -> Iterator[list[Any]]:
     chunk: list[Any] = []
     size = 0
-    for block in _blocks(texts):
-        if set(map(type, block)) != {str}:
-            block = [
-                list(row) if allow_tokens and _is_tokens(row) else as_text(row) for row in block
-            ]
+    for block in blocks:
+        block_size = sum(map(len, block))
+        if size + block_size < CHUNK_CHARACTERS and len(chunk) + len(block) < CHUNK_ROWS:
+            chunk += block
+            size += block_size
+            continue
         ends = list(accumulate(map(len, block), initial=0))
         start = 0
         while start < len(block):

@@ -77,6 +77,11 @@ def find_prefixes(
 
 
 @step
+def least(one: int, other: int) -> int:
+    return pick(one < other, one, other)
+
+
+@step
 def route_through(cost: int, length: int, rest: int) -> int:
     """The ROUTE value of a word, followed by the route whose ROUTE value is `rest`."""
     return (rest | LENGTH_MASK) + ((cost << LENGTH_BITS) - length)
@@ -85,14 +90,14 @@ def route_through(cost: int, length: int, rest: int) -> int:
 @step
 def find_route(size: int, nodes: Array, scratch: Array) -> None:
     """From the right, fill in ROUTE. Column LONG is left with the long word that won, if any."""
-    after = int64(0)
+    after_one = after_two = after_three = after_four = int64(0)
     for row in range(size - 1, -1, -1):
-        cost = int64(nodes[uintp(scratch[uintp(row), 1]), COST])
-        best = route_through(pick(cost < UNSEEN_COST, cost, UNSEEN_COST), int64(1), after)
-        for length in range(2, LONG):
-            cost = int64(nodes[uintp(scratch[uintp(row), length]), COST])
-            route = route_through(cost, length, scratch[uintp(row + length), ROUTE])
-            best = pick(route < best, route, best)
+        here = uintp(row)
+        alone = least(int64(nodes[uintp(scratch[here, 1]), COST]), int64(UNSEEN_COST))
+        best = route_through(nodes[uintp(scratch[here, 4]), COST], 4, after_four)
+        best = least(best, route_through(nodes[uintp(scratch[here, 3]), COST], 3, after_three))
+        best = least(best, route_through(nodes[uintp(scratch[here, 2]), COST], 2, after_two))
+        best = least(best, route_through(alone, 1, after_one))
         node, length = scratch[uintp(row), LONG], LONG
         while node != 0:
             route = route_through(int64(nodes[node, COST]), length, scratch[row + length, ROUTE])
@@ -100,7 +105,8 @@ def find_route(size: int, nodes: Array, scratch: Array) -> None:
                 best, scratch[row, LONG] = route, node
             node = child(nodes, node, scratch[row + length, NEXT_CODE])
             length += 1
-        scratch[uintp(row), ROUTE] = after = best
+        scratch[here, ROUTE] = best
+        after_one, after_two, after_three, after_four = best, after_one, after_two, after_three
 
 
 @step

@@ -24,6 +24,8 @@ from wenheng.vectors.vocabulary_kernels import (
     tally,
 )
 
+# Room for the extras of a small job, which would otherwise have to copy the whole table.
+_SPARE_WORDS = 1 << 15
 _NO_EXTRAS = np.empty(0, np.int32)
 
 
@@ -41,7 +43,7 @@ class Vocabulary:
         self._size = 0
         self._first_extra = lexicon().size
         self._extras = StringTable()
-        self._by_word = np.zeros(self._first_extra, np.int32)
+        self._by_word = np.zeros(self._first_extra + _SPARE_WORDS, np.int32)
         self._hashed = 0
         self._slots = np.zeros((16, 2), np.int64)
         self._keys = np.zeros(0, np.int64)
