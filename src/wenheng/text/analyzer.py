@@ -132,7 +132,7 @@ class Analyzer:
         return lexicon()
 
     @cached_property
-    def _tables(self) -> tuple[Array, ...]:
+    def _tables(self) -> tuple[Array, Array, Array, Array, Array, Array]:
         built_in = self._lexicon
         return (
             built_in.table,

@@ -232,7 +232,7 @@ class Vectorizer(Estimator):
         """The least and the most texts that a kept feature may be in."""
         if self.max_features is not None:
             check_count("max_features", self.max_features)
-        limits = []
+        limits: list[float] = []
         for name, limit in (("min_df", self.min_df), ("max_df", self.max_df)):
             is_count = isinstance(limit, Integral)
             if not (isinstance(limit, Real) and limit >= 0 and (is_count or limit <= 1)):
