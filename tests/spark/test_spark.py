@@ -27,7 +27,7 @@ from wenheng import (
     WenhengError,
 )
 from wenheng import spark as on_spark
-from wenheng.spark import fitting, tasks
+from wenheng.spark import columns, fitting, tasks
 from wenheng.threads import thread_count
 from wenheng.vectors.keys import KIND_NAMES
 
@@ -101,9 +101,12 @@ class TestLocal:
         assert_same_vectors(df, fitted, alone)
         assert len(fitted._state()[1]) == len(alone.idf_), "pruned terms reached the driver"
 
-    def test_vectors_feed_spark_ml(self, spark):
+    def test_vectors_from_parquet_feed_spark_ml(self, spark, tmp_path):
         rows = [(text, float(text in SPORT)) for text in SPORT + HOUSING]
-        df = spark.createDataFrame(rows, "text string, label double")
+        path = str(tmp_path / "rows")
+        spark.createDataFrame(rows, "text string, label double").coalesce(1).write.parquet(path)
+        spark.conf.unset(columns._COLUMNAR_INPUT)
+        df = spark.read.parquet(path)
         vectors = on_spark.vectorize(df, on_spark.fit_vectorizer(df, min_df=1))
         predicted = NaiveBayes().fit(vectors).transform(vectors).collect()
         assert [row.prediction for row in predicted] == [label for _, label in rows]

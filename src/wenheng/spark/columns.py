@@ -15,6 +15,8 @@ from wenheng.spark.tasks import check_new_columns, computed
 from wenheng.vectors.vectorizer import Vectorizer
 
 _KEYWORDS = pa.list_(pa.struct({"text": pa.string(), "score": pa.float64()}))
+# With this on, Spark 4.3 fails on any vector that a Python function adds to a Parquet scan.
+_COLUMNAR_INPUT = "spark.sql.execution.arrow.pythonUDF.columnarInput.enabled"
 
 
 def classify(
@@ -55,6 +57,7 @@ def vectorize(
     if not isinstance(vectorizer, Vectorizer):
         raise InputError(f"expected a fitted Vectorizer, not {vectorizer!r:.40}")
     check_new_columns(df, [output], "output")
+    df.sparkSession.conf.set(_COLUMNAR_INPUT, False)
     # Spark ML reads the width here, and would otherwise run a job to find it.
     width = {"ml_attr": {"num_attrs": len(vectorizer.idf_)}}
     vectors = computed(df, column, vectorizer, _vectorize, VectorUDT())
