@@ -1,6 +1,7 @@
 import pickle
 from collections import Counter
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -202,3 +203,10 @@ def test_works_inside_scikit_learn():
 def test_mistakes_are_caught_at_the_door(call, cause):
     with pytest.raises(WenhengError, match=cause):
         call()
+
+
+def test_a_file_of_format_1_gives_the_same_weights():
+    vectorizer = Vectorizer.load(Path(__file__).parents[1] / "fixtures/format-1/vectorizer.model")
+    [row] = by_name(vectorizer, vectorizer.transform(["星瀾雲盤 cloud drive"]))
+    assert (len(row), row["星澜云盘"]) == (37, pytest.approx(0.16040241))
+    assert sum(row.values()) == pytest.approx(6.04607182)

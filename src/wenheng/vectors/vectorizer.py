@@ -43,8 +43,10 @@ class _Columns:
     weighting: Weighting
 
     def weigh(self, counts: Rows) -> Rows:
+        offsets, columns, values = counts
         if len(self.kept) + 1 < len(self.renumbered):
-            counts = counts._replace(columns=self.renumbered.take(counts.columns))
+            columns = self.renumbered.take(columns)
+        counts = Rows(offsets, columns, values.astype(np.int32, copy=False))
         return self.weighting.weigh(counts, self.idf, self.mean_length)
 
 
@@ -216,8 +218,9 @@ class Vectorizer(Estimator):
     def _learn(self, texts: Texts) -> Iterator[Rows]:
         vocabulary = Vocabulary()
         for bag in self.make_features().bags(texts, allow_tokens=True):
-            # The copy lets go of the spare room behind the counts.
-            yield Rows(bag.offsets, vocabulary.add(bag), bag.counts.copy())
+            # These are held until the idf is known, and most counts fit in a byte.
+            narrow = np.min_scalar_type(bag.counts.max(initial=0))
+            yield Rows(bag.offsets, vocabulary.add(bag), bag.counts.astype(narrow))
         self.fit_vocabulary(vocabulary)
 
     def _state(self) -> tuple[Features, Vocabulary]:
