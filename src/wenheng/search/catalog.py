@@ -59,7 +59,7 @@ class Catalog:
             raise self._absent()
         self._connection = sqlite3.connect(
             f"{self.path.as_uri()}?mode={'rwc' if create else 'rw'}",
-            _COMMIT_SECONDS,
+            timeout=_COMMIT_SECONDS,
             uri=True,
             isolation_level=None,
             check_same_thread=False,

@@ -17,7 +17,9 @@ class Folder:
         try:
             path.mkdir(0o700, parents=True, exist_ok=True)
             # SQLite's lock works on every system, and ends with the process however that ends.
-            self._lock = sqlite3.connect(self.private("service.lock"), 0, check_same_thread=False)
+            self._lock = sqlite3.connect(
+                self.private("service.lock"), timeout=0, check_same_thread=False
+            )
         except OSError as error:
             raise StoredFileError(f"cannot use {path} as a folder: {error.strerror}") from error
         try:
