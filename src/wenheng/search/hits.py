@@ -10,10 +10,11 @@ from wenheng.search.documents import Document, Id
 from wenheng.search.snapshot import Snapshot
 from wenheng.search.snippets import Snippet, make_snippet
 from wenheng.search.terms import Queries
-from wenheng.threads import collector_paused, map_threads
+from wenheng.threads import collector_paused, map_threads, thread_count
 
-# A thread's share of `search_many` at a time: this many queries, or fewer for a long top.
-_QUERIES_A_TURN = 256
+# A thread's share of `search_many` at a time, in queries and in hits. Each turn waits for the
+# GIL several times, so they are as few as will keep the threads busy.
+_LEAST_TURN, _MOST_TURN = 64, 1024
 _HITS_A_TURN = 1 << 16
 
 
@@ -69,7 +70,8 @@ def find_hits(snapshot: Snapshot, texts: Sequence[str], top: int) -> list[list[H
 
 def find_many(snapshot: Snapshot, texts: Sequence[str], top: int) -> list[list[Hit]]:
     """`find_hits` on every core."""
-    size = max(1, min(_QUERIES_A_TURN, _HITS_A_TURN // top))
+    share = max(len(texts) // (2 * thread_count()) + 1, _LEAST_TURN)
+    size = max(1, min(share, _MOST_TURN, _HITS_A_TURN // top))
     turns = (texts[start : start + size] for start in range(0, len(texts), size))
     with collector_paused():
         found = map_threads(lambda turn: find_hits(snapshot, turn, top), turns)

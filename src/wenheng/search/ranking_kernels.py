@@ -34,6 +34,7 @@ BINS = 2 * FULL_SCORE >> BIN_BITS
 # Looking one row up in a list costs as much as reading this many postings.
 PROBE_COST = 24
 COST_CLASSES = 32
+MET_AT_A_TIME = 256
 # Postings in a cache line, and how many of each list are fetched ahead.
 LINE = 16
 AHEAD = 128
@@ -106,11 +107,9 @@ def drop_below(sums: Array, rows: Array, count: int, least: int) -> int:
     kept = 0
     for index in range(count):
         row = rows[uintp(index)]
-        if sums[uintp(row)] >= least:
-            rows[uintp(kept)] = row
-            kept += 1
-        else:
-            sums[uintp(row)] = 0
+        total = sums[uintp(row)]
+        rows[uintp(kept)], sums[uintp(row)] = row, pick(total >= least, total, 0)
+        kept += total >= least
     return kept
 
 
@@ -145,6 +144,17 @@ def probe(postings: Array, start: int, end: int, row: int) -> int:
         start = pick(postings[uintp(start + half)] < beyond, start + half, start)
         span -= half
     return int64(postings[uintp(start)])
+
+
+@step
+def meet(postings: Array, start: int, end: int, sums: Array, met: Array) -> int:
+    """Of the next `len(met)` postings, put the candidates' into `met`. Returns their number."""
+    count = 0
+    for index in range(start, min(start + len(met), end)):
+        posting = int64(postings[uintp(index)])
+        met[uintp(count)] = posting
+        count += sums[uintp(posting >> COUNT_BITS)] != 0
+    return count
 
 
 @step
@@ -207,6 +217,7 @@ def rank_segment(
     bounds = np.empty(len(weights), np.int64)
     bins = np.empty(BINS, np.int32)
     classes = np.empty(COST_CLASSES, np.int64)
+    met = np.empty(MET_AT_A_TIME, np.int64)
     for query in range(len(floors)):
         first, last = query_offsets[query], query_offsets[query + 1]
         most = 0.0
@@ -251,9 +262,9 @@ def rank_segment(
                     if posting >> COUNT_BITS == row:
                         units = units_of(posting, weight, lengths, inverse_mean)
                         leaders += credit(sums, row, units, threshold, bins)
-                for index in range(start, start if probing else end):
-                    posting = int64(postings[uintp(index)])
-                    if sums[uintp(posting >> COUNT_BITS)]:
+                for block in range(start, start if probing else end, len(met)):
+                    for index in range(meet(postings, block, end, sums, met)):
+                        posting = met[uintp(index)]
                         units = units_of(posting, weight, lengths, inverse_mean)
                         leaders += credit(sums, posting >> COUNT_BITS, units, threshold, bins)
             remaining -= bounds[turn]
