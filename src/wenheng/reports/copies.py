@@ -6,7 +6,6 @@ from data that holds each text once, so the file grows with the essays and not w
 
 import base64
 import hashlib
-import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from importlib.resources import files
@@ -160,6 +159,7 @@ def _spread(check: CopyCheck) -> list[Counter[str]]:
 
 def _short_names(names: list[str]) -> list[str]:
     """Without the folders that they all share."""
-    prefix = os.path.commonprefix(names)  # noqa: RUF071 (an id need not be a path)
+    first, last = min(names, default=""), max(names, default="")
+    prefix = first[: next((at for at, one in enumerate(first) if one != last[at]), None)]
     cut = max(prefix.rfind("/"), prefix.rfind("\\")) + 1
     return [name[cut:] or name for name in names]

@@ -32,7 +32,7 @@ from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows, Weighting
 
 _PAIRS_AT_A_TIME = 1 << 16
-_WANTED_CHUNKS = 8
+_WANTED_CHUNKS = 4
 _LEAST_CHUNK_ROWS = 768
 
 
