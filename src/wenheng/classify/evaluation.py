@@ -86,7 +86,9 @@ class Evaluation:
 
         present = np.setdiff1d(np.union1d(self.truth, self.given), [NONE])
         labelled, pushed = (
-            precision_recall_fscore_support(self.truth, given, labels=present, zero_division=0)
+            precision_recall_fscore_support(
+                self.truth, given, labels=present, average=None, zero_division=0
+            )
             for given in (self.given, np.where(self.pushed, self.given, NONE))
         )
         scores = (self.score[self.given == code] for code in present)

@@ -16,7 +16,7 @@ from wenheng.similarity.rewording import reword
 from wenheng.similarity.term_weights import LONG_WORDS, reweighed, shortness_of, weight_table
 from wenheng.similarity.vector_kernels import count_words, pair_cosines, weigh_by_length
 from wenheng.text.analyzer import DEFAULT_ANALYZER, Analyzer, resolve_analyzer
-from wenheng.text.batch import CHUNK_ROWS, chunks
+from wenheng.text.batch import CHUNK_ROWS, regrouped
 from wenheng.text.characters import HAN
 from wenheng.text.stop_words import StopWords
 from wenheng.text.strings import Strings
@@ -32,7 +32,7 @@ from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows, Weighting
 
 _PAIRS_AT_A_TIME = 1 << 16
-_WANTED_CHUNKS = 4
+_WANTED_CHUNKS = 6
 _LEAST_CHUNK_ROWS = 768
 
 
@@ -236,7 +236,7 @@ def _many_chunks(texts: list[str]) -> Iterator[list[str]]:
     """A few thousand short texts would fit in one chunk, and leave the other cores idle."""
     rows = min(max(len(texts) // _WANTED_CHUNKS + 1, _LEAST_CHUNK_ROWS), CHUNK_ROWS)
     for start in range(0, len(texts), rows):
-        yield from chunks(texts[start : start + rows])
+        yield from regrouped([texts[start : start + rows]])
 
 
 def _heaviest(weighed: Rows, most: int) -> Rows:

@@ -41,7 +41,7 @@ def chunks(texts: Texts, *, allow_tokens: bool = False) -> Iterator[list[Any]]:
     """
     if type(texts) is list and len(texts) == 1 and type(texts[0]) is str:
         return iter([texts])  # For one short text, the rest would take as long as cutting it does.
-    return _regrouped(_checked_blocks(texts, allow_tokens=allow_tokens))
+    return regrouped(_checked_blocks(texts, allow_tokens=allow_tokens))
 
 
 def _checked_blocks(texts: Texts, *, allow_tokens: bool) -> Iterator[list[Any]]:
@@ -52,7 +52,8 @@ def _checked_blocks(texts: Texts, *, allow_tokens: bool) -> Iterator[list[Any]]:
             yield [list(row) if allow_tokens and _is_tokens(row) else as_text(row) for row in block]
 
 
-def _regrouped(blocks: Iterable[list[Any]]) -> Iterator[list[Any]]:
+def regrouped(blocks: Iterable[list[Any]]) -> Iterator[list[Any]]:
+    """`chunks` for lists whose rows are already checked."""
     chunk: list[Any] = []
     size = 0
     for block in blocks:
