@@ -20,12 +20,14 @@ def run(corpora: Corpora) -> Iterator[Line]:
     def halves(texts: list[str]) -> tuple[list[str], list[str]]:
         return texts[:-1:2], texts[1::2]
 
+    english = halves(corpora.column("banking77/train"))
     for name, (left, right), peer_name, vectorizer in (
         ("LCQMC", sides("lcqmc/dev"), PEER, word_vectorizer()),
         ("Chinese STS-B", sides("stsb-zh/train"), PEER, word_vectorizer()),
         ("headlines", halves(corpora.headlines()), PEER, word_vectorizer()),
         ("articles", halves(corpora.articles()[:4000]), PEER, word_vectorizer()),
-        ("English", halves(corpora.column("banking77/train")), "scikit-learn", TfidfVectorizer()),
+        ("English", english, PEER, word_vectorizer()),
+        ("English", english, "TfidfVectorizer alone", TfidfVectorizer()),
     ):
         yield race(
             f"compare_pairs, {len(left):,} pairs, {name}",

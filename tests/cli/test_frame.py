@@ -124,6 +124,15 @@ def test_a_pipe_gets_utf8_in_any_locale(table):
 
 
 @posix_only
+def test_chinese_arguments_arrive_in_an_ascii_locale(table):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    command = [*PROGRAM, "segment", table, "--word", "吃鱼"]
+    assert (
+        subprocess.run(command, env=ascii_only, capture_output=True).stdout.decode() == "猫 吃鱼\n"
+    )
+
+
+@posix_only
 def test_a_closed_pipe_ends_quietly(table):
     table.write_text("text\n" + "猫吃鱼\n" * 200_000, "utf-8")
     with subprocess.Popen([*PROGRAM, "segment", table], **PIPES) as process:

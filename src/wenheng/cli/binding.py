@@ -2,12 +2,14 @@
 
 import functools
 import inspect
+import os
 from collections.abc import Callable
 from inspect import Parameter
 from pathlib import Path
 from typing import Any
 
 from wenheng.cli.options import Inputs, OptionGroup
+from wenheng.decoding import decode
 from wenheng.files.overwriting import check_outputs
 
 
@@ -25,6 +27,7 @@ def bind(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**given: Any) -> None:
+        given = {name: _as_typed(value) for name, value in given.items()}
         arguments = {name: given[name] for name in declared if name not in groups}
         for name, group in groups.items():
             arguments[name] = group(**{f: given[f"{name}__{f}"] for f in _parameters(group)})
@@ -40,6 +43,15 @@ def bind(command: Callable[..., None]) -> Callable[..., None]:
         [p.replace(name=name, kind=Parameter.KEYWORD_ONLY) for name, p in spread.items()]
     )
     return run
+
+
+def _as_typed(value: Any) -> Any:
+    """Bytes that the locale cannot read reach Python as lone surrogates, which match no text."""
+    if isinstance(value, list):
+        return list(map(_as_typed, value))
+    if isinstance(value, str) and any("\udc80" <= character <= "\udcff" for character in value):
+        return decode(os.fsencode(value), "an argument")
+    return value
 
 
 def _parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
