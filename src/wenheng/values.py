@@ -17,8 +17,13 @@ def in_order(values: Any, name: str) -> Iterable[Any]:
         raise InputError(f"a {kind} has no order; give the {name} as a list, one for each text")
     if getattr(getattr(values, "dtype", None), "kind", None) == "M":
         return values  # NumPy would turn its finest dates into numbers.
-    convert = next((m for m in ("to_pylist", "to_list", "tolist") if hasattr(values, m)), None)
+    convert = list_method(values)
     return getattr(values, convert)() if convert else values
+
+
+def list_method(column: object) -> str | None:
+    """The name of the method that makes a list of an Arrow, pandas, Polars or NumPy column."""
+    return next((m for m in ("to_pylist", "to_list", "tolist") if hasattr(column, m)), None)
 
 
 def is_missing(value: object) -> bool:

@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any
 
 from wenheng.errors import InputError
-from wenheng.values import is_missing
+from wenheng.values import is_missing, list_method
 
 Texts = Iterable[Any]
 
@@ -89,8 +89,7 @@ def _blocks(texts: Any) -> Iterator[list[Any]]:
     if not isinstance(texts, Iterable) or getattr(texts, "ndim", 1) == 0:
         raise InputError(f"expected a list of texts, not {type(texts).__name__}")
     column: Any = texts
-    # Columns convert a slice far faster than they iterate: Arrow, then pandas and Polars, NumPy.
-    convert = next((m for m in ("to_pylist", "to_list", "tolist") if hasattr(column, m)), None)
+    convert = list_method(column)  # Columns convert a slice far faster than they iterate.
     if convert or isinstance(column, list):
         rows = getattr(column, "iloc", column)
         for start in range(0, len(column), CHUNK_ROWS):

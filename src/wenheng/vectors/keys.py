@@ -17,7 +17,6 @@ CHAR_BITS = 21
 TRIPLE_BITS = 20  # Unicode has no letter, digit or mark beyond 2**20.
 WORD_MASK = (1 << WORD_BITS) - 1
 CHAR_MASK = (1 << CHAR_BITS) - 1
-TRIPLE_MASK = (1 << TRIPLE_BITS) - 1
 WORD_EDGE = 0x20
 
 # A span is where a feature first occurs in its text: the start above the end, in chunk positions.
