@@ -44,7 +44,7 @@ def load_set(corpora: Corpora, name: str) -> tuple[Labelled, Labelled]:
 
 
 def draw_few(rows: Labelled, seed: int, classes=None) -> tuple[Labelled, list[str]]:
-    """Twenty rows of each class, and all the other texts as the heap."""
+    """Twenty rows of each class, and all the other texts as the unlabelled text."""
     random, labels = np.random.default_rng(seed), np.array(rows.labels)
     drawn = [
         row

@@ -8,7 +8,7 @@ import bm25s
 import rjieba
 import tantivy
 
-from wenheng.threads import map_threads, thread_count
+from wenheng.core.threads import map_threads, thread_count
 
 _PUNCTUATION = re.compile(r"\W+")
 _TEXTS_A_TURN = 128

@@ -14,13 +14,13 @@ from scipy import sparse
 from scipy.special import expit
 
 from benchmarks.corpora import Corpora
-from wenheng import storage
-from wenheng.arrays import Array, rows_of
-from wenheng.keywords import ranker_kernels as layout
-from wenheng.keywords.ranker import FILE_KIND, SHIPPED_FILE, WordTable
-from wenheng.keywords.roles import ROLE_COUNT
-from wenheng.keywords.shortlist import Shortlist
-from wenheng.keywords.units import WordFilter
+from wenheng.core import model_file
+from wenheng.core.arrays import Array, rows_of
+from wenheng.keywords.candidates.roles import ROLE_COUNT
+from wenheng.keywords.candidates.shortlist import Shortlist
+from wenheng.keywords.candidates.units import WordFilter
+from wenheng.keywords.ranking import ranker_kernels as layout
+from wenheng.keywords.ranking.ranker import FILE_KIND, SHIPPED_FILE, WordTable
 from wenheng.text.analyzer import DEFAULT_ANALYZER
 from wenheng.text.lexicon import lexicon
 from wenheng.text.strings import Strings
@@ -176,7 +176,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of corpora; see docs/benchmarks.md")
     corpora = Corpora(parser.parse_args().data)
     arrays = fit(corpora.rows("csl-keywords/dev"), word_table(corpora.column("csl-category/train")))
-    storage.save(SHIPPED_FILE, FILE_KIND, storage.Stored({"credit": CREDIT}, arrays))
+    model_file.save(SHIPPED_FILE, FILE_KIND, model_file.Stored({"credit": CREDIT}, arrays))
     print(f"wrote {SHIPPED_FILE} ({SHIPPED_FILE.stat().st_size:,} bytes)")
 
 

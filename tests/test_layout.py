@@ -10,6 +10,7 @@ import wenheng
 ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "src" / "wenheng"
 LAYERS = [
+    {"core"},
     {"text"},
     {"vectors"},
     {"keywords", "similarity", "search", "classify"},

@@ -1,42 +1,42 @@
 import numpy as np
 import pytest
 
-from wenheng import storage
-from wenheng.atomic import replacing
-from wenheng.errors import DamagedFileError, NewerFormatError, StoredFileError
+from wenheng.core import model_file
+from wenheng.core.atomic import replacing
+from wenheng.core.errors import DamagedFileError, NewerFormatError, StoredFileError
 
-STORED = storage.Stored({"label": "体育\ud800"}, {"weights": np.arange(6.0).reshape(2, 3).T})
+STORED = model_file.Stored({"label": "体育\ud800"}, {"weights": np.arange(6.0).reshape(2, 3).T})
 
 
 @pytest.fixture
 def path(tmp_path):
-    storage.save(tmp_path / "a.model", "classifier", STORED)
+    model_file.save(tmp_path / "a.model", "classifier", STORED)
     return tmp_path / "a.model"
 
 
 def test_round_trip_of_a_transposed_array(path):
-    settings, arrays = storage.load(path, "classifier")
+    settings, arrays = model_file.load(path, "classifier")
     assert settings == STORED.settings
     assert np.array_equal(arrays["weights"], STORED.arrays["weights"])
 
 
 def test_refusals_say_why(path, monkeypatch):
     with pytest.raises(StoredFileError, match="another kind of file: classifier"):
-        storage.load(path, "vectorizer")
+        model_file.load(path, "vectorizer")
     with pytest.raises(StoredFileError, match="not a wenheng"):
-        storage.load(__file__, "classifier")
+        model_file.load(__file__, "classifier")
     with pytest.raises(StoredFileError, match="cannot read"):
-        storage.load(path.with_name("absent"), "classifier")
+        model_file.load(path.with_name("absent"), "classifier")
     with pytest.raises(StoredFileError, match="cannot write"):
-        storage.save(path / "below-a-file", "classifier", STORED)
+        model_file.save(path / "below-a-file", "classifier", STORED)
     path.write_bytes(path.read_bytes()[:-1])
     with pytest.raises(DamagedFileError, match="truncated"):
-        storage.load(path, "classifier")
+        model_file.load(path, "classifier")
     with monkeypatch.context() as later_release:
-        later_release.setattr(storage, "FORMAT_VERSION", storage.FORMAT_VERSION + 1)
-        storage.save(path, "classifier", STORED)
+        later_release.setattr(model_file, "FORMAT_VERSION", model_file.FORMAT_VERSION + 1)
+        model_file.save(path, "classifier", STORED)
     with pytest.raises(NewerFormatError, match="upgrade"):
-        storage.load(path, "classifier")
+        model_file.load(path, "classifier")
 
 
 def test_every_cut_and_every_changed_byte_is_refused(path):
@@ -46,7 +46,7 @@ def test_every_cut_and_every_changed_byte_is_refused(path):
         for data in (whole[:position], changed):
             path.write_bytes(data)
             with pytest.raises(StoredFileError):
-                storage.load(path, "classifier")
+                model_file.load(path, "classifier")
 
 
 def test_a_failed_write_leaves_the_old_file_alone(path):

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from wenheng import WenhengError
-from wenheng.threads import map_threads, thread_count, thread_limit
+from wenheng.core.threads import map_threads, thread_count, thread_limit
 
 
 def test_order_is_kept_and_an_endless_input_is_read_only_a_little_ahead():

@@ -18,19 +18,23 @@ def run(corpora: Corpora) -> Iterator[Line]:
         training, test = load_set(corpora, name)
         accuracies = []
         for seed in range(DRAWS):
-            few, heap = draw_few(training, seed)
-            models = (Classifier().fit(*few, heap), Classifier().fit(*few), linear_svc().fit(*few))
+            few, unlabelled = draw_few(training, seed)
+            models = (
+                Classifier().fit(*few, unlabelled),
+                Classifier().fit(*few),
+                linear_svc().fit(*few),
+            )
             accuracies.append([test.accuracy(model.predict(test.texts)) for model in models])
         ours, alone, svm = np.mean(accuracies, axis=0)
-        # Where classes are skewed, the question is whether the heap does harm.
+        # Where classes are skewed, the question is whether the unlabelled text does harm.
         gain = (
             f"{ours - svm:+.1f} on the peer"
             if name in EVEN_SETS
             else f"{ours - alone:+.1f} on ours"
         )
         yield Line(
-            f"accuracy, {FEW} labels a class and the heap, {name}, mean of {DRAWS} draws",
+            f"accuracy, {FEW} labels a class and unlabelled text, {name}, mean of {DRAWS} draws",
             f"{ours:.1f}%",
-            f"{PEER}: {svm:.1f}%; ours without the heap: {alone:.1f}%",
+            f"{PEER}: {svm:.1f}%; ours without it: {alone:.1f}%",
             gain,
         )

@@ -20,10 +20,10 @@ def run(corpora: Corpora) -> Iterator[Line]:
     for seed in range(TOPIC_SETS):
         # Each class is in the same number of sets.
         topics = np.roll(classes, -seed)[:TOPICS].tolist()
-        few, heap = draw_few(training, seed, topics)
+        few, unlabelled = draw_few(training, seed, topics)
         for name, model, least in (
-            ("open set", Classifier(open_set=True).fit(*few, heap), 0),
-            ("open set by weight sum", WeightSumClassifier(open_set=True).fit(*few, heap), 0),
+            ("open set", Classifier(open_set=True).fit(*few, unlabelled), 0),
+            ("open set by weight sum", WeightSumClassifier(open_set=True).fit(*few, unlabelled), 0),
             ("closed set at confidence 0.9", Classifier().fit(*few), 0.9),
         ):
             given = model.decide(test.texts, min_confidence=least).labels()

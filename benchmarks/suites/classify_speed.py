@@ -34,6 +34,8 @@ def run(corpora: Corpora) -> Iterator[Line]:
             name,
             lambda peer=peer: list(map(peer.predict, singles)),
         )
-    few, heap = draw_few(training, 0)
-    (learning,) = best_runs(lambda: Classifier().fit(*few, heap))
-    yield Line(f"train on {len(few.texts)} labels and {len(heap):,} unlabelled", str(learning))
+    few, unlabelled = draw_few(training, 0)
+    (learning,) = best_runs(lambda: Classifier().fit(*few, unlabelled))
+    yield Line(
+        f"train on {len(few.texts)} labels and {len(unlabelled):,} unlabelled", str(learning)
+    )

@@ -13,7 +13,7 @@ from benchmarks.corpora import Corpora
 from benchmarks.measure import Line, best_runs, race
 from benchmarks.processes import run_python
 from wenheng import Analyzer, Vectorizer, segment
-from wenheng.threads import thread_limit
+from wenheng.core.threads import thread_limit
 
 PEER = "rjieba + TfidfVectorizer"
 _LOAD_ARTICLES = """

@@ -12,7 +12,7 @@ from benchmarks.corpora import Corpora
 from benchmarks.measure import Line
 from scripts import fit_keyword_ranker as fitting
 from wenheng import KeywordExtractor
-from wenheng.keywords.ranker import Ranker
+from wenheng.keywords.ranking.ranker import Ranker
 
 Lists = list[list[str]]
 FOLDS = 10

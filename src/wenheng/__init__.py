@@ -6,12 +6,21 @@ Names load on first use, so that importing the package costs nothing.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from wenheng.errors import WenhengError as WenhengError
-
 if TYPE_CHECKING:
     from wenheng.classify import Classifier as Classifier
     from wenheng.classify import Prediction as Prediction
     from wenheng.classify import WeightSumClassifier as WeightSumClassifier
+    from wenheng.classify import load_classifier as load_classifier
+    from wenheng.classify.evaluation import cross_validate as cross_validate
+    from wenheng.classify.evaluation import evaluate as evaluate
+    from wenheng.core.errors import AnalysisVersionWarning as AnalysisVersionWarning
+    from wenheng.core.errors import DamagedFileError as DamagedFileError
+    from wenheng.core.errors import InputError as InputError
+    from wenheng.core.errors import MissingExtraError as MissingExtraError
+    from wenheng.core.errors import NewerFormatError as NewerFormatError
+    from wenheng.core.errors import StoredFileError as StoredFileError
+    from wenheng.core.errors import WenhengError as WenhengError
+    from wenheng.core.not_fitted import NotFittedError as NotFittedError
     from wenheng.keywords import Keyword as Keyword
     from wenheng.keywords import KeywordExtractor as KeywordExtractor
     from wenheng.keywords import extract_keywords as extract_keywords
@@ -55,8 +64,19 @@ _HOMES = {
     "Classifier": "classify",
     "WeightSumClassifier": "classify",
     "Prediction": "classify",
+    "load_classifier": "classify",
+    "cross_validate": "classify.evaluation",
+    "evaluate": "classify.evaluation",
+    "NotFittedError": "core.not_fitted",
+    "AnalysisVersionWarning": "core.errors",
+    "DamagedFileError": "core.errors",
+    "InputError": "core.errors",
+    "MissingExtraError": "core.errors",
+    "NewerFormatError": "core.errors",
+    "StoredFileError": "core.errors",
+    "WenhengError": "core.errors",
 }
-__all__ = ["WenhengError", *_HOMES]
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

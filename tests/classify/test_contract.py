@@ -15,16 +15,16 @@ from hypothesis import strategies as st
 from sklearn.base import clone, is_classifier
 from sklearn.model_selection import cross_val_score
 
-from wenheng import Analyzer, Classifier, Vectorizer, WeightSumClassifier, storage
+from wenheng import Analyzer, Classifier, NotFittedError, Vectorizer, WeightSumClassifier
 from wenheng.classify import load_classifier
-from wenheng.errors import (
+from wenheng.core import model_file
+from wenheng.core.errors import (
     DamagedFileError,
     InputError,
     NewerFormatError,
-    NotFittedError,
     StoredFileError,
 )
-from wenheng.threads import thread_limit
+from wenheng.core.threads import thread_limit
 
 THREE = {"体育": 60, "房产": 60, "科技": 60}
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
@@ -224,25 +224,25 @@ def test_a_bad_file_is_refused_with_the_reason(kind, model, tmp_path, monkeypatc
     model.save(path)
     with pytest.raises(StoredFileError, match="another kind of classifier"):
         ({Classifier, WeightSumClassifier} - {kind}).pop().load(path)
-    settings, arrays = storage.load(path, "classifier")
+    settings, arrays = model_file.load(path, "classifier")
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(DamagedFileError, match="truncated"):
         kind.load(path)
     short = arrays | {"weights": arrays["weights"][:-1]}
-    storage.save(path, "classifier", storage.Stored(settings, short))
+    model_file.save(path, "classifier", model_file.Stored(settings, short))
     with pytest.raises(DamagedFileError):
         kind.load(path)
     Vectorizer().fit(["球队"]).save(path)
     with pytest.raises(StoredFileError, match="another kind of file: vectorizer"):
         kind.load(path)
     with monkeypatch.context() as later:
-        later.setattr(storage, "FORMAT_VERSION", storage.FORMAT_VERSION + 1)
+        later.setattr(model_file, "FORMAT_VERSION", model_file.FORMAT_VERSION + 1)
         model.save(path)
     with pytest.raises(NewerFormatError):
         kind.load(path)
 
 
-@pytest.mark.filterwarnings("ignore::wenheng.errors.AnalysisVersionWarning")
+@pytest.mark.filterwarnings("ignore::wenheng.core.errors.AnalysisVersionWarning")
 def test_opens_format_1(kind):
     recorded = json.loads((FIXTURES / "classifier-scores.json").read_text(encoding="utf-8"))
     model = kind.load(FIXTURES / f"classifier-{kind.METHOD}.model")

@@ -7,7 +7,7 @@ from sklearn.metrics import confusion_matrix, f1_score
 from wenheng import Classifier, WeightSumClassifier
 from wenheng.classify.evaluation import cross_validate, evaluate
 from wenheng.classify.labels import NEVER_HELD_OUT, assign_folds
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 
 SIZES = {"体育": 60, "房产": 30, "科技": 10}
 

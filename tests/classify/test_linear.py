@@ -10,12 +10,13 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.classify_setups import load_set
 from wenheng import Classifier
-from wenheng.classify import bayes, examples, linear_fit
+from wenheng.classify import bayes, examples
 from wenheng.classify.calibration import calibrate, right_columns, softmax
 from wenheng.classify.evaluation import evaluate
 from wenheng.classify.examples import Targets, scores_of
-from wenheng.classify.lanes import as_table
+from wenheng.classify.linear import fit
 from wenheng.classify.training_kernels import INTERCEPT_VALUE, divergences
+from wenheng.core.simd import as_table
 from wenheng.vectors.weighting import Rows
 
 ROWS, WIDTH, CLASSES = 300, 80, 11
@@ -35,11 +36,11 @@ def test_sparse_products_match_scipy():
 
 
 def test_the_svm_converges_to_liblinears(monkeypatch):
-    monkeypatch.setattr(linear_fit, "MAX_PASSES", 60)
+    monkeypatch.setattr(fit, "MAX_PASSES", 60)
     targets = TARGETS._replace(trust=np.ones(ROWS, np.float32))
-    oracle = LinearSVC(C=linear_fit.COST, intercept_scaling=INTERCEPT_VALUE, tol=1e-7)
+    oracle = LinearSVC(C=fit.COST, intercept_scaling=INTERCEPT_VALUE, tol=1e-7)
     oracle.fit(MATRIX, CODES)
-    table = linear_fit.solve_svm(VECTORS, targets, WIDTH)[:, :CLASSES]
+    table = fit.solve_svm(VECTORS, targets, WIDTH)[:, :CLASSES]
     np.testing.assert_allclose(table[:-1], oracle.coef_.T, atol=1e-3)
     np.testing.assert_allclose(table[-1] * INTERCEPT_VALUE, oracle.intercept_, atol=1e-3)
 

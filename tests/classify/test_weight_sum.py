@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from wenheng import Analyzer, IdfTable, WeightSumClassifier
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 
 TEXTS = ["电脑 电脑 芯片 显示器", "电脑 软件 猫", "球队 比赛 猫", "球队 软件 乒乓球 球队 猫"]
 LABELS = ["科技", "科技", "体育", "体育"]

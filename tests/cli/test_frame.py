@@ -13,7 +13,7 @@ from pyarrow import parquet
 
 from wenheng import Analyzer, __version__
 from wenheng.cli import COMMANDS
-from wenheng.errors import AnalysisVersionWarning
+from wenheng.core.errors import AnalysisVersionWarning
 
 PROGRAM = [sys.executable, "-m", "wenheng"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

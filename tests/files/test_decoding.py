@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wenheng.decoding import decode
-from wenheng.errors import InputError
+from wenheng.core.decoding import decode
+from wenheng.core.errors import InputError
 from wenheng.files import Reader
 
 ENGLISH = "The quick brown fox jumps over the lazy dog. "

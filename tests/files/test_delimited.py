@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wenheng.errors import InputError
-from wenheng.files import Reader, source
+from wenheng.core.errors import InputError
+from wenheng.files import Reader
+from wenheng.files.read import source
 
 CLEAN = "id,text,label\n007,電池續航很長,科技\n008,球隊贏得比賽,體育\n"
 EXPECTED = [("007", "電池續航很長", "科技"), ("008", "球隊贏得比賽", "體育")]

@@ -6,7 +6,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from tests.files.samples import pdf, saved, word, zipped
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.files import Reader, limits
 
 

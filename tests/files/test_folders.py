@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.files.samples import pdf, word
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.files import Reader, UnreadableFileWarning
 
 

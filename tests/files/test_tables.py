@@ -10,7 +10,7 @@ import xlsxwriter
 import xlwt
 
 from tests.files.samples import saved, xlsx, zipped
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.files import Reader
 
 ROWS = [{"id": "007", "text": "电池"}, {"id": "008", "text": "比赛"}]

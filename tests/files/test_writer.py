@@ -13,9 +13,10 @@ from pyarrow import parquet
 from rich.cells import cell_len
 
 from tests.files.samples import xlsx
-from wenheng.errors import InputError
-from wenheng.files import Reader, Writer, xlsx_output
-from wenheng.files.terminal import aligned
+from wenheng.core.errors import InputError
+from wenheng.files import Reader, Writer
+from wenheng.files.write import xlsx as xlsx_output
+from wenheng.files.write.terminal import aligned
 
 TABLE_FORMATS = ["csv", "tsv", "xlsx", "jsonl", "json", "parquet"]
 FORMULAS = ["=1+1", "+86 电话", "-减号", "@SUM(A1)", " =1+1", "\t=1+1"]

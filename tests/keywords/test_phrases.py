@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wenheng import Analyzer, IdfTable, KeywordExtractor, WenhengError, extract_keywords
+from wenheng.core.threads import thread_limit
 from wenheng.text import batch
-from wenheng.threads import thread_limit
 
 BATTERIES = "固态电池量产在即，多家车企加快布局。固态电池能量密度更高。"
 ENGLISH = (
@@ -237,7 +237,7 @@ def test_texts_with_nothing_to_say_keep_their_place(plain):
         (lambda: extract_keywords(["电池"]), "one text"),
         (lambda: KeywordExtractor().extract("电池"), r"pass \[text\]"),
         (lambda: KeywordExtractor(stop_words="的"), "list of words"),
-        (lambda: KeywordExtractor(word_classes=["noun"]), "word class is 'noun'"),
+        (lambda: KeywordExtractor(word_classes=["noun"]), "word_classes is 'noun'"),
         (lambda: KeywordExtractor(idf="news.idf"), "IdfTable.open"),
     ],
 )

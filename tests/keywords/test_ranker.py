@@ -1,7 +1,7 @@
 import numpy as np
 
 from scripts import fit_keyword_ranker as fitting
-from wenheng.keywords.ranker import Ranker, shipped_ranker
+from wenheng.keywords.ranking.ranker import Ranker, shipped_ranker
 
 
 def test_the_shipped_ranker_is_what_the_script_fits(corpora):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wenheng import WenhengError
-from wenheng.reports.marking import marked_runs
+from wenheng.core.marks import marked_runs
 from wenheng.reports.page import Label, language_of, render, write_page
 
 places = st.integers(0, 12)

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pytest
 
 from wenheng import Analyzer, Index
-from wenheng.errors import InputError
-from wenheng.search import change, segment_build
+from wenheng.core.errors import InputError
+from wenheng.search.storage import change, segment_build
 from wenheng.text import batch
 
 

@@ -18,9 +18,10 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from wenheng import Index
-from wenheng.errors import DamagedFileError, NewerFormatError, StoredFileError
-from wenheng.search import snapshot, terms
-from wenheng.search.catalog import CATALOG
+from wenheng.core.errors import DamagedFileError, NewerFormatError, StoredFileError
+from wenheng.search.ranking import terms
+from wenheng.search.storage import snapshot
+from wenheng.search.storage.catalog import CATALOG
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"

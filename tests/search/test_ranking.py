@@ -7,9 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from wenheng import Analyzer
-from wenheng.search import posting_kernels, ranking_kernels, segment_build, term_kernels
-from wenheng.search.terms import Queries, words_in
-from wenheng.threads import thread_limit
+from wenheng.core.threads import thread_limit
+from wenheng.search.ranking import max_score_kernels, posting_kernels, term_kernels
+from wenheng.search.ranking.terms import Queries, words_in
+from wenheng.search.storage import segment_build
 
 
 def ids(hits):
@@ -163,7 +164,7 @@ def test_each_kernel_compiles_once(build):
     index = build({1: "绿茶 tea", 2: ""})
     index.remove([2])
     assert index.search("绿茶") and index.search("tea")
-    for module in (posting_kernels, ranking_kernels, term_kernels):
+    for module in (posting_kernels, max_score_kernels, term_kernels):
         for name, function in vars(module).items():
             if getattr(function, "targetoptions", {}).get("nogil"):
                 assert len(function.signatures) == 1, name

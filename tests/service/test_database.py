@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.service import stream
-from wenheng.errors import DamagedFileError, InputError, NewerFormatError, StoredFileError
+from wenheng.core.errors import DamagedFileError, InputError, NewerFormatError, StoredFileError
 from wenheng.service.core import Service
 from wenheng.service.database import Database, insert_new
 from wenheng.service.schema import MIGRATIONS

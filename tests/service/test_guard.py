@@ -7,7 +7,7 @@ import pytest
 
 from tests.service import stream
 from tests.service.remote import Reply, wait_for
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.service import limits
 from wenheng.service.server import check_exposure
 

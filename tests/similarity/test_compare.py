@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from wenheng import Analyzer, IdfTable, Weighting, WenhengError, compare, compare_pairs
+from wenheng.core.threads import thread_limit
 from wenheng.similarity.compare import MAX_MATRIX_TEXTS, Comparison
-from wenheng.threads import thread_limit
 
 PAPER = ["a b c d e", "a b c f", "a g h i", "a j k", "b l"]
 texts = st.lists(

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from benchmarks.planting import edited, plant, precision_and_recall
 from wenheng import Analyzer, WenhengError, find_copies
+from wenheng.core.threads import thread_limit
 from wenheng.similarity.copies import Copy, Passage, check_copies
 from wenheng.similarity.copies.seed_kernels import MOST_HOLDERS
 from wenheng.text.lexicon import lexicon
-from wenheng.threads import thread_limit
 
 CHINESE = (
     "这条老街的路面在2023年重新铺过，两旁装上了太阳能路灯。收橘子的货车第一次开到了果园边上。"

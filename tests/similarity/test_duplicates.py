@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wenheng import WenhengError, compare, find_duplicates
+from wenheng.core.threads import thread_limit
 from wenheng.similarity.compare import Comparison
 from wenheng.similarity.duplicates import keepers
 from wenheng.similarity.duplicates.join import CROWD
-from wenheng.threads import thread_limit
 
 WORDS = ["电池", "续航", "很长", "屏幕", "的", "不", "好吃", "咖啡", "猫", "car", "the", "12", "！"]
 few_texts = st.lists(st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join), max_size=25)

@@ -27,8 +27,8 @@ from wenheng import (
     WenhengError,
 )
 from wenheng import spark as on_spark
+from wenheng.core.threads import thread_count
 from wenheng.spark import columns, fitting, tasks
-from wenheng.threads import thread_count
 from wenheng.vectors.keys import KIND_NAMES
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning")

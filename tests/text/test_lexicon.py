@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 
 from wenheng.text.characters import CODE_MASK
 from wenheng.text.lexicon import lexicon
-from wenheng.text.lexicon_cache import load_or_build
-from wenheng.text.string_table import StringTable
-from wenheng.text.strings import Strings
+from wenheng.text.lexicon.cache import load_or_build
+from wenheng.text.strings import Strings, StringTable
 
 
 def test_every_word_is_found_under_its_own_id():

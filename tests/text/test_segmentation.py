@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wenheng import Analyzer, segment
+from wenheng.core.threads import thread_limit
 from wenheng.text import batch
-from wenheng.text.han_kernels import BLOCK
-from wenheng.threads import thread_limit
+from wenheng.text.segmenter.han_kernels import BLOCK
 
 terms = Analyzer().terms
 AWKWARD = "中华人民共和国電腦猫吃鱼的𠮷aB1５.,，-+#@:/%'_& \r\n\0\ud800👍🏽\u200d\ufe0f\u0301🇨w"

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from wenheng.errors import InputError, MissingExtraError
+from wenheng.core.errors import InputError, MissingExtraError
 from wenheng.text import synonyms
 from wenheng.text.synonyms import read_synonyms
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wenheng import Analyzer, WenhengError, segment
-from wenheng.errors import AnalysisVersionWarning
+from wenheng.core.errors import AnalysisVersionWarning
 
 
 @pytest.mark.parametrize(

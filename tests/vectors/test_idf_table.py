@@ -96,7 +96,7 @@ def test_a_job_cuts_as_the_table_did(table):
         table.analyzer_with(Analyzer(stem=False))
 
 
-@pytest.mark.filterwarnings("ignore::wenheng.errors.AnalysisVersionWarning")
+@pytest.mark.filterwarnings("ignore::wenheng.core.errors.AnalysisVersionWarning")
 def test_a_table_of_format_1_opens():
     recorded = [5.22618, 8.25511, 5.16136, 5.58765, 7.39907]
     assert values(IdfTable.load(FIXTURE)) == pytest.approx(recorded, abs=1e-5)

@@ -14,8 +14,8 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from wenheng import Analyzer, Vectorizer, WenhengError
+from wenheng.core.threads import thread_limit
 from wenheng.text import batch
-from wenheng.threads import thread_limit
 from wenheng.vectors.keys import KIND_NAMES
 
 TEXTS = [
@@ -197,7 +197,7 @@ def test_works_inside_scikit_learn():
         (lambda: Vectorizer(base=1).fit(TEXTS), "base"),
         (lambda: Vectorizer(stop_words="english").fit(TEXTS), "list of words"),
         (lambda: Vectorizer(analyzer="char").fit(TEXTS), "Analyzer"),
-        (lambda: Vectorizer().set_params(ngram_range=2), "no parameter"),
+        (lambda: Vectorizer().set_params(ngram_range=2), "no argument"),
     ],
 )
 def test_mistakes_are_caught_at_the_door(call, cause):

@@ -8,38 +8,37 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from wenheng import storage
-from wenheng.arrays import Array
-from wenheng.atomic import StrPath
 from wenheng.classify import explanation
 from wenheng.classify.examples import HeldOut, TrainingSet
 from wenheng.classify.labels import NONE, Labels, as_labels, class_array, encode
-from wenheng.classify.results import Decisions, Evidence, Prediction
-from wenheng.classify.table import Judged, Table
-from wenheng.errors import (
+from wenheng.classify.results import DecidingWord, Decisions, Prediction
+from wenheng.classify.table import Judged, WeightTable
+from wenheng.core import model_file
+from wenheng.core.arrays import Array
+from wenheng.core.atomic import StrPath
+from wenheng.core.errors import (
     DamagedFileError,
     InputError,
-    NotFittedError,
     StoredFileError,
     check_choice,
     check_count,
 )
-from wenheng.estimator import Estimator
+from wenheng.core.estimator import Estimator, not_fitted
+from wenheng.core.threads import collector_paused, map_threads
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, as_list, as_text, chunks
 from wenheng.text.synonyms import CILIN, Groups, Synonyms, read_synonyms
-from wenheng.threads import collector_paused, map_threads
 
 Result = TypeVar("Result")
 
 _FILE_KIND = "classifier"
-# More of the heap than this adds time and no accuracy. Many classes lower it, to bound memory.
-MAX_HEAP = 100_000
-MAX_HEAP_CELLS = 10_000_000
+# More texts than this add time and no accuracy. Many classes lower it, to bound memory.
+MAX_UNLABELLED = 100_000
+MAX_UNLABELLED_CELLS = 10_000_000
 
 
-class Model(NamedTuple):
-    table: Table
+class FittedModel(NamedTuple):
+    table: WeightTable
     classes: Array
     mean_scores: Array
     # What the file keeps of the argument: the groups themselves, unless they are Cilin's.
@@ -60,19 +59,19 @@ class BaseClassifier(Estimator, ABC):
     """A fitted classifier never changes until the next `fit`, and threads may share it."""
 
     METHOD: ClassVar[str]
-    _TABLE: ClassVar[type[Table]]
+    _TABLE: ClassVar[type[WeightTable]]
 
     open_set: bool
     analyzer: Analyzer | None
     synonyms: Synonyms | None
-    _model: Model | None = None
+    _model: FittedModel | None = None
 
     @abstractmethod
-    def _train(self, training: TrainingSet) -> tuple[Table, HeldOut]:
+    def _train(self, training: TrainingSet) -> tuple[WeightTable, HeldOut]:
         """The table, and the scores that labelled rows got while they were held out."""
 
     def fit(self, texts: Texts, labels: Labels, unlabeled: Texts | None = None) -> Self:
-        """Learn from labelled texts, and from a heap of `unlabeled` ones like those to come.
+        """Learn from labelled texts, and from `unlabeled` ones like those to come.
 
         In an open set, the label None marks a text that is none of the classes.
         """
@@ -163,7 +162,7 @@ class BaseClassifier(Estimator, ABC):
             raise InputError("there are no labelled texts to score the model on")
         return float(np.mean([one == other for one, other in zip(found, wanted, strict=True)]))
 
-    def explain(self, text: str, *, label: Any = None, top: int = 5) -> list[Evidence]:
+    def explain(self, text: str, *, label: Any = None, top: int = 5) -> list[DecidingWord]:
         """The words that speak for `label`, or else for the best class, heaviest first."""
         model = self._fitted()
         check_count("top", top)
@@ -182,12 +181,12 @@ class BaseClassifier(Estimator, ABC):
 
     def save(self, path: StrPath) -> None:
         """Write a file that needs no other: it holds the user's words and synonyms too."""
-        storage.save(path, _FILE_KIND, self._to_stored())
+        model_file.save(path, _FILE_KIND, self._to_stored())
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
         """Open a file of this class's method. `load_classifier` opens one of either."""
-        stored = storage.load(path, _FILE_KIND)
+        stored = model_file.load(path, _FILE_KIND)
         methods = {kind.METHOD: kind for kind in BaseClassifier.__subclasses__()}
         try:
             method = stored.settings["method"]
@@ -228,20 +227,20 @@ class BaseClassifier(Estimator, ABC):
     ) -> tuple[Array, Decisions]:
         texts = as_list(texts)
         classes, codes = encode(as_labels(labels, len(texts)))
-        heap = [] if unlabeled is None else _sample(as_list(unlabeled), len(classes))
-        self._check_classes(classes, codes, heap)
+        unlabelled = [] if unlabeled is None else _sample(as_list(unlabeled), len(classes))
+        self._check_classes(classes, codes, unlabelled)
         groups = () if self.synonyms is None else read_synonyms(self.synonyms)
-        table, held_out = self._train(TrainingSet(texts, codes, heap, groups, hold_out_all))
+        table, held_out = self._train(TrainingSet(texts, codes, unlabelled, groups, hold_out_all))
         judged = table.judge(held_out.scores, held_out.known, len(classes))
         is_cilin = isinstance(self.synonyms, str) and self.synonyms == CILIN
         push_scores = table.push_scores(judged.scores, judged.probabilities)
         means = _mean_scores(push_scores, codes[held_out.rows], len(classes))
-        self._model = Model(table, classes, means, CILIN if is_cilin else groups or None)
+        self._model = FittedModel(table, classes, means, CILIN if is_cilin else groups or None)
         return held_out.rows, self._model.decisions(judged)
 
-    def _fitted(self) -> Model:
+    def _fitted(self) -> FittedModel:
         if self._model is None:
-            raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit first")
+            raise not_fitted(f"this {type(self).__name__} is not fitted yet")
         return self._model
 
     def _map(self, convert: Callable[[Judged], Result], texts: Texts) -> Iterable[Result]:
@@ -257,11 +256,11 @@ class BaseClassifier(Estimator, ABC):
         with collector_paused():
             return list(map_threads(work, chunks(texts))) or (work([]),)
 
-    def _check_classes(self, classes: Array, codes: Array, heap: list[str]) -> None:
+    def _check_classes(self, classes: Array, codes: Array, unlabelled: list[str]) -> None:
         marked_none = int(np.count_nonzero(codes == NONE))
         if not len(classes):
             raise InputError("there are no labelled texts to learn from")
-        if self.open_set and not (marked_none or heap):
+        if self.open_set and not (marked_none or unlabelled):
             raise InputError(
                 "an open set must learn what else there is: give it unlabelled texts "
                 "(unlabeled=, --unlabeled), or rows marked as none"
@@ -277,7 +276,7 @@ class BaseClassifier(Estimator, ABC):
                 "classes, or an open set (open_set=True, --open-set) to tell one from the rest"
             )
 
-    def _to_stored(self) -> storage.Stored:
+    def _to_stored(self) -> model_file.Stored:
         model = self._fitted()
         table = model.table.to_stored()
         parameters = {name: _storable(value) for name, value in self.get_params().items()}
@@ -288,15 +287,15 @@ class BaseClassifier(Estimator, ABC):
             "classes": model.classes.tolist(),
             "table": table.settings,
         }
-        return storage.Stored(settings, table.arrays | {"mean_scores": model.mean_scores})
+        return model_file.Stored(settings, table.arrays | {"mean_scores": model.mean_scores})
 
-    def _restore(self, stored: storage.Stored) -> None:
+    def _restore(self, stored: model_file.Stored) -> None:
         settings, arrays = stored
-        table = self._TABLE.from_stored(storage.Stored(settings["table"], arrays))
+        table = self._TABLE.from_stored(model_file.Stored(settings["table"], arrays))
         classes, mean_scores = class_array(settings["classes"]), arrays["mean_scores"]
         if not 0 < len(classes) == len(mean_scores) <= len(table.bias):
             raise ValueError("the classes do not match the table")
-        self._model = Model(table, classes, mean_scores, settings["parameters"]["synonyms"])
+        self._model = FittedModel(table, classes, mean_scores, settings["parameters"]["synonyms"])
 
 
 def _checked_confidence(value: float) -> float:
@@ -305,10 +304,12 @@ def _checked_confidence(value: float) -> float:
     return value
 
 
-def _sample(heap: list[str], class_count: int) -> list[str]:
+def _sample(unlabelled: list[str], class_count: int) -> list[str]:
     """Distinct texts, since a thousand reposts would pass for a topic, and not too many."""
-    texts = [text for text in dict.fromkeys(map(str.strip, heap)) if any(map(str.isalnum, text))]
-    most = min(MAX_HEAP, MAX_HEAP_CELLS // max(class_count, 1))
+    texts = [
+        text for text in dict.fromkeys(map(str.strip, unlabelled)) if any(map(str.isalnum, text))
+    ]
+    most = min(MAX_UNLABELLED, MAX_UNLABELLED_CELLS // max(class_count, 1))
     if len(texts) <= most:
         return texts
     return [texts[row] for row in np.random.default_rng(0).choice(len(texts), most, replace=False)]

@@ -5,8 +5,8 @@ Only the differences within a row matter, so a row of a feature that no text has
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.classify.lanes import new_table
+from wenheng.core.arrays import Array
+from wenheng.core.simd import new_table
 
 
 def multinomial(sums: Array, column_count: int, smoothing: float) -> Array:

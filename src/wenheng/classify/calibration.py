@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenheng.arrays import Array
 from wenheng.classify.labels import NONE
+from wenheng.core.arrays import Array
 
 USUAL_TAIL = 0.1
 TAIL_FIRMNESS = 200.0

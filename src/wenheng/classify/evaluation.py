@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wenheng.arrays import Array
 from wenheng.classify.base import BaseClassifier
 from wenheng.classify.labels import NEVER_HELD_OUT, NONE, Labels, as_labels, assign_folds, encode
-from wenheng.errors import InputError
+from wenheng.core.arrays import Array
+from wenheng.core.errors import InputError
 from wenheng.text.batch import Texts, as_list
 from wenheng.vectors.foreground import heaviest
 
@@ -161,26 +161,26 @@ def cross_validate(
 ) -> Evaluation:
     """Score each fold with a copy of `classifier` that was fitted on the others.
 
-    Folds are stratified, and identical texts share one. A test text is left out of the heap too.
-    A class's only text is never scored. Both times are sums over the folds.
+    Folds are stratified, and identical texts share one. A test text is left out of `unlabeled`
+    too. A class's only text is never scored. Both times are sums over the folds.
     """
     if not isinstance(folds, int | np.integer) or folds < 2:
         raise InputError(f"folds is {folds!r}; it must be a whole number from 2 up")
-    texts, heap = as_list(texts), [] if unlabeled is None else as_list(unlabeled)
+    texts, unlabelled = as_list(texts), [] if unlabeled is None else as_list(unlabeled)
     labels = as_labels(labels, len(texts))
     classes, codes = encode(labels)
     whole, model = (type(classifier)(**classifier.get_params()) for _ in range(2))
     # Coming first, this fit refuses what cannot be learnt, and loads the compiled code untimed.
-    whole.fit(texts, labels, heap).decide(texts[:2])
+    whole.fit(texts, labels, unlabelled).decide(texts[:2])
     assigned = assign_folds(texts, codes, folds)
     parts, training_seconds = [], 0.0
     for fold in np.setdiff1d(assigned, [NEVER_HELD_OUT]):
         tested, rest = np.flatnonzero(assigned == fold), np.flatnonzero(assigned != fold).tolist()
         test_texts = [texts[row] for row in tested.tolist()]
         hidden = set(map(str.strip, test_texts))
-        fold_heap = [text for text in heap if text.strip() not in hidden]
+        fold_unlabelled = [text for text in unlabelled if text.strip() not in hidden]
         started = time.perf_counter()
-        model.fit([texts[row] for row in rest], [labels[row] for row in rest], fold_heap)
+        model.fit([texts[row] for row in rest], [labels[row] for row in rest], fold_unlabelled)
         training_seconds += time.perf_counter() - started
         parts.append((tested, *_decided(model, test_texts, classes.tolist())))
     if not parts:

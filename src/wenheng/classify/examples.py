@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenheng.arrays import Array
 from wenheng.classify.labels import NONE, assign_folds
-from wenheng.classify.lanes import new_table
 from wenheng.classify.training_kernels import accumulate, multiply
-from wenheng.errors import InputError
+from wenheng.core.arrays import Array
+from wenheng.core.errors import InputError
+from wenheng.core.simd import new_table
+from wenheng.core.threads import map_threads
 from wenheng.text.batch import CHUNK_ROWS, chunks
 from wenheng.text.synonyms import Groups
-from wenheng.threads import map_threads
 from wenheng.vectors.bag import Bag
 from wenheng.vectors.keys import WORD
 from wenheng.vectors.vocabulary import Vocabulary
@@ -36,7 +36,7 @@ class TrainingSet(NamedTuple):
 
     texts: list[str]
     codes: Array
-    heap: list[str]
+    unlabelled: list[str]
     synonyms: Groups
     hold_out_all: bool
 
@@ -84,7 +84,7 @@ class Split(NamedTuple):
 
 @dataclass(frozen=True)
 class Examples:
-    """The rows of `counts` are the labelled texts, and then the unlabelled heap."""
+    """The rows of `counts` are the labelled texts, and then the unlabelled ones."""
 
     vocabulary: Vocabulary
     counts: Rows
@@ -94,12 +94,12 @@ class Examples:
 
     @classmethod
     def count(cls, bag: Callable[[list[str]], Bag], training: TrainingSet) -> Examples:
-        texts, codes, heap = training.texts, training.codes, training.heap
+        texts, codes, unlabelled = training.texts, training.codes, training.unlabelled
         vocabulary = Vocabulary()
         counted = (
             # The copy lets go of the spare room behind the counts.
             Rows(part.offsets, vocabulary.add(part), part.counts.copy())
-            for part in map_threads(bag, chunks(texts + heap))
+            for part in map_threads(bag, chunks(texts + unlabelled))
         )
         counts = Rows.stack(counted, dtype="int32")
         # Columns go by first appearance, so those of the labelled texts come first.
@@ -121,7 +121,7 @@ class Examples:
         return np.arange(len(self.codes))
 
     @property
-    def heap(self) -> Array:
+    def unlabelled(self) -> Array:
         """The unlabelled rows that hold any term."""
         lengths = np.diff(self.counts.offsets[len(self.codes) :])
         return len(self.codes) + np.flatnonzero(lengths)

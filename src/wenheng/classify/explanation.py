@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from wenheng.arrays import Array, span_indices
-from wenheng.classify.results import Evidence
-from wenheng.classify.table import Table, bag_of
+from wenheng.classify.results import DecidingWord
+from wenheng.classify.table import WeightTable, bag_of
+from wenheng.core.arrays import Array, span_indices
 from wenheng.vectors.foreground import heaviest
 from wenheng.vectors.keys import SPAN_MASK, SPAN_SHIFT, WORD
 
 
-def deciding_words(table: Table, text: str, columns: Array, top: int | None) -> list[Evidence]:
+def deciding_words(
+    table: WeightTable, text: str, columns: Array, top: int | None
+) -> list[DecidingWord]:
     """The words that favour the best of these columns, heaviest first, where each first occurs.
 
     Characters and pairs are features too: each gives its weight to the words that it covers.
@@ -31,12 +33,12 @@ def deciding_words(table: Table, text: str, columns: Array, top: int | None) -> 
     bounds = tokens.bounds + (len(text) - len(text.lstrip()))
     spans = zip(bounds[pieces].tolist(), bounds[pieces + 1].tolist(), strict=True)
     return [
-        Evidence(text[start:end], start, end, weight)
+        DecidingWord(text[start:end], start, end, weight)
         for (start, end), weight in zip(spans, weights[chosen].tolist(), strict=True)
     ]
 
 
-def top_terms(table: Table, class_count: int, top: int) -> list[list[str]]:
+def top_terms(table: WeightTable, class_count: int, top: int) -> list[list[str]]:
     """The words that favour each class most and most often, as first typed."""
     words = np.flatnonzero(table.vocabulary.kinds == WORD)
     weights = table.weights[words]

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.errors import InputError
-from wenheng.values import in_order, is_missing
+from wenheng.core.arrays import Array
+from wenheng.core.columns import in_order, is_missing
+from wenheng.core.errors import InputError
 
 Labels = Iterable[Any]
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wenheng.arrays import Array
+from wenheng.core.arrays import Array
 
 
 class Prediction(NamedTuple):
@@ -18,7 +18,7 @@ class Prediction(NamedTuple):
     confidence: float
 
 
-class Evidence(NamedTuple):
+class DecidingWord(NamedTuple):
     """A word as typed, `text[start:end]`, and how far it moved the score towards the label."""
 
     text: str

@@ -1,4 +1,4 @@
-"""`Table`: a trained model of either method. Predicting is looking features up in it."""
+"""`WeightTable`: a trained model of either method. Predicting is looking features up in it."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from wenheng.arrays import Array
 from wenheng.classify.calibration import USUAL_TAIL
-from wenheng.classify.lanes import new_table
 from wenheng.classify.table_kernels import IS_TERM, SQUARED_WEIGHT, judge, score_texts
-from wenheng.storage import Stored
+from wenheng.core.arrays import Array
+from wenheng.core.model_file import Stored
+from wenheng.core.simd import new_table
 from wenheng.text.analyzer import Analyzer
 from wenheng.vectors.bag import Bag, Features
 from wenheng.vectors.vocabulary import Vocabulary
@@ -31,7 +31,7 @@ class Judged(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class WeightTable:
     """A row of `cells` for each column of the vocabulary, and a last one for unknown features.
 
     A row starts with a weight for each entry of `bias`: the classes, then any kinds of other text.

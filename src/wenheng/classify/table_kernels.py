@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy import float32
 
-from wenheng.arrays import Array
-from wenheng.classify.lanes import add_row
-from wenheng.jit import kernel, pick, step
+from wenheng.core.arrays import Array
+from wenheng.core.jit import kernel, pick, step
+from wenheng.core.simd import add_row
 from wenheng.vectors.weighting_kernels import log_tf
 
 # A table's last two lanes. Keeping them beside the weights makes a feature one cache line.

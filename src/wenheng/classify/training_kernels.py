@@ -1,14 +1,13 @@
-"""Passes over sparse float32 rows, each for all classes at once. See `lanes` for the tables."""
+"""Passes over sparse float32 rows, each for all classes at once. See `simd` for the tables."""
 
 import math
 
 import numpy as np
 from numpy import float32
 
-from wenheng.arrays import Array
-from wenheng.classify.lanes import add_row
-from wenheng.intrinsics import prefetch
-from wenheng.jit import kernel
+from wenheng.core.arrays import Array
+from wenheng.core.jit import kernel
+from wenheng.core.simd import add_row, prefetch
 
 # The value of the constant feature that carries the intercept. A row has length 1.
 INTERCEPT_VALUE = 0.3

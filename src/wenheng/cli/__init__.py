@@ -16,7 +16,8 @@ import typer
 from wenheng import __version__
 from wenheng.cli.binding import bind
 from wenheng.cli.console import hide_progress, say
-from wenheng.errors import WenhengError
+from wenheng.cli.wording import in_options
+from wenheng.core.errors import WenhengError
 from wenheng.files import UnreadableFileWarning
 
 COMMANDS = (
@@ -96,7 +97,7 @@ def _run(arguments: list[str]) -> int:
         say(f"wenheng: {error.format_message()} (see --help)")
         return MISUSED
     except WenhengError as error:
-        return _fail(str(error))
+        return _fail(in_options(error))
     except OSError as error:
         return _fail(": ".join(map(str, filter(None, (error.filename, error.strerror or error)))))
     except MemoryError:

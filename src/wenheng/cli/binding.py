@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from wenheng.cli.options import Inputs, OptionGroup
-from wenheng.decoding import decode
-from wenheng.files.overwriting import check_outputs
+from wenheng.core.decoding import decode
+from wenheng.files.write.overwriting import check_outputs
 
 
 def bind(command: Callable[..., None]) -> Callable[..., None]:

@@ -10,11 +10,11 @@ import typer
 from wenheng.cli import console
 from wenheng.cli.options import Analysis, Inputs, Language, Output, output_path
 from wenheng.cli.scoring import Scoring, rounded
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.files import Records
 
 if TYPE_CHECKING:
-    from wenheng.arrays import Array
+    from wenheng.core.arrays import Array
     from wenheng.reports.compare import Scores
     from wenheng.similarity.compare import Comparison
 
@@ -161,7 +161,7 @@ def _refuse_typed_texts(paths: list[Path]) -> None:
 
 
 def _stop_words(path: Path | None) -> list[str] | bool:
-    from wenheng.decoding import read_text
+    from wenheng.core.decoding import read_text
 
     return path is not None and (str(path) == "builtin" or read_text(path).split())
 

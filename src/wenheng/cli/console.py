@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from wenheng.files.terminal import printable
+from wenheng.files.write.terminal import printable
 
 # Shorter work is over before a bar could be read, and need not load Rich.
 PROGRESS_DELAY_SECONDS = 1.0

@@ -12,7 +12,7 @@ import typer
 
 from wenheng.cli import console
 from wenheng.cli.options import Inputs, Language, Output, Report
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.files import Records, UnreadableFileWarning
 from wenheng.files.columns import Table
 

@@ -11,7 +11,7 @@ import typer
 from wenheng.cli import console
 from wenheng.cli.options import Analysis, Inputs, Output
 from wenheng.cli.scoring import Scoring, rounded
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.files import Records
 from wenheng.files.columns import Table
 

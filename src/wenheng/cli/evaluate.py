@@ -8,7 +8,7 @@ import typer
 from wenheng.cli import console
 from wenheng.cli.options import Analysis, Inputs, Language, Output, Report
 from wenheng.cli.training import METHOD_HELP, METHODS, Labelled, Training
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.files.columns import Table
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def command(
         data = training.read(inputs, open_set=training.open_set)
         with console.progress("Cross-validating"):
             results = {
-                name: cross_validate(each, data.texts, data.labels, data.heap, folds=folds)
+                name: cross_validate(each, data.texts, data.labels, data.unlabelled, folds=folds)
                 for name, each in models.items()
             }
     if report:

@@ -7,7 +7,7 @@ import typer
 
 from wenheng.cli import console
 from wenheng.cli.options import Analysis, Inputs, output_path
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 
 _JIEBA_SUFFIX = ".txt"
 

@@ -12,9 +12,9 @@ import typer
 
 from wenheng.cli.console import progress, say
 from wenheng.cli.options import Analysis, Inputs, Output
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.files.columns import values
-from wenheng.files.finding import STDIN
+from wenheng.files.read.finding import STDIN
 from wenheng.files.records import Part
 
 if TYPE_CHECKING:

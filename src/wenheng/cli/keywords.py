@@ -18,7 +18,7 @@ from wenheng.cli.options import (
     Report,
     panel_option,
 )
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.files import Records
 from wenheng.files.columns import Table
 
@@ -104,7 +104,7 @@ def command(
 
     Example: wenheng keywords news.jsonl --top 5 --report keywords.html
     """
-    from wenheng.decoding import read_text
+    from wenheng.core.decoding import read_text
     from wenheng.keywords import KeywordExtractor
     from wenheng.vectors.idf_table import IdfTable
 

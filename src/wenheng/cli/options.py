@@ -57,11 +57,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from wenheng.cli import console
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.files import Reader, Records, Writer
 from wenheng.files.columns import Table
-from wenheng.files.spool import Spool
-from wenheng.files.writer import FORMATS
+from wenheng.files.read.spool import Spool
+from wenheng.files.write.writer import FORMATS
 
 if TYPE_CHECKING:
     from wenheng.text.analyzer import Analyzer

@@ -9,9 +9,9 @@ import typer
 from wenheng.cli.console import say
 from wenheng.cli.index import IndexPath
 from wenheng.cli.options import Output, Reading
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
+from wenheng.files.column_choice import find_column
 from wenheng.files.columns import Table
-from wenheng.files.roles import find_column
 
 if TYPE_CHECKING:
     from wenheng.search import Hit

@@ -9,7 +9,7 @@ import typer
 
 from wenheng.cli.console import progress, say
 from wenheng.cli.options import Analysis, Reading
-from wenheng.errors import MissingExtraError
+from wenheng.core.errors import missing_extra
 
 if TYPE_CHECKING:
     from wenheng.service.core import Service
@@ -48,7 +48,7 @@ def command(
     Example: wenheng serve desk --train labelled.csv --port 8000
     """
     if not all(map(find_spec, _EXTRA_MODULES)):
-        raise MissingExtraError("wenheng serve", "serve")
+        raise missing_extra("wenheng serve", "serve")
     from wenheng.service import server
     from wenheng.service.core import Service
     from wenheng.service.intake.uploads import id_of
@@ -83,7 +83,7 @@ def command(
 
 
 def _announce(service: "Service", url: str) -> None:
-    from wenheng.classify import MIN_HEAP
+    from wenheng.classify import MIN_UNLABELLED
     from wenheng.service.folder import TOKEN_VARIABLE, token_from_environment
 
     source = TOKEN_VARIABLE if token_from_environment() else service.folder.path / "token"
@@ -91,7 +91,7 @@ def _announce(service: "Service", url: str) -> None:
     say(f"The token is in {source}")
     if not service.trainer.model.ready:
         say(
-            f"Pushes are held until {MIN_HEAP:,} different texts have shown what else the stream "
-            f"holds ({service.trainer.stream_texts:,} so far). If the labels cover everything, "
-            "start with --closed-set."
+            f"Pushes are held until {MIN_UNLABELLED:,} different texts have shown what else the "
+            f"stream holds ({service.trainer.stream_texts:,} so far). If the labels cover "
+            "everything, start with --closed-set."
         )

@@ -27,16 +27,16 @@ def command(
     classifier = training.classifiers([method], analysis)[method]
     data = training.read(inputs, open_set=training.open_set)
     with console.progress("Training"):
-        classifier.fit(data.texts, data.labels, data.heap).save(model)
-    heap = f" and {len(data.heap):,} unlabelled" if data.heap else ""
+        classifier.fit(data.texts, data.labels, data.unlabelled).save(model)
+    unlabelled = f" and {len(data.unlabelled):,} unlabelled" if data.unlabelled else ""
     console.say(
-        f"Trained on {len(data.texts):,} labelled texts{heap}; "
+        f"Trained on {len(data.texts):,} labelled texts{unlabelled}; "
         f"classes: {len(classifier.classes_):,}. Wrote {model}."
     )
-    from wenheng.classify import MIN_HEAP
+    from wenheng.classify import MIN_UNLABELLED
 
-    if training.open_set and len(data.heap) + data.labels.count(None) < MIN_HEAP:
+    if training.open_set and len(data.unlabelled) + data.labels.count(None) < MIN_UNLABELLED:
         console.say(
-            f"An open set needs about {MIN_HEAP:,} unlabelled texts to know what else there is; "
-            "with fewer, expect labels on other topics too."
+            f"An open set needs about {MIN_UNLABELLED:,} unlabelled texts to know what else "
+            "there is; with fewer, expect labels on other topics too."
         )

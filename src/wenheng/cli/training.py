@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from wenheng.cli import console
 from wenheng.cli.options import Analysis, Inputs, OptionGroup, panel_option
-from wenheng.errors import InputError, check_choice
+from wenheng.cli.wording import flag
+from wenheng.core.errors import InputError, check_choice
 
 if TYPE_CHECKING:
     from wenheng.classify import BaseClassifier
@@ -28,7 +29,7 @@ class Labelled(NamedTuple):
     ids: list[str]
     texts: list[str]
     labels: list[str | None]
-    heap: list[str]
+    unlabelled: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,31 +72,31 @@ class Training(OptionGroup):
     def given(self) -> list[str]:
         """The options that the user set, as typed."""
         changed = (f.name for f in fields(self) if getattr(self, f.name) != f.default)
-        return [_flag(name) for name in changed]
+        return [flag(name) for name in changed]
 
     def read(self, inputs: Inputs, *, open_set: bool) -> Labelled:
-        """A row with an empty label has not been labelled yet, and so joins the heap."""
+        """A row with an empty label has not been labelled yet, and so joins the unlabelled text."""
         records = inputs.read(labelled=True)
         rows = [row for row, label in enumerate(records.labels) if label]
-        heap = [
+        unlabelled = [
             text for text, label in zip(records.texts, records.labels, strict=True) if not label
         ]
-        if heap:
-            console.say(f"{len(heap):,} rows have no label, and count as unlabelled text.")
+        if unlabelled:
+            console.say(f"{len(unlabelled):,} rows have no label, and count as unlabelled text.")
         if self.unlabeled:
             more = inputs.read_other(self.unlabeled).texts
             if not any(map(str.strip, more)):
                 raise InputError(
                     f"--unlabeled holds no text: {', '.join(map(str, self.unlabeled))}"
                 )
-            heap += more
+            unlabelled += more
         none = self.none_label.strip().casefold() if open_set else None
         labels = [records.labels[row] for row in rows]
         return Labelled(
             [records.ids[row] for row in rows],
             [records.texts[row] for row in rows],
             [None if label.casefold() == none else label for label in labels],
-            heap,
+            unlabelled,
         )
 
     def classifiers(
@@ -131,8 +132,8 @@ class Training(OptionGroup):
     def _check(self, methods: Sequence[str]) -> None:
         """An option that would be passed over in silence is a mistake."""
         for method in methods:
-            check_choice("--method", method, METHODS)
-        unused = [flag for flag in map(_flag, _WEIGHT_SUM_OPTIONS) if flag in self.given]
+            check_choice("method", method, METHODS)
+        unused = [each for each in map(flag, _WEIGHT_SUM_OPTIONS) if each in self.given]
         if unused and set(methods) == {LINEAR}:
             raise InputError(f"{unused[0]} is for the weight sum; add --method weight-sum")
         if self.synonyms and set(methods) == {"plain-sum"}:
@@ -141,7 +142,3 @@ class Training(OptionGroup):
             raise InputError("--method expand-text needs --synonyms")
         if "--none-label" in self.given and not self.open_set:
             raise InputError("--none-label needs --open-set")
-
-
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"

@@ -1,7 +1,7 @@
 """The one reader and the one writer: documents and tables in, result tables out."""
 
-from wenheng.files.reader import Reader, UnreadableFileWarning
+from wenheng.files.read.reader import Reader, UnreadableFileWarning
 from wenheng.files.records import Records
-from wenheng.files.writer import Writer
+from wenheng.files.write.writer import Writer
 
 __all__ = ["Reader", "Records", "UnreadableFileWarning", "Writer"]

@@ -1,6 +1,6 @@
 """Sizes past which an input is refused. They lie far above real use."""
 
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 
 MEGABYTE = 1 << 20
 

@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
+from wenheng.files.column_choice import Roles, find_column
 from wenheng.files.columns import Column, concatenate, row_count, take, text_cells
-from wenheng.files.roles import Roles, find_column
 
 
 @dataclass(frozen=True)

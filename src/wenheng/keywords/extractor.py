@@ -9,16 +9,16 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from wenheng.errors import InputError, check_count
+from wenheng.core.errors import InputError, check_count
+from wenheng.core.threads import collector_paused, map_threads
+from wenheng.keywords.candidates.units import WordFilter
 from wenheng.keywords.groups import GroupedTerms, number_groups
 from wenheng.keywords.phrases import find_phrases
 from wenheng.keywords.plain import PlainMethod
-from wenheng.keywords.results import ExplainedKeyword, Found, Keyword
-from wenheng.keywords.units import WordFilter
+from wenheng.keywords.results import ChunkKeywords, ExplainedKeyword, Keyword
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts, as_text, chunks
 from wenheng.text.strings import MAX_CHARACTERS
-from wenheng.threads import collector_paused, map_threads
 from wenheng.vectors.bag import Features
 from wenheng.vectors.idf_table import IdfTable
 from wenheng.vectors.vocabulary import Vocabulary
@@ -80,11 +80,11 @@ class KeywordExtractor:
 
     def extract(self, texts: Texts, top: int = 10) -> list[list[Keyword]]:
         """Up to `top` keywords for each text, best first. They do not depend on the other texts."""
-        return self._each(texts, top, Found.keywords)
+        return self._each(texts, top, ChunkKeywords.keywords)
 
     def explain(self, texts: Texts, top: int = 10) -> list[list[ExplainedKeyword]]:
         """The same keywords as `extract`, each with its tf, its idf and where it occurs."""
-        return self._each(texts, top, Found.explained)
+        return self._each(texts, top, ChunkKeywords.explained)
 
     def by_group(
         self, texts: Texts, groups: Iterable[Any], top: int = 10
@@ -106,7 +106,7 @@ class KeywordExtractor:
         return dict(zip(names, terms.distinctive(numbers, len(names), top), strict=True))
 
     def _each(
-        self, texts: Texts, top: int, present: Callable[[Found], list[Result]]
+        self, texts: Texts, top: int, present: Callable[[ChunkKeywords], list[Result]]
     ) -> list[Result]:
         check_count("top", top)
         find = self._finder(min(int(top), MAX_CHARACTERS))
@@ -116,7 +116,7 @@ class KeywordExtractor:
         with collector_paused():
             return list(chain.from_iterable(parts))
 
-    def _finder(self, top: int) -> Callable[[list[Any]], Found]:
+    def _finder(self, top: int) -> Callable[[list[Any]], ChunkKeywords]:
         analyzer, words, table = self.analyzer, self._words, self._table
         if self.plain:
             method, features = PlainMethod(words, table, self.weighting), Features(analyzer)

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from wenheng.arrays import Array, with_room
-from wenheng.errors import InputError
+from wenheng.core.arrays import Array, with_room
+from wenheng.core.columns import in_order, is_missing
+from wenheng.core.errors import InputError
+from wenheng.core.threads import map_threads
+from wenheng.keywords.candidates.roles import ALONE, FIRST, FITNESS, LAST
+from wenheng.keywords.candidates.units import WordFilter, find_units
 from wenheng.keywords.results import Keyword
-from wenheng.keywords.roles import ALONE, FIRST, FITNESS, LAST
-from wenheng.keywords.units import WordFilter, find_units
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, chunks
 from wenheng.text.pieces import BREAK, SKIPPED
 from wenheng.text.strings import Strings
 from wenheng.text.tokens import word_ids
-from wenheng.threads import map_threads
-from wenheng.values import in_order, is_missing
 from wenheng.vectors.bag import Bag, Features
 from wenheng.vectors.foreground import Foreground, foregrounds, heaviest
 from wenheng.vectors.keys import KIND_SHIFT, SPAN_MASK, SPAN_SHIFT, WORD, WORD_BITS, WORD_MASK

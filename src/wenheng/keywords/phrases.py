@@ -2,25 +2,27 @@
 
 import numpy as np
 
-from wenheng.arrays import Array, rows_of, span_indices
-from wenheng.keywords.ranker import shipped_ranker
-from wenheng.keywords.results import Evidence, Found
-from wenheng.keywords.shortlist import Shortlist
-from wenheng.keywords.units import WordFilter
+from wenheng.core.arrays import Array, rows_of, span_indices
+from wenheng.keywords.candidates.shortlist import Shortlist
+from wenheng.keywords.candidates.units import WordFilter
+from wenheng.keywords.ranking.ranker import shipped_ranker
+from wenheng.keywords.results import ChunkKeywords, KeywordFigures
 from wenheng.text.tokens import Tokens
 from wenheng.vectors.idf_table import IdfTable
 
 
-def find_phrases(tokens: Tokens, words: WordFilter, table: IdfTable | None, top: int) -> Found:
+def find_phrases(
+    tokens: Tokens, words: WordFilter, table: IdfTable | None, top: int
+) -> ChunkKeywords:
     shortlist = Shortlist.of(tokens, words, table, top)
     offsets, chosen, scores = shortlist.choose(shipped_ranker().scores(shortlist), top)
     starts, ends = shortlist.spans(chosen)
-    return Found(
+    return ChunkKeywords(
         tokens, offsets, starts, ends, scores, lambda: _evidence(shortlist, offsets, chosen)
     )
 
 
-def _evidence(shortlist: Shortlist, offsets: Array, chosen: Array) -> Evidence:
+def _evidence(shortlist: Shortlist, offsets: Array, chosen: Array) -> KeywordFigures:
     """tf is the number of occurrences. A phrase has the idf of its rarest word."""
     candidates, units = shortlist.candidates[chosen], shortlist.units.records
     base, lengths = shortlist.units.offsets[rows_of(offsets)], candidates["length"]
@@ -33,6 +35,6 @@ def _evidence(shortlist: Shortlist, offsets: Array, chosen: Array) -> Evidence:
     owners = rows_of(place_offsets)
     firsts = base[owners] + shortlist.places[places]
     lasts = firsts + lengths[owners] - 1
-    return Evidence(
+    return KeywordFigures(
         candidates["count"], idf, place_offsets, units["start"][firsts], units["end"][lasts]
     )

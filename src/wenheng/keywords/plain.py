@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from wenheng.arrays import Array, rows_of, span_indices
-from wenheng.errors import NotFittedError
-from wenheng.keywords.results import Evidence, Found
-from wenheng.keywords.roles import STANDS_ALONE
-from wenheng.keywords.top_kernels import best_of_rows
-from wenheng.keywords.units import WordFilter
+from wenheng.core.arrays import Array, rows_of, span_indices
+from wenheng.core.estimator import not_fitted
+from wenheng.core.top_k_kernels import best_of_rows
+from wenheng.keywords.candidates.roles import STANDS_ALONE
+from wenheng.keywords.candidates.units import WordFilter
+from wenheng.keywords.results import ChunkKeywords, KeywordFigures
 from wenheng.vectors.background import background_idf
 from wenheng.vectors.bag import Bag
 from wenheng.vectors.idf_table import IdfTable
@@ -32,28 +32,27 @@ class PlainMethod:
         self._mean_length = 1.0
         if weighting and (weighting.tf == "bm25" or weighting.idf not in (None, "none")):
             if table is None or (not table.text_count and table.word_count):
-                raise NotFittedError(
-                    "this weighting needs the counts of a corpus: call fit first, or give an IDF "
-                    "table that was made from texts"
+                raise not_fitted(
+                    "this weighting needs the counts of a corpus, or a table made from texts"
                 )
             counted = table.vocabulary
             words_counted = counted.totals[counted.kinds == WORD].sum()
             self._mean_length = max(words_counted, 1) / max(table.text_count, 1)
 
-    def find(self, bag: Bag, top: int) -> Found:
+    def find(self, bag: Bag, top: int) -> ChunkKeywords:
         idf = self._idf(bag)
         offsets, entries, weights = self._weigh(bag, self._weighting, idf)
         weights *= self._may_be_keyword(bag)[entries]
         offsets, best = best_of_rows(offsets, weights, top)
         chosen = entries[best]
 
-        def evidence() -> Evidence:
+        def evidence() -> KeywordFigures:
             tf = self._weigh(bag, replace(self._weighting, norm=None), np.ones(len(idf))).values
-            return Evidence(tf[chosen], idf[chosen], *_occurrences(bag, offsets, chosen))
+            return KeywordFigures(tf[chosen], idf[chosen], *_occurrences(bag, offsets, chosen))
 
         spans = bag.spans[chosen]
         starts, ends = (spans >> SPAN_SHIFT).astype(np.int32), (spans & SPAN_MASK).astype(np.int32)
-        return Found(bag.tokens, offsets, starts, ends, weights[best], evidence)
+        return ChunkKeywords(bag.tokens, offsets, starts, ends, weights[best], evidence)
 
     def _idf(self, bag: Bag) -> Array:
         """By the user's formula, or else by the rule that every job shares."""

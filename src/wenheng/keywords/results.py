@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from wenheng.arrays import Array, rows_of
+from wenheng.core.arrays import Array, rows_of
 from wenheng.text.strings import substrings
 from wenheng.text.tokens import Tokens
 
@@ -29,7 +29,7 @@ class ExplainedKeyword(NamedTuple):
     spans: list[tuple[int, int]]
 
 
-class Evidence(NamedTuple):
+class KeywordFigures(NamedTuple):
     """Keyword k occurs at `starts[offsets[k]:offsets[k + 1]]`, in the chunk's characters."""
 
     tf: Array
@@ -39,7 +39,7 @@ class Evidence(NamedTuple):
     ends: Array
 
 
-class Found(NamedTuple):
+class ChunkKeywords(NamedTuple):
     """Text t has the keywords `offsets[t]:offsets[t + 1]`, best first."""
 
     tokens: Tokens
@@ -47,7 +47,7 @@ class Found(NamedTuple):
     starts: Array  # int32, in the chunk's characters
     ends: Array
     scores: Array
-    evidence: Callable[[], Evidence]  # Worked out only when it is asked for.
+    evidence: Callable[[], KeywordFigures]  # Worked out only when it is asked for.
 
     def keywords(self) -> list[list[Keyword]]:
         # A named tuple's own constructor is Python code, and three times as slow.

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.atomic import StrPath
+from wenheng.core.arrays import Array
+from wenheng.core.atomic import StrPath
+from wenheng.core.marks import excerpt
 from wenheng.reports.page import Label, language_of, render, write_page
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ class Scores(NamedTuple):
 
 
 class Compared(NamedTuple):
-    """Pair i is the texts at `lefts[i]` and `rights[i]`."""
+    """RankedPair i is the texts at `lefts[i]` and `rights[i]`."""
 
     comparison: Comparison
     texts: list[str]
@@ -103,7 +104,7 @@ def _page(compared: Compared, language: str) -> str:
         language,
         compared=compared,
         names=compared.names,
-        excerpts={position: _excerpt(compared.texts[position]) for position in listed},
+        excerpts={position: excerpt(compared.texts[position], _EXCERPT) for position in listed},
         reference=rows[0].left if is_against_one else None,
         rows=rows,
         charted=rows[:MAX_CHARTED],
@@ -131,7 +132,3 @@ def _ranked(compared: Compared, most: int | None = None) -> list[tuple[int, int,
     order = np.argsort(-compared.tfidf.values, kind="stable")[:most]
     columns = (compared.lefts, compared.rights, compared.tfidf.values, compared.counts.values)
     return list(zip(*(column[order].tolist() for column in columns), strict=True))
-
-
-def _excerpt(text: str) -> str:
-    return f"{text[:_EXCERPT]}…" if len(text) > _EXCERPT else text

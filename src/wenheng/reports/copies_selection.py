@@ -15,7 +15,7 @@ _CONTEXT = 200
 _OMISSION = "\n\n[……]\n\n"
 
 
-class Pair(NamedTuple):
+class RankedPair(NamedTuple):
     """A row of the ranking. `alike` counts, for each side, further essays nearly the same."""
 
     copy: Copy
@@ -28,7 +28,7 @@ class Excerpt(NamedTuple):
     spans: dict[Span, Span]  # From a span of the whole to the same span of `text`.
 
 
-def ranked_pairs(check: CopyCheck) -> list[Pair]:
+def ranked_pairs(check: CopyCheck) -> list[RankedPair]:
     """Each pair once. Nearly identical essays share their rows, or they would fill the list."""
     shares = {(copy.text, copy.source): copy.coverage for copy in check.copies if copy.among_texts}
     leaders = list(range(len(check.findings)))
@@ -39,15 +39,15 @@ def ranked_pairs(check: CopyCheck) -> list[Pair]:
             leaders[text] = other
     sizes = Counter(leaders)
 
-    pairs: dict[object, Pair] = {}
+    pairs: dict[object, RankedPair] = {}
     for copy in check.copies:
         if copy.among_texts:
             left, right = leaders[copy.text], leaders[copy.source]
             alike = (0, sizes[right] - 2) if left == right else (sizes[left] - 1, sizes[right] - 1)
-            pair = Pair(copy, shares.get((copy.source, copy.text)), alike)
+            pair = RankedPair(copy, shares.get((copy.source, copy.text)), alike)
             pairs.setdefault(frozenset((left, right)), pair)
         else:
-            pairs[copy.text, copy.source] = Pair(copy, None, (0, 0))
+            pairs[copy.text, copy.source] = RankedPair(copy, None, (0, 0))
     return list(pairs.values())
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wenheng.reports.marking import Run, marked_runs
+from wenheng.core.marks import MarkedText, excerpt, marked_runs
 from wenheng.reports.page import Label, language_of, render
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class _Details(NamedTuple):
     matrix_labels: list[object]
     matrix: list[list[int]]
     matrix_totals: list[int]
-    suspects: list[tuple[Suspect, str, list[Run]]]
+    suspects: list[tuple[Suspect, str, list[MarkedText]]]
 
 
 def evaluation_report(
@@ -113,9 +113,8 @@ def _details(name: str, result: Evaluation, ids: Sequence[str], texts: Sequence[
     by_mistakes = np.argsort(2 * counts.diagonal() - involved, kind="stable")
     shown = np.sort(by_mistakes[involved[by_mistakes] > 0][:MAX_MATRIX_CLASSES])
 
-    def marked(suspect: Suspect) -> list[Run]:
-        text = texts[suspect.position]
-        text = f"{text[:_EXCERPT]}…" if len(text) > _EXCERPT else text
+    def marked(suspect: Suspect) -> list[MarkedText]:
+        text = excerpt(texts[suspect.position], _EXCERPT)
         words = result.model.explain(text, label=suspect.suggested, top=3)
         return marked_runs(text, [(word.start, word.end, 0) for word in words])
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from wenheng.core.marks import MarkedText, marked_runs
 from wenheng.keywords import ExplainedKeyword, Keyword, KeywordExtractor
-from wenheng.reports.marking import Run, marked_runs
 from wenheng.reports.page import Label, language_of, render
 
 # A page past these would be too long to read.
@@ -46,11 +46,11 @@ class Chart(NamedTuple):
     bars: list[tuple[str, float, str]]
 
 
-class Document(NamedTuple):
+class MarkedDocument(NamedTuple):
     name: str
     group: str
     keywords: list[ExplainedKeyword]
-    runs: list[Run]
+    runs: list[MarkedText]
     characters_cut: int
 
 
@@ -110,6 +110,6 @@ def _page(corpus: Corpus, groups: Sequence[str], language: str | None, **summary
         )
         runs = marked_runs(text[:MAX_CHARACTERS], spans)
         cut = max(len(text) - MAX_CHARACTERS, 0)
-        documents.append(Document(corpus.ids[row], groups[row], found, runs, cut))
+        documents.append(MarkedDocument(corpus.ids[row], groups[row], found, runs, cut))
     language = language or language_of(texts)
     return render("keywords.html", _LABELS, language, count=count, documents=documents, **summary)

@@ -1,25 +1,21 @@
 """What every report shares: the templates, the two languages, and writing the file."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import islice
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from wenheng import __version__
-from wenheng.atomic import StrPath, replacing
-from wenheng.errors import WenhengError, check_choice
+from wenheng.core.atomic import StrPath, replacing
+from wenheng.core.errors import WenhengError, check_choice
+from wenheng.text.language.script import is_chinese
 
 LANGUAGES = ("zh", "en")
-_HAN = re.compile("[\u3400-\u9fff]")
-_WORD_IN_LETTERS = re.compile("[A-Za-z]+")
 # UTF-8 cannot hold a lone surrogate, and a browser drops a NUL.
 _UNSHOWABLE = re.compile("[\0\ud800-\udfff]")
-_SAMPLE_TEXTS = 200
-_SAMPLE_CHARACTERS = 500
 
 
 class Label(NamedTuple):
@@ -57,10 +53,9 @@ def write_page(path: StrPath, html: str) -> None:
         raise WenhengError(f"cannot write {path}: {error.strerror}") from error
 
 
-def language_of(texts: Iterable[str]) -> str:
+def language_of(texts: Sequence[str]) -> str:
     """The language to write a report on these texts in, where the user names none."""
-    sample = " ".join(text[:_SAMPLE_CHARACTERS] for text in islice(texts, _SAMPLE_TEXTS))
-    return "en" if len(_WORD_IN_LETTERS.findall(sample)) > len(_HAN.findall(sample)) else "zh"
+    return "zh" if is_chinese(texts) else "en"
 
 
 @cache

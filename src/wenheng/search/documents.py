@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wenheng.errors import InputError
+from wenheng.core.columns import in_order, is_missing
+from wenheng.core.errors import InputError
 from wenheng.text.batch import Texts, chunks
-from wenheng.values import in_order, is_missing
 
 Id = str | int
 MAX_ID_CHARACTERS = 4096

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
+from wenheng.core.threads import collector_paused, map_threads, thread_count
 from wenheng.search.documents import Document, Id
-from wenheng.search.snapshot import Snapshot
+from wenheng.search.ranking.terms import Queries
 from wenheng.search.snippets import Snippet, make_snippet
-from wenheng.search.terms import Queries
-from wenheng.threads import collector_paused, map_threads, thread_count
+from wenheng.search.storage.snapshot import Snapshot
 
 # A thread's share of `search_many` at a time, in queries and in hits. Each turn waits for the
 # GIL several times, so they are as few as will keep the threads busy.

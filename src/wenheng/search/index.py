@@ -9,12 +9,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from wenheng.atomic import StrPath
-from wenheng.errors import InputError, check_count
+from wenheng.core.atomic import StrPath
+from wenheng.core.errors import InputError, check_count
 from wenheng.search.documents import Document, Id, as_id, as_ids, batches
 from wenheng.search.hits import Hit, find_hits, find_many
-from wenheng.search.snapshot import Snapshot
-from wenheng.search.store import Store
+from wenheng.search.storage.snapshot import Snapshot
+from wenheng.search.storage.store import Store
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts, as_text, chunks
 from wenheng.text.strings import Strings

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wenheng.search.terms import words_in
+from wenheng.search.ranking.terms import words_in
 from wenheng.text.analyzer import Analyzer
-from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS
+from wenheng.text.language.function_words import ENGLISH_FUNCTION_WORDS
+from wenheng.text.language.script import is_chinese
 from wenheng.text.strings import text_of
 from wenheng.text.tokens import Tokens
 
@@ -66,7 +67,7 @@ def make_snippet(text: str, terms: Terms, analyzer: Analyzer) -> Snippet:
     matches = sorted([*_han_matches(tokens, terms), *_word_matches(tokens, terms, analyzer.stem)])
     heaviest = max((match.weight for match in matches), default=0)
     matches = [m for m in matches if not m.is_minor or m.weight >= _LEAST_SHARE * heaviest]
-    width = LETTER_WIDTH if 2 * (tokens.folded < 0x2E80).sum() > len(text) else WIDTH
+    width = WIDTH if is_chinese([text]) else LETTER_WIDTH
 
     first, last = _best_window(matches, width)
     start = max(0, min((first + last - width) // 2, first, len(text) - width))

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.service.database import Database, put_setting
 from wenheng.service.folder import DATABASE_NAME, Folder
 from wenheng.service.intake.feeds import Feeds

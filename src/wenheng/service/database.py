@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from wenheng.errors import DamagedFileError, NewerFormatError, StoredFileError
+from wenheng.core.errors import DamagedFileError, NewerFormatError, StoredFileError
 from wenheng.service.schema import MIGRATIONS
 
 Transaction = sqlite3.Connection

@@ -1,6 +1,6 @@
 """The service's own errors. No message holds a secret, so any may be shown or logged."""
 
-from wenheng.errors import WenhengError
+from wenheng.core.errors import WenhengError
 
 
 class NotFoundError(WenhengError):

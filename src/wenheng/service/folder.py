@@ -5,7 +5,7 @@ import secrets
 import sqlite3
 from pathlib import Path
 
-from wenheng.errors import InputError, StoredFileError
+from wenheng.core.errors import InputError, StoredFileError
 
 DATABASE_NAME = "service.db"
 TOKEN_VARIABLE = "WENHENG_TOKEN"

@@ -6,7 +6,7 @@ import socket
 
 import uvicorn
 
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.service.core import Service
 from wenheng.service.folder import TOKEN_VARIABLE
 from wenheng.service.web.app import create_app

@@ -7,8 +7,8 @@ from typing import Unpack
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.errors import InputError, check_count
+from wenheng.core.arrays import Array
+from wenheng.core.errors import InputError, check_count
 from wenheng.similarity.shared_terms import SharedTerm, shared_terms
 from wenheng.similarity.vectors import Options, TextVectors
 from wenheng.text.batch import Texts, as_list, as_text

@@ -6,8 +6,10 @@ texts share most common characters whatever they are about, so their words carry
 
 import numpy as np
 
-from wenheng.arrays import Array
+from wenheng.core.arrays import Array
 from wenheng.text.characters import CLASS_SHIFT, DIGIT, HAN
+from wenheng.text.language.negations import PLAIN_NEGATING_CHARACTERS
+from wenheng.text.language.numbers import PLAIN_NUMERALS
 from wenheng.text.lexicon import lexicon
 from wenheng.text.strings import Strings
 from wenheng.vectors import keys as layout
@@ -35,11 +37,8 @@ SCALES = np.array(
     ]
 )
 # Numerals and negations are common, and yet they decide what a sentence says.
-_DECISIVE_KEYS = np.array(
-    [
-        layout.CHAR << layout.KIND_SHIFT | ord(character)
-        for character in "两二三四五六七八九十不没无未"
-    ]
+_DECISIVE_KEYS = layout.CHAR << layout.KIND_SHIFT | np.array(
+    list(map(ord, PLAIN_NUMERALS + PLAIN_NEGATING_CHARACTERS))
 )
 
 

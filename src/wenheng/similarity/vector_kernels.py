@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy import uintp
 
-from wenheng.arrays import Array
-from wenheng.jit import kernel, step
+from wenheng.core.arrays import Array
+from wenheng.core.jit import kernel, step
 from wenheng.similarity.term_weights import LONG_WORDS
 from wenheng.text.pieces import LETTER_WORD, USER_WORD
 from wenheng.vectors.weighting_kernels import log_tf

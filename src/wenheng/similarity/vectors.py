@@ -10,8 +10,9 @@ from typing import TypedDict
 
 import numpy as np
 
-from wenheng.arrays import Array, offsets_of, rows_of
-from wenheng.errors import InputError, check_count
+from wenheng.core.arrays import Array, offsets_of, rows_of
+from wenheng.core.errors import InputError, check_count
+from wenheng.core.threads import map_threads
 from wenheng.similarity.rewording import reword
 from wenheng.similarity.term_weights import LONG_WORDS, reweighed, shortness_of, weight_table
 from wenheng.similarity.vector_kernels import count_words, pair_cosines, weigh_by_length
@@ -22,7 +23,6 @@ from wenheng.text.stop_words import StopWords
 from wenheng.text.strings import Strings
 from wenheng.text.synonyms import Synonyms, read_synonyms
 from wenheng.text.tokens import word_ids
-from wenheng.threads import map_threads
 from wenheng.vectors.background import background_idf
 from wenheng.vectors.bag import Bag, Features
 from wenheng.vectors.idf import blend, blended_idf

@@ -2,10 +2,10 @@
 
 from importlib.util import find_spec
 
-from wenheng.errors import MissingExtraError
+from wenheng.core.errors import missing_extra
 
 if find_spec("pyspark") is None:
-    raise MissingExtraError("wenheng.spark", "spark")
+    raise missing_extra("wenheng.spark", "spark")
 
 from wenheng.spark.columns import classify, keywords, vectorize
 from wenheng.spark.fitting import fit_idf, fit_vectorizer

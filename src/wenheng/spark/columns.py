@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_type
 
 from wenheng.classify import BaseClassifier
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.keywords import KeywordExtractor
 from wenheng.spark.tasks import check_new_columns, computed
 from wenheng.vectors.vectorizer import Vectorizer

@@ -10,7 +10,7 @@ from pyspark import TaskContext
 from pyspark.sql import DataFrame, functions
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.spark.tasks import ship, task_cores, text_column
 from wenheng.text.analyzer import Analyzer
 from wenheng.vectors.idf_table import IdfTable

@@ -9,8 +9,8 @@ from pyspark import TaskContext
 from pyspark.sql import Column, DataFrame, functions
 from pyspark.sql.types import DataType, NullType, StringType
 
-from wenheng.errors import InputError
-from wenheng.threads import thread_limit
+from wenheng.core.errors import InputError
+from wenheng.core.threads import thread_limit
 
 Model = TypeVar("Model")
 

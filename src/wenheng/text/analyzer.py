@@ -12,18 +12,18 @@ from typing import Any
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.atomic import StrPath
-from wenheng.errors import AnalysisVersionWarning, InputError
+from wenheng.core.arrays import Array
+from wenheng.core.atomic import StrPath
+from wenheng.core.errors import AnalysisVersionWarning, InputError
+from wenheng.core.threads import collector_paused, map_threads
 from wenheng.text.batch import Texts, as_text, chunks
-from wenheng.text.cut_kernels import cut
-from wenheng.text.extras_kernels import number_unlisted, replace_extras
 from wenheng.text.lexicon import Lexicon, lexicon
+from wenheng.text.segmenter.cut_kernels import cut
+from wenheng.text.segmenter.extras_kernels import number_unlisted, replace_extras
 from wenheng.text.strings import Strings, code_points, substrings
 from wenheng.text.terms import STEMMER_VERSION, TERM_TABLES
 from wenheng.text.tokens import Tokens
 from wenheng.text.user_words import clean_words, read_words, user_trie
-from wenheng.threads import collector_paused, map_threads
 
 # Raise this with any change to our rules that gives some text other terms.
 RULES_VERSION = 1

@@ -6,8 +6,8 @@ from itertools import accumulate, chain, islice
 from os import PathLike
 from typing import Any
 
-from wenheng.errors import InputError
-from wenheng.values import is_missing, list_method
+from wenheng.core.columns import is_missing, list_method
+from wenheng.core.errors import InputError
 
 Texts = Iterable[Any]
 

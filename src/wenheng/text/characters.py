@@ -4,7 +4,8 @@ import unicodedata
 
 import numpy as np
 
-from wenheng.arrays import Array
+from wenheng.core.arrays import Array
+from wenheng.text.language.script import HAN_RANGES
 from wenheng.text.strings import code_points, text_of
 
 # Classes are bits, so that a set of them is a mask.
@@ -22,7 +23,6 @@ TERM_CHARACTERS = HAN | LETTER | DIGIT | EMOJI
 CLASS_SHIFT = 24
 CODE_MASK = (1 << CLASS_SHIFT) - 1
 
-_HAN_RANGES = ((0x3007, 0x3008), (0x3400, 0x4DC0), (0x4E00, 0xA000), (0x20000, 0x40000))
 _EMOJI_RANGES = (
     (0x231A, 0x231C),
     (0x23E9, 0x23FB),
@@ -55,7 +55,7 @@ def build_table() -> Array:
             category[0], PUNCTUATION
         )
         folded[code] = ord(_plain_form(character))
-    for ranges, character_class in ((_HAN_RANGES, HAN), (_EMOJI_RANGES, EMOJI)):
+    for ranges, character_class in ((HAN_RANGES, HAN), (_EMOJI_RANGES, EMOJI)):
         for start, end in ranges:
             classes[start:end] = character_class
     folded[ord("’")] = ord("'")

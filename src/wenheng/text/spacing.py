@@ -1,10 +1,10 @@
 """Segmented text in the form that other tools read: words with spaces between them."""
 
+from wenheng.core.threads import map_threads
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, chunks
 from wenheng.text.spacing_kernels import space_out
 from wenheng.text.strings import substrings
-from wenheng.threads import map_threads
 
 
 def spaced_texts(texts: Texts, analyzer: Analyzer) -> list[str]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.jit import kernel
+from wenheng.core.arrays import Array
+from wenheng.core.jit import kernel
 from wenheng.text.pieces import SPACE_PIECE
 
 _SPACE = ord(" ")

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.errors import InputError
+from wenheng.core.arrays import Array
+from wenheng.core.errors import InputError
 from wenheng.text.analyzer import Analyzer
-from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS
+from wenheng.text.language.function_words import ENGLISH_FUNCTION_WORDS
 from wenheng.text.lexicon import lexicon
 from wenheng.text.pieces import SKIPPED
-from wenheng.text.string_table import StringTable
-from wenheng.text.strings import Strings
+from wenheng.text.strings import Strings, StringTable
 from wenheng.text.tokens import Tokens, word_ids
 
 

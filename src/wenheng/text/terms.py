@@ -7,7 +7,8 @@ import unicodedata
 import Stemmer
 
 from wenheng.text.characters import SOFT_HYPHEN
-from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS, ENGLISH_NEGATIONS
+from wenheng.text.language.function_words import ENGLISH_FUNCTION_WORDS
+from wenheng.text.language.negations import ENGLISH_NEGATIONS
 
 _ENGLISH_WORD = re.compile(r"[a-z][a-z']{2,39}")
 _UNSTEMMED = ENGLISH_FUNCTION_WORDS | ENGLISH_NEGATIONS

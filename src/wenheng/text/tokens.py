@@ -8,8 +8,8 @@ from itertools import chain
 
 import numpy as np
 
-from wenheng.arrays import Array, offsets_of
-from wenheng.errors import InputError
+from wenheng.core.arrays import Array, offsets_of
+from wenheng.core.errors import InputError
 from wenheng.text.characters import CLASS_SHIFT
 from wenheng.text.lexicon import Lexicon, lexicon
 from wenheng.text.pieces import SKIPPED, SPACE_PIECE, USER_WORD

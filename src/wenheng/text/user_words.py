@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from wenheng.atomic import StrPath
-from wenheng.decoding import read_text
-from wenheng.errors import InputError
+from wenheng.core.atomic import StrPath
+from wenheng.core.decoding import read_text
+from wenheng.core.errors import InputError
+from wenheng.text.language.script import HAN_CLASS
 from wenheng.text.lexicon import lexicon
+from wenheng.text.lexicon.trie import Trie, build_trie
 from wenheng.text.strings import Strings
-from wenheng.text.trie import Trie, build_trie
 
 MAX_WORD_LENGTH = 200
 
@@ -17,9 +18,9 @@ MAX_WORD_LENGTH = 200
 # A last lower-case word is a tag only beside a frequency or after an ideograph, so that
 # "machine learning" stays whole. Tabs and commas are how a spreadsheet saves the same columns.
 _ENTRY = re.compile(
-    r"""(?P<cell>[^\t]+?)\s*\t\s*(?:[\d.]+|[a-zA-Z]+)(?:\s+\S+)?
-      | (?P<counted>.+?)\s+(?:\d+\s+(?:[a-z]+|[A-Z]+)|[a-z]{1,2}\s+\d+)
-      | (?P<tagged>.*[\u3400-\u9fff\U00020000-\U0003ffff])
+    rf"""(?P<cell>[^\t]+?)\s*\t\s*(?:[\d.]+|[a-zA-Z]+)(?:\s+\S+)?
+      | (?P<counted>.+?)\s+(?:\d+\s+(?:[a-z]+|[A-Z]+)|[a-z]{{1,2}}\s+\d+)
+      | (?P<tagged>.*[{HAN_CLASS}])
         (?:\s+[a-z]+(?:\s+\d+)? | ,\d*(?:,[a-z]*)?)
       | (?P<plain>.+?)(?:\s+\d+)?""",
     re.VERBOSE,

@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS, ENGLISH_NEGATIONS
+from wenheng.core.arrays import Array
+from wenheng.text.language.function_words import ENGLISH_FUNCTION_WORDS
+from wenheng.text.language.negations import ENGLISH_NEGATIONS
 from wenheng.text.lexicon import lexicon
-from wenheng.text.string_table import StringTable
-from wenheng.text.strings import Strings
+from wenheng.text.strings import Strings, StringTable
 from wenheng.vectors.background_kernels import background_of_extras, background_of_keys
 
 # jieba's table has no word in letters. The values stated here and in `background_kernels` are on

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.jit import kernel, step
-from wenheng.text.jieba_data import UNLISTED_IDF
-from wenheng.text.trie_kernels import code_of
+from wenheng.core.arrays import Array
+from wenheng.core.jit import kernel, step
+from wenheng.text.lexicon.jieba_data import UNLISTED_IDF
+from wenheng.text.lexicon.trie_kernels import code_of
 from wenheng.vectors.keys import (
     CHAR,
     CHAR_BITS,

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.errors import InputError, check_choice
+from wenheng.core.arrays import Array
+from wenheng.core.errors import InputError, check_choice
+from wenheng.core.threads import map_threads
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, chunks
 from wenheng.text.characters import TERM_CHARACTERS
 from wenheng.text.stop_words import StopWords
 from wenheng.text.strings import Strings
 from wenheng.text.tokens import Tokens
-from wenheng.threads import map_threads
 from wenheng.vectors.bag_kernels import count_features
 from wenheng.vectors.keys import KIND_NAMES, SPAN_MASK, SPAN_SHIFT
 

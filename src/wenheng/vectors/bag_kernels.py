@@ -3,10 +3,10 @@
 import numpy as np
 from numpy import uintp
 
-from wenheng.arrays import Array
-from wenheng.jit import int64, kernel, pick, step
+from wenheng.core.arrays import Array
+from wenheng.core.jit import int64, kernel, pick, step
 from wenheng.text.pieces import BREAK, LETTER_WORD
-from wenheng.text.string_kernels import home_slot, table_size
+from wenheng.text.strings.span_kernels import home_slot, table_size
 from wenheng.vectors.keys import (
     CHAR,
     CHAR_BITS,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenheng.arrays import Array, offsets_of, span_indices
+from wenheng.core.arrays import Array, offsets_of, span_indices
 from wenheng.vectors.weighting import Rows, Weighting
 
 

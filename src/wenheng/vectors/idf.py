@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from wenheng.arrays import Array
+from wenheng.core.arrays import Array
 from wenheng.vectors.background import background_idf
 from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Weighting

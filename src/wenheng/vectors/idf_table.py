@@ -7,14 +7,14 @@ from typing import Self
 
 import numpy as np
 
-from wenheng import storage
-from wenheng.arrays import Array
-from wenheng.atomic import StrPath, replacing
-from wenheng.decoding import read_text
-from wenheng.errors import InputError, StoredFileError
+from wenheng.core import model_file
+from wenheng.core.arrays import Array
+from wenheng.core.atomic import StrPath, replacing
+from wenheng.core.decoding import read_text
+from wenheng.core.errors import InputError, StoredFileError
 from wenheng.text.analyzer import DEFAULT_ANALYZER, Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts
-from wenheng.text.jieba_data import UNLISTED_IDF
+from wenheng.text.lexicon.jieba_data import UNLISTED_IDF
 from wenheng.text.strings import Strings
 from wenheng.vectors.background import background_idf
 from wenheng.vectors.bag import Features
@@ -108,12 +108,12 @@ class IdfTable:
         """Write a file that holds the counts and the user's words, and can be updated later."""
         arrays = {**self.vocabulary.to_arrays(), "stated": self._stated}
         settings = {"analyzer": self.analyzer.to_settings()}
-        storage.save(path, _FILE_KIND, storage.Stored(settings, arrays))
+        model_file.save(path, _FILE_KIND, model_file.Stored(settings, arrays))
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
         """Open a file that `save` wrote."""
-        settings, arrays = storage.load(path, _FILE_KIND)
+        settings, arrays = model_file.load(path, _FILE_KIND)
         table = cls(analyzer=Analyzer.from_settings(settings["analyzer"]))
         table._state(arrays["stated"])
         return table.merge(Vocabulary.from_arrays(arrays))
@@ -122,7 +122,7 @@ class IdfTable:
     def open(cls, path: StrPath, *, analyzer: Analyzer | None = None) -> Self:
         """`load` or `read_jieba`, whichever the file needs. Only the second takes `analyzer`."""
         try:
-            is_ours = storage.is_model_file(path)
+            is_ours = model_file.is_model_file(path)
         except OSError as error:
             raise StoredFileError(f"cannot read {path}: {error.strerror}") from error
         return cls.load(path) if is_ours else cls.read_jieba(path, analyzer=analyzer)

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from wenheng import storage
-from wenheng.arrays import Array
-from wenheng.atomic import StrPath
-from wenheng.errors import InputError, NotFittedError, check_count
-from wenheng.estimator import Estimator
+from wenheng.core import model_file
+from wenheng.core.arrays import Array
+from wenheng.core.atomic import StrPath
+from wenheng.core.errors import InputError, check_count
+from wenheng.core.estimator import Estimator, not_fitted
+from wenheng.core.threads import map_threads
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts, chunks
 from wenheng.text.stop_words import StopWords
-from wenheng.threads import map_threads
 from wenheng.vectors.bag import Features
 from wenheng.vectors.keys import KIND_NAMES, WORD
 from wenheng.vectors.vocabulary import Vocabulary
@@ -169,11 +169,11 @@ class Vectorizer(Estimator):
         settings |= {"features": features.kinds, "analyzer": features.analyzer.to_settings()}
         if isinstance(self.stop_words, Collection):
             settings["stop_words"] = sorted(self.stop_words)
-        storage.save(path, _FILE_KIND, storage.Stored(settings, vocabulary.to_arrays()))
+        model_file.save(path, _FILE_KIND, model_file.Stored(settings, vocabulary.to_arrays()))
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
-        settings, arrays = storage.load(path, _FILE_KIND)
+        settings, arrays = model_file.load(path, _FILE_KIND)
         settings["analyzer"] = Analyzer.from_settings(settings["analyzer"])
         settings["features"] = tuple(settings["features"])
         return cls(**settings).fit_vocabulary(Vocabulary.from_arrays(arrays))
@@ -225,7 +225,7 @@ class Vectorizer(Estimator):
 
     def _state(self) -> tuple[Features, Vocabulary]:
         if self._fitted is None:
-            raise NotFittedError("this Vectorizer is not fitted yet; call fit first")
+            raise not_fitted("this Vectorizer is not fitted yet")
         return self._fitted
 
     def _weighting(self) -> Weighting:

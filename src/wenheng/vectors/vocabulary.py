@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from wenheng.arrays import Array, with_room
+from wenheng.core.arrays import Array, with_room
 from wenheng.text.lexicon import lexicon
-from wenheng.text.string_table import StringTable
-from wenheng.text.strings import Strings
+from wenheng.text.strings import Strings, StringTable
 from wenheng.text.tokens import word_ids, word_terms
 from wenheng.vectors import keys as layout
 from wenheng.vectors.bag import Bag

@@ -6,9 +6,9 @@ Both hold the column plus one, so that zeros are empty. The caller provides the 
 import numpy as np
 from numpy import uintp
 
-from wenheng.arrays import Array
-from wenheng.jit import kernel, pick, step
-from wenheng.text.string_kernels import home_slot
+from wenheng.core.arrays import Array
+from wenheng.core.jit import kernel, pick, step
+from wenheng.text.strings.span_kernels import home_slot
 from wenheng.vectors.keys import KIND_SHIFT, WORD_BITS, WORD_MASK, WORD_PAIR
 
 KEY = 0

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.errors import InputError, check_choice
+from wenheng.core.arrays import Array
+from wenheng.core.errors import InputError, check_choice
 from wenheng.vectors import weighting_kernels as kernels
 
 if TYPE_CHECKING:

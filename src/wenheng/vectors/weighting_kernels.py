@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.jit import kernel, step
+from wenheng.core.arrays import Array
+from wenheng.core.jit import kernel, step
 
 RAW = 0
 RELATIVE = 1

@@ -20,7 +20,7 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _FIRST_ELEMENT = re.compile(rb"<\w")
 
 
-class Entry(NamedTuple):
+class FeedEntry(NamedTuple):
     item: NewItem
     published: float | None
 
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
 class Feed(NamedTuple):
     title: str
     etag: str
-    entries: list[Entry]
+    entries: list[FeedEntry]
 
 
 def fetch_feed(client: httpx.Client, url: str, etag: str) -> Feed | None:
@@ -84,7 +84,7 @@ def parse_feed(answer: Answer, url: str) -> Feed:
     return Feed(title, etag if etag.isascii() else "", entries)
 
 
-def _entry(entry: Any, feed_url: str) -> Entry:
+def _entry(entry: Any, feed_url: str) -> FeedEntry:
     title = _text(entry.get("title_detail"))[: limits.TITLE_CHARACTERS]
     body = _text(entry.get("summary_detail") or next(iter(entry.get("content", ())), None))
     link = mended(entry.get("link", ""))
@@ -97,7 +97,7 @@ def _entry(entry: Any, feed_url: str) -> Entry:
         url=_whole_link(link, feed_url),
     )
     published = entry.get("published_parsed") or dict(entry).get("updated_parsed")
-    return Entry(item, calendar.timegm(published) if published else None)
+    return FeedEntry(item, calendar.timegm(published) if published else None)
 
 
 def _whole_link(link: str, feed_url: str) -> str:

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.service.database import Database
 from wenheng.service.errors import NotFoundError, RemoteError
 from wenheng.service.intake.feed_reading import Feed, fetch_feed

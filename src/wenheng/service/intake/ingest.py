@@ -7,7 +7,7 @@ from itertools import repeat
 
 import numpy as np
 
-from wenheng.arrays import Array
+from wenheng.core.arrays import Array
 from wenheng.service.database import Database, Transaction, insert_new
 from wenheng.service.items import Items, NewItem, content_of
 from wenheng.service.learning.labels import Labels

@@ -7,10 +7,10 @@ from pathlib import PurePath
 
 from pydantic import TypeAdapter, ValidationError
 
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.files import Reader
+from wenheng.files.column_choice import name_key
 from wenheng.files.records import Part
-from wenheng.files.roles import name_key
 from wenheng.service import limits
 from wenheng.service.items import Items, NewItem, content_of
 

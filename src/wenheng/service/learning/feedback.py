@@ -2,9 +2,9 @@
 
 import time
 
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.service.items import Item, Items
-from wenheng.service.learning.labels import Change, Label, Labels
+from wenheng.service.learning.labels import JudgementChange, Label, Labels
 from wenheng.service.learning.trainer import Trainer
 from wenheng.service.push.dispatch import Dispatch
 from wenheng.service.push.outbox import enqueue, reconsider
@@ -37,7 +37,7 @@ class Feedback:
             self._settle_pushes(change)
         self._changed()
 
-    def _settle_pushes(self, change: Change) -> None:
+    def _settle_pushes(self, change: JudgementChange) -> None:
         reconsider(change.transaction, change.text, change.item)
         if not (change.item and change.label and self._trainer.model.ready):
             return

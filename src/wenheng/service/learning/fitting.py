@@ -1,10 +1,10 @@
-"""From labelled rows and a heap of stream text to a model, and whether it may replace the last."""
+"""From labelled rows and the stream's texts to a model, and whether it may replace the last."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from wenheng.classify import MIN_HEAP, BaseClassifier, Classifier, WeightSumClassifier
-from wenheng.errors import InputError
+from wenheng.classify import MIN_UNLABELLED, BaseClassifier, Classifier, WeightSumClassifier
+from wenheng.core.errors import InputError
 from wenheng.service.learning.held_out import Scored, clearly_worse
 from wenheng.service.learning.labels import Example
 from wenheng.service.learning.model import Model
@@ -35,13 +35,13 @@ class Recipe(NamedTuple):
 
 def can_be_ready(recipe: Recipe, rows: Sequence[Example], stream_texts: int) -> bool:
     nones = sum(label is None for _, label in rows)
-    return recipe.closed_set or stream_texts >= MIN_HEAP or nones >= ENOUGH_NONE_ROWS
+    return recipe.closed_set or stream_texts >= MIN_UNLABELLED or nones >= ENOUGH_NONE_ROWS
 
 
 def fit_model(
     recipe: Recipe,
     rows: Sequence[Example],
-    heap: Sequence[str],
+    unlabelled: Sequence[str],
     weights: Mapping[str, float],
     *,
     ready: bool,
@@ -53,7 +53,7 @@ def fit_model(
 
     classifier = recipe.classifier(open_set)
     texts, labels = zip(*rows, strict=True)
-    positions, decisions = classifier.fit_held_out(texts, labels, heap or None)
+    positions, decisions = classifier.fit_held_out(texts, labels, unlabelled or None)
     answers = zip(positions.tolist(), decisions.labels(), decisions.score.tolist(), strict=True)
     held_out = [
         Scored(texts[row], labels[row], label, score, weights.get(texts[row], 0))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.service.database import Database, Transaction, insert_new
 from wenheng.service.errors import NotFoundError
 
@@ -21,7 +21,7 @@ def as_label(name: str) -> Label:
     return None if name.casefold() == NONE_IN_FILES else name
 
 
-class Change(NamedTuple):
+class JudgementChange(NamedTuple):
     """A judgement being made or undone, with its open transaction for what follows from it."""
 
     transaction: Transaction
@@ -81,17 +81,17 @@ class Labels:
         return [*kept, *judged.items()]
 
     @contextmanager
-    def judging(self, text: str, label: Label, item: int | None) -> Iterator[Change]:
+    def judging(self, text: str, label: Label, item: int | None) -> Iterator[JudgementChange]:
         """Record a judgement."""
         with self._changing_text(text) as transaction:
             cursor = transaction.execute(
                 "INSERT INTO judgements (text, label, item, created) VALUES (?, ?, ?, ?)",
                 (text, label, item, time.time()),
             )
-            yield Change(transaction, cursor.lastrowid or 0, text, item, label)
+            yield JudgementChange(transaction, cursor.lastrowid or 0, text, item, label)
 
     @contextmanager
-    def undoing(self, number: int) -> Iterator[Change]:
+    def undoing(self, number: int) -> Iterator[JudgementChange]:
         """Take a judgement back, so that the one before it on the same text holds again."""
         rows = self._database.rows("SELECT text, item FROM judgements WHERE id = ?", [number])
         if not rows:
@@ -99,7 +99,9 @@ class Labels:
         text, item = rows[0]
         with self._changing_text(text) as transaction:
             transaction.execute("DELETE FROM judgements WHERE id = ?", [number])
-            yield Change(transaction, number, text, item, _latest(transaction, text).get(text))
+            yield JudgementChange(
+                transaction, number, text, item, _latest(transaction, text).get(text)
+            )
 
     @contextmanager
     def _changing_text(self, text: str) -> Iterator[Transaction]:

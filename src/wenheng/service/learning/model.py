@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenheng.arrays import Array
 from wenheng.classify import BaseClassifier
+from wenheng.core.arrays import Array
 from wenheng.service.learning.held_out import Cutoff, Scored, cutoff_for
 from wenheng.service.learning.labels import Label
 from wenheng.service.push.subscriptions import PublicTerms

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenheng.arrays import Array
 from wenheng.classify import Decisions
+from wenheng.core.arrays import Array
 from wenheng.service.database import Database, insert_new
 from wenheng.service.items import Item, Items
 from wenheng.service.learning.labels import Label
@@ -27,7 +27,7 @@ NEAR_CONFIDENCE = 0.05
 _LEAST_CHANCE = 0.02
 
 
-class Entry(NamedTuple):
+class QueuedItem(NamedTuple):
     item: Item
     spot_check: bool
 
@@ -49,7 +49,7 @@ class ReviewQueue:
         self._lock = threading.Lock()
         self._pool: _Pool | None = None
 
-    def next(self, count: int, model: Model, judged: Mapping[str, Label]) -> list[Entry]:
+    def next(self, count: int, model: Model, judged: Mapping[str, Label]) -> list[QueuedItem]:
         with self._lock:
             pool = self._pool_for(model)
             checks = self._spot_checks(-(-count // SPOT_CHECK_EVERY), pool, judged)
@@ -68,7 +68,7 @@ class ReviewQueue:
             if seq := next(first, None) or next(second, None):
                 chosen.append(seq)
         items = {item.seq: item for item in self._items.at(chosen)}
-        return [Entry(items[seq], seq in checks.values()) for seq in chosen]
+        return [QueuedItem(items[seq], seq in checks.values()) for seq in chosen]
 
     def _pool_for(self, model: Model) -> _Pool:
         count = self._items.count()

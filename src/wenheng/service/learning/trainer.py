@@ -7,8 +7,9 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from wenheng.classify import MIN_HEAP, load_classifier
-from wenheng.errors import StoredFileError, WenhengError
+from wenheng.classify import MIN_UNLABELLED, load_classifier
+from wenheng.core.errors import StoredFileError, WenhengError
+from wenheng.core.threads import thread_count, thread_limit
 from wenheng.service.database import Database, insert_new, put_setting
 from wenheng.service.folder import Folder
 from wenheng.service.items import Items
@@ -17,10 +18,9 @@ from wenheng.service.learning.held_out import Scored
 from wenheng.service.learning.labels import Labels
 from wenheng.service.learning.model import Model
 from wenheng.service.worker import Worker, log
-from wenheng.threads import thread_count, thread_limit
 
-HEAP_ROWS = 20_000
-HEAP_CHARACTERS = 2_000_000
+UNLABELLED_ROWS = 20_000
+UNLABELLED_CHARACTERS = 2_000_000
 # Retraining starts after so many judgements, or when the reviewer pauses for so long.
 JUDGEMENTS_TO_RETRAIN = 20
 PAUSE_SECONDS = 4.0
@@ -28,7 +28,7 @@ PAUSE_SECONDS = 4.0
 REFRESH_SECONDS = 3600.0
 
 
-class Run(NamedTuple):
+class TrainingRun(NamedTuple):
     """One training: what it had to learn from, as counts and digests, and how it ended."""
 
     number: int
@@ -45,8 +45,8 @@ class Run(NamedTuple):
 class Trainer:
     model: Model
     # The run that made the model in use, and the latest run, which may have been turned down.
-    promoted: Run
-    latest: Run
+    promoted: TrainingRun
+    latest: TrainingRun
 
     def __init__(self, folder: Folder, database: Database, labels: Labels, recipe: Recipe) -> None:
         self.recipe = recipe
@@ -79,7 +79,7 @@ class Trainer:
         if self._stream_has_grown(count):
             self.worker.wake()
 
-    def retrain(self, *, force: bool = False) -> Run:
+    def retrain(self, *, force: bool = False) -> TrainingRun:
         """Train on what there is now. With `force`, use the result even if it is worse."""
         with self._training, thread_limit(thread_count() - 1):  # A core stays free for requests.
             started = time.monotonic()
@@ -97,7 +97,7 @@ class Trainer:
 
     def _start(self) -> None:
         stored = self._database.setting("model")
-        run = Run(**stored) if stored else None
+        run = TrainingRun(**stored) if stored else None
         if run and run.origin == self._origin:
             try:
                 classifier = load_classifier(self._folder.path / _file_name(run))
@@ -128,25 +128,29 @@ class Trainer:
     def _stream_has_grown(self, count: int) -> bool:
         seen, new = self.latest.items, count - self.latest.items
         if not self.model.ready:
-            return new > 0 and self.latest.stream_texts + new >= MIN_HEAP
-        doubled = seen < HEAP_ROWS and new >= seen
-        return new >= MIN_HEAP and (doubled or time.time() > self.latest.time + REFRESH_SECONDS)
+            return new > 0 and self.latest.stream_texts + new >= MIN_UNLABELLED
+        doubled = seen < UNLABELLED_ROWS and new >= seen
+        return new >= MIN_UNLABELLED and (
+            doubled or time.time() > self.latest.time + REFRESH_SECONDS
+        )
 
-    def _fit(self, number: int, was_ready: bool) -> tuple[Model, Run]:
+    def _fit(self, number: int, was_ready: bool) -> tuple[Model, TrainingRun]:
         self._changes = 0
         judged, items = self._labels.judged, self._items.count()
         rows = self._labels.training_set()
-        stream = self._items.recent(HEAP_ROWS, HEAP_CHARACTERS)
+        stream = self._items.recent(UNLABELLED_ROWS, UNLABELLED_CHARACTERS)
         labelled = dict(rows)
-        heap = [text for text in stream if text not in labelled]
+        unlabelled = [text for text in stream if text not in labelled]
         checks = self._database.rows("SELECT text, weight FROM spot_checks WHERE weight > 0")
         weights = {text: weight for text, weight in checks if text in judged}
         ready = was_ready or can_be_ready(self.recipe, rows, len(stream))
-        model = fit_model(self.recipe, rows, heap, weights, ready=ready)
+        model = fit_model(self.recipe, rows, unlabelled, weights, ready=ready)
         digests = self._origin, _digest(judged)
-        return model, Run(number, time.time(), items, len(stream), len(rows), *digests, ready)
+        return model, TrainingRun(
+            number, time.time(), items, len(stream), len(rows), *digests, ready
+        )
 
-    def _promote(self, model: Model, run: Run) -> None:
+    def _promote(self, model: Model, run: TrainingRun) -> None:
         """The transaction is the swap: after a crash, the folder has the old model or the new."""
         file = self._folder.private(_file_name(run))
         model.classifier.save(file)
@@ -160,12 +164,12 @@ class Trainer:
             if old != file:
                 old.unlink()
 
-    def _turn_down(self, run: Run, problem: str) -> None:
+    def _turn_down(self, run: TrainingRun, problem: str) -> None:
         self.latest = run._replace(time=time.time(), problem=problem)
         log.warning("the model stays as it was; retraining ended with: %s", problem)
 
 
-def _file_name(run: Run) -> str:
+def _file_name(run: TrainingRun) -> str:
     return f"service-{run.number}.model"
 
 

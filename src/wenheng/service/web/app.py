@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
 
 from wenheng import __version__
-from wenheng.errors import WenhengError
+from wenheng.core.errors import WenhengError
 from wenheng.service.core import Service
 from wenheng.service.errors import NotFoundError, TooLargeError
 from wenheng.service.web import pages

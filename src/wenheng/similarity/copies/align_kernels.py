@@ -6,16 +6,16 @@ gap that it has already earned, so a chance seed is given up after a few compari
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.jit import int64, kernel, step
+from wenheng.core.arrays import Array
+from wenheng.core.jit import int64, kernel, step
 from wenheng.similarity.copies.seed_kernels import (
     END_OF_LEADS,
-    FIRST_WIDE,
     HOLDER,
     PLACE,
     WALL,
     weight,
 )
+from wenheng.text.language.script import FIRST_WIDE
 
 # The columns of a match. Positions count letters.
 TEXT, START, END, SOURCE, SOURCE_START, SOURCE_END, SCORE = range(7)

@@ -6,8 +6,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.errors import InputError
+from wenheng.core.arrays import Array
+from wenheng.core.errors import InputError
 from wenheng.similarity.copies.align_kernels import (
     END,
     SCORE,
@@ -18,7 +18,7 @@ from wenheng.similarity.copies.align_kernels import (
     TEXT,
 )
 from wenheng.similarity.copies.common import list_common
-from wenheng.similarity.copies.evidence import Evidence, gather_evidence, template_matches
+from wenheng.similarity.copies.evidence import JudgedMatches, gather_evidence, template_matches
 from wenheng.similarity.copies.letters import Letters, depth_of, typed_spans
 from wenheng.similarity.copies.matches import NO_MATCHES, run_starts
 from wenheng.similarity.copies.results import Copy, CopyCheck, Finding, Passage, Span, band_of
@@ -54,7 +54,7 @@ def find_copies(
         analyzer: Accepted as everywhere else. Matching is by character, so words do not affect it.
     """
     resolve_analyzer(analyzer)
-    return _Search(texts, sources, template, each_other, min_length).copies()
+    return _CopySearch(texts, sources, template, each_other, min_length).copies()
 
 
 def check_copies(
@@ -66,7 +66,7 @@ def check_copies(
     min_length: int = MIN_LENGTH,
 ) -> CopyCheck:
     """`find_copies`, with each text's totals and review band, and the common passages."""
-    search = _Search(texts, sources, template, each_other, min_length)
+    search = _CopySearch(texts, sources, template, each_other, min_length)
     copies = search.copies()
     return CopyCheck(
         search.findings(copies), copies, list_common(search.texts, search.among_texts.common)
@@ -81,7 +81,7 @@ def _least_weight(min_length: object) -> int:
     return int(min_length) * WIDE_WEIGHT
 
 
-class _Search:
+class _CopySearch:
     """Three rounds of matching. Each walls off what it explains from the next, in every text."""
 
     def __init__(
@@ -105,7 +105,7 @@ class _Search:
         self.answers = rest = self.texts.without(self.in_template)
         self.sizes = rest.count(rest.codes != WALL)
 
-        self.with_sources = self.among_texts = Evidence(NO_MATCHES, NO_MATCHES)
+        self.with_sources = self.among_texts = JudgedMatches(NO_MATCHES, NO_MATCHES)
         if len(self.sources):
             self.with_sources = gather_evidence(rest, self.sources, self.sizes, self.least)
         if each_other or sources is None:

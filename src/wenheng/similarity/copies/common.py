@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from wenheng.arrays import Array
+from wenheng.core.arrays import Array
 from wenheng.similarity.copies.align_kernels import END, SOURCE, SOURCE_END, SOURCE_START, START
 from wenheng.similarity.copies.align_kernels import TEXT as HOLDER
 from wenheng.similarity.copies.evidence import FEW_HOLDERS, NEARLY_ALL

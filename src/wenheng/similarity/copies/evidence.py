@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wenheng.arrays import Array, offsets_of
+from wenheng.core.arrays import Array, offsets_of
 from wenheng.similarity.copies.align_kernels import END, SCORE, SOURCE, START, TEXT
 from wenheng.similarity.copies.letters import Letters, depth_of
 from wenheng.similarity.copies.matches import match_texts, run_starts
 from wenheng.similarity.copies.seed_kernels import MOST_HOLDERS, SEED_WEIGHT
-from wenheng.text.string_kernels import GOLDEN
+from wenheng.text.strings.span_kernels import GOLDEN
 
 # The least match, which counts only in company, and the heaviest edit within a match.
 FRAGMENT = 20
@@ -42,7 +42,7 @@ _COMMON = -1
 
 
 @dataclass(frozen=True)
-class Evidence:
+class JudgedMatches:
     """Rows of matches, in the order of `match_texts`."""
 
     copied: Array
@@ -53,7 +53,7 @@ def template_matches(texts: Letters, template: Letters) -> Array:
     return match_texts(texts, template, SEED_WEIGHT, TEMPLATE_REACH)
 
 
-def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) -> Evidence:
+def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) -> JudgedMatches:
     """Match and judge. `sizes` counts each text's letters; `least` is the least lone passage."""
     crowd, majority = (
         min(max(LEAST_CROWD, round(share * len(texts))), MOST_CROWD)
@@ -108,7 +108,7 @@ def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) 
 
     rows = match_texts(texts, sources, min(FRAGMENT, least), REACH, sift)
     common = rows[:, SCORE] == _COMMON
-    return Evidence(rows[~common], rows[common])
+    return JudgedMatches(rows[~common], rows[common])
 
 
 def _held_together(

@@ -10,10 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
-from wenheng.arrays import Array, offsets_of, rows_of
-from wenheng.errors import InputError
-from wenheng.similarity.copies.seed_kernels import FIRST_WIDE, WALL, list_seeds
+from wenheng.core.arrays import Array, offsets_of, rows_of
+from wenheng.core.errors import InputError
+from wenheng.similarity.copies.seed_kernels import WALL, list_seeds
 from wenheng.text.characters import ALPHANUMERIC, CLASS_SHIFT, CODE_MASK, HAN, SPACE
+from wenheng.text.language.script import FIRST_WIDE
 from wenheng.text.lexicon import lexicon
 from wenheng.text.strings import MAX_CHARACTERS, code_points
 

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from wenheng.arrays import Array
+from wenheng.core.arrays import Array
+from wenheng.core.threads import map_threads
 from wenheng.similarity.copies.align_kernels import COLUMNS, NO_ROOM, SOURCE, TEXT, find_matches
 from wenheng.similarity.copies.letters import Letters
 from wenheng.similarity.copies.seed_kernels import join_seeds
 from wenheng.text.batch import CHUNK_CHARACTERS
-from wenheng.threads import map_threads
 
 NO_MATCHES = np.empty((0, COLUMNS), np.int32)
 

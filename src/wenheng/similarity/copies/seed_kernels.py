@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from wenheng.arrays import Array
-from wenheng.jit import int64, kernel, step
-from wenheng.text.string_kernels import GOLDEN
+from wenheng.core.arrays import Array
+from wenheng.core.jit import int64, kernel, step
+from wenheng.text.language.script import FIRST_WIDE
+from wenheng.text.strings.span_kernels import GOLDEN
 
 # Stands between texts and in place of what is left out. No match holds or crosses one.
 WALL = 0
-# From here up, a character is a syllable or more: ideographs, kana and hangul.
-FIRST_WIDE = 0x2E80
 WIDE_WEIGHT = 2
 SEED_WEIGHT = 12
 

@@ -2,7 +2,7 @@
 
 from numbers import Real
 
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.similarity.duplicates.differences import Difference
 from wenheng.similarity.duplicates.result import Duplicates, Pair
 from wenheng.similarity.vectors import TextVectors

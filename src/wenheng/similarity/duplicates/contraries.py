@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import product
 
-from wenheng.text.function_words import ENGLISH_NEGATIONS, NEGATING_CHARACTERS, NOT_NEGATIONS
+from wenheng.text.language.negations import ENGLISH_NEGATIONS, NEGATING_CHARACTERS, NOT_NEGATIONS
 
 # Words that take back what a text says, wherever they stand.
 _RETRACTION = re.compile(

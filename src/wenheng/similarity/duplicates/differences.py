@@ -13,10 +13,10 @@ from typing import Literal, NamedTuple
 from rapidfuzz.distance import OSA
 
 from wenheng.similarity.duplicates import contraries
-from wenheng.similarity.duplicates.credits import SURNAMES
 from wenheng.similarity.duplicates.edits import ANCHOR, Edit, edits_between, take
 from wenheng.similarity.duplicates.figures import figures_at, times_differ
 from wenheng.similarity.duplicates.wording import Word, Wording
+from wenheng.text.language.surnames import SURNAMES
 
 Kind = Literal["number", "negation", "name", "word", "addition"]
 

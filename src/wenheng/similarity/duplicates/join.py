@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenheng.arrays import Array, offsets_of, rows_of
+from wenheng.core.arrays import Array, offsets_of, rows_of
+from wenheng.core.threads import map_threads
 from wenheng.similarity.duplicates.join_kernels import (
     BUCKETS,
     cut_heads,
@@ -17,7 +18,6 @@ from wenheng.similarity.duplicates.join_kernels import (
     sketch_rows,
 )
 from wenheng.similarity.vectors import TextVectors
-from wenheng.threads import map_threads
 
 # How far a tail's norm stays below the threshold. Any margin is exact; a wider one means more
 # postings to read and fewer pairs to score.

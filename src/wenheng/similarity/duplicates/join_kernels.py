@@ -22,8 +22,8 @@ import math
 import numpy as np
 from numpy import uintp
 
-from wenheng.arrays import Array
-from wenheng.jit import int64, kernel, pick, step
+from wenheng.core.arrays import Array
+from wenheng.core.jit import int64, kernel, pick, step
 from wenheng.similarity.vector_kernels import cosine_with, spread
 
 # A posting is one int64: the row, above three fields that hold its weight, rest and tail.

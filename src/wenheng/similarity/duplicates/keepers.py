@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenheng.arrays import Array
+from wenheng.core.arrays import Array
 from wenheng.similarity.duplicates.differences import is_safe
 from wenheng.similarity.duplicates.wording import Wording
 from wenheng.similarity.vectors import TextVectors

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wenheng.arrays import Array, offsets_of, rows_of, span_indices
-from wenheng.errors import InputError, check_count
+from wenheng.core.arrays import Array, offsets_of, rows_of, span_indices
+from wenheng.core.errors import InputError, check_count
 from wenheng.similarity.duplicates.differences import Difference, find_difference
 from wenheng.similarity.duplicates.join import Join
 from wenheng.similarity.duplicates.keepers import KEPT, Links, nearest_keepers, safe_keepers

@@ -8,14 +8,14 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from wenheng.similarity.duplicates.credits import blank_credits, blanks
 from wenheng.similarity.duplicates.figures import figures_at
 from wenheng.text.analyzer import Analyzer
-from wenheng.text.function_words import ENGLISH_FUNCTION_WORDS
+from wenheng.text.language.credits import blank_credits, blanks
+from wenheng.text.language.function_words import ENGLISH_FUNCTION_WORDS
 from wenheng.text.lexicon import lexicon
+from wenheng.text.lexicon.word_classes import WORD_CLASSES
 from wenheng.text.pieces import ADDRESS, HAN_WORD, LETTER_WORD, NUMBER, USER_WORD
 from wenheng.text.tokens import Tokens
-from wenheng.text.word_classes import WORD_CLASSES
 
 _HAN = r"\u3007\u3400-\u9fff\U00020000-\U0003ffff"
 _LETTER = rf"[^\W\d_{_HAN}]"

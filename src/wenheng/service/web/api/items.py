@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from starlette.convertors import PathConvertor, register_url_convertor
 
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
 from wenheng.service import limits
 from wenheng.service.core import Service
 from wenheng.service.errors import TooLargeError

@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from wenheng.errors import InputError
+from wenheng.core.errors import InputError
+from wenheng.core.marks import marked_runs
 from wenheng.files import Writer
-from wenheng.reports.marking import marked_runs
 from wenheng.service.items import ItemId
 from wenheng.service.learning.labels import NONE_IN_FILES, as_label
 from wenheng.service.learning.model import Model
@@ -23,7 +23,7 @@ router = APIRouter(tags=["review"])
 MARKED_SHARE = 0.25
 
 
-class Run(BaseModel):
+class ShownText(BaseModel):
     text: str
     marked: bool
 
@@ -31,7 +31,9 @@ class Run(BaseModel):
 class Question(ShownItem):
     label: str | None
     probabilities: dict[str, float] = Field(description="What they lack of 1 is for none of them.")
-    runs: list[Run] = Field(description="Title and text, cut at the words for the likeliest label.")
+    runs: list[ShownText] = Field(
+        description="Title and text, cut at the words for the likeliest label."
+    )
     spot_check: bool = Field(description="Drawn at random, to measure precision and recall.")
 
 
@@ -117,9 +119,11 @@ def export_labels(service: Running, format: Literal["csv", "xlsx", "jsonl"] = "c
         return Response(file.read_bytes(), headers=headers, media_type="application/octet-stream")
 
 
-def _runs(model: Model, text: str, confidence: float) -> list[Run]:
+def _runs(model: Model, text: str, confidence: float) -> list[ShownText]:
     """No word has decided anything in a text that is far from every topic."""
     words = model.classifier.explain(text) if confidence >= NEAR_CONFIDENCE else []
     least = max([0, *(word.weight for word in words)]) * MARKED_SHARE
     spans = [(word.start, word.end, 0) for word in words if word.weight > least]
-    return [Run(text=run.text, marked=run.mark is not None) for run in marked_runs(text, spans)]
+    return [
+        ShownText(text=run.text, marked=run.mark is not None) for run in marked_runs(text, spans)
+    ]

@@ -6,7 +6,7 @@ from collections import Counter
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from wenheng.classify import MIN_HEAP
+from wenheng.classify import MIN_UNLABELLED
 from wenheng.service.learning.held_out import MIN_CHECKS, Share, precision_and_recall
 from wenheng.service.volume import last_days, volumes
 from wenheng.service.web.api.shared import Running
@@ -62,7 +62,7 @@ def status(service: Running) -> Status:
     """Counts, the model in use, and whether pushes are held."""
     trainer, run = service.trainer, service.trainer.promoted
     holding = Holding(
-        items=service.ingest.held(), texts_seen=trainer.stream_texts, texts_needed=MIN_HEAP
+        items=service.ingest.held(), texts_seen=trainer.stream_texts, texts_needed=MIN_UNLABELLED
     )
     return Status(
         items=service.items.count(),

@@ -19,7 +19,7 @@ class KeywordRequest(Texts):
     top: int = Field(10, ge=1, le=100)
 
 
-class Pair(BaseModel):
+class ComparisonRequest(BaseModel):
     a: SentText
     b: SentText
 
@@ -46,7 +46,7 @@ def keywords(asked: KeywordRequest, service: Running) -> list[list[Keyword]]:
 
 
 @router.post("/compare")
-def compare_texts(pair: Pair, service: Running) -> Similarity:
+def compare_texts(pair: ComparisonRequest, service: Running) -> Similarity:
     """How alike two texts are, from 0 to 1."""
     return Similarity(score=compare(pair.a, pair.b, analyzer=service.analyzer))
 

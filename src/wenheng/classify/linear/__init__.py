@@ -1,0 +1,1 @@
+"""The default method: an SVM blended with naive Bayes, and calibrated."""

@@ -1,0 +1,190 @@
+"""`Classifier`: the default model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from wenheng.classify.base import BaseClassifier
+from wenheng.classify.calibration import Calibration, calibrate, right_columns
+from wenheng.classify.examples import Examples, HeldOut, Split, Targets, TrainingSet
+from wenheng.classify.linear.fit import (
+    BLEND_FIRMNESS,
+    DIVERGENCE_FLOOR,
+    SEMI_SUPERVISED_BLEND,
+    USUAL_BLEND,
+    LinearFit,
+)
+from wenheng.classify.semi_supervised import SelfLabeller
+from wenheng.classify.table import WeightTable, bag_of, make_cells
+from wenheng.classify.weight_sum.thesaurus import keeping_whole, synonym_pairs
+from wenheng.core.arrays import Array
+from wenheng.core.threads import map_threads
+from wenheng.text import characters
+from wenheng.text.analyzer import Analyzer, resolve_analyzer
+from wenheng.text.language.script import is_chinese
+from wenheng.text.lexicon import lexicon
+from wenheng.text.synonyms import Groups, Synonyms
+from wenheng.vectors import keys
+from wenheng.vectors.bag import Features
+from wenheng.vectors.idf import blended_idf
+from wenheng.vectors.vocabulary import Vocabulary
+
+# What is counted, and how much each kind weighs. They are in the order of `keys.KIND_NAMES`.
+KIND_WEIGHTS = {"words": 1.0, "chars": 1.0, "char_pairs": 0.8, "word_pairs": 0.5}
+# Punctuation shows a text's genre, and a pair with a space shows how a word starts or ends.
+CHARACTERS = characters.TERM_CHARACTERS | characters.PUNCTUATION | characters.SPACE
+# Unknown features count in a text's norm, as held-out ones do: rare, and saying nothing.
+UNKNOWN_SQUARE = 8 * DIVERGENCE_FLOOR
+# Unlabelled text goes unused if it costs the held-out rows this many standard errors of accuracy.
+CLEARLY_WORSE = 1.0
+# Added to the logits of an open set's other columns. Near the border F1 hardly changes, and a wrong
+# label costs its reader more than a missing one.
+CAUTION = 0.5
+
+
+class Classifier(BaseClassifier):
+    """A calibrated linear model over words, characters and their pairs, with nothing to tune.
+
+    Args:
+        open_set: Whether a text may be none of the classes. It learns what else there is from
+            unlabelled texts, and from rows whose label is None.
+        analyzer: Cuts and folds the texts.
+        synonyms: A file, "cilin", or groups of words. A word that no training text has takes the
+            weights of its synonyms.
+    """
+
+    METHOD = "linear"
+    _TABLE = WeightTable
+
+    def __init__(
+        self,
+        open_set: bool = False,
+        *,
+        analyzer: Analyzer | None = None,
+        synonyms: Synonyms | None = None,
+    ) -> None:
+        self.open_set = open_set
+        self.analyzer = analyzer
+        self.synonyms = synonyms
+
+    def _train(self, training: TrainingSet) -> tuple[WeightTable, HeldOut]:
+        analyzer = keeping_whole(resolve_analyzer(self.analyzer), training.synonyms)
+        features = linear_features(analyzer, training.texts)
+        examples = Examples.count(partial(bag_of, features), training)
+        trainer = _Trainer(examples)
+        if not len(examples.unlabelled):
+            trial = trainer.run(examples.targets, USUAL_BLEND)
+        else:
+            trial = trainer.run(
+                SelfLabeller(examples, open_set=self.open_set).sort, SEMI_SUPERVISED_BLEND
+            )
+            if not self.open_set:
+                trial = trainer.safer(trial, trainer.run(examples.targets, USUAL_BLEND))
+        table = _make_table(features, examples.vocabulary, trial, training.synonyms)
+        for logits in (table.bias, trial.held_out):
+            logits[..., examples.class_count :] += CAUTION
+        rows = examples.held_out
+        return table, HeldOut(rows, trial.held_out, np.diff(examples.counts.offsets)[rows] > 0)
+
+
+def linear_features(analyzer: Analyzer, texts: list[str]) -> Features:
+    """In Chinese, word pairs would double the table and add nothing to the character pairs."""
+    kinds = [kind for kind in KIND_WEIGHTS if kind != "word_pairs" or not is_chinese(texts)]
+    return Features(analyzer, kinds, characters=CHARACTERS)
+
+
+class _Trial(NamedTuple):
+    """A fit on all rows, with what the fits that held some out showed."""
+
+    fit: LinearFit
+    calibration: Calibration
+    held_out: Array
+    # By held-out row, how much more common its class is in unlabelled text than among the labels.
+    importance: Array
+
+
+class _Trainer:
+    def __init__(self, examples: Examples) -> None:
+        self.examples = examples
+        self.held_codes = examples.codes[examples.held_out]
+        vocabulary = examples.vocabulary
+        kind_weights = np.array(list(KIND_WEIGHTS.values()))[vocabulary.kinds]
+        self.base_weights = kind_weights * np.sqrt(blended_idf(vocabulary))
+
+    def run(self, targets_of: Callable[[Array], Targets], usual: Array) -> _Trial:
+        """Fit on all labelled rows and on each split's, side by side, and blend the parts."""
+        examples = self.examples
+
+        def work(split: Split | None) -> LinearFit | Array:
+            targets = targets_of(split.training if split else examples.labelled)
+            fit = LinearFit(examples.counts, self.base_weights, targets)
+            return fit.part_scores(split.held_out) if split else fit
+
+        fit, *scored = map_threads(work, [None, *examples.splits])
+        assert isinstance(fit, LinearFit)
+        nothing = np.zeros((len(USUAL_BLEND), 0, fit.column_count))
+        parts = np.concatenate([nothing, *scored], axis=1)
+        importance = self._importance(fit)
+        right = right_columns(self.held_codes, examples.class_count, fit.column_count)
+        calibration = calibrate(parts, right, importance, usual, BLEND_FIRMNESS)
+        held_out = np.einsum("p,prc->rc", calibration.blend, parts, order="C")
+        return _Trial(fit, calibration, held_out, importance)
+
+    def safer(self, with_unlabelled: _Trial, without: _Trial) -> _Trial:
+        """The trial with the unlabelled text, unless the held-out rows show that it did harm."""
+        hits = [
+            trial.held_out.argmax(axis=1) == self.held_codes for trial in (with_unlabelled, without)
+        ]
+        gains = (hits[0].astype(int) - hits[1]) * with_unlabelled.importance
+        return (
+            without if gains.sum() < -CLEARLY_WORSE * np.sqrt((gains**2).sum()) else with_unlabelled
+        )
+
+    def _importance(self, fit: LinearFit) -> Array:
+        """Twenty rows of each class stand for a stream in which some classes are far larger."""
+        if fit.column_count > self.examples.class_count or not len(self.held_codes):
+            return np.ones(len(self.held_codes))
+        ratios = (fit.shares / np.bincount(self.examples.codes))[self.held_codes]
+        importance: Array = ratios / ratios.mean()
+        return importance
+
+
+def _make_table(
+    features: Features, vocabulary: Vocabulary, trial: _Trial, synonyms: Groups
+) -> WeightTable:
+    weights, bias = trial.fit.blended(trial.calibration.blend)
+    term_weights, seen = trial.fit.term_weights, trial.fit.seen
+    # The table holds each weight times the term's, so that predicting needs one look-up.
+    weights *= term_weights[:, None].astype(np.float32)
+    squares = term_weights**2
+    if synonyms:
+        pairs = synonym_pairs(synonyms, features.analyzer, vocabulary)
+        weights, squares, seen = _lend(np.c_[weights, squares], seen, pairs, len(vocabulary))
+    if not seen.all():
+        vocabulary = vocabulary.select(np.flatnonzero(seen))
+        weights, squares = weights[seen], squares[seen]
+    cells = make_cells(weights, _is_term(vocabulary), np.r_[squares, UNKNOWN_SQUARE])
+    return WeightTable(features, vocabulary, cells, bias, trial.calibration.tail)
+
+
+def _lend(rows: Array, seen: Array, pairs: Array, size: int) -> tuple[Array, Array, Array]:
+    """Give each unseen word the mean row of its seen synonyms."""
+    rows, seen = np.pad(rows, ((0, size - len(rows)), (0, 0))), np.pad(seen, (0, size - len(seen)))
+    lenders, borrowers = pairs[:, seen[pairs[0]] & ~seen[pairs[1]]]
+    loans = np.bincount(borrowers, minlength=size)
+    rows[borrowers] = 0
+    np.add.at(rows, borrowers, rows[lenders] / loans[borrowers, None])
+    return rows[:, :-1], rows[:, -1], seen | (loans > 0)
+
+
+def _is_term(vocabulary: Vocabulary) -> Array:
+    """Words and ideographs. A text that shares only letters and commas with these is unknown."""
+    is_term: Array = vocabulary.kinds == keys.WORD
+    chars = np.flatnonzero(vocabulary.kinds == keys.CHAR)
+    classes = lexicon().table[vocabulary.keys[chars] & keys.CHAR_MASK] >> characters.CLASS_SHIFT
+    is_term[chars] = classes == characters.HAN
+    return is_term

@@ -1,0 +1,1 @@
+"""The weight-sum method of Yang Bin and others (2016)."""

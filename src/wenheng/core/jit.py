@@ -1,0 +1,103 @@
+"""The decorators that turn a Python function into compiled, cached code."""
+
+import inspect
+import os
+import sys
+import threading
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import intrinsic, is_jitted
+
+from wenheng.core.cache import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+int64: Callable[[Any], int] = numba.int64
+"""In a kernel, widens any integer. `int(x)` would keep its type, and compile each callee again."""
+
+_config_lock = threading.Lock()
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    base = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels")
+    folder = base / f"{_imports_stamp(function.__module__):08x}"
+    # Numba reads its cache folder from a global, at this moment only.
+    with _config_lock:
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            with suppress(RuntimeError):  # Nowhere is writable: compile in every process.
+                compiled.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = usual
+    return cast(Function, compiled)
+
+
+def step(function: Function) -> Function:
+    """Compile a helper that only kernels call. It may not allocate or return an array.
+
+    In return it does no reference counting, which would otherwise cost more than most helpers do.
+    """
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(error_model="numpy", forceinline=True, **options)(function))
+
+
+def _pick(context: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        select = builder.select(*arguments)
+        select.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return select
+
+    return numba.int64(numba.boolean, numba.int64, numba.int64), emit
+
+
+pick: Callable[[Any, Any, Any], int] = intrinsic(_pick)
+"""In a kernel, `pick(condition, a, b)` is `a if condition else b` as an int64, with no branch.
+
+For conditions that text makes unpredictable. The compiler turns plain arithmetic back into a
+branch, and one wrong guess costs more than the rest of a trie step.
+"""
+
+
+@cache
+def _imports_stamp(module_name: str) -> int:
+    """A checksum of what a kernel file takes from other files.
+
+    Numba notices a change to the kernel's own file, but not to a constant or helper it imports.
+    """
+    parts = [inspect.getsource(sys.modules[__name__]), repr(numba.config.BOUNDSCHECK)]
+    for name, value in vars(sys.modules[module_name]).items():
+        if isinstance(value, int | float | tuple):
+            parts.append(f"{name}={value}")
+        elif isinstance(value, type) and issubclass(value, tuple):
+            parts.append(f"{value.__module__}.{name}{getattr(value, '_fields', ())}")
+        elif is_jitted(value) and (home := value.py_func.__module__) != module_name:
+            parts.append(f"{_imports_stamp(home)}{inspect.getsource(sys.modules[home])}")
+    return zlib.crc32("\n".join(parts).encode())
+
+
+@cache
+def announce_compiling() -> None:
+    """Explain the wait, once in a process."""
+    if sys.stderr is not None:
+        print("wenheng: compiling for this machine; later runs skip this step", file=sys.stderr)
+
+
+class _CompileListener(event.Listener):  # type: ignore[misc]
+    def on_start(self, started: Any) -> None:
+        if (started.data["dispatcher"].py_func.__module__ or "").startswith("wenheng."):
+            announce_compiling()
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileListener())

@@ -1,0 +1,86 @@
+"""Instructions that Numba does not emit by itself: vector additions, and prefetching.
+
+A table has a float32 row for each feature and a column for each class. Rows are padded to whole
+vectors, so that one instruction adds a feature's weight to eight classes.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from wenheng.core.arrays import Array
+from wenheng.core.jit import step
+
+LANES = 8
+_CACHE_LINE = 64
+
+
+def _prefetch(context: Any, array: Any, row: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        held = context.make_array(array)(context, builder, arguments[0])
+        distance = builder.mul(arguments[1], builder.extract_value(held.strides, 0))
+        address = cgutils.pointer_add(builder, held.data, distance, cgutils.voidptr_t)
+        word = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, word(0), word(3), word(1)])  # To read, and keep, as data.
+
+    return types.void(array, types.intp), emit
+
+
+prefetch: Callable[[Array, Any], None] = intrinsic(_prefetch)
+"""In a kernel, starts to bring `array[row]` into the cache. Any row is safe: nothing is read."""
+
+
+def new_table(rows: int, columns: int) -> Array:
+    """Zeros, padded to whole vectors and starting on a cache line."""
+    width = -(-columns // LANES) * LANES
+    room = np.zeros(rows * width + _CACHE_LINE, np.float32)
+    start = -room.ctypes.data % _CACHE_LINE // room.itemsize
+    return room[start : start + rows * width].reshape(rows, width)
+
+
+def as_table(values: Array) -> Array:
+    table = new_table(*values.shape)
+    table[:, : values.shape[1]] = values
+    return table
+
+
+def _add_lanes(
+    context: Any, target: Any, target_row: Any, source: Any, source_row: Any, lane: Any, scale: Any
+) -> Any:
+    vector = ir.VectorType(ir.FloatType(), LANES)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def address(table: int) -> Any:
+            kind = signature.args[table]
+            array = context.make_array(kind)(context, builder, arguments[table])
+            place = [arguments[table + 1], arguments[4]]
+            first = cgutils.get_item_pointer(
+                context, builder, kind, array, place, boundscheck=context.enable_boundscheck
+            )
+            return builder.bitcast(first, vector.as_pointer())
+
+        scales = ir.Constant(vector, None)
+        for position in range(LANES):
+            scales = builder.insert_element(scales, arguments[5], ir.IntType(32)(position))
+        held, added = (builder.load(address(table), align=4) for table in (0, 2))
+        builder.store(builder.fadd(held, builder.fmul(added, scales)), address(0), align=4)
+
+    index = types.intp
+    return types.void(target, index, source, index, index, types.float32), emit
+
+
+add_lanes: Callable[[Array, Any, Array, Any, int, Any], None] = intrinsic(_add_lanes)
+
+
+@step
+def add_row(target: Array, target_row: int, source: Array, source_row: int, scale: Any) -> None:
+    """`target[target_row] += scale * source[source_row]`, for tables of one width."""
+    for lane in range(0, source.shape[1], LANES):
+        add_lanes(target, target_row, source, source_row, lane, scale)

@@ -1,0 +1,190 @@
+"""Which columns hold the text, the id and the label."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import NamedTuple
+
+from wenheng.core.errors import InputError
+from wenheng.files.columns import Column, Table, cell_text, values
+
+
+def _tiers(*tiers: str) -> tuple[frozenset[str], ...]:
+    return tuple(frozenset(tier.split()) for tier in tiers)
+
+
+# Usual names. A name in an earlier tier wins; two names in one tier are ambiguous.
+BODY = _tiers(
+    "text texts content contents body fulltext 内容 內容 正文 文本 全文 文本内容 正文内容",
+    "abstract summary review comment message sentence question query answer article document "
+    "description tweet feedback essay passage paragraph 摘要 评论 評論 评价 評價 留言 "
+    "句子 问题 問題 回答 答案 文章 描述 简介 簡介 反馈 意见 意見 作文 段落 评论内容 评价内容 "
+    "留言内容 新闻内容 文章内容 微博内容 微博正文 反馈内容 投诉内容 问题描述",
+)
+TITLE = _tiers("title headline 标题 標題 题目 題目 题名 篇名 新闻标题 文章标题", "subject")
+ID = _tiers("id", "docid textid uid uuid 编号 編號", "学号 學號", "序号 序號")
+LABEL = _tiers(
+    "label labels 标签 標籤 標簽",
+    "category class 类别 類別 分类 分類",
+    "topic intent sentiment target tag 类型 類型 类目 主题 主題 情感 意图 栏目",
+)
+_PAIR_STEMS = "text sentence sent question q s 文本 句子 问题 内容".split()  # noqa: SIM905
+PAIRS = (
+    *((stem + a, stem + b) for stem in _PAIR_STEMS for a, b in ("12", "ab", "一二")),
+    ("a", "b"),
+    ("left", "right"),
+    ("甲", "乙"),
+)
+_USUAL = frozenset().union(*BODY, *TITLE, *ID, *LABEL, *(p for p in PAIRS if len(p[0]) > 1))
+_USUAL_TEXT = frozenset().union(*BODY, *TITLE)
+_BODY_ENDINGS = ("text", "content", "body", "内容", "內容", "正文", "文本")
+_BODY_LENGTH = 80
+_FILLER = re.compile(r"[\s_\-\ufeff\u200b]+")
+
+
+def name_key(name: str) -> str:
+    """What is left of a column's name without letter case, width, spaces and underscores."""
+    return _FILLER.sub("", unicodedata.normalize("NFKC", name)).casefold()
+
+
+class Roles(NamedTuple):
+    text: tuple[str, ...]
+    id: str | None = None
+    label: str | None = None
+    second_text: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnChoice:
+    """What the caller needs from a table, and the columns that they named."""
+
+    text_columns: Sequence[str] = ()
+    id_column: str | None = None
+    label_column: str | None = None
+    labelled: bool = False
+    paired: bool = False
+    names_optional: bool = False
+
+    def knows(self, cell: str) -> bool:
+        """Whether a cell reads like the name of a column."""
+        named = (*self.text_columns, self.id_column, self.label_column)
+        key = name_key(cell[:100])
+        return key in _USUAL or any(name and name_key(name) == key for name in named)
+
+    def knows_text(self, cell: str) -> bool:
+        key = name_key(cell[:100])
+        return key in _USUAL_TEXT or key in map(name_key, self.text_columns)
+
+    def roles(self, table: Table, source: str) -> Roles:
+        """Settle the roles from a table's first rows."""
+        names = _Names(list(table), source, self.names_optional)
+        text = [found for name in self.text_columns if (found := names.named(name))]
+        id_ = names.named(self.id_column) or names.usual(ID, "--id-column", text)
+        label = names.named(self.label_column)
+        if self.labelled:
+            label = label or names.usual(LABEL, "--label-column", [*text, id_])
+        rest = [name for name in table if name not in (id_, label)]
+        if self.paired:
+            first, second = _pair(text, rest, table, names)
+            return Roles((first,), id_, label, second)
+        return Roles(tuple(text or _title_and_body(rest, table, names)), id_, label)
+
+
+@dataclass(frozen=True)
+class _Names:
+    names: list[str]
+    source: str
+    optional: bool = False
+
+    def named(self, wanted: str | None) -> str | None:
+        if wanted is None or wanted in self.names:
+            return wanted
+        for name in self.names:
+            if name_key(name) == name_key(wanted):
+                return name
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(self.names):
+            return self.names[int(wanted) - 1]
+        if self.optional:
+            return None
+        raise self.error(f"there is no column {wanted!r}")
+
+    def usual(
+        self, tiers: Sequence[frozenset[str]], option: str, taken: Sequence[str | None]
+    ) -> str | None:
+        for tier in tiers:
+            found = [name for name in self.names if name_key(name) in tier and name not in taken]
+            if len(found) > 1:
+                raise self.error(f"{' or '.join(found)} could be meant; choose with {option}")
+            if found:
+                return found[0]
+        return None
+
+    def error(self, problem: str) -> InputError:
+        return column_error(self.source, problem, self.names)
+
+
+def find_column(wanted: str, names: Sequence[str], source: str) -> str:
+    """The column that a user means by a name in any letter case, or by its number."""
+    return _Names(list(names), source).named(wanted) or wanted
+
+
+def column_error(source: str, problem: str, names: Sequence[str]) -> InputError:
+    listed = ", ".join(name[:30] for name in names[:40]) + (" ..." if len(names) > 40 else "")
+    return InputError(f"{source}: {problem} (its columns are {listed})")
+
+
+def _with_words(names: list[str], table: Table) -> list[str]:
+    """The columns that hold more than numbers, dates and blanks."""
+    return [
+        name
+        for name in names
+        if any(
+            isinstance(cell, str | list | dict) and any(map(str.isalpha, cell_text(cell)))
+            for cell in values(table[name][:200])
+        )
+    ]
+
+
+def _title_and_body(rest: list[str], table: Table, names: _Names) -> list[str]:
+    taken = [name for name in table if name not in rest]
+    title = names.usual(TITLE, "--text-column", taken)
+    body = names.usual(BODY, "--text-column", taken)
+    likely = [name for name in rest if name_key(name).endswith(_BODY_ENDINGS)]
+    if not body and len(likely) == 1:
+        body = likely[0]
+    if body and f"{body}_2" in rest:  # The header has this name twice.
+        raise names.error(f"{body} or {body}_2 could be meant; choose with --text-column")
+    chosen = body or title
+    if chosen and name_key(chosen) not in BODY[0]:
+        # A title or a summary alone would give results that look right, and leave the articles out.
+        for name in rest:
+            longest = max(_BODY_LENGTH, 2 * _usual_length(table[chosen]))
+            if name != title and _usual_length(table[name]) > longest:
+                raise names.error(f"is the text in {chosen}, {name} or both? Use --text-column")
+    return [name for name in (title, body) if name] or _only_text(rest, table, names)
+
+
+def _usual_length(column: Column) -> float:
+    cells = [cell for cell in values(column[:200]) if isinstance(cell, str)]
+    return median([len(cell) for cell in cells if cell and not cell.startswith("http")] or [0])
+
+
+def _only_text(rest: list[str], table: Table, names: _Names) -> list[str]:
+    labels = frozenset().union(*LABEL)
+    candidates = [name for name in rest if name_key(name) not in labels]
+    if len(candidates) > 1:
+        candidates = _with_words(candidates, table)
+    if len(candidates) != 1:
+        raise names.error("cannot tell which column holds the text; name it with --text-column")
+    return candidates
+
+
+def _pair(named: list[str], rest: list[str], table: Table, names: _Names) -> list[str]:
+    by_key = {name_key(name): name for name in rest}
+    usual = [[by_key[a], by_key[b]] for a, b in PAIRS if a in by_key and b in by_key]
+    pair = named or (usual[0] if usual else _with_words(rest, table))
+    if len(pair) != 2:
+        raise names.error("pairs need two columns of text; name each with its own --text-column")
+    return pair

@@ -1,0 +1,1 @@
+"""Documents and tables, as users save them, become records."""

@@ -1,0 +1,105 @@
+"""From the paths that a user names to the files that are read."""
+
+import glob
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from wenheng.core.decoding import decode
+from wenheng.core.errors import InputError
+
+STDIN = Path("-")
+# Marks a search index, which holds no documents. Even opening this file would drop SQLite's lock.
+_INDEX_CATALOG = "catalog.sqlite3"
+_LITTER = frozenset({"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin"})
+
+
+class InputFile(NamedTuple):
+    """A file to read. `folder` is the folder that the user named, if the file came from one."""
+
+    path: Path
+    folder: Path | None = None
+
+    @property
+    def name(self) -> str:
+        return "stdin" if self.path == STDIN else readable_name(self.path.as_posix())
+
+    @property
+    def subfolder(self) -> str:
+        """The first folder beneath the named one: the class, where each class has a folder."""
+        beneath = self.path.relative_to(self.folder).parts[:-1] if self.folder else ()
+        return readable_name(beneath[0]) if beneath else ""
+
+    @property
+    def size(self) -> int:
+        with suppress(OSError):
+            return self.path.stat().st_size
+        return 0
+
+
+def find_files(paths: Iterable[Path]) -> Iterator[InputFile]:
+    """Files in the order named, and those of a folder in the order of their names."""
+    for named in paths:
+        for path in [named] if named == STDIN or named.exists() else _matches(named):
+            if path != STDIN and path.is_dir():
+                yield from (InputFile(file, path) for file in _walk(path, set()))
+            elif not (path.name.startswith("~$") and _is_lock_file(path)):
+                yield InputFile(path)
+
+
+def readable_name(name: str) -> str:
+    """A zip from Chinese Windows unpacks elsewhere to names that are still in GBK."""
+    if name.isprintable():
+        return name
+    parts = []
+    for part in map(os.fsencode, name.split("/")):
+        try:
+            parts.append(decode(part, name))
+        except InputError:
+            parts.append(part.decode(errors="backslashreplace"))
+    return "/".join(parts)
+
+
+def _matches(pattern: Path) -> list[Path]:
+    """Windows' shells leave wildcards to the program."""
+    matches = sorted(map(Path, glob.glob(str(pattern), recursive=True)))  # noqa: PTH207
+    if not matches:
+        raise InputError(f"there is no file or folder {pattern}")
+    return matches
+
+
+def _is_lock_file(path: Path) -> bool:
+    """A shell's `*.docx` also names the small file that Word keeps beside an open document."""
+    return path.stat().st_size < 1024
+
+
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    """Also yields what cannot be opened, so that the reader names it."""
+    if (real := folder.resolve()) in visited:
+        return
+    visited.add(real)
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        yield folder
+        return
+    if any(entry.name == _INDEX_CATALOG for entry in entries):
+        return
+    for entry in entries:
+        if _is_hidden(entry):
+            continue
+        path = folder / entry.name
+        if os.path.isdir(entry):  # noqa: PTH112
+            yield from _walk(path, visited)
+        elif os.path.isfile(entry) or not path.exists():  # noqa: PTH113
+            yield path
+
+
+def _is_hidden(entry: os.DirEntry[str]) -> bool:
+    if entry.name.startswith((".", "~$")) or entry.name.lower() in _LITTER:
+        return True
+    attributes = getattr(entry.stat(follow_symlinks=False), "st_file_attributes", 0)
+    return bool(attributes & stat.FILE_ATTRIBUTE_HIDDEN)

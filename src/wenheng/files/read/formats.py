@@ -1,0 +1,124 @@
+"""Which format an input is in. Its first bytes overrule its extension, which is often wrong."""
+
+import re
+from pathlib import PurePath
+
+from wenheng.files.column_choice import ColumnChoice
+from wenheng.files.read.dialect import DELIMITERS, is_regular, parse
+from wenheng.files.read.header import TITLE_ROWS
+from wenheng.files.read.source import Source
+
+DOCUMENT_FORMATS = ("text", "markdown", "html", "docx", "pdf")
+INPUT_FORMATS = (*DOCUMENT_FORMATS, "csv", "tsv", "xlsx", "json", "jsonl", "parquet", "fasttext")
+FASTTEXT_PREFIX = "__label__"
+
+_BY_EXTENSION = {
+    extension: format_
+    for format_, extensions in {
+        "markdown": "md markdown",
+        "html": "html htm xhtml shtml",
+        "docx": "docx",
+        "pdf": "pdf",
+        "csv": "csv",
+        "tsv": "tsv tab",
+        "xlsx": "xlsx xlsm xls et",
+        "json": "json",
+        "jsonl": "jsonl ndjson",
+        "parquet": "parquet pq",
+    }.items()
+    for extension in extensions.split()
+}
+_UNSUPPORTED = {
+    extension: advice
+    for advice, extensions in {
+        "this old or foreign Word format is not read; save it as .docx": "doc wps rtf odt pages",
+        "this kind of workbook is not read; save it as .xlsx": "xlsb ods numbers",
+        "slides are not read; save them as PDF": "ppt pptx dps odp key",
+        "pictures are not read; run OCR on it first": "jpg jpeg png gif bmp tif tiff webp heic",
+        "archives are not read; unpack it first": "zip rar 7z tar tgz bz2 xz zst",
+        "this kind of file is not read; save it as PDF or text": "epub mobi caj ofd mht mhtml",
+    }.items()
+    for extension in extensions.split()
+}
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_HTML = re.compile(r"\s*<(?:!doctype html|html|table|meta|\?xml[^>]*>\s*<(?:!doctype )?html)", re.I)
+_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{|\[\s*"[^"]*"\s*,)')
+
+
+def extension_of(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix[1:]
+
+
+def is_document_name(name: str) -> bool:
+    return _BY_EXTENSION.get(extension_of(name), "text") in DOCUMENT_FORMATS
+
+
+def find_format(source: Source, choice: ColumnChoice, *, lines: bool, bare_tables: bool) -> str:
+    """`bare_tables` is whether a plain text file may be a table that has no header."""
+    extension = extension_of(source.name)
+    named = _BY_EXTENSION.get(extension)
+    if source.start.startswith(b"%PDF-"):
+        return "pdf"
+    if source.start.startswith(b"PAR1\x15"):
+        return "parquet"
+    if source.start.startswith(b"PK\x03\x04"):
+        members = source.archive.namelist()
+        if any(member.startswith("word/") for member in members):
+            return "docx"
+        # Calamine would open these under any extension, and they cannot be held to the limits.
+        if any(member.lower().endswith(("workbook.bin", "content.xml")) for member in members):
+            raise source.error(_UNSUPPORTED.get(extension, _UNSUPPORTED["ods"]))
+        if any(member.startswith("xl/") for member in members):
+            return "xlsx"
+        raise source.error(_UNSUPPORTED.get(extension, _UNSUPPORTED["zip"]))
+    if source.start.startswith(_OLD_OFFICE) and extension not in _UNSUPPORTED:
+        if named == "docx":
+            raise source.error("it needs a password, or is an old .doc; save it as a plain .docx")
+        return "xlsx"
+    if extension in _UNSUPPORTED:
+        raise source.error(_UNSUPPORTED[extension])
+    if named == "xlsx" and extension == "xls" and source.start:
+        if _HTML.match(source.head):
+            return "html table"
+        if source.head.startswith("<"):  # Excel 2003's XML.
+            raise source.error(_UNSUPPORTED["ods"])
+        return "tsv"
+    return named or _text_format(source.head, extension, choice, lines, bare_tables)
+
+
+def _text_format(
+    head: str, extension: str, choice: ColumnChoice, lines: bool, bare_tables: bool
+) -> str:
+    first = head.lstrip().partition("\n")[0]
+    if first.startswith(FASTTEXT_PREFIX) or (bare_tables and FASTTEXT_PREFIX in first):
+        return "fasttext"
+    if not lines or bare_tables:
+        if _JSON.match(head):
+            return "json"
+        if not extension and _HTML.match(head):
+            return "html"
+    # Excel's "Unicode text" is a table with the extension .txt, and may have a title.
+    top = head.lstrip("\n").split("\n", TITLE_ROWS)[:TITLE_ROWS]
+    for delimiter in DELIMITERS[:3]:
+        split = [line for line in top if delimiter in line.strip()]
+        tabbed = delimiter == "\t"
+        if not split or not (tabbed or delimiter in first):
+            continue
+        if (bare_tables and tabbed) or _has_header(split, delimiter, choice):
+            rows = parse(head, delimiter, final=False).rows
+            title_rows = next((at for at, row in enumerate(rows[:3]) if len(row) > 1), 0)
+            table = rows[title_rows:]
+            # With prose both above and below it, a table is only part of a document.
+            embedded = title_rows and any(len(row) == 1 and row[0].strip() for row in table)
+            if len(table) > 1 and is_regular(table) and (bare_tables or not embedded):
+                return "tsv" if tabbed else "csv"
+    return "text"
+
+
+def _has_header(lines: list[str], delimiter: str, choice: ColumnChoice) -> bool:
+    """One usual name is not enough in a sentence, or in a form that has a name on each line."""
+    rows = [[cell.strip('" ') for cell in line.split(delimiter, 100)] for line in lines]
+    if any(sum(map(choice.knows, set(row))) > 1 for row in rows[:3]):
+        return True
+    is_form = len({row[0] for row in rows if choice.knows_text(row[0])}) > 1
+    return any(map(choice.knows_text, rows[0])) and not is_form and f"{delimiter} " not in lines[0]

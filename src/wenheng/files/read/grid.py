@@ -1,0 +1,70 @@
+"""Rows of cells under a header become columns. CSV files and sheets share this."""
+
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Any
+
+from wenheng.files.columns import Column, free_name, is_arrow, strings
+from wenheng.files.read.header import Header, Rows, is_blank, unnamed
+
+_TOTALS = re.compile(r"\s*(?:[合总總共]\s*[计計]|(?:grand )?totals?)\s*[:：]?\s*", re.IGNORECASE)
+
+
+def table_of_rows(rows: Rows, header: Header, filler: str | None) -> dict[str, Column]:
+    """Without blank rows, or the header again where files were joined. Short rows are filled."""
+    kept = [row for row in rows if not is_blank(row) and row != header.cells]
+    columns: list[list[Any]] = list(map(list, zip_longest(*kept, fillvalue=filler)))
+    columns += ([filler] * len(kept) for _ in header.names[len(columns) :])
+    return name_columns(columns, header)
+
+
+def table_of_arrow(table: Any, header: Header) -> dict[str, Column]:
+    """The same for an Arrow table of strings."""
+    import pyarrow.compute as pc
+
+    columns = [column.combine_chunks() for column in table.columns]
+    tests = [map(_blank_cells, columns)]
+    if header.cells:
+        tests.append(map(pc.equal, columns, header.cells))
+    unwanted = None
+    for masks in tests:
+        rows = None
+        for mask in masks:
+            rows = mask if rows is None else pc.and_(rows, mask)
+            if not rows.true_count:
+                break
+        else:
+            unwanted = rows if unwanted is None else pc.or_(unwanted, rows)
+    if unwanted is not None:
+        columns = [column.filter(pc.invert(unwanted)) for column in columns]
+    return name_columns(columns, header)
+
+
+def name_columns(columns: Sequence[Column], header: Header) -> dict[str, Column]:
+    """A column with neither a name nor a value is only the margin of a sheet, and is dropped."""
+    table: dict[str, Column] = {}
+    for place, column in enumerate(columns):
+        name = header.names[place] if place < len(header.names) else unnamed(place)
+        if name != unnamed(place) or not _is_empty(column):
+            table[free_name(name, table)] = column
+    return table
+
+
+def without_totals(table: dict[str, Column], text_columns: Sequence[str]) -> dict[str, Column]:
+    """A last row that starts with 合计 or Total, and has no text, is no record."""
+    last = {name: "".join(strings(column[-1:])) for name, column in table.items()}
+    first = next(filter(str.strip, last.values()), "")
+    if _TOTALS.fullmatch(first) and is_blank(list(map(last.get, text_columns))):
+        return {name: column[:-1] for name, column in table.items()}
+    return table
+
+
+def _is_empty(column: Column) -> bool:
+    return _blank_cells(column).false_count == 0 if is_arrow(column) else is_blank(column)
+
+
+def _blank_cells(column: Any) -> Any:
+    import pyarrow.compute as pc
+
+    return pc.or_(pc.equal(pc.binary_length(column), 0), pc.utf8_is_space(column))

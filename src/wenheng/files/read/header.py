@@ -1,0 +1,151 @@
+"""Where a grid of cells has its header, if it has one, and what its columns are called."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from statistics import median, multimode
+from typing import Any, NamedTuple
+
+from wenheng.files.column_choice import ColumnChoice
+from wenheng.files.columns import cell_text, free_name
+
+Rows = Sequence[Sequence[Any]]
+
+# A header is looked for in this many filled rows, and judged against the rows after it.
+TITLE_ROWS = 20
+SAMPLE_ROWS = 200
+# Ends a table that was pasted from a chat or a README. The opening fence passes for a title.
+CODE_FENCE = ["```"]
+_NUMBER = re.compile(r"[-+]?\d[\d.,:/ %-]*")
+_SENTENCE = re.compile(r"[，。！；,!]|.{41}", re.DOTALL)
+
+
+class Header(NamedTuple):
+    """Records start at row `start`. `cells` is the header as typed, and empty if there is none."""
+
+    start: int
+    cells: list[str]
+    names: list[str]
+
+
+def find_header(rows: Rows, choice: ColumnChoice, has_header: bool | None) -> Header:
+    """Judge from a table's first rows. `has_header` is the user's word on it, if they gave one."""
+    typed = ([cell_text(cell).strip() for cell in row] for row in rows)
+    filled = list(islice(((at, row) for at, row in enumerate(typed) if any(row)), SAMPLE_ROWS))
+    grid = [row for _, row in filled]
+    at = None
+    if grid and has_header is not False:
+        at = _by_names(grid, choice)
+        if at is None:
+            at = _by_shape(grid, has_header is True)
+    if at is None:
+        titles = _title_count(grid, choice)
+        return Header(titles and filled[titles][0], [], _guess_names(grid[titles:], choice))
+    names: list[str] = []
+    for place, cell in enumerate(grid[at]):
+        names.append(free_name(cell or unnamed(place), names))
+    return Header(filled[at][0] + 1, grid[at], names)
+
+
+def unnamed(place: int) -> str:
+    return f"column{place + 1}"
+
+
+def is_blank(row: Sequence[Any]) -> bool:
+    for cell in row:  # noqa: SIM110 (runs for every row, and a generator triples the cost)
+        if cell is not None and (type(cell) is not str or cell.strip()):
+            return False
+    return True
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _column(grid: Rows, place: int) -> list[str]:
+    return [row[place] for row in grid if place < len(row) and row[place]]
+
+
+def _by_names(grid: Rows, choice: ColumnChoice) -> int | None:
+    """The first row that holds a usual name, with nothing but titles and notes above it."""
+    usual_width = median(map(_filled, grid))
+    fallback = None
+    for at, row in enumerate(grid[:TITLE_ROWS]):
+        others = [other for other in grid if other != row]
+        # 反馈 is a column's name, but a label where it comes again.
+        known = [c for p, c in enumerate(row) if choice.knows(c) and c not in _column(others, p)]
+        width = _filled(row)
+        full_rows_above = sum(_filled(above) >= width for above in grid[:at])
+        if len(known) > 1:
+            return at
+        if not known or any(map(_NUMBER.fullmatch, row[:1])):
+            continue
+        if width >= usual_width and full_rows_above <= (3 if width == 1 else 0):
+            if at == 0 or choice.knows_text(known[0]) or width > 1:
+                return at
+        elif at == 0:
+            fallback = 0
+    return fallback
+
+
+def _by_shape(grid: Rows, certain: bool) -> int | None:
+    """The first full row, if it differs from the rest as a row of names does."""
+    usual_width = median(map(_filled, grid))
+    at = next(at for at, row in enumerate(grid) if 2 * _filled(row) > usual_width)
+    if certain:
+        return at
+    row, below = grid[at], grid[at + 1 :]
+    columns = [(cell, _column(below, place)) for place, cell in enumerate(row) if cell]
+    if len(columns) < 2 or any(
+        _NUMBER.fullmatch(cell) or _SENTENCE.search(cell) or cell in rest for cell, rest in columns
+    ):
+        return None
+    numbers_beneath = any(rest and all(map(_NUMBER.fullmatch, rest)) for _, rest in columns)
+    longest = max(median(map(len, rest or [""])) for _, rest in columns)
+    return at if numbers_beneath or longest >= 2.5 * max(map(len, row)) else None
+
+
+def _title_count(grid: Rows, choice: ColumnChoice) -> int:
+    """The lone cells above a table that has no header, unless they could be records."""
+    lone = next((at for at, row in enumerate(grid[:TITLE_ROWS]) if _filled(row) > 1), 0)
+    below = grid[lone:]
+    if not 0 < lone < len(below) or any(_filled(row) < 2 for row in below if row != CODE_FENCE):
+        return 0
+    names = _guess_names(below, choice)
+    if "text" not in names:
+        return 0
+    could_be_texts = _column(grid[:lone], names.index("text"))
+    return 0 if could_be_texts and not (choice.labelled and "label" in names) else lone
+
+
+def _wordiness(cells: list[str]) -> int:
+    """Grows with length and with variety. In bytes, an ideograph counts for three letters."""
+    distinct = set(cells)
+    return len(distinct) * len(
+        "".join(filter(str.isalpha, "".join(c[:200] for c in distinct))).encode()
+    )
+
+
+def _guess_names(grid: Rows, choice: ColumnChoice) -> list[str]:
+    """Without a header, the text is by far the wordiest column, and labels come again and again."""
+    width = max(multimode(map(len, grid)), default=0)
+    names = [unnamed(place) for place in range(width)]
+    columns = {place: cells for place in range(width) if (cells := _column(grid, place))}
+    letters = {place: _wordiness(cells) for place, cells in columns.items()}
+    if choice.paired or not columns:
+        return names
+    text, *rest = sorted(letters, key=letters.__getitem__, reverse=True)
+    if rest and letters[text] < 1.5 * letters[rest[0]]:
+        return names
+    repeating = [place for place in rest if len(set(columns[place])) < len(columns[place])]
+    labels = rest if choice.labelled and len(rest) == 1 else repeating
+    others = [place for place in rest if place not in labels]
+    numbered = [p for p in others if all(any(map(str.isdigit, cell)) for cell in columns[p])]
+    if numbered != others:  # Perhaps more of the text, cut off at a comma.
+        return names
+    names[text] = "text"
+    if len(labels) == 1:
+        names[labels[0]] = "label"
+    if numbered[:1] == [0]:
+        names[0] = "id"
+    return names

@@ -1,0 +1,255 @@
+"""`Reader`: files, folders and standard input become records."""
+
+import io
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
+from os import PathLike
+from pathlib import Path
+from typing import BinaryIO
+
+from wenheng.core.atomic import StrPath
+from wenheng.core.decoding import codec_name
+from wenheng.core.errors import InputError, check_choice
+from wenheng.files.column_choice import ColumnChoice, Roles, column_error
+from wenheng.files.columns import Column, row_count
+from wenheng.files.read import documents
+from wenheng.files.read.delimited import read_delimited
+from wenheng.files.read.finding import STDIN, InputFile, find_files, readable_name
+from wenheng.files.read.formats import (
+    DOCUMENT_FORMATS,
+    INPUT_FORMATS,
+    find_format,
+    is_document_name,
+)
+from wenheng.files.read.grid import table_of_rows, without_totals
+from wenheng.files.read.header import find_header
+from wenheng.files.read.lines import fasttext_table, numbered_lines
+from wenheng.files.read.source import Source
+from wenheng.files.records import Part, Records
+
+Paths = StrPath | Iterable[StrPath]
+Tables = Iterable[dict[str, Column]]
+
+# Small files are gathered into batches of about this size. Each counts as at least `_LEAST_BYTES`.
+BATCH_BYTES = 1 << 19
+_LEAST_BYTES = 1 << 9
+
+
+class UnreadableFileWarning(UserWarning):
+    """One file among several could not be read, and was left out."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reader(ColumnChoice):
+    """Reads documents and tables. With no arguments, it works out each file for itself.
+
+    Args:
+        text_columns: The columns that hold the text, by name or by number from 1.
+        id_column: The column of ids.
+        label_column: The column of labels.
+        labelled: Whether labels are needed: from a column, or from a folder for each class.
+        paired: Whether each row holds two texts.
+        names_optional: Whether a file may lack the columns and the sheet that are named here.
+        lines: Whether each line of a document is a record of its own.
+        header: Whether tables have a header.
+        sheet: A workbook's sheet, by name or by number from 1; or `*` for all of them.
+        encoding: The encoding of text files.
+        format: One of `INPUT_FORMATS`, whatever the extension says.
+        max_unpacked: A lower limit on the bytes that a file unpacks to, as for uploads.
+    """
+
+    lines: bool = False
+    header: bool | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    format: str | None = None
+    max_unpacked: int | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.text_columns, str):
+            object.__setattr__(self, "text_columns", (self.text_columns,))
+        if self.encoding:
+            codec_name(self.encoding)
+        if self.format:
+            check_choice("format", self.format, INPUT_FORMATS)
+
+    def read(self, paths: Paths) -> Records:
+        """Every record of these files and folders at once. `-` is standard input."""
+        return Records.join(self.batches(paths))
+
+    def read_bytes(self, data: bytes, name: str) -> Records:
+        """The records of a file that is already in memory, such as an upload."""
+        source = Source(io.BytesIO(data), name, self.encoding, self.max_unpacked)
+        parts = self._parts(source, in_class_folder=False)
+        return Records([self._labelled(part, "") for part in parts])
+
+    def batches(
+        self, paths: Paths, progress: Callable[[float | None], None] | None = None
+    ) -> Iterator[Records]:
+        """The same records, about a megabyte at a time. `progress` is told the share that is read.
+
+        A file in a folder, or one document among several, that cannot be read is left out with an
+        `UnreadableFileWarning`. Any other raises `InputError`.
+        """
+        named = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
+        files = list(find_files(named))
+        if named and not files:
+            raise InputError(f"there is no file to read in {', '.join(map(str, named))}")
+        batch: list[Part] = []
+        size = 0
+        for part, file_size in self._all_parts(
+            files, len(named) > 1, progress or (lambda share: None)
+        ):
+            batch.append(part)
+            size += max(file_size, _LEAST_BYTES)
+            if size >= BATCH_BYTES:
+                yield Records(batch)
+                batch, size = [], 0
+        if batch:
+            yield Records(batch)
+
+    def _all_parts(
+        self, files: list[InputFile], several_named: bool, progress: Callable[[float | None], None]
+    ) -> Iterator[tuple[Part, int]]:
+        """Each part, with the size of its file so far as that is known."""
+        sizes = [file.size for file in files]
+        total, done, unreadable = sum(sizes), 0, 0
+        several = len(files) > 1
+        # Where loose documents lack labels they all do, and one message is enough.
+        strict = not several or (
+            self.labelled and all(is_document_name(f.name) and not f.subfolder for f in files)
+        )
+        for file, size in zip(files, sizes, strict=True):
+            label = self._folder_label(file, several, several_named) if self.labelled else ""
+            try:
+                with _opened(file) as stream:
+                    source = Source(stream, file.name, self.encoding, self.max_unpacked)
+                    for part in self._parts(source, in_class_folder=bool(file.subfolder)):
+                        progress((done + source.bytes_read) / total if total else None)
+                        part = self._labelled(part, label)
+                        yield (
+                            replace(part, file=file.path, one_of_several=several),
+                            max(size, source.bytes_unpacked),
+                        )
+            except (InputError, OSError) as error:
+                if isinstance(error, OSError):
+                    error = InputError(f"cannot read {file.name}: {error.strerror or error}")
+                if strict or not (file.folder or is_document_name(file.name)):
+                    raise error from None
+                warnings.warn(f"skipped {error}", UnreadableFileWarning, stacklevel=3)
+                unreadable += 1
+            done += size
+        if files and unreadable == len(files):
+            raise InputError(f"none of the {unreadable} files could be read")
+
+    def _folder_label(self, file: InputFile, several: bool, several_named: bool) -> str:
+        """The class that a file's place gives it: a subfolder, a named folder, or its own name."""
+        if file.subfolder or not several:
+            return file.subfolder
+        if self.lines and not (file.folder and several_named):
+            return readable_name(file.path.name.partition(".")[0])
+        if file.folder and not several_named:
+            return ""
+        return (
+            readable_name(file.path.absolute().parent.name) if is_document_name(file.name) else ""
+        )
+
+    def _labelled(self, part: Part, label: str) -> Part:
+        if not self.labelled or part.roles.label:
+            return part
+        if label:
+            return replace(part, folder_labels=[label] * len(part))
+        if part.numbers is None or list(part.columns) == ["text"]:
+            raise InputError(
+                f"{part.source}: it has no labels; use a table with a label column, lines of "
+                "text<TAB>label, or a folder for each class"
+            )
+        problem = "cannot tell which column holds the labels; name it with --label-column"
+        raise column_error(part.source, problem, list(part.columns))
+
+    def _parts(self, source: Source, *, in_class_folder: bool) -> Iterator[Part]:
+        bare_tables = (self.labelled or self.paired) and not in_class_folder
+        try:
+            format_ = self.format or find_format(
+                source, self, lines=self.lines, bare_tables=bare_tables
+            )
+            if format_ in DOCUMENT_FORMATS or format_ == "fasttext":
+                yield from self._document_parts(source, format_)
+            else:
+                for name, tables in self._tables(source, format_):
+                    yield from self._table_parts(name, tables)
+        except UnicodeError as error:
+            raise source.undecodable() from error
+
+    def _document_parts(self, source: Source, format_: str) -> Iterator[Part]:
+        name = source.name
+        if self.paired:
+            raise source.error("pairs need a table with two columns of text")
+        if not self.lines and format_ != "fasttext":
+            yield Part(
+                name, {"id": [name], "text": [_text(source, format_)]}, Roles(("text",), "id")
+            )
+            return
+        plain = format_ in ("text", "fasttext")
+        blocks = map(bytes.decode, source.blocks()) if plain else [_text(source, format_)]
+        for lines, numbers in numbered_lines(blocks):
+            if format_ == "fasttext":
+                table = fasttext_table(lines, numbers, source, labelled=self.labelled)
+                yield Part(name, table, Roles(("text",), label="label"), numbers)
+            else:
+                yield Part(name, {"text": lines}, Roles(("text",)), numbers)
+
+    def _tables(self, source: Source, format_: str) -> Iterable[tuple[str, Tables]]:
+        """Each format's library is loaded only when a file needs it."""
+        tables: Tables
+        if format_ == "xlsx":
+            from wenheng.files.read.sheets import read_workbook
+
+            return read_workbook(source, self.sheet, self, self.header)
+        if format_ == "parquet":
+            from wenheng.files.read.parquet import read_parquet
+
+            tables = read_parquet(source)
+        elif format_ in ("json", "jsonl"):
+            from wenheng.files.read.json_tables import read_json
+
+            tables = read_json(source, self)
+        elif format_ == "html table":
+            rows = documents.html_rows(source)
+            header = find_header(rows, self, self.header)
+            tables = [table_of_rows(rows[header.start :], header, "")]
+        else:
+            tables = read_delimited(source, "," if format_ == "csv" else "\t", self, self.header)
+        return [(source.name, tables)]
+
+    def _table_parts(self, name: str, tables: Tables) -> Iterator[Part]:
+        roles, done = None, 0
+        seen: dict[str, Column] = {}
+        for table, following in pairwise(chain(filter(None, tables), [{}])):
+            # In JSON, the first record with a body or an id may come late.
+            if not roles or any(self.knows(column) for column in table if column not in seen):
+                roles = self.roles(seen | table, name)
+            seen |= {column: [] for column in table}
+            if not following:
+                table = without_totals(table, roles.text)
+            if (rows := row_count(table)) or not done:
+                yield Part(name, table, roles, range(done + 1, done + rows + 1))
+                done += rows
+
+
+def _opened(file: InputFile) -> BinaryIO | nullcontext[BinaryIO]:
+    return nullcontext(sys.stdin.buffer) if file.path == STDIN else file.path.open("rb")
+
+
+def _text(source: Source, format_: str) -> str:
+    if format_ == "docx":
+        return documents.word_text(source)
+    if format_ == "pdf":
+        return documents.pdf_text(source)
+    if format_ == "html":
+        return documents.html_text(source.text())
+    return documents.markdown_text(source.text()) if format_ == "markdown" else source.text()

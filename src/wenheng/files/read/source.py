@@ -1,0 +1,196 @@
+"""`Source`: one input's bytes, unpacked, and as UTF-8 lines where it is text."""
+
+import codecs
+import gzip
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import chain, islice
+from typing import BinaryIO
+
+from wenheng.core.decoding import codec_name, detect_encoding
+from wenheng.core.errors import InputError, WenhengError
+from wenheng.files import limits
+
+# Text up to this size is one block, which is read without loading Arrow.
+FIRST_BLOCK_BYTES = 1 << 17
+BLOCK_BYTES = 1 << 20
+_SAMPLE_BLOCKS = 4
+_HEAD_BYTES = 1 << 22
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
+
+
+class Source:
+    """An open input. Its bytes can be taken once: as `blocks`, `text` or `whole`."""
+
+    def __init__(
+        self, stream: BinaryIO, name: str, encoding: str | None, max_unpacked: int | None
+    ) -> None:
+        self.name = name
+        self.whole_limit = max_unpacked or limits.WHOLE_FILE_BYTES
+        self.document_limit = min(self.whole_limit, limits.DOCUMENT_BYTES)
+        self._max_unpacked = max_unpacked
+        self.encoding = encoding and codec_name(encoding)
+        self.bytes_read = 0
+        self.bytes_unpacked = 0
+        self._stream = stream
+        self._first = self.read(FIRST_BLOCK_BYTES)
+        self._packed = self._first.startswith(b"\x1f\x8b")
+        chunks = self._unpacked() if self._packed else self._raw()
+        self.start = next(chunks, b"")
+        self._chunks = chain([self.start], chunks)
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._stream.read(size)
+        self.bytes_read += len(data)
+        self.bytes_unpacked = max(self.bytes_unpacked, self.bytes_read)
+        return data
+
+    def note_unpacked(self, size: int) -> None:
+        """Tell how much a format that streams has unpacked so far."""
+        self.bytes_unpacked = max(self.bytes_unpacked, size)
+        limits.check_size(self.name, "the unpacked size", size, self._max_unpacked or size)
+
+    @property
+    def head(self) -> str:
+        """The first lines, for telling what kind of text this is."""
+        return self._lines[0][:_HEAD_BYTES].decode(errors="ignore")
+
+    def blocks(self) -> Iterator[bytes]:
+        """Whole lines in UTF-8, each ending in a plain line feed but perhaps the last.
+
+        UTF-8 passes through unchecked, since whatever parses it checks it.
+        """
+        first, rest = self._lines
+        return chain([first], rest)
+
+    def utf8(self, what: str, limit: int) -> bytes:
+        return self._join(self.blocks(), what, limit)
+
+    def text(self) -> str:
+        return self.utf8("one document (see --lines)", self.document_limit).decode()
+
+    def whole(self) -> BinaryIO:
+        """For formats that are not read from front to back."""
+        if self._packed or not self._stream.seekable():
+            return io.BytesIO(self._join(self._chunks, "the file", self.whole_limit))
+        self._stream.seek(-self.bytes_read, io.SEEK_CUR)
+        return self._stream
+
+    @cached_property
+    def archive(self) -> zipfile.ZipFile:
+        """A zip container, such as a Word file or a workbook."""
+        with self.parsing("zip or Office"):
+            archive = zipfile.ZipFile(self.whole())
+        size = sum(member.file_size for member in archive.infolist())
+        limits.check_size(self.name, "the unpacked size", size, self.whole_limit)
+        self.bytes_unpacked = size
+        return archive
+
+    @contextmanager
+    def parsing(self, kind: str) -> Iterator[None]:
+        """Other people's parsers raise all kinds of errors for a damaged file, and Rust's panic."""
+        try:
+            yield
+        except (WenhengError, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit):
+            raise
+        except BaseException as error:
+            if "password" in f"{type(error).__name__} {error}".lower():
+                raise self.error("it needs a password; save a copy without one") from error
+            raise self.error(f"it is damaged, or not the {kind} file it seems") from error
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"{self.name}: {problem}")
+
+    def undecodable(self) -> InputError:
+        encoding = self.encoding or "utf-8"
+        return self.error(f"it cannot be read as {encoding}; name its encoding with --encoding")
+
+    def _join(self, chunks: Iterator[bytes], what: str, limit: int) -> bytes:
+        parts, size = [], 0
+        for chunk in chunks:
+            size += len(chunk)
+            limits.check_size(self.name, what, size, limit)
+            parts.append(chunk)
+        return b"".join(parts)
+
+    def _raw(self) -> Iterator[bytes]:
+        return chain([self._first], iter(lambda: self.read(BLOCK_BYTES), b""))
+
+    def _unpacked(self) -> Iterator[bytes]:
+        size = 0
+        with self.parsing("gzip"), gzip.GzipFile(fileobj=_Rejoined(self._first, self)) as unpacked:
+            while chunk := unpacked.read(BLOCK_BYTES if size else FIRST_BLOCK_BYTES):
+                size += len(chunk)
+                self.note_unpacked(size)
+                if size > max(limits.DOCUMENT_BYTES, limits.GZIP_RATIO * self.bytes_read):
+                    raise self.error(
+                        f"it unpacks to over {limits.GZIP_RATIO} times its size, which is the "
+                        "limit; unpack it first"
+                    )
+                yield chunk
+
+    @cached_property
+    def _lines(self) -> tuple[bytes, Iterator[bytes]]:
+        blocks = self._whole_lines()
+        first = next(blocks, b"")
+        if first.count(b"\n") < 2:  # One line cannot show that a file has a record on each.
+            first += next(blocks, b"")
+        if first.count(0) > 2 + len(first) // 200:
+            raise self.error("it is not text (for UTF-16 with no BOM, pass --encoding utf-16-le)")
+        while first.startswith(codecs.BOM_UTF8):
+            first = first.removeprefix(codecs.BOM_UTF8)
+        return first, blocks
+
+    def _whole_lines(self) -> Iterator[bytes]:
+        pending: list[bytes] = []
+        after_return = False
+        for chunk in filter(None, self._recoded()):
+            chunk, after_return = chunk[after_return and chunk[0] == 10 :], chunk.endswith(b"\r")
+            if b"\r" in chunk:
+                # Deleting one byte is several times quicker than replacing two.
+                chunk = _LONE_RETURN.sub(b"\n", chunk).replace(b"\r", b"")
+            # A short chunk may be the last, and a small file should stay one block.
+            end = chunk.rfind(b"\n") + 1
+            if end and sum(map(len, pending)) + len(chunk) >= FIRST_BLOCK_BYTES:
+                yield b"".join([*pending, memoryview(chunk)[:end]])
+                pending, chunk = [], chunk[end:]
+            pending.append(chunk)
+            limits.check_size(self.name, "one line", sum(map(len, pending)), limits.DOCUMENT_BYTES)
+        if last := b"".join(pending):
+            yield last
+
+    def _recoded(self) -> Iterator[bytes]:
+        chunks: Iterator[bytes] = self._chunks
+        while not self.encoding:
+            if (chunk := next(chunks, None)) is None:
+                return
+            if chunk.isascii():
+                yield chunk
+                continue
+            sample = [chunk, *islice(chunks, _SAMPLE_BLOCKS - 1)]
+            self.encoding = codec_name(detect_encoding(b"".join(sample)))
+            chunks = chain(sample, chunks)
+        if self.encoding.startswith("utf-8"):
+            yield from chunks
+            return
+        try:
+            yield from map(str.encode, codecs.iterdecode(chunks, self.encoding))
+        except UnicodeError as error:
+            raise self.undecodable() from error
+
+
+class _Rejoined(io.BytesIO):
+    """The bytes that were read to tell a source's format, then the rest of it."""
+
+    def __init__(self, first: bytes, source: Source) -> None:
+        super().__init__(first)
+        self._source = source
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        wanted = BLOCK_BYTES if size is None or size < 0 else size
+        data = super().read(wanted)
+        return data + self._source.read(wanted - len(data))

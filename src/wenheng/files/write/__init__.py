@@ -1,0 +1,1 @@
+"""Result tables become files, or rows on the screen."""

@@ -1,0 +1,49 @@
+"""An output never replaces an input."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from wenheng.core.errors import InputError
+from wenheng.files.read.finding import STDIN, find_files
+
+
+def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+    """Refuse, before any work is done, outputs that would cost an input or cannot be written."""
+    seen = set()
+    for output in outputs:
+        target = output.resolve()
+        if target in seen:
+            raise InputError(f"{output} is named for two outputs; give each a file of its own")
+        seen.add(target)
+        if not target.parent.is_dir():
+            raise InputError(f"cannot write {output}: there is no folder {output.parent}")
+        if target.is_dir():
+            raise InputError(f"cannot write {output}: it is a folder; name a file")
+        # The reader passes over some of a folder's files, such as an index's, that matter too.
+        inside = any(path.resolve() in target.parents for path in inputs)
+        check_not_among(output, [target] if inside else (f for p in inputs for f in _files(p)))
+
+
+def check_not_among(output: Path, files: Iterable[Path]) -> None:
+    """Files are compared as the system knows them, which sees through links and letter case."""
+    if output.is_file():
+        target = output.stat()
+        if any(_is(file, target) for file in files):
+            raise InputError(f"{output} is one of the inputs; write the results somewhere else")
+
+
+def _files(path: Path) -> list[Path]:
+    with suppress(InputError):  # A missing input is for the command to name.
+        return [found.path for found in find_files([path])]
+    return []
+
+
+def _is(file: Path, target: os.stat_result) -> bool:
+    with suppress(OSError, AttributeError):
+        return os.path.samestat(
+            os.fstat(sys.stdin.fileno()) if file == STDIN else file.stat(), target
+        )
+    return False

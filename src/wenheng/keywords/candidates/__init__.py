@@ -1,0 +1,1 @@
+"""Which words and phrases of a text could be keywords."""

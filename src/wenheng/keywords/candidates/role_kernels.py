@@ -1,0 +1,88 @@
+"""Giving each piece its role."""
+
+import numpy as np
+
+from wenheng.core.arrays import Array
+from wenheng.core.jit import int64, kernel, step
+from wenheng.keywords.candidates.roles import (
+    AMOUNT,
+    CHARACTER,
+    GAP,
+    IDIOM,
+    NEW_WORD,
+    NOUN,
+    PARTICLE,
+    USER_TERM,
+    WALL,
+)
+from wenheng.text.pieces import HAN_WORD, LETTER_WORD, NUMBER, SPACE_PIECE, USER_WORD
+
+# The bits of `character_flags`; see `text.language`.
+NUMERAL_FLAG = 1
+UNIT_FLAG = 2
+GRAMMAR_FLAG = 4
+CURRENCY_FLAG = 8
+
+
+@step
+def flagged(folded: Array, start: int, end: int, character_flags: Array, mask: int) -> int:
+    """How many of these characters have a flag in `mask`."""
+    count = 0
+    for position in range(start, end):
+        count += character_flags[min(folded[position], len(character_flags) - 1)] & mask != 0
+    return count
+
+
+@step
+def han_role(folded: Array, start: int, end: int, flags: Array, role: int, after: int) -> int:
+    """A Han word's role where it stands, given its own and that of the piece before it."""
+    if after == AMOUNT and role >= NOUN:  # 两点半, 20万欧元, 2日电, 3成
+        if role == PARTICLE or flagged(folded, end - 1, end, flags, CURRENCY_FLAG):
+            return AMOUNT
+        if role in (NEW_WORD, CHARACTER) and flagged(folded, start, start + 1, flags, UNIT_FLAG):
+            return AMOUNT
+    if flagged(folded, start, start + 1, flags, NUMERAL_FLAG):
+        is_amount = flagged(folded, start, end, flags, NUMERAL_FLAG | UNIT_FLAG) == end - start
+        return AMOUNT if is_amount else role
+    if role == NEW_WORD and flagged(folded, start, end, flags, GRAMMAR_FLAG):
+        return AMOUNT if flagged(folded, start, end, flags, NUMERAL_FLAG) > 1 else IDIOM  # 于二〇
+    return role
+
+
+@kernel
+def assign_roles(
+    folded: Array,
+    piece_offsets: Array,
+    bounds: Array,
+    ids: Array,
+    kinds: Array,
+    listed: Array,
+    unlisted: Array,
+    spelled: Array,
+    character_flags: Array,
+) -> Array:
+    """Each piece's role, from those of the lexicon's words and of the chunk's extras.
+
+    `spelled` has a role for each word in letters and user word, in turn.
+    """
+    roles = np.empty(len(ids), np.uint8)
+    taken = text = 0
+    for piece in range(len(ids)):
+        while piece_offsets[text + 1] <= piece:
+            text += 1
+        previous = int64(roles[piece - 1] if piece > piece_offsets[text] else WALL)
+        kind, word = kinds[piece], ids[piece]
+        role = int64(WALL)
+        if word >= 0:
+            role = int64(listed[word] if word < len(listed) else unlisted[word - len(listed)])
+        if kind == HAN_WORD:
+            start, end = int64(bounds[piece]), int64(bounds[piece + 1])
+            role = han_role(folded, start, end, character_flags, role, previous)
+        elif kind in (LETTER_WORD, USER_WORD):
+            role = spelled[taken] if role == NEW_WORD else role
+            role = USER_TERM if kind == USER_WORD and role >= NOUN else role
+            taken += 1
+        else:
+            role = AMOUNT if kind == NUMBER else GAP if kind == SPACE_PIECE else WALL
+        roles[piece] = role
+    return roles

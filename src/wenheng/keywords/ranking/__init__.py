@@ -1,0 +1,1 @@
+"""Scoring the candidates, and choosing those that differ from one another."""

@@ -1,0 +1,65 @@
+"""`Ranker`: the fitted part of a keyword's score, from `scripts/fit_keyword_ranker.py`."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from wenheng.core import model_file
+from wenheng.core.arrays import Array
+from wenheng.keywords.candidates.shortlist import Shortlist
+from wenheng.keywords.ranking import ranker_kernels as kernels
+from wenheng.text.lexicon import lexicon
+from wenheng.text.strings import Strings
+
+FILE_KIND = "keyword ranker"
+SHIPPED_FILE = Path(__file__).with_name("ranker.model")
+
+
+class WordTable:
+    """What paper titles show of each word: row i + 1 of `statistics` is that of `words[i]`."""
+
+    def __init__(self, words: Strings, statistics: Array) -> None:
+        self.words = words
+        self.statistics = statistics.astype(np.float32)
+        ids = lexicon().find(words)
+        self._rows = np.zeros(lexicon().size, np.int32)
+        self._rows[ids[ids >= 0]] = 1 + np.flatnonzero(ids >= 0)
+
+    def describe(self, shortlist: Shortlist) -> tuple[Array, Array, Array]:
+        """The candidates' features, labels and trust; see `ranker_kernels`."""
+        return kernels.describe(
+            shortlist.tokens.folded,
+            shortlist.tokens.text_offsets,
+            shortlist.units.offsets,
+            shortlist.units.records,
+            shortlist.offsets,
+            shortlist.candidates,
+            shortlist.place_offsets,
+            shortlist.places,
+            self._rows,
+            self.statistics,
+        )
+
+
+class Ranker:
+    """A network of one hidden layer, with a weight for the words and characters at either end."""
+
+    def __init__(self, arrays: dict[str, Array]) -> None:
+        self._words = WordTable(Strings.unpack(arrays, "words"), arrays["word_statistics"])
+        by_character = np.zeros((kernels.CHARACTER_LABELS, kernels.CHARACTER_ROWS), np.float32)
+        by_character[:, arrays["characters"]] = arrays["character_weights"]
+        names = ("limits", "hidden_weights", "role_weights", "output_weights", "word_weights")
+        self._weights = (*(arrays[name].astype(np.float32) for name in names), by_character)
+
+    def scores(self, shortlist: Shortlist) -> Array:
+        """The float64 score of each candidate."""
+        evidence = self._words.describe(shortlist)
+        return kernels.blend_scores(shortlist.candidates, *evidence, *self._weights)
+
+
+@cache
+def shipped_ranker() -> Ranker:
+    return Ranker(model_file.load(SHIPPED_FILE, FILE_KIND).arrays)

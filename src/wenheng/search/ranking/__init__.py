@@ -1,0 +1,1 @@
+"""Terms, posting lists, and the exact top k by BM25."""

@@ -1,0 +1,337 @@
+"""The exact top k of each query, a list at a time with MaxScore pruning.
+
+Scores are summed as integers, in a unit that depends on the query alone. So a sum is the same in
+any order and however the documents are spread over segments, and every bound holds exactly.
+"""
+
+import math
+
+import numpy as np
+from numpy import uintp
+
+from wenheng.core.arrays import Array
+from wenheng.core.jit import int64, kernel, pick, step
+from wenheng.core.simd import prefetch
+from wenheng.search.ranking.posting_kernels import (
+    COUNT_BITS,
+    END,
+    K1,
+    PEAK,
+    PEAK_SCALE,
+    START,
+    sizes_to_starts,
+    tf_of,
+)
+
+# The most that a query can score, in its units. It leaves an int32 room for rounding up.
+FULL_SCORE = 1 << 30
+# A ranked row is one int64, a score above a row; a place is a segment's number above a row.
+ROW_BITS = 32
+ROW_MASK = (1 << ROW_BITS) - 1
+# Scores are counted in bins, to find a threshold with no sorting.
+BIN_BITS = 21
+BINS = 2 * FULL_SCORE >> BIN_BITS
+# Looking one row up in a list costs as much as reading this many postings.
+PROBE_COST = 24
+COST_CLASSES = 32
+MET_AT_A_TIME = 256
+# Postings in a cache line, and how many of each list are fetched ahead.
+LINE = 16
+AHEAD = 128
+
+
+@step
+def units_of(posting: int, weight: float, lengths: Array, inverse_mean: float) -> int:
+    """Rounded up, so that only a removed row gets nothing."""
+    return math.ceil(weight * tf_of(posting, lengths, inverse_mean))
+
+
+@step
+def id_follows(
+    codes: Array, start: int, end: int, other_codes: Array, other_start: int, other_end: int
+) -> bool:
+    """The order of equal scores: shorter ids first, so that 2 precedes 10, then by code point."""
+    if end - start != other_end - other_start:
+        return end - start > other_end - other_start
+    while start < end - 1 and codes[start] == other_codes[other_start]:
+        start += 1
+        other_start += 1
+    return bool(codes[start] > other_codes[other_start])
+
+
+@step
+def is_worse(one: int, other: int, codes: Array, offsets: Array) -> bool:
+    if one >> ROW_BITS == other >> ROW_BITS:
+        row, rival = one & ROW_MASK, other & ROW_MASK
+        return id_follows(
+            codes, offsets[row], offsets[row + 1], codes, offsets[rival], offsets[rival + 1]
+        )
+    return one < other
+
+
+@step
+def sink(heap: Array, size: int, place: int, item: int, codes: Array, offsets: Array) -> None:
+    """Put `item` at or below `place` in a heap whose root is its worst."""
+    while 2 * place + 1 < size:
+        child = 2 * place + 1
+        if child + 1 < size:
+            child += is_worse(heap[uintp(child + 1)], heap[uintp(child)], codes, offsets)
+        if not is_worse(heap[uintp(child)], item, codes, offsets):
+            break
+        heap[uintp(place)] = heap[uintp(child)]
+        place = child
+    heap[uintp(place)] = item
+
+
+@step
+def sort_best(
+    sums: Array, rows: Array, count: int, heap: Array, codes: Array, offsets: Array
+) -> int:
+    """Fill `heap` with the best of `count` rows, best first, and clear their sums."""
+    size = min(count, len(heap))
+    for index in range(count):
+        row = int64(rows[index])
+        item = int64(sums[row]) << ROW_BITS | row
+        sums[row] = 0
+        if index < size or is_worse(heap[0], item, codes, offsets):
+            sink(heap, size, max(size - 1 - index, 0), item, codes, offsets)
+    for place in range(size - 1, 0, -1):
+        item, heap[place] = heap[place], heap[0]
+        sink(heap, place, int64(0), item, codes, offsets)
+    return size
+
+
+@step
+def drop_below(sums: Array, rows: Array, count: int, least: int) -> int:
+    """Keep those of `count` rows that have `least`, and clear the sums of the others."""
+    kept = 0
+    for index in range(count):
+        row = rows[uintp(index)]
+        total = sums[uintp(row)]
+        rows[uintp(kept)], sums[uintp(row)] = row, pick(total >= least, total, 0)
+        kept += total >= least
+    return kept
+
+
+@step
+def credit(sums: Array, row: int, units: int, threshold: int, bins: Array) -> int:
+    """Add to a row's sum. `bins` count the leaders, which have `threshold`: 1 if this is new."""
+    old = int64(sums[uintp(row)])
+    sums[uintp(row)] = old + units
+    if old + units < threshold:
+        return 0
+    bins[uintp((old + units) >> BIN_BITS)] += 1
+    bins[uintp(old >> BIN_BITS)] -= old >= threshold
+    return int(old < threshold)
+
+
+@step
+def raise_threshold(bins: Array, threshold: int, leaders: int, top: int) -> tuple[int, int]:
+    """The highest threshold between two bins that leaves `top` leaders, and their number."""
+    lowest = threshold >> BIN_BITS
+    while leaders - bins[uintp(lowest)] >= top:
+        leaders -= bins[uintp(lowest)]
+        lowest += 1
+    return max(threshold, lowest << BIN_BITS), leaders
+
+
+@step
+def probe(postings: Array, start: int, end: int, row: int) -> int:
+    """The row's posting if the list has one, and otherwise another row's."""
+    span, beyond = end - start, (row + 1) << COUNT_BITS
+    while span > 1:
+        half = span >> 1
+        start = pick(postings[uintp(start + half)] < beyond, start + half, start)
+        span -= half
+    return int64(postings[uintp(start)])
+
+
+@step
+def meet(postings: Array, start: int, end: int, sums: Array, met: Array) -> int:
+    """Of the next `len(met)` postings, put the candidates' into `met`. Returns their number."""
+    count = 0
+    for index in range(start, min(start + len(met), end)):
+        posting = int64(postings[uintp(index)])
+        met[uintp(count)] = posting
+        count += sums[uintp(posting >> COUNT_BITS)] != 0
+    return count
+
+
+@step
+def cost_class(lists: Array, weights: Array, entry: int) -> int:
+    """From 1 up, the logarithm of a list's length for its weight; 0 for a list of no use."""
+    length = lists[entry, END] - lists[entry, START]
+    if length == 0 or weights[entry] == 0:
+        return 0
+    return min(math.frexp(1 + 8 * length / weights[entry])[1], COST_CLASSES - 1)
+
+
+@step
+def order_by_cost(
+    lists: Array, weights: Array, first: int, last: int, classes: Array, order: Array
+) -> int:
+    """Put the entries with a list into `order`, roughly cheapest first. Returns their number."""
+    for cost in range(COST_CLASSES):
+        classes[cost] = 0
+    for entry in range(first, last):
+        classes[cost_class(lists, weights, entry)] += 1
+    classes[0] = 0
+    count = sizes_to_starts(classes)
+    for entry in range(first, last):
+        cost = cost_class(lists, weights, entry)
+        if cost:
+            order[classes[cost]] = entry
+            classes[cost] += 1
+    return count
+
+
+@kernel
+def rank_segment(
+    query_offsets: Array,
+    weights: Array,
+    lists: Array,
+    floors: Array,
+    top: int,
+    postings: Array,
+    lengths: Array,
+    inverse_mean: float,
+    peak_factor: float,
+    id_codes: Array,
+    id_offsets: Array,
+    sums: Array,
+    candidates: Array,
+) -> tuple[Array, Array, Array]:
+    """Each query's `top` rows among those that score its floor: offsets, rows and scores.
+
+    Short, heavy lists are read first. `threshold` is a score that `top` rows already have, and
+    `remaining` the most that the unread lists could add to a row. Once that is the smaller, no new
+    row can win: the long lists then only add to candidates, and those out of reach are dropped.
+
+    `sums` and `candidates` are scratch space by row. `sums` is all zeros between queries.
+    """
+    offsets = np.zeros(len(query_offsets), np.int64)
+    heap = np.empty(min(top, len(lengths)), np.int64)
+    rows = np.empty(len(floors) * len(heap), np.int64)
+    scores = np.empty(len(rows), np.float64)
+    order = np.empty(len(weights), np.int64)
+    bounds = np.empty(len(weights), np.int64)
+    bins = np.empty(BINS, np.int32)
+    classes = np.empty(COST_CLASSES, np.int64)
+    met = np.empty(MET_AT_A_TIME, np.int64)
+    for query in range(len(floors)):
+        first, last = query_offsets[query], query_offsets[query + 1]
+        most = 0.0
+        for entry in range(first, last):
+            most += weights[entry] * (K1 + 1)
+        # A power of two, so that scores turn into units and back exactly.
+        scale = math.ldexp(float(FULL_SCORE), -math.frexp(most)[1])
+        list_count = order_by_cost(lists, weights, first, last, classes, order)
+        remaining = 0
+        for turn in range(list_count):
+            entry = order[turn]
+            peak = lists[entry, PEAK] * peak_factor / PEAK_SCALE
+            bounds[turn] = math.ceil(weights[entry] * scale * peak)
+            remaining += bounds[turn]
+            start = lists[entry, START]
+            for index in range(start, min(start + AHEAD, lists[entry, END]), LINE):
+                prefetch(postings, index)
+
+        threshold = max(int(floors[query] * scale), 1)
+        count = leaders = int64(0)
+        for bin in range(BINS):
+            bins[bin] = 0
+        for turn in range(list_count):
+            entry = order[turn]
+            start, end, weight = lists[entry, START], lists[entry, END], weights[entry] * scale
+            if remaining >= threshold:
+                for index in range(start, end):
+                    posting = int64(postings[uintp(index)])
+                    row = posting >> COUNT_BITS
+                    units = units_of(posting, weight, lengths, inverse_mean)
+                    if units:
+                        candidates[uintp(count)] = row
+                        count += sums[uintp(row)] == 0
+                        leaders += credit(sums, row, units, threshold, bins)
+            else:
+                if 2 * (end - start) > count:
+                    count = drop_below(sums, candidates, count, threshold - remaining)
+                probing = count * PROBE_COST < end - start
+                for index in range(count if probing else 0):
+                    row = int64(candidates[uintp(index)])
+                    posting = probe(postings, start, end, row)
+                    if posting >> COUNT_BITS == row:
+                        units = units_of(posting, weight, lengths, inverse_mean)
+                        leaders += credit(sums, row, units, threshold, bins)
+                for block in range(start, start if probing else end, len(met)):
+                    for index in range(meet(postings, block, end, sums, met)):
+                        posting = met[uintp(index)]
+                        units = units_of(posting, weight, lengths, inverse_mean)
+                        leaders += credit(sums, posting >> COUNT_BITS, units, threshold, bins)
+            remaining -= bounds[turn]
+            threshold, leaders = raise_threshold(bins, threshold, leaders, top)
+
+        count = drop_below(sums, candidates, count, threshold)
+        size = sort_best(sums, candidates, count, heap, id_codes, id_offsets)
+        offsets[query + 1] = offsets[query] + size
+        for place in range(size):
+            rows[offsets[query] + place] = heap[place] & ROW_MASK
+            scores[offsets[query] + place] = (heap[place] >> ROW_BITS) / scale
+    return offsets, rows, scores
+
+
+@kernel
+def merge_rankings(
+    old_offsets: Array,
+    old_places: Array,
+    old_scores: Array,
+    old_codes: Array,
+    old_starts: Array,
+    new_offsets: Array,
+    new_rows: Array,
+    new_scores: Array,
+    segment: int,
+    id_codes: Array,
+    id_offsets: Array,
+    top: int,
+    floors: Array,
+) -> tuple[Array, Array, Array, Array, Array]:
+    """Merge a segment's rows into the arrays of a `Ranking`, and raise the queries' `floors`."""
+    new_count = new_offsets[len(floors)]
+    room = len(old_codes)
+    for new in range(new_count):
+        room += id_offsets[new_rows[new] + 1] - id_offsets[new_rows[new]] + 1
+    offsets = np.zeros(len(new_offsets), np.int64)
+    places = np.empty(len(old_places) + new_count, np.int64)
+    scores = np.empty(len(places), np.float64)
+    codes = np.zeros(room, np.uint32)
+    starts = np.zeros(len(places) + 1, np.int64)
+    count = 0
+    for query in range(len(floors)):
+        old, old_end = old_offsets[query], old_offsets[query + 1]
+        new, new_end = new_offsets[query], new_offsets[query + 1]
+        for _ in range(min(top, old_end - old + new_end - new)):
+            old_start = old_stop = new_start = new_stop = int64(0)
+            if old < old_end:
+                old_start, old_stop = old_starts[old], old_starts[old + 1] - 1
+            if new < new_end:
+                new_start, new_stop = id_offsets[new_rows[new]], id_offsets[new_rows[new] + 1]
+            if old == old_end or new == new_end:
+                take_old = new == new_end
+            elif old_scores[old] != new_scores[new]:
+                take_old = old_scores[old] > new_scores[new]
+            else:
+                take_old = id_follows(id_codes, new_start, new_stop, old_codes, old_start, old_stop)
+            start, stop = (old_start, old_stop) if take_old else (new_start, new_stop)
+            for index in range(start, stop):
+                code = old_codes[index] if take_old else id_codes[index]
+                codes[starts[count] + index - start] = code
+            starts[count + 1] = starts[count] + stop - start + 1
+            places[count] = old_places[old] if take_old else segment << ROW_BITS | new_rows[new]
+            scores[count] = old_scores[old] if take_old else new_scores[new]
+            old += take_old
+            new += not take_old
+            count += 1
+        offsets[query + 1] = count
+        if count - offsets[query] == top:
+            floors[query] = scores[count - 1]
+    return offsets, places[:count], scores[:count], codes[: starts[count]], starts[: count + 1]

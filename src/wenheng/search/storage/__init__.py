@@ -1,0 +1,1 @@
+"""The index on disk: segments that never change, behind one catalog."""

@@ -1,0 +1,1 @@
+"""Facts about Chinese and English, stated once for every job."""

@@ -1,0 +1,27 @@
+"""Which characters are Chinese, and which texts."""
+
+import re
+from collections.abc import Sequence
+
+HAN_RANGES = ((0x3007, 0x3008), (0x3400, 0x4DC0), (0x4E00, 0xA000), (0x20000, 0x40000))
+HAN_CLASS = "".join(f"{chr(start)}-{chr(end - 1)}" for start, end in HAN_RANGES)
+"""The same, to put between the brackets of a regular expression."""
+
+# From here up, a character is a syllable or more: ideographs, kana and hangul.
+FIRST_WIDE = 0x2E80
+
+_SAMPLE_TEXTS = 500
+_SAMPLE_CHARACTERS = 500
+
+
+def is_chinese(texts: Sequence[str]) -> bool:
+    """Whether a sample of the texts has at least as many Han characters as Latin words."""
+    spread = texts[:: 1 + len(texts) // _SAMPLE_TEXTS]
+    sample = " ".join(text[:_SAMPLE_CHARACTERS] for text in spread)
+    han = sum(map(len, re.findall(f"[{HAN_CLASS}]+", sample)))
+    return han >= len(re.findall("[A-Za-z]+", sample))
+
+
+def word_list(words: str) -> frozenset[str]:
+    """A list as this package writes it, with white space between its words."""
+    return frozenset(words.split())

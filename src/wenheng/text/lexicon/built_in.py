@@ -1,0 +1,86 @@
+"""The built-in Chinese words, mapped from the user's cache."""
+
+import threading
+import unicodedata
+import zlib
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from wenheng.core.arrays import Array
+from wenheng.core.cache import cache_folder
+from wenheng.core.jit import announce_compiling
+from wenheng.text import characters
+from wenheng.text.lexicon.cache import load_or_build
+from wenheng.text.lexicon.trie_kernels import find_words
+from wenheng.text.strings import Strings
+
+# The modules whose code decides what the compiled lexicon holds.
+_RECIPE = ("lexicon/*.py", "language/*.py", "characters.py", "segmenter/han_kernels.py")
+_loading = threading.Lock()
+
+
+class Lexicon:
+    """Folded Han words with ids from 0 to `size`, commonest first. Ids are never stored."""
+
+    def __init__(self, arrays: dict[str, Array]) -> None:
+        self.table = arrays["table"]
+        """uint32 by code point: the character's class above its folded form."""
+        self.alphabet, self.nodes = arrays["alphabet"], arrays["nodes"]
+        self.hmm = arrays["hmm"]
+        self.words = Strings(arrays["word_codes"], arrays["word_offsets"])
+        self.size = len(self.words)
+        self.frequency = arrays["frequency"]
+        """int32 by id: the count in jieba's dictionary, or 0."""
+        self.word_class = arrays["word_class"]
+        """uint8 by id: a position in `WORD_CLASSES`."""
+        self.is_function_word = arrays["is_function_word"]
+        self.idf = arrays["idf"]
+        """float32 by id: the background idf, in natural log."""
+        self.character_idf = arrays["character_idf"]
+        """float32 by the character's code in `alphabet`."""
+        self.mixed_words = Strings.unpack(arrays, "mixed")
+        """Dictionary words with letters in them, such as t恤. They match as user words do."""
+
+    def fold(self, text: str) -> str:
+        """Fold width, case and script, one character to one."""
+        return characters.fold(self.table, text)
+
+    def fold_codes(self, codes: Array) -> Array:
+        """`fold` for uint32 code points."""
+        return characters.fold_codes(self.table, codes)
+
+    def find(self, words: Strings) -> Array:
+        """The int32 id of each folded word; negative where the lexicon lacks it."""
+        return find_words(self.alphabet, self.nodes, words.codes, words.offsets)
+
+
+def lexicon() -> Lexicon:
+    """The process's one lexicon."""
+    with _loading:
+        return _load()
+
+
+@cache
+def _load() -> Lexicon:
+    return Lexicon(load_or_build(cache_folder() / f"lexicon-{_recipe_stamp():08x}.bin", _build))
+
+
+def _build() -> dict[str, Array]:
+    from wenheng.text.lexicon.build import build_arrays
+
+    announce_compiling()
+    return build_arrays()
+
+
+def _recipe_stamp() -> int:
+    """Changes with our code, Unicode's tables, or the installed release of a data package."""
+    parts = [unicodedata.unidata_version.encode()]
+    for pattern in _RECIPE:
+        parts += [path.read_bytes() for path in sorted(Path(__file__).parents[1].glob(pattern))]
+    for package in ("opencc", "stopwordsiso"):
+        # Listing one folder is many times quicker than importlib.metadata's search.
+        if (spec := find_spec(package)) and spec.origin:
+            names = (entry.name.lower() for entry in Path(spec.origin).parents[1].iterdir())
+            parts += sorted(name.encode() for name in names if name.startswith(f"{package}-"))
+    return zlib.crc32(b"\0".join(parts))

@@ -1,0 +1,1 @@
+"""The compiled pass that cuts a chunk of texts into pieces."""

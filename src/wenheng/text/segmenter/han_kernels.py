@@ -1,0 +1,199 @@
+"""Segmenting Han text: the likeliest dictionary route, then an HMM for the gaps that it leaves.
+
+The route is found for a block of text at a time, in passes with no branch that depends on the
+text. Indexing by `uintp` spares the hottest loops Python's check for a negative index.
+"""
+
+from numpy import uintp
+
+from wenheng.core.arrays import Array
+from wenheng.core.jit import int64, pick, step
+from wenheng.text.lexicon.trie_kernels import BASE, COST, NO_ROUTE, WORD, child, code_of
+from wenheng.text.pieces import HAN_WORD
+
+# A cost is -log(probability) in fixed point: equal routes then tie exactly, on any machine.
+COST_SCALE = 1 << 16
+# What a character that is no dictionary word costs: as if seen once in jieba's 60 million words.
+UNSEEN_COST = int(17.9116 * COST_SCALE)
+
+# A block is this long, and then goes on to the end of its last Han run.
+BLOCK = 512
+# Words from this length on are so rare that a branch finds them faster than a pass does.
+LONG = 5
+# Columns of the scratch space, which has a row for each character of the block. Columns 1 to LONG
+# hold the trie node of that many characters from here, or 0.
+ROUTE = 0
+NEXT_CODE = LONG + 1  # The character's code, or 0 if no word may go on into it.
+LIVE_ROW = HMM_PATH = LONG + 2  # The first is done with before the second is needed.
+SCRATCH_COLUMNS = LONG + 3
+# ROUTE packs the cheapest cost to the block's end above the complement of its first word's length,
+# so that the least value is the cheapest route and, as in jieba, the longer word wins a tie.
+LENGTH_BITS = 8
+LENGTH_MASK = (1 << LENGTH_BITS) - 1
+
+# HMM states: a character begins a word, is in its middle, ends it, or is a word alone.
+BEGIN = 0
+MIDDLE = 1
+END = 2
+ALONE = 3
+# Rows of `hmm`: four rows of transitions, the starting probabilities, then emissions by code.
+START_ROW = 4
+EMISSION_ROW = 5
+
+
+@step
+def find_prefixes(
+    folded: Array, marks: Array, start: int, end: int, alphabet: Array, nodes: Array, scratch: Array
+) -> None:
+    """Walk the trie from every character at once, a level at a time, keeping the live rows.
+
+    No walk goes on into a position with a mark.
+    """
+    size = end - start
+    for row in range(size, size + LONG):
+        scratch[row, NEXT_CODE] = scratch[row, ROUTE] = 0
+    live = 0
+    following = int64(0)
+    for row in range(size - 1, -1, -1):
+        first = code_of(alphabet, folded[uintp(start + row)])
+        node = child(nodes, first, following)
+        scratch[uintp(row), 1], scratch[uintp(row), 2] = first, node
+        for depth in range(3, LONG + 1):
+            scratch[uintp(row), depth] = 0
+        scratch[uintp(live), LIVE_ROW] = row
+        live += nodes[uintp(node), BASE] != 0
+        following = pick(marks[uintp(start + row)] == 0, first, 0)
+        scratch[uintp(row), NEXT_CODE] = following
+    for depth in range(3, LONG + 1):
+        still_live = 0
+        for index in range(live):
+            row = scratch[uintp(index), LIVE_ROW]
+            code = scratch[uintp(row + depth - 1), NEXT_CODE]
+            node = child(nodes, scratch[uintp(row), depth - 1], code)
+            scratch[uintp(row), depth] = node
+            scratch[uintp(still_live), LIVE_ROW] = row
+            still_live += nodes[uintp(node), BASE] != 0
+        live = still_live
+
+
+@step
+def least(one: int, other: int) -> int:
+    return pick(one < other, one, other)
+
+
+@step
+def route_through(cost: int, length: int, rest: int) -> int:
+    """The ROUTE value of a word, followed by the route whose ROUTE value is `rest`."""
+    return (rest | LENGTH_MASK) + ((cost << LENGTH_BITS) - length)
+
+
+@step
+def find_route(size: int, nodes: Array, scratch: Array) -> None:
+    """From the right, fill in ROUTE. Column LONG is left with the long word that won, if any."""
+    after_one = after_two = after_three = after_four = int64(0)
+    for row in range(size - 1, -1, -1):
+        here = uintp(row)
+        alone = least(int64(nodes[uintp(scratch[here, 1]), COST]), int64(UNSEEN_COST))
+        best = route_through(nodes[uintp(scratch[here, 4]), COST], 4, after_four)
+        best = least(best, route_through(nodes[uintp(scratch[here, 3]), COST], 3, after_three))
+        best = least(best, route_through(nodes[uintp(scratch[here, 2]), COST], 2, after_two))
+        best = least(best, route_through(alone, 1, after_one))
+        node, length = scratch[uintp(row), LONG], LONG
+        while node != 0:
+            route = route_through(int64(nodes[node, COST]), length, scratch[row + length, ROUTE])
+            if route < best:
+                best, scratch[row, LONG] = route, node
+            node = child(nodes, node, scratch[row + length, NEXT_CODE])
+            length += 1
+        scratch[here, ROUTE] = best
+        after_one, after_two, after_three, after_four = best, after_one, after_two, after_three
+
+
+@step
+def mark_word_ends(first: int, last: int, hmm: Array, scratch: Array) -> None:
+    """Viterbi over rows `first:last`. Leaves HMM_PATH at 1 where a word ends, and 0 elsewhere.
+
+    Each state can follow only two others, so one bit a state records the way back: it is set
+    when the way leads to MIDDLE or ALONE, and clear when it leads to BEGIN or END.
+    """
+    emit = EMISSION_ROW + scratch[first, 1]
+    begin = hmm[START_ROW, BEGIN] + hmm[emit, BEGIN]
+    middle = hmm[START_ROW, MIDDLE] + hmm[emit, MIDDLE]
+    finish = hmm[START_ROW, END] + hmm[emit, END]
+    alone = hmm[START_ROW, ALONE] + hmm[emit, ALONE]
+    for row in range(first + 1, last):
+        emit = EMISSION_ROW + scratch[row, 1]
+        begin_a, begin_b = finish + hmm[END, BEGIN], alone + hmm[ALONE, BEGIN]
+        middle_a, middle_b = begin + hmm[BEGIN, MIDDLE], middle + hmm[MIDDLE, MIDDLE]
+        finish_a, finish_b = begin + hmm[BEGIN, END], middle + hmm[MIDDLE, END]
+        alone_a, alone_b = finish + hmm[END, ALONE], alone + hmm[ALONE, ALONE]
+        scratch[row, HMM_PATH] = (
+            int(begin_b >= begin_a) << BEGIN
+            | int(middle_b >= middle_a) << MIDDLE
+            | int(finish_b >= finish_a) << END
+            | int(alone_b >= alone_a) << ALONE
+        )
+        begin = max(begin_a, begin_b) + hmm[emit, BEGIN]
+        middle = max(middle_a, middle_b) + hmm[emit, MIDDLE]
+        finish = max(finish_a, finish_b) + hmm[emit, END]
+        alone = max(alone_a, alone_b) + hmm[emit, ALONE]
+
+    state = END + int(alone >= finish)
+    for row in range(last - 1, first - 1, -1):
+        way = scratch[row, HMM_PATH] >> state & 1
+        scratch[row, HMM_PATH] = int(state >= END)
+        starts_word = int(state == BEGIN) | int(state == ALONE)
+        state = END * starts_word + way
+
+
+@step
+def node_of_rows(first: int, last: int, nodes: Array, scratch: Array) -> int:
+    """The trie node that rows `first:last` spell, or 0."""
+    node = scratch[first, min(last - first, LONG - 1)]
+    for row in range(first + LONG - 1, last):
+        node = child(nodes, node, scratch[row, 1])
+    return int64(node)
+
+
+@step
+def cut_run(
+    first: int,
+    last: int,
+    block_start: int,
+    nodes: Array,
+    hmm: Array,
+    scratch: Array,
+    bounds: Array,
+    ids: Array,
+    kinds: Array,
+    count: int,
+) -> int:
+    """Append the words of the Han run in rows `first:last` to the pieces; return their new count.
+
+    Where the route leaves two or more single characters in a row, and they do not spell a
+    dictionary word that it rejected, the HMM may join them into words that the dictionary lacks.
+    """
+    row = first
+    singles = 0
+    while True:
+        length = pick(row < last, ~scratch[uintp(row), ROUTE] & LENGTH_MASK, 0)
+        if pick(length == 1, 0, singles) > 1:
+            word_start = row - singles
+            if nodes[node_of_rows(word_start, row, nodes, scratch), COST] == NO_ROUTE:
+                count -= singles
+                mark_word_ends(word_start, row, hmm, scratch)
+                for word_end in range(word_start + 1, row + 1):
+                    if scratch[word_end - 1, HMM_PATH]:
+                        ids[count] = nodes[node_of_rows(word_start, word_end, nodes, scratch), WORD]
+                        count += 1
+                        bounds[count] = block_start + word_end
+                        word_start = word_end
+        if length == 0:
+            return count
+        singles = pick(length == 1, singles + 1, 0)
+        node = scratch[uintp(row), uintp(pick(length < LONG, length, LONG))]
+        ids[uintp(count)] = nodes[uintp(node), WORD]
+        kinds[uintp(count)] = HAN_WORD
+        row += length
+        count += 1
+        bounds[uintp(count)] = block_start + row

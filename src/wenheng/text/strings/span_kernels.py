@@ -1,0 +1,59 @@
+"""Kernels over spans of code points."""
+
+import numpy as np
+
+from wenheng.core.arrays import Array
+from wenheng.core.jit import kernel, step
+
+# 2**64 over the golden ratio, as an int64: multiplying by it spreads any key over the high bits.
+GOLDEN = -0x61C8864680B583EB
+
+
+@step
+def home_slot(key: int, mask: int) -> int:
+    """Where an int64 key starts probing in a hash table of `mask + 1` slots, at most 2**31."""
+    return (((key ^ (key >> 29)) * GOLDEN) >> 33) & mask
+
+
+@step
+def table_size(entries: int) -> int:
+    """The least power of two that leaves a hash table at most half full."""
+    size = 16
+    while size < 2 * entries:
+        size *= 2
+    return size
+
+
+@step
+def hash_span(codes: Array, start: int, end: int) -> int:
+    value = 0
+    for position in range(start, end):
+        value = (value + int(codes[position]) + 1) * GOLDEN
+        value ^= value >> 32
+    return value
+
+
+@step
+def same_span(left: Array, left_start: int, right: Array, right_start: int, length: int) -> bool:
+    matched = 0
+    while matched < length and left[left_start + matched] == right[right_start + matched]:
+        matched += 1
+    return matched == length
+
+
+@kernel
+def copy_spans(codes: Array, starts: Array, ends: Array, gap: int) -> Array:
+    """The spans one after another, each followed by `gap` NULs."""
+    total = 0
+    for span in range(len(starts)):
+        total += ends[span] - starts[span] + gap
+    copied = np.zeros(total, np.uint32)
+    written = 0
+    for span in range(len(starts)):
+        position = starts[span]
+        while position < ends[span]:
+            copied[written] = codes[position]
+            written += 1
+            position += 1
+        written += gap
+    return copied
