@@ -1,11 +1,13 @@
-"""The manual's examples run, its links lead somewhere, and it covers every command."""
+"""The manual's examples print what it shows, its links work, and it covers every command."""
 
 import ast
+import io
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -19,34 +21,61 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 RUNNABLE = [page for page in PAGES if page.name != "spark.md"]
 
 
-def blocks(page):
-    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+def examples(page):
+    """Each example's language and code, and the text block right below it, or None."""
+    pattern = r"^```(python|sh)\n(.*?)^```$(?:\s*^```text\n(.*?)^```)?"
+    found = re.finditer(pattern, page.read_text(encoding="utf-8"), re.M | re.S)
+    return [example.groups() for example in found]
 
 
 def run_python(code, names):
-    """Run a block. An expression with a literal in the comment below it must equal that."""
+    """What a block prints. An expression with a literal in the comment below it must equal that."""
     lines = [*code.splitlines(), ""]
-    for statement in ast.parse(code).body:
-        shown = lines[statement.end_lineno]
-        if isinstance(statement, ast.Expr) and re.fullmatch(r"# (\[.*\]|[\d.]+|'.*')", shown):
-            assert repr(eval(ast.unparse(statement), names)) == shown[2:]
-        else:
-            exec(ast.unparse(statement), names)
+    with redirect_stdout(io.StringIO()) as printed:
+        for statement in ast.parse(code).body:
+            shown = lines[statement.end_lineno]
+            if isinstance(statement, ast.Expr) and re.fullmatch(r"# (\[.*\]|[\d.]+|'.*')", shown):
+                assert repr(eval(ast.unparse(statement), names)) == shown[2:]
+            else:
+                exec(ast.unparse(statement), names)
+    return printed.getvalue()
+
+
+def run_shell(code):
+    """What a block's wenheng commands print. Any other command, such as pip, is skipped."""
+    printed = ""
+    for line in re.findall(r"(?:^|&& )(wenheng .*)", code.replace("\\\n", ""), re.M):
+        command = [sys.executable, "-m", *shlex.split(line, comments=True)]
+        finished = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300)
+        assert finished.returncode == 0, (line, finished.stderr)
+        printed += finished.stdout
+    return printed
+
+
+def is_shown(printed, shown):
+    """A line `...` stands for one or more lines, and trailing spaces do not count."""
+    lines = map(str.rstrip, shown.splitlines())
+    pattern = "".join(
+        r"(?:.*\n)+" if line == "..." else re.escape(line) + r" *\n" for line in lines
+    )
+    return bool(re.fullmatch(pattern, printed))
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
-def test_examples_run(page, tmp_path, monkeypatch):
+def test_examples_print_what_the_manual_shows(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {}
-    for language, code in blocks(page):
-        if language == "python":
-            run_python(code, names)
-        elif language == "sh":
-            for line in re.findall(r"^wenheng .*", code.replace("\\\n", ""), re.M):
-                command = [sys.executable, "-m", *shlex.split(line, comments=True)]
-                finished = subprocess.run(command, capture_output=True, timeout=300)
-                assert finished.returncode == 0, (line, finished.stderr.decode())
+    for language, code, shown in examples(page):
+        printed = run_python(code, names) if language == "python" else run_shell(code)
+        assert shown is None or is_shown(printed, shown), f"{code}prints\n{printed}"
+
+
+def test_shown_output_may_omit_rows_only_where_it_says_so():
+    printed = "a 1.0  \nb\nc\n"
+    assert all(is_shown(printed, shown) for shown in ("a 1.0\nb \nc", "a 1.0\n...", "...\nc"))
+    wrong = ("a 1.0\nb", "b\nc", "a 1.1\n...", "a ..0\n...", "a 1.0\nb\nc\n...", "")
+    assert not any(is_shown(printed, shown) for shown in wrong)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
