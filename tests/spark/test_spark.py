@@ -16,7 +16,7 @@ from pyspark.ml.classification import NaiveBayes
 from pyspark.sql import SparkSession
 from pyspark.sql.types import StringType
 
-from tests.test_docs import ROOT, blocks, run_python
+from tests.test_docs import ROOT, examples, run_python
 from wenheng import (
     Analyzer,
     Classifier,
@@ -28,7 +28,7 @@ from wenheng import (
 )
 from wenheng import spark as on_spark
 from wenheng.core.threads import thread_count
-from wenheng.spark import columns, fitting, tasks
+from wenheng.spark import fitting, tasks
 from wenheng.vectors.keys import KIND_NAMES
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning")
@@ -105,11 +105,16 @@ class TestLocal:
         rows = [(text, float(text in SPORT)) for text in SPORT + HOUSING]
         path = str(tmp_path / "rows")
         spark.createDataFrame(rows, "text string, label double").coalesce(1).write.parquet(path)
-        spark.conf.unset(columns._COLUMNAR_INPUT)
+        settings = spark.conf.getAll
         df = spark.read.parquet(path)
         vectors = on_spark.vectorize(df, on_spark.fit_vectorizer(df, min_df=1))
         predicted = NaiveBayes().fit(vectors).transform(vectors).collect()
         assert [row.prediction for row in predicted] == [label for _, label in rows]
+        assert spark.conf.getAll == settings
+        assert vectors.columns == ["text", "label", "features"]
+        assert vectors.schema["features"].metadata["ml_attr"]["num_attrs"] > 0
+        plan = vectors.where("label = 1")._jdf.queryExecution().executedPlan().toString()
+        assert "PushedFilters: [IsNotNull(label)" in plan
 
     @pytest.mark.parametrize(
         ("kind", "labels"), [(Classifier, ["体育", "房产"]), (WeightSumClassifier, [3, 7])]
@@ -129,7 +134,7 @@ class TestLocal:
         ]
 
     def test_the_manuals_example(self, spark):
-        [code] = [code for kind, code in blocks(ROOT / "docs" / "spark.md") if kind == "python"]
+        [(_, code, _)] = examples(ROOT / "docs" / "spark.md")
         names = {}
         run_python(code.replace("examples/", f"{ROOT.as_posix()}/examples/"), names)
         assert names["labelled"].where("id = 'n3'").first().label == "体育"

@@ -6,17 +6,16 @@ import numpy as np
 import pyarrow as pa
 from pyspark.ml.linalg import VectorUDT
 from pyspark.sql import DataFrame
+from pyspark.sql.functions import array, explode
 from pyspark.sql.pandas.types import from_arrow_type
 
 from wenheng.classify import BaseClassifier
 from wenheng.core.errors import InputError
 from wenheng.keywords import KeywordExtractor
-from wenheng.spark.tasks import check_new_columns, computed
+from wenheng.spark.tasks import check_new_columns, computed, text_column
 from wenheng.vectors.vectorizer import Vectorizer
 
 _KEYWORDS = pa.list_(pa.struct({"text": pa.string(), "score": pa.float64()}))
-# With this on, Spark 4.3 fails on any vector that a Python function adds to a Parquet scan.
-_COLUMNAR_INPUT = "spark.sql.execution.arrow.pythonUDF.columnarInput.enabled"
 
 
 def classify(
@@ -57,11 +56,13 @@ def vectorize(
     if not isinstance(vectorizer, Vectorizer):
         raise InputError(f"expected a fitted Vectorizer, not {vectorizer!r:.40}")
     check_new_columns(df, [output], "output")
-    df.sparkSession.conf.set(_COLUMNAR_INPUT, False)
+    # Spark 4.3 cannot add vectors straight to a columnar scan, such as Parquet's. Exploding an
+    # array of one puts a row-based step between, and keeps the partitions and filter pushdown.
+    rows = df.withColumn(output, explode(array(text_column(df, column))))
     # Spark ML reads the width here, and would otherwise run a job to find it.
     width = {"ml_attr": {"num_attrs": len(vectorizer.idf_)}}
-    vectors = computed(df, column, vectorizer, _vectorize, VectorUDT())
-    return df.select("*", vectors.alias(output, metadata=width))
+    vectors = computed(rows, output, vectorizer, _vectorize, VectorUDT())
+    return rows.withColumn(output, vectors.alias(output, metadata=width))
 
 
 def _classify(classifier: BaseClassifier, texts: pa.Array) -> pa.Array:
