@@ -14,6 +14,7 @@ from pyarrow import parquet
 from wenheng import Analyzer, __version__
 from wenheng.cli import COMMANDS
 from wenheng.core.errors import AnalysisVersionWarning
+from wenheng.files import Reader, UnreadableFileWarning
 
 PROGRAM = [sys.executable, "-m", "wenheng"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -63,7 +64,10 @@ def test_version(wenheng):
         (["segmnt"], 2, "segmnt"),
         (["segment", "--nope"], 2, "--nope"),
         (["segment", "absent.csv"], 1, "absent.csv"),
-        (["segment", "a.csv", "--format", "xml"], 1, "jsonl"),
+        (["segment", "a.csv", "--format", "xml"], 1, ": --format is 'xml'"),
+        (["segment", "a.csv", "--input-format", "xml"], 1, ": --input-format is 'xml'"),
+        (["segment", "a.csv", "-o", "a.xml"], 1, "or pass --format\n"),
+        (["train", "a.csv", "-o", "a.model"], 1, "choose with --label-column\n"),
         (["segment", "a.csv", "--encoding", "gkb"], 1, "gkb"),
         (["segment", "a.csv", "--text-column", "正文"], 1, "id, text"),
         (["segment", "a.csv", "--dictionary", "absent.txt"], 1, "absent.txt"),
@@ -82,6 +86,20 @@ def test_an_unreadable_file_shows_in_the_exit_status(wenheng, table):
     _, stdout, stderr = wenheng("segment", ".", status=3)
     assert stdout == "猫 吃 鱼\n"
     assert stderr.startswith("wenheng: warning: skipped old.doc: ") and stderr.count("\n") == 1
+
+
+def test_a_skipped_file_is_explained_in_options_on_screen_and_in_a_report(wenheng, table):
+    Path("essays").mkdir()
+    Path("essays/a.txt").write_text("猫吃鱼", "utf-8")
+    Path("essays/b.txt").write_text("猫吃鱼", "utf-8")
+    Path("essays/c.csv").write_text("text,content\na,b\n")
+    Path("essays/d.txt").write_bytes(b"a\0" * 50)
+    stderr = wenheng("copies", "essays", "--report", "r.html", status=3).stderr
+    assert "choose with --text-column\n" in stderr and "pass --encoding 'utf-16-le'\n" in stderr
+    assert "choose with --text-column" in Path("r.html").read_text("utf-8")
+    with pytest.warns(UnreadableFileWarning) as caught:
+        Reader().read("essays")
+    assert str(caught[0].message).endswith("choose with text_columns=")
 
 
 def test_a_library_warning_is_one_line(wenheng, table, monkeypatch):

@@ -38,7 +38,7 @@ def test_utf_16_with_a_bom_is_always_known(text, encoding):
 def test_the_encoding_can_be_named():
     data = "电池\n".encode("utf-16-le")
     assert Reader(encoding="utf-16-le").read_bytes(data, "a.txt").texts == ["电池\n"]
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="encoding="):
         Reader(encoding="ascii").read_bytes("电池".encode(), "a.txt")
     for name in ("gkb", "hex"):
         with pytest.raises(InputError, match="is no encoding"):

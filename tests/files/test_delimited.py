@@ -113,12 +113,12 @@ def test_training_files_without_a_header(content):
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        ("text,content\na,b\n", {}, "text or content.*--text-column"),
-        ("编号,姓名,感想\n1,张三,很好\n", {}, "--text-column.*编号, 姓名, 感想"),
+        ("text,content\na,b\n", {}, "text or content.*text_columns="),
+        ("编号,姓名,感想\n1,张三,很好\n", {}, "编号, 姓名, 感想.*text_columns="),
         ("title,memo\n电池," + "续航很长" * 30, {}, "title, memo or both"),
         ("摘要,详情\n电池," + "续航很长" * 30, {}, "摘要, 详情 or both"),
         ("text,text\na,b\n", {}, "text or text_2"),
-        ("text,n\na,1\n", {"labelled": True}, "--label-column"),
+        ("text,n\na,1\n", {"labelled": True}, "label_column="),
         ("text,n\na,1\n", {"text_columns": ["body"]}, "no column 'body'.*text, n"),
         ('text,label\n"a\nb",x\nc, d,y\n', {}, "line 4 has 3 cells"),
         ("text\na\n", {"paired": True}, "two columns"),
@@ -211,5 +211,5 @@ def test_a_line_number_is_right_deep_in_a_file(tiny_blocks):
 
 
 def test_a_bad_byte_deep_in_a_file_names_the_option():
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="encoding="):
         read(("text\n" + "电池续航很长\n" * 20_000).encode() + b"\xb5\xe7\n")

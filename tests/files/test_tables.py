@@ -110,9 +110,9 @@ def test_the_one_sheet_with_text_is_chosen():
 
 def test_several_sheets_need_a_choice():
     data = xlsx({"五月": GRID[:2], "六月": GRID[::2]})
-    with pytest.raises(InputError, match=r"五月, 六月.*--sheet"):
+    with pytest.raises(InputError, match=r"五月, 六月.*sheet="):
         read(data, "a.xlsx")
-    with pytest.raises(InputError, match="--sheet"):
+    with pytest.raises(InputError, match="sheet="):
         read(xlsx({"首页": GRID, "续页": GRID[1:]}), "a.xlsx")
     with pytest.raises(InputError, match="no sheet '七月'"):
         read(data, "a.xlsx", sheet="七月")
@@ -152,7 +152,7 @@ def test_each_use_of_a_shared_string_counts_towards_the_limit():
 
 def test_a_sheet_is_never_left_out_of_all_in_silence():
     data = xlsx({"五月": GRID, "六月": [["id", "姓名", "感想"], [1, "张三", "很好"]]})
-    with pytest.warns(UserWarning, match="passed over the sheet 六月"):
+    with pytest.warns(UserWarning, match=r"skipped .*\[六月\].*sheet= and text_columns="):
         assert pairs(read(data, "a.xlsx", sheet="*")) == ROWS
 
 
@@ -171,7 +171,7 @@ def test_a_body_that_first_comes_late_in_json_is_read():
 
 
 def test_a_short_field_is_not_taken_for_the_text_beside_a_nested_one():
-    with pytest.raises(InputError, match="--text-column"):
+    with pytest.raises(InputError, match="text_columns="):
         read('{"post": {"text": "电池"}, "lang": "zh"}\n' * 2, "a.jsonl")
 
 

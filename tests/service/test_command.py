@@ -56,6 +56,8 @@ def test_mistakes_at_the_start_get_one_clear_line(tmp_path, capsys, monkeypatch)
         return capsys.readouterr().err
 
     assert "--train" in complaint("--port", "0")
+    one = write_examples(tmp_path / "one.csv", stream.examples(["体育"]))
+    assert "--closed-set needs" in complaint("--port", "0", "--train", str(one), "--closed-set")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "already in use" in complaint("--port", str(taken.getsockname()[1]))
     monkeypatch.setitem(sys.modules, "feedparser", None)

@@ -81,7 +81,7 @@ def test_one_service_at_a_time(desk):
 
 
 def test_the_first_start_needs_labels_and_leaves_nothing_without(tmp_path):
-    with pytest.raises(InputError, match="--train"):
+    with pytest.raises(InputError, match="no labels yet"):
         Service(tmp_path / "mistyped")
     assert not list(tmp_path.iterdir())
 

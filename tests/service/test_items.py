@@ -140,7 +140,10 @@ def test_a_refused_upload_gets_advice_that_needs_no_command_line(desk):
         sheet.append(["门将进球"])
     book.save(saved)
     for name, data, ending in (
-        ("a.csv", b"a,b\n1,2\n", 'the text; give one column the heading "text"'),
+        ("a.csv", b"a,b\n1,2\n", 'are a, b); give one column the heading "text"'),
+        ("a.csv", b"text,uid,uuid\na,1,2\n", '; give one column the heading "id"'),
+        ("a.csv", b"text,n\na,1,2\n", "put quotes around a cell that holds ','"),
+        ("a.txt", b"a\0" * 50, "it is not text; save it as UTF-8"),
         ("a.xlsx", saved.getvalue(), "Sheet, B; save each sheet as a file of its own"),
         ("a.txt", bytes(range(128, 256)) * 3, "; save it as UTF-8"),
         (
@@ -151,7 +154,7 @@ def test_a_refused_upload_gets_advice_that_needs_no_command_line(desk):
     ):
         detail = upload(desk, name, data).json()["detail"]
         assert detail.endswith(ending)
-        assert "--" not in detail
+        assert "--" not in detail and "=" not in detail
 
 
 def test_stateless_endpoints_give_the_library_s_answers_and_store_nothing(desk):

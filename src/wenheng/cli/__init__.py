@@ -8,6 +8,7 @@ import signal
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import ExitStack
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -18,7 +19,7 @@ from wenheng.cli.binding import bind
 from wenheng.cli.console import hide_progress, say
 from wenheng.cli.wording import in_options
 from wenheng.core.errors import WenhengError
-from wenheng.files import UnreadableFileWarning
+from wenheng.files.read.skipping import SkippedWarning, UnreadableFileWarning
 
 COMMANDS = (
     *("segment", "keywords", "idf", "compare", "duplicates", "copies"),
@@ -46,7 +47,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         warned.add(category)
         say(f"wenheng: warning: {message}")
 
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), ExitStack() as restore:
+        restore.callback(setattr, SkippedWarning, "describe", SkippedWarning.describe)
+        SkippedWarning.describe = in_options
         warnings.simplefilter("always", UnreadableFileWarning)
         warnings.showwarning = show_warning
         status = _run(arguments)
@@ -54,10 +57,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _own_process() -> None:
-    # Work makes many small lists and few cycles: collecting at Python's pace only walks them.
+    # Commands make many small lists and few cycles, so frequent garbage collection is wasted.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
-    # Unwind as for Ctrl-C, so that no half-written draft is left behind.
+    # Unwind as for Ctrl-C, so that no half-written file is left behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     sys.meta_path.insert(0, _WithoutPandas())
     # A stream that the shell closed is None, and `print` would send messages among the results.

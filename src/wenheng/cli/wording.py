@@ -6,9 +6,9 @@ from wenheng.core.errors import WenhengError
 _SPELLINGS = {
     "analyzer": "--word, --dictionary or --no-stem",
     "create": "`wenheng index add`",
-    "format": "--input-format",
-    "output_format": "--format",
+    "examples": "--train",
     "path": "-o",
+    "Reader.format": "--input-format",
     "rebuild": "`wenheng index rebuild`",
     "text_columns": "--text-column",
     "word_classes": "--word-class",
@@ -20,4 +20,7 @@ def flag(argument: str) -> str:
 
 
 def in_options(error: WenhengError) -> str:
-    return error.worded(lambda argument, _: flag(argument))
+    """A string in the advice becomes the option's value: `sheet='*'` reads `--sheet '*'`."""
+    return error.worded(
+        lambda name, usage: f"{flag(name)} {usage[1:]}" if usage.startswith("='") else flag(name)
+    )

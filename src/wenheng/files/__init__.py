@@ -1,6 +1,7 @@
 """The one reader and the one writer: documents and tables in, result tables out."""
 
-from wenheng.files.read.reader import Reader, UnreadableFileWarning
+from wenheng.files.read.reader import Reader
+from wenheng.files.read.skipping import UnreadableFileWarning
 from wenheng.files.records import Records
 from wenheng.files.write.writer import Writer
 

@@ -41,11 +41,12 @@ _USUAL = frozenset().union(*BODY, *TITLE, *ID, *LABEL, *(p for p in PAIRS if len
 _USUAL_TEXT = frozenset().union(*BODY, *TITLE)
 _BODY_ENDINGS = ("text", "content", "body", "内容", "內容", "正文", "文本")
 _BODY_LENGTH = 80
+_NAME_TEXT = "choose with {text_columns}"
 _FILLER = re.compile(r"[\s_\-\ufeff\u200b]+")
 
 
 def name_key(name: str) -> str:
-    """What is left of a column's name without letter case, width, spaces and underscores."""
+    """A column's name, normalised for case, width, spaces and underscores."""
     return _FILLER.sub("", unicodedata.normalize("NFKC", name)).casefold()
 
 
@@ -78,13 +79,13 @@ class ColumnChoice:
         return key in _USUAL_TEXT or key in map(name_key, self.text_columns)
 
     def roles(self, table: Table, source: str) -> Roles:
-        """Settle the roles from a table's first rows."""
+        """Choose the columns from a table's first rows."""
         names = _Names(list(table), source, self.names_optional)
         text = [found for name in self.text_columns if (found := names.named(name))]
-        id_ = names.named(self.id_column) or names.usual(ID, "--id-column", text)
+        id_ = names.named(self.id_column) or names.usual(ID, "id_column", text)
         label = names.named(self.label_column)
         if self.labelled:
-            label = label or names.usual(LABEL, "--label-column", [*text, id_])
+            label = label or names.usual(LABEL, "label_column", [*text, id_])
         rest = [name for name in table if name not in (id_, label)]
         if self.paired:
             first, second = _pair(text, rest, table, names)
@@ -111,18 +112,20 @@ class _Names:
         raise self.error(f"there is no column {wanted!r}")
 
     def usual(
-        self, tiers: Sequence[frozenset[str]], option: str, taken: Sequence[str | None]
+        self, tiers: Sequence[frozenset[str]], argument: str, taken: Sequence[str | None]
     ) -> str | None:
         for tier in tiers:
             found = [name for name in self.names if name_key(name) in tier and name not in taken]
             if len(found) > 1:
-                raise self.error(f"{' or '.join(found)} could be meant; choose with {option}")
+                raise self.error(
+                    f"{' or '.join(found)} could be meant", f"choose with {{{argument}}}"
+                )
             if found:
                 return found[0]
         return None
 
-    def error(self, problem: str) -> InputError:
-        return column_error(self.source, problem, self.names)
+    def error(self, problem: str, advice: str = "") -> InputError:
+        return column_error(self.source, problem, self.names, advice)
 
 
 def find_column(wanted: str, names: Sequence[str], source: str) -> str:
@@ -130,9 +133,9 @@ def find_column(wanted: str, names: Sequence[str], source: str) -> str:
     return _Names(list(names), source).named(wanted) or wanted
 
 
-def column_error(source: str, problem: str, names: Sequence[str]) -> InputError:
+def column_error(source: str, problem: str, names: Sequence[str], advice: str) -> InputError:
     listed = ", ".join(name[:30] for name in names[:40]) + (" ..." if len(names) > 40 else "")
-    return InputError(f"{source}: {problem} (its columns are {listed})")
+    return InputError(f"{source}: {problem} (its columns are {listed})", advice=advice)
 
 
 def _with_words(names: list[str], table: Table) -> list[str]:
@@ -149,24 +152,24 @@ def _with_words(names: list[str], table: Table) -> list[str]:
 
 def _title_and_body(rest: list[str], table: Table, names: _Names) -> list[str]:
     taken = [name for name in table if name not in rest]
-    title = names.usual(TITLE, "--text-column", taken)
-    body = names.usual(BODY, "--text-column", taken)
+    title = names.usual(TITLE, "text_columns", taken)
+    body = names.usual(BODY, "text_columns", taken)
     likely = [name for name in rest if name_key(name).endswith(_BODY_ENDINGS)]
     if not body and len(likely) == 1:
         body = likely[0]
     if body and f"{body}_2" in rest:  # The header has this name twice.
-        raise names.error(f"{body} or {body}_2 could be meant; choose with --text-column")
+        raise names.error(f"{body} or {body}_2 could be meant", _NAME_TEXT)
     chosen = body or title
     if chosen and name_key(chosen) not in BODY[0]:
         # A title or a summary alone would give results that look right, and leave the articles out.
         for name in rest:
-            longest = max(_BODY_LENGTH, 2 * _usual_length(table[chosen]))
-            if name != title and _usual_length(table[name]) > longest:
-                raise names.error(f"is the text in {chosen}, {name} or both? Use --text-column")
+            longest = max(_BODY_LENGTH, 2 * _median_length(table[chosen]))
+            if name != title and _median_length(table[name]) > longest:
+                raise names.error(f"the text could be in {chosen}, {name} or both", _NAME_TEXT)
     return [name for name in (title, body) if name] or _only_text(rest, table, names)
 
 
-def _usual_length(column: Column) -> float:
+def _median_length(column: Column) -> float:
     cells = [cell for cell in values(column[:200]) if isinstance(cell, str)]
     return median([len(cell) for cell in cells if cell and not cell.startswith("http")] or [0])
 
@@ -177,7 +180,7 @@ def _only_text(rest: list[str], table: Table, names: _Names) -> list[str]:
     if len(candidates) > 1:
         candidates = _with_words(candidates, table)
     if len(candidates) != 1:
-        raise names.error("cannot tell which column holds the text; name it with --text-column")
+        raise names.error("cannot tell which column holds the text", _NAME_TEXT)
     return candidates
 
 
@@ -186,5 +189,5 @@ def _pair(named: list[str], rest: list[str], table: Table, names: _Names) -> lis
     usual = [[by_key[a], by_key[b]] for a, b in PAIRS if a in by_key and b in by_key]
     pair = named or (usual[0] if usual else _with_words(rest, table))
     if len(pair) != 2:
-        raise names.error("pairs need two columns of text; name each with its own --text-column")
+        raise names.error("pairs need two columns of text", "name both with {text_columns}")
     return pair

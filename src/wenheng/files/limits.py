@@ -14,6 +14,7 @@ GZIP_RATIO = 200
 SHEET_CELL_BYTES = 32
 
 
-def check_size(name: str, what: str, size: int, limit: int) -> None:
+def check_size(name: str, what: str, size: int, limit: int, advice: str = "split it") -> None:
     if size > limit:
-        raise InputError(f"{name}: {what} is over the limit of {limit // MEGABYTE:,} MB; split it")
+        problem = f"{name}: {what} is over the limit of {limit // MEGABYTE:,} MB"
+        raise InputError(problem, advice=advice)

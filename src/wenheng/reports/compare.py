@@ -64,7 +64,7 @@ class Scores(NamedTuple):
 
 
 class Compared(NamedTuple):
-    """RankedPair i is the texts at `lefts[i]` and `rights[i]`."""
+    """Pair i is the texts at `lefts[i]` and `rights[i]`."""
 
     comparison: Comparison
     texts: list[str]

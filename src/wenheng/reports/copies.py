@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from jinja2.utils import htmlsafe_json_dumps
 
 from wenheng.reports.copies_labels import LABELS
-from wenheng.reports.copies_selection import excerpt, ranked_pairs, telling_copies
+from wenheng.reports.copies_selection import excerpt, notable_copies, ranked_pairs
 from wenheng.reports.page import language_of, render
 from wenheng.similarity.copies import Copy, CopyCheck
 from wenheng.similarity.copies.results import BANDS, HIGH_SHARE, REVIEW_PASSAGE, REVIEW_SHARE, Span
@@ -46,7 +46,7 @@ def copies_report(check: CopyCheck, searched: Searched, language: str | None = N
     names, source_names = _short_names(searched.names), _short_names(searched.source_names)
     findings = check.findings
     pairs = ranked_pairs(check)
-    shown = [telling_copies(finding.copies) for finding in findings]
+    shown = [notable_copies(finding.copies) for finding in findings]
     for pair in pairs[:MOST_PAIRS]:
         if pair.copy not in shown[pair.copy.text]:
             shown[pair.copy.text].append(pair.copy)
@@ -142,7 +142,7 @@ def _page_data(check: CopyCheck, searched: Searched, shown: list[list[Copy]]) ->
 
 
 def _foldings(texts: list[str]) -> dict[str, str]:
-    """The characters that matching read as others, so that the page shows none as a difference."""
+    """How matching folded each character, so that the page does not mark that as a difference."""
     typed = "".join(sorted(set().union(*texts)))
     return {old: new for old, new in zip(typed, lexicon().fold(typed), strict=True) if old != new}
 

@@ -33,7 +33,7 @@ def ranked_pairs(check: CopyCheck) -> list[RankedPair]:
     shares = {(copy.text, copy.source): copy.coverage for copy in check.copies if copy.among_texts}
     leaders = list(range(len(check.findings)))
     for (text, other), share in sorted(shares.items()):
-        # Only a leader is joined, so that a chain of resemblances makes no group.
+        # Join only a group's first essay, so that similarity does not chain.
         joinable = other < text and leaders[text] == text and leaders[other] == other
         if joinable and min(share, shares.get((other, text), share)) >= NEARLY_ALL:
             leaders[text] = other
@@ -51,7 +51,7 @@ def ranked_pairs(check: CopyCheck) -> list[RankedPair]:
     return list(pairs.values())
 
 
-def telling_copies(copies: list[Copy]) -> list[Copy]:
+def notable_copies(copies: list[Copy]) -> list[Copy]:
     """An essay's best few matches, and any other with a passage that those mostly miss."""
     covered = bytearray(max((copy.passages[-1].end for copy in copies), default=0))
     kept: list[Copy] = []

@@ -34,7 +34,7 @@ class Service:
         examples: Sequence[Example] | None = None,
         choices: Mapping[str, Any] | None = None,
     ) -> None:
-        untrained = InputError(f"{path} has no labels yet; start it once with --train FILE")
+        untrained = InputError(f"{path} has no labels yet", advice="start it once with {examples}")
         if examples is None and not (path / DATABASE_NAME).is_file():
             raise untrained
         with ExitStack() as opened:
@@ -47,7 +47,7 @@ class Service:
             self.labels = Labels(self.database)
             if examples is None and not self.labels.topics():
                 raise untrained
-            recipe = self._settle(examples, choices or {})
+            recipe = self._store_recipe(examples, choices or {})
             self.analyzer = recipe.analyzer()
             self.trainer = Trainer(self.folder, self.database, self.labels, recipe)
             self._opened = opened.pop_all()
@@ -72,7 +72,9 @@ class Service:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _settle(self, examples: Sequence[Example] | None, choices: Mapping[str, Any]) -> Recipe:
+    def _store_recipe(
+        self, examples: Sequence[Example] | None, choices: Mapping[str, Any]
+    ) -> Recipe:
         recipe = Recipe(**{**(self.database.setting("recipe") or {}), **choices})
         if examples is not None or choices:
             check_examples(recipe, self.labels.examples() if examples is None else examples)

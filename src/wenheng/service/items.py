@@ -52,7 +52,7 @@ class Item(NamedTuple):
 
 
 def mended(text: str) -> str:
-    """Replace half characters, as left by a sender that cut an emoji in two."""
+    """Replace lone surrogates, as left by a sender that cut an emoji in two."""
     return _SURROGATES.sub("\ufffd", text)
 
 

@@ -42,7 +42,7 @@ class _Parser:
     lines_done: int = 0
 
     def take(self, data: bytes, *, final: bool) -> tuple[dict[str, Column], bytes]:
-        """The whole rows of `data`, and the bytes of a row that goes on."""
+        """The whole rows of `data`, and the bytes of an unfinished row."""
         taken = self._take_regular(data) if self.lines_done and not final else None
         table, rest = taken or self._take_any(data, final)
         self.lines_done += data.count(b"\n") - rest.count(b"\n")

@@ -1,4 +1,4 @@
-"""How delimited text is laid out, and a parser for it that forgives what people type."""
+"""How delimited text is laid out, and a lenient parser for it."""
 
 import csv
 import re
@@ -27,7 +27,7 @@ class Parsed(NamedTuple):
 class Dialect(NamedTuple):
     delimiter: str
     header: Header
-    # Whether cells are set off with spaces, as in `id, text`.
+    # Whether cells are padded with spaces, as in `id, text`.
     padded: bool = False
 
 
@@ -63,7 +63,7 @@ def _split_loosely(line: str, delimiter: str) -> list[str]:
 
 
 def find_dialect(head: str, usual: str, choice: ColumnChoice, has_header: bool | None) -> Dialect:
-    """Judge from a file's first lines. `usual` is the delimiter that its extension suggests."""
+    """Detect it from a file's first lines. `usual` is the delimiter that its extension suggests."""
     head = "\n".join(head.split("\n", _HEAD_LINES)[:_HEAD_LINES])
     declared = _DECLARED.match(head)
     delimiters = (
@@ -79,7 +79,7 @@ def find_dialect(head: str, usual: str, choice: ColumnChoice, has_header: bool |
         if declared:
             header = header._replace(start=max(header.start, 1))
         known = sum(map(choice.knows, header.cells))
-        # Chinese commas are in every sentence, so only a header speaks for them.
+        # Chinese commas are in every sentence, so they delimit only under a known header.
         regular = is_regular(rows[header.start :]) and (delimiter.isascii() or known > 0)
         named_columns = known and sum(map(bool, header.cells))
         even = regular and len(header.names) > 1 and _plausible(delimiter, rows)

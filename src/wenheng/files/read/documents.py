@@ -16,9 +16,9 @@ _WRAP_IN_CHINESE = f"(?<=[{_CHINESE}])[ \t]*+\n[ \t]*+|\n[ \t]*+(?=[{_CHINESE}])
 _WORD_BODY = re.compile(r"word/document\d*\.xml")
 _WORD_MARKS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 # Formatting, deleted and moved-away text, pinyin guides, and the second copy of each text box.
-_WORD_UNSEEN = {"pPr", "del", "moveFrom", "rt", "Fallback"}
+_WORD_HIDDEN = {"pPr", "del", "moveFrom", "rt", "Fallback"}
 
-_HTML_UNSEEN = "script, style, noscript, template, svg, nav, rt, rp, select, [hidden]"
+_HTML_HIDDEN = "script, style, noscript, template, svg, nav, rt, rp, select, [hidden]"
 _HTML_BLOCKS = (
     "address, article, aside, blockquote, br, caption, dd, div, dt, figcaption, footer, h1, h2, "
     "h3, h4, h5, h6, header, hr, li, main, p, pre, section, td, th, title"
@@ -64,7 +64,7 @@ def _word_pieces(element: Any) -> Iterator[str]:
             yield child.text or ""
         elif name in _WORD_MARKS:
             yield _WORD_MARKS[name]
-        elif name not in _WORD_UNSEEN:
+        elif name not in _WORD_HIDDEN:
             edge = "\n" if name == "p" else ""
             yield edge
             yield from _word_pieces(child)
@@ -88,7 +88,7 @@ def pdf_text(source: Source) -> str:
 
 
 def unwrap(lines: list[str]) -> str:
-    """Join the lines that only the page's margin broke, so that no word is cut in two."""
+    """Join the soft-wrapped lines, so that no word is cut in two."""
     # GB 18030 gives an ideograph two bytes and a Latin letter one: near enough to their widths.
     widths = [len(line.encode("gb18030", "replace")) for line in lines]
     full = 0.8 * sorted(widths)[len(widths) * 9 // 10]
@@ -105,7 +105,7 @@ def html_text(markup: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(markup)
-    for node in reversed(page.css(_HTML_UNSEEN)):
+    for node in reversed(page.css(_HTML_HIDDEN)):
         node.decompose()
     for node in page.css(_HTML_BLOCKS):
         node.insert_before(_PARAGRAPH)

@@ -14,7 +14,7 @@ from wenheng.core.errors import InputError
 STDIN = Path("-")
 # Marks a search index, which holds no documents. Even opening this file would drop SQLite's lock.
 _INDEX_CATALOG = "catalog.sqlite3"
-_LITTER = frozenset({"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin"})
+_SYSTEM_FILES = frozenset({"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin"})
 
 
 class InputFile(NamedTuple):
@@ -99,7 +99,7 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
 
 
 def _is_hidden(entry: os.DirEntry[str]) -> bool:
-    if entry.name.startswith((".", "~$")) or entry.name.lower() in _LITTER:
+    if entry.name.startswith((".", "~$")) or entry.name.lower() in _SYSTEM_FILES:
         return True
     attributes = getattr(entry.stat(follow_symlinks=False), "st_file_attributes", 0)
     return bool(attributes & stat.FILE_ATTRIBUTE_HIDDEN)

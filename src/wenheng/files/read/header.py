@@ -14,7 +14,7 @@ Rows = Sequence[Sequence[Any]]
 # A header is looked for in this many filled rows, and judged against the rows after it.
 TITLE_ROWS = 20
 SAMPLE_ROWS = 200
-# Ends a table that was pasted from a chat or a README. The opening fence passes for a title.
+# Ends a table that was pasted from a chat or a README. The opening fence is taken for a title.
 CODE_FENCE = ["```"]
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ %-]*")
 _SENTENCE = re.compile(r"[，。！；,!]|.{41}", re.DOTALL)
@@ -29,7 +29,7 @@ class Header(NamedTuple):
 
 
 def find_header(rows: Rows, choice: ColumnChoice, has_header: bool | None) -> Header:
-    """Judge from a table's first rows. `has_header` is the user's word on it, if they gave one."""
+    """Detect it from a table's first rows. `has_header` overrides the guess."""
     typed = ([cell_text(cell).strip() for cell in row] for row in rows)
     filled = list(islice(((at, row) for at, row in enumerate(typed) if any(row)), SAMPLE_ROWS))
     grid = [row for _, row in filled]

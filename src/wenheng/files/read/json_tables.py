@@ -27,7 +27,8 @@ def read_json(source: Source, choice: ColumnChoice) -> Iterator[dict[str, Column
             yield _table(_values(block, source, lines_done), source)
             lines_done += block.count(b"\n")
         return
-    found = _values(source.utf8("JSON (JSON Lines has none)", source.whole_limit), source)
+    advice = "save it as JSON Lines"
+    found = _values(source.joined(source.blocks(), "its JSON", source.whole_limit, advice), source)
     rows = _rows_within(found[0], choice) if len(found) == 1 else found
     for start in range(0, len(rows), _SLICE_ROWS):
         yield _table(rows[start : start + _SLICE_ROWS], source)
@@ -62,16 +63,16 @@ def _lenient_values(text: str) -> Iterator[Any]:
     end = 0
     while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
         value, end = decoder.raw_decode(text, gap.end())
-        yield _mended(value)
+        yield _without_surrogates(value)
 
 
-def _mended(value: Any) -> Any:
+def _without_surrogates(value: Any) -> Any:
     """No output format can hold a lone surrogate, so it becomes U+FFFD."""
     if isinstance(value, str):
         return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if isinstance(value, dict):
-        return {_mended(key): _mended(item) for key, item in value.items()}
-    return list(map(_mended, value)) if isinstance(value, list) else value
+        return {_without_surrogates(key): _without_surrogates(item) for key, item in value.items()}
+    return list(map(_without_surrogates, value)) if isinstance(value, list) else value
 
 
 def _rows_within(whole: Any, choice: ColumnChoice) -> list[Any]:

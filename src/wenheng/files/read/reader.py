@@ -28,19 +28,16 @@ from wenheng.files.read.formats import (
 from wenheng.files.read.grid import table_of_rows, without_totals
 from wenheng.files.read.header import find_header
 from wenheng.files.read.lines import fasttext_table, numbered_lines
+from wenheng.files.read.skipping import UnreadableFileWarning
 from wenheng.files.read.source import Source
 from wenheng.files.records import Part, Records
 
 Paths = StrPath | Iterable[StrPath]
 Tables = Iterable[dict[str, Column]]
 
-# Small files are gathered into batches of about this size. Each counts as at least `_LEAST_BYTES`.
+# Small files are gathered into batches of about this size.
 BATCH_BYTES = 1 << 19
-_LEAST_BYTES = 1 << 9
-
-
-class UnreadableFileWarning(UserWarning):
-    """One file among several could not be read, and was left out."""
+_MIN_FILE_BYTES = 1 << 9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +72,7 @@ class Reader(ColumnChoice):
         if self.encoding:
             codec_name(self.encoding)
         if self.format:
-            check_choice("format", self.format, INPUT_FORMATS)
+            check_choice("Reader.format", self.format, INPUT_FORMATS)
 
     def read(self, paths: Paths) -> Records:
         """Every record of these files and folders at once. `-` is standard input."""
@@ -90,9 +87,9 @@ class Reader(ColumnChoice):
     def batches(
         self, paths: Paths, progress: Callable[[float | None], None] | None = None
     ) -> Iterator[Records]:
-        """The same records, about a megabyte at a time. `progress` is told the share that is read.
+        """The same records, about a megabyte at a time. `progress` gets the fraction read.
 
-        A file in a folder, or one document among several, that cannot be read is left out with an
+        A file in a folder, or one document among several, that cannot be read is skipped with an
         `UnreadableFileWarning`. Any other raises `InputError`.
         """
         named = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
@@ -105,7 +102,7 @@ class Reader(ColumnChoice):
             files, len(named) > 1, progress or (lambda share: None)
         ):
             batch.append(part)
-            size += max(file_size, _LEAST_BYTES)
+            size += max(file_size, _MIN_FILE_BYTES)
             if size >= BATCH_BYTES:
                 yield Records(batch)
                 batch, size = [], 0
@@ -119,7 +116,7 @@ class Reader(ColumnChoice):
         sizes = [file.size for file in files]
         total, done, unreadable = sum(sizes), 0, 0
         several = len(files) > 1
-        # Where loose documents lack labels they all do, and one message is enough.
+        # Documents outside class folders all lack labels, so one error is enough.
         strict = not several or (
             self.labelled and all(is_document_name(f.name) and not f.subfolder for f in files)
         )
@@ -140,7 +137,7 @@ class Reader(ColumnChoice):
                     error = InputError(f"cannot read {file.name}: {error.strerror or error}")
                 if strict or not (file.folder or is_document_name(file.name)):
                     raise error from None
-                warnings.warn(f"skipped {error}", UnreadableFileWarning, stacklevel=3)
+                warnings.warn(UnreadableFileWarning(error), stacklevel=3)
                 unreadable += 1
             done += size
         if files and unreadable == len(files):
@@ -168,8 +165,8 @@ class Reader(ColumnChoice):
                 f"{part.source}: it has no labels; use a table with a label column, lines of "
                 "text<TAB>label, or a folder for each class"
             )
-        problem = "cannot tell which column holds the labels; name it with --label-column"
-        raise column_error(part.source, problem, list(part.columns))
+        problem = "cannot tell which column holds the labels"
+        raise column_error(part.source, problem, list(part.columns), "choose with {label_column}")
 
     def _parts(self, source: Source, *, in_class_folder: bool) -> Iterator[Part]:
         bare_tables = (self.labelled or self.paired) and not in_class_folder

@@ -1,4 +1,4 @@
-"""What an xlsx file would take in memory, told before Calamine, which aborts if it runs out."""
+"""Estimates an xlsx file's memory before Calamine reads it, which aborts when out of memory."""
 
 import re
 from collections.abc import Iterator

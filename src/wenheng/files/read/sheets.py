@@ -8,11 +8,13 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from wenheng.core.errors import InputError
 from wenheng.files.column_choice import ColumnChoice, name_key
 from wenheng.files.columns import Column, free_name, part_name, row_count
 from wenheng.files.read.grid import table_of_rows
 from wenheng.files.read.header import SAMPLE_ROWS, Header, find_header, is_blank
 from wenheng.files.read.sheet_sizes import check_sheet_sizes
+from wenheng.files.read.skipping import SkippedWarning
 from wenheng.files.read.source import Source
 
 EVERY_SHEET = "*"
@@ -40,22 +42,18 @@ def read_workbook(
             head = list(islice(filterfalse(is_blank, rows), SAMPLE_ROWS))
             if head:
                 sheets[name] = (find_header(head, choice, has_header), head, rows)
-    # Notes and summaries are passed over, but not a sheet that may go on where another ends.
+    # Skip notes and summaries, but not a sheet as wide as a text sheet: it may continue that one.
     headers = [header for header, _, _ in sheets.values()]
     if widths := {len(h.names) for h in headers if any(map(choice.knows_text, h.cells))}:
         for name in [name for name, sheet in sheets.items() if len(sheet[0].names) not in widths]:
             del sheets[name]
             if wanted == EVERY_SHEET:
-                warnings.warn(
-                    f"{source.name}: passed over the sheet {name}, where no column is named as "
-                    "text; read it with --sheet and --text-column",
-                    stacklevel=2,
-                )
+                problem = f"{source.name}[{name}]: no column is named as text"
+                error = InputError(problem, advice="read it with {sheet} and {text_columns}")
+                warnings.warn(SkippedWarning(error), stacklevel=2)
     if len(sheets) > 1 and wanted != EVERY_SHEET:
-        raise source.error(
-            f"it has the sheets {', '.join(sheets)}; "
-            "choose one with --sheet, or all with --sheet '*'"
-        )
+        advice = "choose one with {sheet}, or all with {sheet:='*'}"
+        raise source.error(f"it has the sheets {', '.join(sheets)}", advice)
     for name, (header, head, rows) in sheets.items():
         tables = _tables(chain(head[header.start :], rows), header)
         if wanted == EVERY_SHEET:

@@ -50,7 +50,7 @@ class Source:
         return data
 
     def note_unpacked(self, size: int) -> None:
-        """Tell how much a format that streams has unpacked so far."""
+        """Record how many bytes a streaming format has unpacked, and check the limit."""
         self.bytes_unpacked = max(self.bytes_unpacked, size)
         limits.check_size(self.name, "the unpacked size", size, self._max_unpacked or size)
 
@@ -67,16 +67,14 @@ class Source:
         first, rest = self._lines
         return chain([first], rest)
 
-    def utf8(self, what: str, limit: int) -> bytes:
-        return self._join(self.blocks(), what, limit)
-
     def text(self) -> str:
-        return self.utf8("one document (see --lines)", self.document_limit).decode()
+        advice = "split it, or make each line a record with {lines:=True}"
+        return self.joined(self.blocks(), "one document", self.document_limit, advice).decode()
 
     def whole(self) -> BinaryIO:
-        """For formats that are not read from front to back."""
+        """A seekable stream, for formats that need random access."""
         if self._packed or not self._stream.seekable():
-            return io.BytesIO(self._join(self._chunks, "the file", self.whole_limit))
+            return io.BytesIO(self.joined(self._chunks, "the file", self.whole_limit))
         self._stream.seek(-self.bytes_read, io.SEEK_CUR)
         return self._stream
 
@@ -92,7 +90,7 @@ class Source:
 
     @contextmanager
     def parsing(self, kind: str) -> Iterator[None]:
-        """Other people's parsers raise all kinds of errors for a damaged file, and Rust's panic."""
+        """Third-party parsers raise any kind of error for a damaged file, even a Rust panic."""
         try:
             yield
         except (WenhengError, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit):
@@ -102,18 +100,20 @@ class Source:
                 raise self.error("it needs a password; save a copy without one") from error
             raise self.error(f"it is damaged, or not the {kind} file it seems") from error
 
-    def error(self, problem: str) -> InputError:
-        return InputError(f"{self.name}: {problem}")
+    def error(self, problem: str, advice: str = "") -> InputError:
+        return InputError(f"{self.name}: {problem}", advice=advice)
 
     def undecodable(self) -> InputError:
         encoding = self.encoding or "utf-8"
-        return self.error(f"it cannot be read as {encoding}; name its encoding with --encoding")
+        return self.error(f"it cannot be read as {encoding}", "name its encoding with {encoding}")
 
-    def _join(self, chunks: Iterator[bytes], what: str, limit: int) -> bytes:
+    def joined(
+        self, chunks: Iterator[bytes], what: str, limit: int, advice: str = "split it"
+    ) -> bytes:
         parts, size = [], 0
         for chunk in chunks:
             size += len(chunk)
-            limits.check_size(self.name, what, size, limit)
+            limits.check_size(self.name, what, size, limit, advice)
             parts.append(chunk)
         return b"".join(parts)
 
@@ -140,7 +140,9 @@ class Source:
         if first.count(b"\n") < 2:  # One line cannot show that a file has a record on each.
             first += next(blocks, b"")
         if first.count(0) > 2 + len(first) // 200:
-            raise self.error("it is not text (for UTF-16 with no BOM, pass --encoding utf-16-le)")
+            raise self.error(
+                "it is not text", "for UTF-16 with no BOM, pass {encoding:='utf-16-le'}"
+            )
         while first.startswith(codecs.BOM_UTF8):
             first = first.removeprefix(codecs.BOM_UTF8)
         return first, blocks

@@ -1,4 +1,4 @@
-"""Batches put by for a second pass, in constant memory."""
+"""Batches stored for a second pass, in constant memory."""
 
 import pickle
 import tempfile

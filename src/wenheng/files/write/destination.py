@@ -1,4 +1,4 @@
-"""Where written bytes go: a file that appears whole, or standard output."""
+"""Where written bytes go: a file that is replaced atomically, or standard output."""
 
 import codecs
 import io

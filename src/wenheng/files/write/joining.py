@@ -8,7 +8,7 @@ from wenheng.files.write.terminal import excerpt
 
 
 def for_sheet(records: Records, results: Table) -> dict[str, Column]:
-    """The user's columns keep their names, so a result gives way: `label_result`."""
+    """The user's columns keep their names, so a clashing result is renamed: `label_result`."""
     table = _own_columns(records)
     unmarked = any(part.one_of_several and not part.roles.id for part in records.parts)
     if unmarked or not table:
@@ -20,7 +20,7 @@ def for_sheet(records: Records, results: Table) -> dict[str, Column]:
 
 
 def for_json(records: Records, results: Table) -> dict[str, Column]:
-    """Programs rely on `id` and on the results' names, so the input gives way: `label_input`."""
+    """Programs rely on `id` and the results' names, so the input's are renamed: `label_input`."""
     own = _own_columns(records)
     table = {"id": _json_ids(records, own)}
     for name, column in own.items():
@@ -30,7 +30,7 @@ def for_json(records: Records, results: Table) -> dict[str, Column]:
 
 
 def for_screen(records: Records, results: Table) -> dict[str, Column]:
-    """Just enough to know each record by."""
+    """Just enough to identify each record."""
     table: dict[str, Column] = {"id": records.ids, "text": list(map(excerpt, records.texts))}
     if any(part.roles.second_text for part in records.parts):
         table["second text"] = list(map(excerpt, records.second_texts))
@@ -38,7 +38,7 @@ def for_screen(records: Records, results: Table) -> dict[str, Column]:
 
 
 def _own_columns(records: Records) -> dict[str, Column]:
-    """A whole document is known by its path, and its text is not repeated."""
+    """A whole document is identified by its path, and its text is not repeated."""
     parts = [
         replace(part, columns={"id": part.columns["id"]}) if part.numbers is None else part
         for part in records.parts

@@ -22,13 +22,13 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
             raise InputError(f"cannot write {output}: there is no folder {output.parent}")
         if target.is_dir():
             raise InputError(f"cannot write {output}: it is a folder; name a file")
-        # The reader passes over some of a folder's files, such as an index's, that matter too.
+        # The reader skips some of a folder's files, such as an index's, that matter too.
         inside = any(path.resolve() in target.parents for path in inputs)
         check_not_among(output, [target] if inside else (f for p in inputs for f in _files(p)))
 
 
 def check_not_among(output: Path, files: Iterable[Path]) -> None:
-    """Files are compared as the system knows them, which sees through links and letter case."""
+    """Files are compared by device and inode, which sees through links and letter case."""
     if output.is_file():
         target = output.stat()
         if any(_is(file, target) for file in files):

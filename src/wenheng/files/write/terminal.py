@@ -17,17 +17,17 @@ _NARROWEST = 12
 
 
 def harmless(text: str) -> str:
-    """Lines that cannot drive a terminal."""
+    """Lines with their control codes replaced."""
     return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 
 def printable(text: str) -> str:
-    """One line that cannot drive a terminal. Line breaks and tabs become spaces."""
+    """One line with no control codes. Line breaks and tabs become spaces."""
     return text if text.isprintable() else harmless(text).replace("\n", " ").replace("\t", " ")
 
 
 def excerpt(text: str) -> str:
-    """The start of a text, to know it by."""
+    """The start of a text, cut to a width in terminal cells."""
     from rich.cells import cell_len, set_cell_size
 
     start = printable(" ".join(text[: 4 * _EXCERPT_WIDTH].split()))

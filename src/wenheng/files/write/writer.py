@@ -50,14 +50,14 @@ class Writer:
         if str(self.path) == "-":
             object.__setattr__(self, "path", None)
         if self.format is not None:
-            check_choice("output_format", self.format, FORMATS)
+            check_choice("format", self.format, FORMATS)
         elif self.path is not None and Path(self.path).suffix.lower() not in _EXTENSIONS:
             raise InputError(
-                f"cannot tell the format of {self.path}; end it in one of "
-                f"{', '.join(_EXTENSIONS)}, or pass --format"
+                f"cannot tell the format of {self.path}",
+                advice=f"end it in one of {', '.join(_EXTENSIONS)}, or pass {{format}}",
             )
         if self.kind in ("xlsx", "parquet") and self._on_screen:
-            raise InputError(f"{self.kind} is not for a terminal; name a file with -o")
+            raise InputError(f"{self.kind} is not for a terminal", advice="name a file with {path}")
 
     @property
     def kind(self) -> str:

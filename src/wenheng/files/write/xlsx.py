@@ -22,7 +22,7 @@ _EXACT_NUMBERS = 10**11  # Excel shows longer ones as 1.2E+11, and keeps only 15
 
 
 def write_workbook(tables: Iterable[Table], out: IO[bytes]) -> None:
-    """Rows past a sheet's limit go on in another sheet; text past a cell's, in another column."""
+    """Rows past a sheet's limit continue in a new sheet; text past a cell's, in a new column."""
     widths: dict[str, int] = {}
     # The header comes first, but is known last.
     with closing(Spool()) as spool, tempfile.TemporaryDirectory() as folder:
@@ -104,9 +104,8 @@ def _is_exact(number: float | Decimal) -> bool:
 
 
 def _write_text(sheet: Any, line: int, place: int, text: str, *style: Any) -> None:
-    if text.startswith("<r>") and text.endswith(
-        "</r>"
-    ):  # XlsxWriter would take it for its own XML.
+    # XlsxWriter would take such a text for its own XML.
+    if text.startswith("<r>") and text.endswith("</r>"):
         sheet.write_rich_string(line, place, text[0], text[1], text[2:], *style)
     else:
         sheet.write_string(line, place, text, *style)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import feedparser
 import httpx
-from selectolax.lexbor import LexborHTMLParser
 
+from wenheng.files.read.documents import html_text
 from wenheng.service import limits
 from wenheng.service.errors import RemoteError
 from wenheng.service.items import NewItem, mended
@@ -94,13 +94,13 @@ def _entry(entry: Any, feed_url: str) -> FeedEntry:
         id=f"feed:{hashlib.sha256(identity.encode()).hexdigest()[:24]}",
         text=(body or title)[: limits.TEXT_CHARACTERS],
         title=title,
-        url=_whole_link(link, feed_url),
+        url=_absolute_link(link, feed_url),
     )
     published = entry.get("published_parsed") or dict(entry).get("updated_parsed")
     return FeedEntry(item, calendar.timegm(published) if published else None)
 
 
-def _whole_link(link: str, feed_url: str) -> str:
+def _absolute_link(link: str, feed_url: str) -> str:
     """A link from the site's root is completed. The feed's own path and query may hold a key."""
     if link.startswith("/"):
         site = httpx.URL(feed_url)
@@ -111,9 +111,5 @@ def _whole_link(link: str, feed_url: str) -> str:
 def _text(detail: Any) -> str:
     text = mended(detail["value"]) if detail else ""
     if text and "html" in detail["type"]:
-        page = LexborHTMLParser(text)
-        page.strip_tags(["script", "style"])
-        for block in page.css("p, br, div, li, td, h1, h2, h3"):
-            block.insert_after(" ")
-        text = page.text()
+        text = html_text(text)
     return " ".join(text.split())

@@ -1,7 +1,6 @@
 """An uploaded file becomes items."""
 
 import hashlib
-import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
@@ -16,21 +15,20 @@ from wenheng.service.items import Items, NewItem, content_of
 
 _URL_COLUMNS = ("url", "link", "链接", "网址", "鏈接", "網址")
 _CHECKED = TypeAdapter(list[NewItem])
-# The reader's advice names options of the command line, which an upload does not have.
-_OPTION_ADVICE = re.compile(r"(?:; |\? | \()[^;(]* (--[a-z-]+).*", re.DOTALL)
+# An upload cannot pass the reader's arguments, so the advice is to change the file.
 _UPLOAD_ADVICE = {
-    "--text-column": 'give one column the heading "text"',
-    "--id-column": 'give one column the heading "id"',
-    "--sheet": "save each sheet as a file of its own",
-    "--encoding": "save it as UTF-8",
-    "--lines": "split it",
+    "text_columns": 'give one column the heading "text"',
+    "id_column": 'give one column the heading "id"',
+    "sheet": "save each sheet as a file of its own",
+    "encoding": "save it as UTF-8",
+    "lines": "split it",
 }
 
 
 def read_upload(data: bytes, name: str, stored: Items) -> list[NewItem]:
     """The rows of a table, the lines of a .txt file, or a whole document."""
     items = _read(data, name)
-    # Files number their rows alike, so an id that stands for another text is no repeat.
+    # Files number their rows alike, so the same id with another text is a new item.
     taken = {item.id: item.content for item in stored.with_ids(item["id"] for item in items)}
     for item in items:
         content = content_of(item.get("title") or "", item["text"])
@@ -45,15 +43,12 @@ def _read(data: bytes, name: str) -> list[NewItem]:
         records = Reader(lines=lines, max_unpacked=limits.UNPACKED_BYTES).read_bytes(data, name)
         return _CHECKED.validate_python([item for part in records.parts for item in _items(part)])
     except InputError as error:
-        raise InputError(_OPTION_ADVICE.sub(_advice, str(error))) from error
+        advice = _UPLOAD_ADVICE.get(error.advised[0], "") if error.advised else error.advice
+        raise InputError(error.problem, advice=advice) from error
     except ValidationError as error:
         fault = error.errors()[0]
         row, field = fault["loc"]
         raise InputError(f"{name}: item {int(row) + 1}, {field}: {fault['msg']}") from error
-
-
-def _advice(found: re.Match[str]) -> str:
-    return f"; {_UPLOAD_ADVICE[found[1]]}" if found[1] in _UPLOAD_ADVICE else ""
 
 
 def _items(part: Part) -> Iterator[NewItem]:

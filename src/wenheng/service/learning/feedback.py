@@ -9,9 +9,9 @@ from wenheng.service.learning.trainer import Trainer
 from wenheng.service.push.dispatch import Dispatch
 from wenheng.service.push.outbox import enqueue, reconsider
 
-# An item that the reviewer finds to be wanted is pushed after all, unless it is old news...
+# An item that the reviewer finds to be wanted is pushed late, unless it is older than this.
 FRESH_SECONDS = 24 * 3600
-# ...and only after time to undo a slip of the finger.
+# Such a push waits this long, so that the judgement can be undone.
 GRACE_SECONDS = 15.0
 
 

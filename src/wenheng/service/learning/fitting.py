@@ -10,7 +10,7 @@ from wenheng.service.learning.labels import Example
 from wenheng.service.learning.model import Model
 from wenheng.text.analyzer import Analyzer
 
-# So many rows marked as none show what else there is, however short the stream.
+# This many rows marked as none are enough for an open set, however short the stream.
 ENOUGH_NONE_ROWS = 200
 # The shares of held-out rows that a new model may not lose; see `may_replace`.
 CLEAR_LOSS = 0.05
@@ -18,7 +18,7 @@ COLLAPSE = 0.4
 
 
 class Recipe(NamedTuple):
-    """The choices made on the command line. They are stored, and hold until they are made again."""
+    """How the model is trained. It is stored, and holds until it is changed."""
 
     weight_sum: bool = False
     closed_set: bool = False
@@ -99,6 +99,7 @@ def check_examples(recipe: Recipe, rows: Sequence[Example]) -> None:
     """Refuse examples before they take the place of good ones."""
     topics = {label for text, label in rows if label is not None and text.strip()}
     if len(topics) < 1 + recipe.closed_set:
-        wanted = "two labels, for --closed-set" if recipe.closed_set else "one label"
-        raise InputError(f"the training file needs texts under at least {wanted}")
+        if recipe.closed_set:
+            raise InputError("needs texts under at least two labels", about="closed_set")
+        raise InputError("needs texts under at least one label", about="examples")
     _fit_provisional(recipe, rows)

@@ -49,12 +49,12 @@ def cutoff_for(checks: Sequence[Scored], labels: Collection[str], precision: flo
 
     If none has it, the threshold that keeps the best `MIN_CHECKS` of them, never verified.
     """
-    short = precision - TOLERANCE  # The truth that the checks must be enough to rule out.
+    short = precision - TOLERANCE  # The true precision that the checks must be able to rule out.
     needed = math.ceil(short * (1 - short) * (_Z / TOLERANCE) ** 2)
     ranked = sorted((row for row in checks if row.label in labels), key=lambda row: -row.score)
     if len(ranked) < MIN_CHECKS:
         return Cutoff(None, False, len(ranked), needed)
-    # The lowest threshold that passes is one that was lucky, so aim a little high.
+    # The lowest passing threshold is biased by selection, so aim a little high.
     aim = precision + min(TOLERANCE / 2, (1 - precision) / 4)
     right = total = 0.0
     reach = 0
@@ -87,7 +87,7 @@ def _share(outcomes: Sequence[tuple[float, bool]]) -> Share:
         return Share(None, None, len(outcomes))
     total = sum(weight for weight, _ in outcomes)
     value = sum(weight for weight, hit in outcomes if hit) / total
-    # Unequal weights tell less than their number. The added z^2 keeps a margin at 0 and at 1.
+    # Unequal weights lower the effective sample size. The added z^2 keeps a margin at 0 and at 1.
     size = total**2 / sum(weight**2 for weight, _ in outcomes) + _Z**2
     centre = value + (0.5 - value) * _Z**2 / size
     return Share(value, _Z * math.sqrt(centre * (1 - centre) / size), len(outcomes))

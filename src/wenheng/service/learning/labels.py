@@ -1,4 +1,4 @@
-"""What is known to be true: the starting examples, and the reviewer's judgements over them."""
+"""The training labels: the initial examples, overridden by the reviewer's judgements."""
 
 import threading
 import time
@@ -13,7 +13,7 @@ from wenheng.service.errors import NotFoundError
 # None is "none of my topics".
 Label = str | None
 Example = tuple[str, Label]
-# How None is written in a file, as for `wenheng train --open-set`.
+# How None is written in a training file.
 NONE_IN_FILES = "none"
 
 
@@ -28,7 +28,7 @@ class JudgementChange(NamedTuple):
     judgement: int
     text: str
     item: int | None
-    # The label by judgement that the text has afterwards.
+    # The text's judged label after the change.
     label: Label
 
 

@@ -84,9 +84,9 @@ class ReviewQueue:
     def _spot_checks(self, count: int, pool: _Pool, judged: Mapping[str, Label]) -> dict[str, int]:
         """At least `count` that await judgement, if the pool has them. Each stays until then.
 
-        Items are drawn uniformly, each at most once, and a far one is kept only by a known
-        chance, which its weight undoes. A drawn item that is already judged counts as it is, or
-        the sample would lack just the hard cases.
+        Items are drawn uniformly, each at most once, and an off-topic one is kept with a known
+        probability, whose inverse is its weight. A drawn item that is already judged counts as it
+        is, or the sample would lack the hard cases.
         """
         drawn = self._database.rows("SELECT text, item, weight FROM spot_checks ORDER BY rowid")
         waiting = {text: seq for text, seq, weight in drawn if weight and text not in judged}

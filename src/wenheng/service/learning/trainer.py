@@ -44,7 +44,7 @@ class TrainingRun(NamedTuple):
 
 class Trainer:
     model: Model
-    # The run that made the model in use, and the latest run, which may have been turned down.
+    # The run that made the model in use, and the latest run, which may have been rejected.
     promoted: TrainingRun
     latest: TrainingRun
 
@@ -57,7 +57,7 @@ class Trainer:
         self._training = threading.Lock()
         self._origin = _digest([recipe, labels.examples()])
         self._changes = 0
-        self._changed_at = self._rested_at = 0.0
+        self._changed_at = self._earliest_start = 0.0
         self._start()
 
     @property
@@ -88,11 +88,11 @@ class Trainer:
                 if force or may_replace(self.model, model):
                     self._promote(model, run)
                 else:
-                    self._turn_down(run, "worse")
+                    self._reject(run, "worse")
             except WenhengError as error:
-                self._turn_down(self.latest._replace(items=self._items.count()), str(error))
+                self._reject(self.latest._replace(items=self._items.count()), str(error))
             # Training takes at most half of the time.
-            self._rested_at = 2 * time.monotonic() - started
+            self._earliest_start = 2 * time.monotonic() - started
             return self.latest
 
     def _start(self) -> None:
@@ -115,9 +115,9 @@ class Trainer:
         with self._training:  # A run that was asked for may leave nothing to do.
             now = time.monotonic()
         if self._changes >= JUDGEMENTS_TO_RETRAIN or self._stream_has_grown(self._items.count()):
-            start = self._rested_at
+            start = self._earliest_start
         elif self._changes:
-            start = max(self._rested_at, self._changed_at + PAUSE_SECONDS)
+            start = max(self._earliest_start, self._changed_at + PAUSE_SECONDS)
         else:
             return None
         if start > now:
@@ -164,7 +164,7 @@ class Trainer:
             if old != file:
                 old.unlink()
 
-    def _turn_down(self, run: TrainingRun, problem: str) -> None:
+    def _reject(self, run: TrainingRun, problem: str) -> None:
         self.latest = run._replace(time=time.time(), problem=problem)
         log.warning("the model stays as it was; retraining ended with: %s", problem)
 

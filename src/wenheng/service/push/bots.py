@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 
 import httpx
 
+from wenheng.core.marks import excerpt
 from wenheng.service import limits
 from wenheng.service.outbound import Answer, is_web_url
 from wenheng.service.push.messages import Failure, Message, json_bytes, status_failure
@@ -22,7 +23,7 @@ HEADLINE_CHARACTERS = 200
 LINK_BYTES = 700
 _TOO_FAST = "too many messages"
 _TOO_LARGE = "the message is too large"
-# White space, and controls that could forge a line or turn the text around.
+# White space, and controls that could forge a line or reverse the text's direction.
 _GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
@@ -33,8 +34,8 @@ class Bot(ABC):
     capacity = 100
     byte_limit: int
     code_field = "errcode"
-    try_later: ClassVar[Mapping[str, str]]
-    hopeless: ClassVar[Mapping[str, str]]
+    transient_errors: ClassVar[Mapping[str, str]]
+    permanent_errors: ClassVar[Mapping[str, str]]
 
     def compose(self, to: Subscription, pushes: Sequence[Push], now: float) -> Message:
         entries = [_entry(push) for push in pushes]
@@ -54,8 +55,8 @@ class Bot(ABC):
             code = str(json.loads(answer.body)[self.code_field])
         except (ValueError, LookupError, TypeError):
             code = ""
-        if reason := self.hopeless.get(code) or self.try_later.get(code):
-            return Failure(f"code {code}: {reason}", permanent=code in self.hopeless)
+        if reason := self.permanent_errors.get(code) or self.transient_errors.get(code):
+            return Failure(f"code {code}: {reason}", permanent=code in self.permanent_errors)
         if failure := status_failure(answer):
             return failure
         if code == "0":
@@ -83,8 +84,12 @@ class _TextBot(Bot):
 
 class DingTalk(_TextBot):
     byte_limit = 20_000
-    try_later: ClassVar = {"130101": _TOO_FAST, "410100": _TOO_FAST, "-1": "the server is busy"}
-    hopeless: ClassVar = {
+    transient_errors: ClassVar = {
+        "130101": _TOO_FAST,
+        "410100": _TOO_FAST,
+        "-1": "the server is busy",
+    }
+    permanent_errors: ClassVar = {
         "310000": "the bot's keyword, signature or IP address check failed",
         "460101": _TOO_LARGE,
         "400101": "the bot's access token is unknown",
@@ -101,8 +106,8 @@ class DingTalk(_TextBot):
 
 class WeCom(_TextBot):
     byte_limit = 2048
-    try_later: ClassVar = {"45009": _TOO_FAST}
-    hopeless: ClassVar = {"40058": _TOO_LARGE, "93000": "the bot's address is not valid"}
+    transient_errors: ClassVar = {"45009": _TOO_FAST}
+    permanent_errors: ClassVar = {"40058": _TOO_LARGE, "93000": "the bot's address is not valid"}
 
     def size(self, text: str, body: bytes) -> int:
         return len(text.encode())
@@ -112,8 +117,8 @@ class Feishu(Bot):
     interval = 0.65  # 100 a minute, and so under 5 a second.
     byte_limit = 20_000
     code_field = "code"
-    try_later: ClassVar = {"11232": _TOO_FAST}
-    hopeless: ClassVar = {
+    transient_errors: ClassVar = {"11232": _TOO_FAST}
+    permanent_errors: ClassVar = {
         "9499": "the bot refused the message's body",
         "19021": "the signature is wrong, or this machine's clock is",
         "19022": "this IP address is not allowed",
@@ -142,5 +147,4 @@ def _entry(push: Push) -> str:
 
 def _plain(text: str, length: int) -> str:
     """One line. Even in plain text, bots read `<at ...>`, `<@...>` and `<a ...>` as markup."""
-    line = _GAPS.sub(" ", text).strip().replace("<", "＜")
-    return line if len(line) <= length else f"{line[: length - 1]}…"
+    return excerpt(_GAPS.sub(" ", text).strip().replace("<", "＜"), length)

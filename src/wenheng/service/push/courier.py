@@ -18,9 +18,9 @@ RECENT_SECONDS = 24 * 3600
 RECENT_PUSHES = 5000
 
 FIRST_DELAY_SECONDS = 1.0
-# A push backs off by itself, so that one which the server chokes on blocks no others...
+# A push backs off by itself, so that one which the server rejects blocks no others.
 LONGEST_DELAY_SECONDS = 3600.0
-# ...and the courier backs off too, so that a dead server is not tried once for each push.
+# The courier backs off too, so that a dead server is not tried once for each push.
 LONGEST_REST_SECONDS = 30.0
 # A success after so many failures in a row ends an outage, and with it every push's wait.
 OUTAGE_FAILURES = 3
@@ -45,7 +45,7 @@ class Courier:
         self._resting_until = 0.0
 
     def hurry(self) -> None:
-        """A person has asked for it: try now, however the last tries went."""
+        """Retry now at a user's request, ignoring the backoff."""
         self._failures, self._resting_until = 0, 0
         self.worker.wake()
 
@@ -85,7 +85,7 @@ class Courier:
     def _still_wanted(self, to: Subscription, pushes: Sequence[Push]) -> list[Push]:
         """Apply the judgements made since these were written."""
         wanted, unwanted = [], []
-        # Or an undo could come between reading a judgement and cancelling for it.
+        # Otherwise an undo could come between reading a judgement and cancelling for it.
         with self._labels.changing:
             for push in pushes:
                 label = self._labels.judged.get(push.item.content, push.label)

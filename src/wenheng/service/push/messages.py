@@ -13,7 +13,7 @@ class Message(NamedTuple):
     url: str
     headers: dict[str, str]
     body: bytes
-    # How many of the pushes on offer it carries, from the first on.
+    # How many of the given pushes it carries, from the first.
     carried: int
 
 
@@ -28,7 +28,7 @@ class Failure(NamedTuple):
 class Destination(Protocol):
     @property
     def interval(self) -> float:
-        """The least seconds between two messages to one address."""
+        """The minimum seconds between two messages to one address."""
 
     @property
     def capacity(self) -> int:

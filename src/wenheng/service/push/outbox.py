@@ -1,4 +1,4 @@
-"""The pushes that are owed, and what became of each.
+"""The transactional outbox: each push, and its state.
 
 A push is written as `new` in its item's transaction. The check for duplicates makes it `waiting` or
 `withheld`; from `waiting` it becomes `sent`, `failed`, or `cancelled` by a judgement.
@@ -45,7 +45,7 @@ class Push(NamedTuple):
 def enqueue(
     transaction: Transaction, subscription: int, due: Iterable[tuple[int, str]], when: float
 ) -> None:
-    """Owe a push for each item and label, unless the item has one for this subscription."""
+    """Queue a push for each item and label, unless the item has one for this subscription."""
     rows = [(subscription, seq, label, when) for seq, label in due]
     insert_new(transaction, "outbox (subscription, item, label, time)", rows)
 
@@ -66,7 +66,7 @@ class Outbox:
         self._database = database
 
     def ready(self, subscription: int, state: State, count: int) -> list[Push]:
-        """Those whose time has come, oldest first."""
+        """Those that are due, oldest first."""
         return self._select(
             "subscription = ? AND state = ? AND time <= ? ORDER BY time, outbox.id LIMIT ?",
             (subscription, state, time.time(), count),
@@ -92,7 +92,7 @@ class Outbox:
         return dict(map(tuple, self._database.rows(query, [subscription])))
 
     def failing(self) -> int:
-        """How many pushes of any subscription have failed, for now or for good."""
+        """How many pushes of any subscription have failed, transiently or permanently."""
         query = f"SELECT count(*) FROM outbox WHERE {_ANY_SUBSCRIPTION} AND {_FAILING}"
         return int(self._database.value(query))
 

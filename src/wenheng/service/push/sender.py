@@ -25,7 +25,7 @@ DESTINATIONS: dict[Kind, Destination] = {
 
 
 class Pacer:
-    """Gives turns to all who write to one address: subscriptions may share a bot."""
+    """Rate-limits all senders to one address: subscriptions may share a bot."""
 
     def __init__(self) -> None:
         # The process before this one may have sent a message just now.

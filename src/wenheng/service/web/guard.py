@@ -1,4 +1,4 @@
-"""Stands before every route: who may ask, how much they may send, and the safety headers."""
+"""Middleware for every route: authentication, request size limits and security headers."""
 
 from fastapi import HTTPException, Request
 from fastapi.responses import JSONResponse, RedirectResponse, Response
@@ -23,7 +23,7 @@ _HEADERS = (
 
 
 class Guard:
-    """Refuses before the body is read, so a stranger or an oversized request costs nothing."""
+    """Refuses before the body is read, so an unauthorised or oversized request costs nothing."""
 
     def __init__(self, app: ASGIApp, sessions: Sessions) -> None:
         self._app, self._sessions = app, sessions

@@ -99,7 +99,7 @@ def _parsed(body: bytes) -> list[NewItem]:
     except ValidationError as error:
         if error.errors()[0]["type"] != "json_invalid":
             raise
-    # The slower parser also takes a byte order mark and half characters.
+    # The slower parser also takes a byte order mark and lone surrogates.
     try:
         text = json.dumps(json.loads(body), ensure_ascii=False)
     except (ValueError, RecursionError) as error:

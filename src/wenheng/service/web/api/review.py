@@ -109,7 +109,7 @@ def remove_label(label: str, service: Running) -> None:
 
 @router.get("/labels/export", response_class=Response)
 def export_labels(service: Running, format: Literal["csv", "xlsx", "jsonl"] = "csv") -> Response:
-    """The training set, as a file for `--train`. The label `none` is none of the topics."""
+    """The training set, as a file that can train another service. `none` means no topic."""
     rows = service.labels.training_set()
     labels = [label or NONE_IN_FILES for _, label in rows]
     with TemporaryDirectory() as folder:
@@ -120,7 +120,7 @@ def export_labels(service: Running, format: Literal["csv", "xlsx", "jsonl"] = "c
 
 
 def _runs(model: Model, text: str, confidence: float) -> list[ShownText]:
-    """No word has decided anything in a text that is far from every topic."""
+    """A text that is far from every topic has no deciding words to mark."""
     words = model.classifier.explain(text) if confidence >= NEAR_CONFIDENCE else []
     least = max([0, *(word.weight for word in words)]) * MARKED_SHARE
     spans = [(word.start, word.end, 0) for word in words if word.weight > least]

@@ -58,7 +58,7 @@ def subscribe(terms: Terms, service: Running) -> ShownSubscription:
 def change_subscription(
     number: Number, changes: Annotated[dict[str, Any], Body()], service: Running
 ) -> ShownSubscription:
-    """JudgementChange some of the fields that it was made with. Its pushes are kept."""
+    """Change some of the fields that it was made with. Its pushes are kept."""
     terms = Terms.model_validate(dict(service.dispatch.subscriptions.get(number).terms) | changes)
     return _shown(service, service.dispatch.change(number, terms))
 
