@@ -66,6 +66,7 @@ def test_logging_out_ends_the_session_itself(desk):
 
 
 def test_pages_have_a_strict_policy_and_name_no_other_site(desk):
+    assert ">PATCH</span> <code>/api/subscriptions/{number}<" in desk.client.get("/docs").text
     for path in ("/", "/login", "/docs"):
         response = desk.client.get(path)
         policy = response.headers["content-security-policy"]

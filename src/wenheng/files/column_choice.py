@@ -80,7 +80,7 @@ class ColumnChoice:
 
     def roles(self, table: Table, source: str) -> Roles:
         """Choose the columns from a table's first rows."""
-        names = _Names(list(table), source, self.names_optional)
+        names = ColumnNames(list(table), source, self.names_optional)
         text = [found for name in self.text_columns if (found := names.named(name))]
         id_ = names.named(self.id_column) or names.usual(ID, "id_column", text)
         label = names.named(self.label_column)
@@ -94,7 +94,7 @@ class ColumnChoice:
 
 
 @dataclass(frozen=True)
-class _Names:
+class ColumnNames:
     names: list[str]
     source: str
     optional: bool = False
@@ -125,17 +125,13 @@ class _Names:
         return None
 
     def error(self, problem: str, advice: str = "") -> InputError:
-        return column_error(self.source, problem, self.names, advice)
+        listed = ", ".join(name[:30] for name in self.names[:40]) + " ..." * (len(self.names) > 40)
+        return InputError(f"{self.source}: {problem} (its columns are {listed})", advice=advice)
 
 
 def find_column(wanted: str, names: Sequence[str], source: str) -> str:
     """The column that a user means by a name in any letter case, or by its number."""
-    return _Names(list(names), source).named(wanted) or wanted
-
-
-def column_error(source: str, problem: str, names: Sequence[str], advice: str) -> InputError:
-    listed = ", ".join(name[:30] for name in names[:40]) + (" ..." if len(names) > 40 else "")
-    return InputError(f"{source}: {problem} (its columns are {listed})", advice=advice)
+    return ColumnNames(list(names), source).named(wanted) or wanted
 
 
 def _with_words(names: list[str], table: Table) -> list[str]:
@@ -150,7 +146,7 @@ def _with_words(names: list[str], table: Table) -> list[str]:
     ]
 
 
-def _title_and_body(rest: list[str], table: Table, names: _Names) -> list[str]:
+def _title_and_body(rest: list[str], table: Table, names: ColumnNames) -> list[str]:
     taken = [name for name in table if name not in rest]
     title = names.usual(TITLE, "text_columns", taken)
     body = names.usual(BODY, "text_columns", taken)
@@ -174,7 +170,7 @@ def _median_length(column: Column) -> float:
     return median([len(cell) for cell in cells if cell and not cell.startswith("http")] or [0])
 
 
-def _only_text(rest: list[str], table: Table, names: _Names) -> list[str]:
+def _only_text(rest: list[str], table: Table, names: ColumnNames) -> list[str]:
     labels = frozenset().union(*LABEL)
     candidates = [name for name in rest if name_key(name) not in labels]
     if len(candidates) > 1:
@@ -184,7 +180,7 @@ def _only_text(rest: list[str], table: Table, names: _Names) -> list[str]:
     return candidates
 
 
-def _pair(named: list[str], rest: list[str], table: Table, names: _Names) -> list[str]:
+def _pair(named: list[str], rest: list[str], table: Table, names: ColumnNames) -> list[str]:
     by_key = {name_key(name): name for name in rest}
     usual = [[by_key[a], by_key[b]] for a, b in PAIRS if a in by_key and b in by_key]
     pair = named or (usual[0] if usual else _with_words(rest, table))

@@ -124,8 +124,7 @@ def _plain_text(compared: Compared, language: str) -> str:
         for method, scores in (("tfidf", compared.tfidf), ("counts", compared.counts))
     )
     header = f"{label['tfidf']}\t{label['counts']}\ta\tb"
-    text = "\n".join([label["title"], "", header, *pairs, "", *times, ""])
-    return text.encode(errors="replace").decode()  # A name may hold a lone surrogate.
+    return "\n".join([label["title"], "", header, *pairs, "", *times, ""])
 
 
 def _ranked(compared: Compared, most: int | None = None) -> list[tuple[int, int, float, float]]:

@@ -9,6 +9,8 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from importlib.resources import files
+from operator import attrgetter
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from jinja2.utils import htmlsafe_json_dumps
@@ -24,6 +26,7 @@ from wenheng.text.lexicon import lexicon
 MOST_PAIRS = 300
 MOST_COMMON = 40
 _BINS = 10
+_SHARES = attrgetter("coverage", "in_sources", "in_texts", "in_common")
 # A common passage this long may be the prompt, or a source that was not given.
 _LONG_COMMON = 150
 
@@ -115,15 +118,7 @@ def _page_data(check: CopyCheck, searched: Searched, shown: list[list[Copy]]) ->
                 "name": name,
                 "text": text,
                 "band": finding.band,
-                "shares": [
-                    percent(share)
-                    for share in (
-                        finding.coverage,
-                        finding.in_sources,
-                        finding.in_texts,
-                        finding.in_common,
-                    )
-                ],
+                "shares": list(map(percent, _SHARES(finding))),
                 "common": finding.common_spans,
                 "template": finding.template_spans,
                 "matches": list(map(match, copies)),
@@ -159,7 +154,6 @@ def _spread(check: CopyCheck) -> list[Counter[str]]:
 
 def _short_names(names: list[str]) -> list[str]:
     """Without the folders that they all share."""
-    first, last = min(names, default=""), max(names, default="")
-    prefix = first[: next((at for at, one in enumerate(first) if one != last[at]), None)]
+    prefix = commonprefix(names)  # noqa: RUF071
     cut = max(prefix.rfind("/"), prefix.rfind("\\")) + 1
     return [name[cut:] or name for name in names]

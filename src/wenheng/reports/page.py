@@ -38,17 +38,16 @@ def render(template: str, labels: Mapping[str, Label], language: str, /, **value
         name: getattr(label, language) for name, label in {**_SHARED_LABELS, **labels}.items()
     }
     page = _environment().get_template(template)
-    html = page.render(
+    return page.render(
         t=SimpleNamespace(**wording), language=language, version=__version__, **values
     )
-    return _UNSHOWABLE.sub("\ufffd", html)
 
 
 def write_page(path: StrPath, html: str) -> None:
-    """Write a page from `render`, whole or not at all."""
+    """Write a report atomically."""
     try:
         with replacing(path) as draft:
-            draft.write_text(html, encoding="utf-8", newline="")
+            draft.write_text(_UNSHOWABLE.sub("\ufffd", html), encoding="utf-8", newline="")
     except OSError as error:
         raise WenhengError(f"cannot write {path}: {error.strerror}") from error
 

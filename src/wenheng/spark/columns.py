@@ -10,7 +10,7 @@ from pyspark.sql.functions import array, explode
 from pyspark.sql.pandas.types import from_arrow_type
 
 from wenheng.classify import BaseClassifier
-from wenheng.core.errors import InputError
+from wenheng.core.errors import InputError, check_type
 from wenheng.keywords import KeywordExtractor
 from wenheng.spark.tasks import check_new_columns, computed, text_column
 from wenheng.vectors.vectorizer import Vectorizer
@@ -40,9 +40,8 @@ def keywords(
     output: str = "keywords",
 ) -> DataFrame:
     """Add an array of each text's keywords, each a struct of `text` and `score`."""
-    extractor = KeywordExtractor() if extractor is None else extractor
-    if not isinstance(extractor, KeywordExtractor):
-        raise InputError(f"expected a KeywordExtractor, not {extractor!r:.40}")
+    check_type("extractor", extractor, KeywordExtractor)
+    extractor = extractor or KeywordExtractor()
     extractor.extract([], top=top)  # So that a bad option fails here, not in every task.
     check_new_columns(df, [output], "output")
     work = partial(_keywords, top=top)

@@ -63,16 +63,9 @@ def _lenient_values(text: str) -> Iterator[Any]:
     end = 0
     while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
         value, end = decoder.raw_decode(text, gap.end())
-        yield _without_surrogates(value)
-
-
-def _without_surrogates(value: Any) -> Any:
-    """No output format can hold a lone surrogate, so it becomes U+FFFD."""
-    if isinstance(value, str):
-        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    if isinstance(value, dict):
-        return {_without_surrogates(key): _without_surrogates(item) for key, item in value.items()}
-    return list(map(_without_surrogates, value)) if isinstance(value, list) else value
+        # No output format can hold a lone surrogate, so it becomes U+FFFD.
+        encoded = json.dumps(value, ensure_ascii=False).encode("utf-16", "surrogatepass")
+        yield json.loads(encoded.decode("utf-16", "replace"))
 
 
 def _rows_within(whole: Any, choice: ColumnChoice) -> list[Any]:

@@ -14,7 +14,7 @@ from typing import BinaryIO
 from wenheng.core.atomic import StrPath
 from wenheng.core.decoding import codec_name
 from wenheng.core.errors import InputError, check_choice
-from wenheng.files.column_choice import ColumnChoice, Roles, column_error
+from wenheng.files.column_choice import ColumnChoice, ColumnNames, Roles
 from wenheng.files.columns import Column, row_count
 from wenheng.files.read import documents
 from wenheng.files.read.delimited import read_delimited
@@ -166,7 +166,9 @@ class Reader(ColumnChoice):
                 "text<TAB>label, or a folder for each class"
             )
         problem = "cannot tell which column holds the labels"
-        raise column_error(part.source, problem, list(part.columns), "choose with {label_column}")
+        raise ColumnNames(list(part.columns), part.source).error(
+            problem, "choose with {label_column}"
+        )
 
     def _parts(self, source: Source, *, in_class_folder: bool) -> Iterator[Part]:
         bare_tables = (self.labelled or self.paired) and not in_class_folder

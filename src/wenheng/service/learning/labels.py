@@ -82,7 +82,6 @@ class Labels:
 
     @contextmanager
     def judging(self, text: str, label: Label, item: int | None) -> Iterator[JudgementChange]:
-        """Record a judgement."""
         with self._changing_text(text) as transaction:
             cursor = transaction.execute(
                 "INSERT INTO judgements (text, label, item, created) VALUES (?, ?, ?, ?)",

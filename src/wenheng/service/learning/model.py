@@ -45,19 +45,14 @@ class Model:
 
     @cached_property
     def class_means(self) -> dict[str, float]:
-        classifier = self.classifier
-        return dict(
-            zip(classifier.classes_.tolist(), classifier.mean_scores_.tolist(), strict=True)
-        )
+        classes, means = self.classifier.classes_, self.classifier.mean_scores_
+        return dict(zip(classes.tolist(), means.tolist(), strict=True))
 
     def verdicts(self, texts: Sequence[str], judged: Mapping[str, Label]) -> Verdicts:
         """A judgement overrules the classifier."""
         decisions = self.classifier.decide(texts)
         labels = self._names[np.where(decisions.labelled, decisions.best, -1)]
-        confidences, scores = (
-            np.array(decisions.confidence, float),
-            np.array(decisions.score, float),
-        )
+        confidences, scores = np.array([decisions.confidence, decisions.score], float)
         if judged and not judged.keys().isdisjoint(texts):
             for row, text in enumerate(texts):
                 if text in judged:

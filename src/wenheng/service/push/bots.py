@@ -10,11 +10,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import httpx
+import msgspec
 
 from wenheng.core.marks import excerpt
 from wenheng.service import limits
 from wenheng.service.outbound import Answer, is_web_url
-from wenheng.service.push.messages import Failure, Message, json_bytes, status_failure
+from wenheng.service.push.messages import Failure, Message, status_failure
 from wenheng.service.push.outbox import Push
 from wenheng.service.push.subscriptions import Subscription, Terms
 
@@ -43,7 +44,7 @@ class Bot(ABC):
         def digest(count: int) -> tuple[str, bytes]:
             heading = _plain(to.terms.name, limits.NAME_CHARACTERS)
             text = "\n\n".join([f"{heading} ({count})" if count > 1 else heading, *entries[:count]])
-            return text, json_bytes(self.body(to.terms, text, now))
+            return text, msgspec.json.encode(self.body(to.terms, text, now))
 
         more = range(2, len(entries) + 1)
         count = 1 + bisect_right(more, self.byte_limit, key=lambda n: self.size(*digest(n)))

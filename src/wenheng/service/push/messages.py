@@ -1,6 +1,5 @@
 """What goes to a destination, and what comes of it."""
 
-import json
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -26,21 +25,12 @@ class Failure(NamedTuple):
 
 
 class Destination(Protocol):
-    @property
-    def interval(self) -> float:
-        """The minimum seconds between two messages to one address."""
-
-    @property
-    def capacity(self) -> int:
-        """The most pushes in a message."""
+    interval: float  # The minimum seconds between two messages to one address.
+    capacity: int  # The most pushes in a message.
 
     def compose(self, to: Subscription, pushes: Sequence[Push], now: float) -> Message: ...
 
     def failure(self, answer: Answer) -> Failure | None: ...
-
-
-def json_bytes(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
 
 
 def status_failure(answer: Answer) -> Failure | None:

@@ -3,8 +3,10 @@
 import hmac
 from collections.abc import Sequence
 
-from wenheng.service.outbound import Answer, is_web_url
-from wenheng.service.push.messages import Failure, Message, json_bytes, status_failure
+import msgspec
+
+from wenheng.service.outbound import is_web_url
+from wenheng.service.push.messages import Message, status_failure
 from wenheng.service.push.outbox import Push
 from wenheng.service.push.subscriptions import Subscription
 
@@ -12,11 +14,12 @@ from wenheng.service.push.subscriptions import Subscription
 class Webhook:
     interval = 0.0
     capacity = 1
+    failure = staticmethod(status_failure)
 
     def compose(self, to: Subscription, pushes: Sequence[Push], now: float) -> Message:
         push, item = pushes[0], pushes[0].item
         key = f"{to.key}-{push.id}"
-        body = json_bytes(
+        body = msgspec.json.encode(
             {
                 "key": key,
                 "subscription": to.terms.name,
@@ -36,6 +39,3 @@ class Webhook:
             "X-Wenheng-Signature": f"sha256={signature.hex()}",
         }
         return Message(to.terms.url, headers, body, 1)
-
-    def failure(self, answer: Answer) -> Failure | None:
-        return status_failure(answer)

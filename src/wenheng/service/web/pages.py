@@ -1,6 +1,5 @@
 """The pages: the reviewer's, the login, and the API's documentation."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request
@@ -58,14 +57,7 @@ def log_out(request: Request) -> Response:
 
 @router.get("/docs", include_in_schema=False)
 def api_page(request: Request) -> Response:
-    described = request.app.openapi()
-    return _page("docs", api=described, operations=list(_operations(described)))
-
-
-def _operations(described: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    for path, methods in described["paths"].items():
-        for method, operation in methods.items():
-            yield {"path": path, "method": method.upper(), **operation}
+    return _page("docs", api=request.app.openapi())
 
 
 def _page(name: str, status: int = 200, **values: Any) -> Response:

@@ -9,8 +9,7 @@ from wenheng.service.core import Service
 from wenheng.service.items import Item, Text, mended
 from wenheng.service.outbound import is_web_url
 
-# The largest integer that SQLite holds.
-MAX_NUMBER = (1 << 63) - 1
+MAX_NUMBER = (1 << 63) - 1  # SQLite's largest integer.
 
 
 async def _service(request: Request) -> Service:
