@@ -24,6 +24,7 @@ from wenheng.keywords.ranking.ranker import FILE_KIND, SHIPPED_FILE, WordTable
 from wenheng.text.analyzer import DEFAULT_ANALYZER
 from wenheng.text.lexicon import lexicon
 from wenheng.text.strings import Strings
+from wenheng.vectors.options import Options
 
 Paper = dict[str, Any]
 
@@ -45,7 +46,7 @@ BACKGROUND_SHARE = 0.2
 
 def shortlist_of(texts: list[str]) -> Shortlist:
     tokens = DEFAULT_ANALYZER.tokenize(texts)
-    every_word = WordFilter(DEFAULT_ANALYZER, (), None)
+    every_word = WordFilter(Options())
     return Shortlist.of(tokens, every_word, None, top=10)
 
 

@@ -1,6 +1,7 @@
 """Holds the source tree to docs/architecture.md."""
 
 import ast
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -49,8 +50,17 @@ def test_every_package_has_a_layer_and_a_line_in_the_architecture_page():
     packages = {path.parent.name for path in SOURCE.glob("*/__init__.py")}
     assert packages == HEIGHT.keys() - {"__main__"}
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    modules = {path.name for path in SOURCE.glob("[!_]*.py")}
-    assert [name for name in {f"{p}/" for p in packages} | modules if f"`{name}`" not in page] == []
+    folders = {path.parent.name for path in SOURCE.glob("*/*/__init__.py")}
+    assert [name for name in packages | folders if f"`{name}/`" not in page] == []
+    assert list(SOURCE.glob("[!_]*.py")) == []
+
+
+def test_no_two_classes_share_a_name():
+    """But for the service's request and response bodies, which are named for its API."""
+    paths = [path for path in SOURCE.rglob("*.py") if "api" not in path.relative_to(SOURCE).parts]
+    modules = (ast.parse(path.read_text(encoding="utf-8")) for path in paths)
+    names = Counter(n.name for module in modules for n in module.body if type(n) is ast.ClassDef)
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 @pytest.mark.parametrize("name", wenheng.__all__)

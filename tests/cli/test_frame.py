@@ -105,8 +105,9 @@ def test_a_skipped_file_is_explained_in_options_on_screen_and_in_a_report(wenhen
 def test_a_library_warning_is_one_line(wenheng, table, monkeypatch):
     def warn(self, texts):
         warnings.warn("made under another version", AnalysisVersionWarning, stacklevel=1)
-        return [[] for _ in texts]
+        return segment_many(self, texts)
 
+    segment_many = Analyzer.segment_many
     monkeypatch.setattr(Analyzer, "segment_many", warn)
     stderr = wenheng("segment", "a.csv", "--format", "jsonl").stderr
     assert stderr == "wenheng: warning: made under another version\n"

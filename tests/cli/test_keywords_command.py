@@ -78,7 +78,7 @@ def test_an_update_never_replaces_a_jieba_file(wenheng):
         ("keywords a.csv --by colour", "colour"),
         ("keywords a.csv --by kind --plain", "--by"),
         ("keywords a.csv --background --tf log", "--background"),
-        ("keywords a.csv --idf absent.idf", "cannot read absent.idf"),
+        ("keywords a.csv --idf absent.idf", "--idf is 'absent.idf'"),
         ("keywords a.csv --report a.csv", "a.csv"),
         ("idf a.csv -o absent.idf --update", "cannot read absent.idf"),
         ("idf a.csv -o idf.txt --update", "keeps no counts"),

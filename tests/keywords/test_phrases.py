@@ -238,7 +238,7 @@ def test_texts_with_nothing_to_say_keep_their_place(plain):
         (lambda: KeywordExtractor().extract("电池"), r"pass \[text\]"),
         (lambda: KeywordExtractor(stop_words="的"), "list of words"),
         (lambda: KeywordExtractor(word_classes=["noun"]), "word_classes is 'noun'"),
-        (lambda: KeywordExtractor(idf="news.idf"), "IdfTable.open"),
+        (lambda: KeywordExtractor(idf="news.idf"), "no such IDF table"),
     ],
 )
 def test_mistakes_are_named(mistake, message):

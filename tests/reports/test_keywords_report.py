@@ -6,7 +6,9 @@ HOSTILE = '<img src=x onerror="document.title=1"></div>'
 
 
 def corpus_of(texts, ids=None):
-    return report.Corpus(ids or list(map(str, range(len(texts)))), texts, KeywordExtractor(), 3)
+    return report.ReportedTexts(
+        ids or list(map(str, range(len(texts)))), texts, KeywordExtractor(), 3
+    )
 
 
 def opened(browser, path, html):

@@ -107,9 +107,14 @@ def test_synonyms_count_as_one_word(tmp_path):
     assert compare("电脑坏了", "计算机坏了") < 0.7
     assert compare("电脑坏了", "计算机坏了", synonyms=path) == 1
     assert compare("two Cars", "two motor vehicle", synonyms=path) == 1
-    assert compare("电脑坏了", "电视坏了", synonyms=[["计算机", "电脑"]]) == compare(
-        "电脑坏了", "电视坏了"
-    )
+    assert compare("电脑坏了", "电视坏了", synonyms=path) == compare("电脑坏了", "电视坏了")
+
+
+def test_a_word_in_several_groups_belongs_to_the_first():
+    groups = [["电脑", "主机"], ["主机", "东道主", "主办方"]]
+    assert compare_pairs(
+        ["主机", "主机", "东道主"], ["电脑", "东道主", "主办方"], synonyms=groups
+    ).round().tolist() == [1, 0, 1]
 
 
 def test_a_user_word_is_not_taken_for_a_typo():
@@ -159,10 +164,10 @@ def test_columns_and_thread_counts_give_the_same_scores():
     [
         (lambda: compare_pairs(["a"], ["a", "b"]), "1 and 2"),
         (lambda: compare_pairs("电池", "续航"), "many texts"),
-        (lambda: compare(["a"], "a"), "must be a string"),
-        (lambda: compare("a", "b", idf="table.idf"), "IdfTable"),
+        (lambda: compare(["a"], "a"), "expected one text"),
+        (lambda: compare("a", "b", idf="table.idf"), "no such IDF table"),
         (lambda: compare("a", "b", weighting="raw"), "Weighting"),
-        (lambda: compare("a", "b", stop_words=True), "give weighting"),
+        (lambda: compare("a", "b", max_terms=5), "give weighting"),
         (lambda: compare("a", "b", weighting=Weighting(), max_terms=0), "from 1 up"),
         (lambda: Comparison(["a"]).scores(0, 1), "no position"),
         (lambda: Comparison(["a"] * (MAX_MATRIX_TEXTS + 1)).matrix(), "too many"),

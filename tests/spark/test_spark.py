@@ -99,7 +99,9 @@ class TestLocal:
         fitted = on_spark.fit_vectorizer(df, analyzer=ANALYZER, **options)
         alone = Vectorizer(analyzer=ANALYZER, **options).fit(TEXTS)
         assert_same_vectors(df, fitted, alone)
-        assert len(fitted._state()[1]) == len(alone.idf_), "pruned terms reached the driver"
+        assert len(fitted._fitted().vocabulary) == len(alone.idf_), (
+            "pruned terms reached the driver"
+        )
 
     def test_vectors_from_parquet_feed_spark_ml(self, spark, tmp_path):
         rows = [(text, float(text in SPORT)) for text in SPORT + HOUSING]

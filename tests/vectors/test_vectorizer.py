@@ -98,7 +98,7 @@ def test_each_kind_of_feature():
     assert counts(text, features=["chars"]) == [Counter("猫吃鱼Gocat")]
     assert counts(text, features=["char_pairs"]) == [Counter(["猫吃", "吃鱼", "Go", "ca", "at"])]
     assert counts(text, features=["word_pairs"]) == [Counter(["猫吃", "吃鱼", "Go cat"])]
-    assert counts(["cat"], features=["letter_triples"]) == [Counter(["ca", "cat", "at"])]
+    assert counts(["cat"], features=["letter_triples"]) == [Counter([" ca", "cat", "at "])]
     assert counts(["猫猫"], features=["chars", "char_pairs"]) == [
         {"chars:猫": 2, "char_pairs:猫猫": 1}
     ]
@@ -113,6 +113,13 @@ def test_word_pairs_of_ready_tokens(rows):
 
 def test_spellings_meet_in_one_column_that_is_shown_as_typed():
     assert counts(["乾隆 GPU cars", "干隆 ｇｐｕ car"]) == [{"乾隆": 1, "GPU": 1, "cars": 1}] * 2
+
+
+def test_no_two_columns_share_a_name():
+    features = ["word_pairs", "letter_triples"]
+    vectorizer = Vectorizer(features=features).fit(["about a cab", "研究生命，研究生的命"])
+    assert len(vectorizer.vocabulary_) == len(vectorizer.idf_)
+    assert vectorizer.vocabulary_ is vectorizer.vocabulary_
 
 
 def test_limits():

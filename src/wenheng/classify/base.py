@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from wenheng.classify import explanation
 from wenheng.classify.examples import HeldOut, TrainingSet
-from wenheng.classify.labels import NONE, Labels, as_labels, class_array, encode
-from wenheng.classify.results import DecidingWord, Decisions, Prediction
+from wenheng.classify.labels import NONE, Labels, class_array, encode, labelled_texts
+from wenheng.classify.results import (
+    DecidingWords,
+    Decisions,
+    Prediction,
+    Predictions,
+    TopLabels,
+    TopTerms,
+)
 from wenheng.classify.table import Judged, WeightTable
 from wenheng.core import model_file
 from wenheng.core.arrays import Array
@@ -27,7 +36,9 @@ from wenheng.core.estimator import Estimator, not_fitted
 from wenheng.core.threads import collector_paused, map_threads
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, as_list, as_text, chunks
-from wenheng.text.synonyms import CILIN, Groups, Synonyms, read_synonyms
+from wenheng.text.stop_words import StopList
+from wenheng.text.synonyms import SynonymList
+from wenheng.vectors.options import Idf, Options, restore_arguments, store_arguments
 
 Result = TypeVar("Result")
 
@@ -41,8 +52,7 @@ class FittedModel(NamedTuple):
     table: WeightTable
     classes: Array
     mean_scores: Array
-    # What the file keeps of the argument: the groups themselves, unless they are Cilin's.
-    synonyms: Groups | str | None
+    arguments: dict[str, Any]  # As they were at the fit, and naming no file.
 
     def decisions(self, judged: Judged, min_confidence: float = 0.0) -> Decisions:
         scores, probabilities, best, confidence, labelled = judged
@@ -63,7 +73,9 @@ class BaseClassifier(Estimator, ABC):
 
     open_set: bool
     analyzer: Analyzer | None
-    synonyms: Synonyms | None
+    stop_words: StopList | None
+    synonyms: SynonymList | None
+    idf: Idf | None
     _model: FittedModel | None = None
 
     @abstractmethod
@@ -98,7 +110,12 @@ class BaseClassifier(Estimator, ABC):
         """By class, the mean score that its own texts got while held out: the push threshold."""
         return self._fitted().mean_scores
 
-    def classify(self, texts: Texts, *, min_confidence: float = 0.0) -> list[Prediction]:
+    @property
+    def fitted_arguments(self) -> dict[str, Any]:
+        """The arguments of the fit, with its files and iterators already read."""
+        return self._fitted().arguments
+
+    def classify(self, texts: Texts, *, min_confidence: float = 0.0) -> Predictions:
         """Each text's label and confidence.
 
         The label is None for a text with no known term, for one that is none of an open set's
@@ -118,7 +135,7 @@ class BaseClassifier(Estimator, ABC):
                 for best, confidence, labelled in rows
             ]
 
-        return [prediction for part in self._map(predictions, texts) for prediction in part]
+        return Predictions(chain.from_iterable(self._map(predictions, texts)))
 
     def decide(self, texts: Texts, *, min_confidence: float = 0.0) -> Decisions:
         """All that is known of each text, as arrays."""
@@ -141,7 +158,7 @@ class BaseClassifier(Estimator, ABC):
         """Each class's probability. An open set's rows lack the probability of none."""
         return np.concatenate([*self._map(lambda judged: judged.probabilities, texts)])
 
-    def top_labels(self, texts: Texts, top: int = 3) -> list[list[Prediction]]:
+    def top_labels(self, texts: Texts, top: int = 3) -> TopLabels:
         """Each text's likeliest labels, best first; none where `classify` gives no label."""
         check_count("top", top)
         labels = self._fitted().classes
@@ -152,17 +169,17 @@ class BaseClassifier(Estimator, ABC):
             rows = zip(labels[order].tolist(), chances, judged.labelled.tolist(), strict=True)
             return [list(map(Prediction, *row)) if labelled else [] for *row, labelled in rows]
 
-        return [row for part in self._map(ranked, texts) for row in part]
+        return TopLabels(chain.from_iterable(self._map(ranked, texts)))
 
-    def score(self, texts: Texts, labels: Labels) -> float:
+    def score(self, texts: Texts, labels: Labels, sample_weight: Any = None) -> float:
         """Accuracy: of `predict`, or in an open set of `classify`, where None can be right."""
-        found = self.decide(texts).labels() if self.open_set else self.predict(texts).tolist()
-        wanted = as_labels(labels, len(found))
+        texts, wanted = labelled_texts(texts, labels)
         if not wanted:
             raise InputError("there are no labelled texts to score the model on")
-        return float(np.mean([one == other for one, other in zip(found, wanted, strict=True)]))
+        found = self.decide(texts).labels() if self.open_set else self.predict(texts).tolist()
+        return float(np.average(list(map(operator.eq, found, wanted)), weights=sample_weight))
 
-    def explain(self, text: str, *, label: Any = None, top: int = 5) -> list[DecidingWord]:
+    def explain(self, text: str, *, label: Any = None, top: int = 5) -> DecidingWords:
         """The words that speak for `label`, or else for the best class, heaviest first."""
         model = self._fitted()
         check_count("top", top)
@@ -170,17 +187,17 @@ class BaseClassifier(Estimator, ABC):
         if label is not None:
             check_choice("label", label, model.classes.tolist())
             columns = columns[model.classes == label]
-        return explanation.deciding_words(model.table, as_text(text), columns, top)
+        return DecidingWords(explanation.deciding_words(model.table, as_text(text), columns, top))
 
-    def top_terms(self, top: int = 10) -> dict[Any, list[str]]:
+    def top_terms(self, top: int = 10) -> TopTerms:
         """For each label, the words that speak for it most."""
         model = self._fitted()
         check_count("top", top)
         terms = explanation.top_terms(model.table, len(model.classes), top)
-        return dict(zip(model.classes.tolist(), terms, strict=True))
+        return TopTerms(zip(model.classes.tolist(), terms, strict=True))
 
     def save(self, path: StrPath) -> None:
-        """Write a file that needs no other: it holds the user's words and synonyms too."""
+        """Write a file that needs no other: it holds the user's words, lists and table too."""
         model_file.save(path, _FILE_KIND, self._to_stored())
 
     @classmethod
@@ -196,20 +213,20 @@ class BaseClassifier(Estimator, ABC):
                     f"{path} holds another kind of classifier, {method}; "
                     "open it with wenheng.classify.load_classifier"
                 )
-            loaded: Self = kind(**stored.settings["parameters"])
-            loaded._restore(stored)
+            loaded: Self = kind()
+            vars(loaded).update(loaded._restore(stored))
         except (KeyError, TypeError, ValueError) as error:
             raise DamagedFileError(f"{path} is damaged; restore it or train it again") from error
-        loaded.analyzer = loaded._fitted().table.features.analyzer
         return loaded
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {"parameters": self.get_params(), "stored": self._model and self._to_stored()}
+    def get_metadata_routing(self) -> Any:
+        """For scikit-learn, whose pipelines always pass `score` a `sample_weight`."""
+        from sklearn.utils.metadata_routing import MetadataRequest
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state["parameters"])
-        if state["stored"]:
-            self._restore(state["stored"])
+        request = MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=True)
+        request.fit.add_request(param="unlabeled", alias=True)
+        return request
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._model is not None
@@ -225,17 +242,16 @@ class BaseClassifier(Estimator, ABC):
     def _fit(
         self, texts: Texts, labels: Labels, unlabeled: Texts | None, *, hold_out_all: bool
     ) -> tuple[Array, Decisions]:
-        texts = as_list(texts)
-        classes, codes = encode(as_labels(labels, len(texts)))
+        options = Options(self.analyzer, self.stop_words, self.synonyms, self.idf)
+        texts, labels = labelled_texts(texts, labels)
+        classes, codes = encode(labels)
         unlabelled = [] if unlabeled is None else _sample(as_list(unlabeled), len(classes))
         self._check_classes(classes, codes, unlabelled)
-        groups = () if self.synonyms is None else read_synonyms(self.synonyms)
-        table, held_out = self._train(TrainingSet(texts, codes, unlabelled, groups, hold_out_all))
+        table, held_out = self._train(TrainingSet(texts, codes, unlabelled, options, hold_out_all))
         judged = table.judge(held_out.scores, held_out.known, len(classes))
-        is_cilin = isinstance(self.synonyms, str) and self.synonyms == CILIN
         push_scores = table.push_scores(judged.scores, judged.probabilities)
         means = _mean_scores(push_scores, codes[held_out.rows], len(classes))
-        self._model = FittedModel(table, classes, means, CILIN if is_cilin else groups or None)
+        self._model = FittedModel(table, classes, means, self.get_params() | options.arguments)
         return held_out.rows, self._model.decisions(judged)
 
     def _fitted(self) -> FittedModel:
@@ -262,45 +278,50 @@ class BaseClassifier(Estimator, ABC):
             raise InputError("there are no labelled texts to learn from")
         if self.open_set and not (marked_none or unlabelled):
             raise InputError(
-                "an open set must learn what else there is: give it unlabelled texts "
-                "(unlabeled=, --unlabeled), or rows marked as none"
+                "an open set must learn what else there is",
+                advice="give it unlabelled texts with {unlabeled}, or rows marked as none",
             )
         if not self.open_set and marked_none:
             raise InputError(
-                f"{marked_none:,} of the labels are missing, first in row {codes.argmin()}; pass "
-                "those texts as unlabeled=, or use open_set=True if they are none of the classes"
+                f"{marked_none:,} of the labels are missing, first in row {codes.argmin()}",
+                advice="pass those texts as {unlabeled}, or use {open_set:=True} if they are none "
+                "of the classes",
             )
         if not self.open_set and len(classes) == 1:
             raise InputError(
-                f"every text has the label {classes.tolist()[0]!r}; a classifier needs two "
-                "classes, or an open set (open_set=True, --open-set) to tell one from the rest"
+                f"every text has the label {classes.tolist()[0]!r}",
+                advice="a classifier needs two classes, or {open_set:=True} to tell it from others",
             )
 
     def _to_stored(self) -> model_file.Stored:
         model = self._fitted()
         table = model.table.to_stored()
-        parameters = {name: _storable(value) for name, value in self.get_params().items()}
-        parameters["synonyms"] = model.synonyms
+        parameters, arrays = store_arguments(model.arguments)
         settings = {
             "method": self.METHOD,
             "parameters": parameters,
             "classes": model.classes.tolist(),
             "table": table.settings,
         }
-        return model_file.Stored(settings, table.arrays | {"mean_scores": model.mean_scores})
+        return model_file.Stored(
+            settings, arrays | table.arrays | {"mean_scores": model.mean_scores}
+        )
 
-    def _restore(self, stored: model_file.Stored) -> None:
+    def _restore(self, stored: model_file.Stored) -> dict[str, Any]:
         settings, arrays = stored
         table = self._TABLE.from_stored(model_file.Stored(settings["table"], arrays))
         classes, mean_scores = class_array(settings["classes"]), arrays["mean_scores"]
         if not 0 < len(classes) == len(mean_scores) <= len(table.bias):
             raise ValueError("the classes do not match the table")
-        self._model = FittedModel(table, classes, mean_scores, settings["parameters"]["synonyms"])
+        parameters = model_file.Stored(settings["parameters"], arrays)
+        arguments = restore_arguments(parameters, table.features.analyzer)
+        self._model = FittedModel(table, classes, mean_scores, arguments)
+        return arguments
 
 
 def _checked_confidence(value: float) -> float:
     if not isinstance(value, float | int | np.floating | np.integer) or not 0 <= value <= 1:
-        raise InputError(f"min_confidence is {value!r}; it must be a number from 0 to 1")
+        raise InputError(f"is {value!r}; it must be a number from 0 to 1", about="min_confidence")
     return value
 
 
@@ -313,15 +334,6 @@ def _sample(unlabelled: list[str], class_count: int) -> list[str]:
     if len(texts) <= most:
         return texts
     return [texts[row] for row in np.random.default_rng(0).choice(len(texts), most, replace=False)]
-
-
-def _storable(value: object) -> object:
-    """An argument as JSON. Objects are left out: the table holds all that it needs of them."""
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, str | int | float):
-        return value
-    return sorted(map(str, value)) if isinstance(value, Collection) else None
 
 
 def _mean_scores(scores: Array, codes: Array, class_count: int) -> Array:

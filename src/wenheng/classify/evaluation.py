@@ -10,9 +10,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wenheng.classify.base import BaseClassifier
-from wenheng.classify.labels import NEVER_HELD_OUT, NONE, Labels, as_labels, assign_folds, encode
+from wenheng.classify.labels import (
+    NEVER_HELD_OUT,
+    NONE,
+    Labels,
+    assign_folds,
+    encode,
+    labelled_texts,
+)
 from wenheng.core.arrays import Array
-from wenheng.core.errors import InputError
+from wenheng.core.errors import InputError, check_count
+from wenheng.core.tables import Table
 from wenheng.text.batch import Texts, as_list
 from wenheng.vectors.foreground import heaviest
 
@@ -102,6 +110,17 @@ class Evaluation:
         means = np.mean([figures[2:] for figures in self.by_class] or np.zeros((1, 6)), axis=0)
         return Figures(None, len(self.truth), *means.tolist())
 
+    def to_table(self) -> Table:
+        """A row of `Figures` for each class. The row "(all)" adds the accuracy and the times."""
+        overall = self.mean._asdict() | {
+            "label": "(all)",
+            "accuracy": self.accuracy,
+            "train_seconds": self.training_seconds,
+            "classify_seconds": self.classifying_seconds,
+        }
+        rows = [*(row._replace(label=str(row.label))._asdict() for row in self.by_class), overall]
+        return {column: [_rounded(row.get(column)) for row in rows] for column in overall}
+
     def confusion(self) -> Array:
         """Counts by true and given class. The last row and column are for no label."""
         counts = np.zeros((len(self.classes) + 1,) * 2, np.int64)
@@ -138,10 +157,10 @@ class Evaluation:
 
 def evaluate(model: BaseClassifier, texts: Texts, labels: Labels) -> Evaluation:
     """Score a fitted model on a test set. The label None marks a text of no class."""
-    texts = as_list(texts)
+    texts, labels = labelled_texts(texts, labels)
     if not texts:
         raise InputError("there are no labelled texts to score the model on")
-    classes, codes = encode([*as_labels(labels, len(texts)), *model.classes_.tolist()])
+    classes, codes = encode([*labels, *model.classes_.tolist()])
     model.decide(texts[:2])  # Loading the compiled code is no part of the time.
     *arrays, seconds = _decided(model, texts, classes.tolist())
     given, confidence, score, pushed = arrays
@@ -164,14 +183,14 @@ def cross_validate(
     Folds are stratified, and identical texts share one. A test text is left out of `unlabeled`
     too. A class's only text is never scored. Both times are sums over the folds.
     """
-    if not isinstance(folds, int | np.integer) or folds < 2:
-        raise InputError(f"folds is {folds!r}; it must be a whole number from 2 up")
-    texts, unlabelled = as_list(texts), [] if unlabeled is None else as_list(unlabeled)
-    labels = as_labels(labels, len(texts))
+    check_count("folds", folds, least=2)
+    texts, labels = labelled_texts(texts, labels)
+    unlabelled = [] if unlabeled is None else as_list(unlabeled)
     classes, codes = encode(labels)
-    whole, model = (type(classifier)(**classifier.get_params()) for _ in range(2))
+    whole = type(classifier)(**classifier.get_params())
     # Coming first, this fit refuses what cannot be learnt, and loads the compiled code untimed.
     whole.fit(texts, labels, unlabelled).decide(texts[:2])
+    model = type(whole)(**whole.fitted_arguments)
     assigned = assign_folds(texts, codes, folds)
     parts, training_seconds = [], 0.0
     for fold in np.setdiff1d(assigned, [NEVER_HELD_OUT]):
@@ -192,6 +211,10 @@ def cross_validate(
     return Evaluation(
         whole, classes.tolist(), rows, codes[rows], given, confidence, score, pushed, *times
     )
+
+
+def _rounded(value: Any) -> Any:
+    return float(f"{value:.4g}") if isinstance(value, float) else value
 
 
 def _decided(model: BaseClassifier, texts: list[str], classes: list[Any]) -> tuple[Any, ...]:

@@ -15,9 +15,10 @@ from wenheng.core.errors import InputError
 from wenheng.core.simd import new_table
 from wenheng.core.threads import map_threads
 from wenheng.text.batch import CHUNK_ROWS, chunks
-from wenheng.text.synonyms import Groups
 from wenheng.vectors.bag import Bag
+from wenheng.vectors.corpus import Corpus
 from wenheng.vectors.keys import WORD
+from wenheng.vectors.options import Options
 from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows, Weighting
 
@@ -37,7 +38,7 @@ class TrainingSet(NamedTuple):
     texts: list[str]
     codes: Array
     unlabelled: list[str]
-    synonyms: Groups
+    options: Options
     hold_out_all: bool
 
 
@@ -95,13 +96,8 @@ class Examples:
     @classmethod
     def count(cls, bag: Callable[[list[str]], Bag], training: TrainingSet) -> Examples:
         texts, codes, unlabelled = training.texts, training.codes, training.unlabelled
-        vocabulary = Vocabulary()
-        counted = (
-            # The copy lets go of the spare room behind the counts.
-            Rows(part.offsets, vocabulary.add(part), part.counts.copy())
-            for part in map_threads(bag, chunks(texts + unlabelled))
-        )
-        counts = Rows.stack(counted, dtype="int32")
+        corpus = Corpus(map_threads(bag, chunks(texts + unlabelled)))
+        vocabulary, counts = corpus.vocabulary, corpus.counts()
         # Columns go by first appearance, so those of the labelled texts come first.
         labelled_width = counts.columns[: counts.offsets[len(texts)]].max(initial=-1) + 1
         if WORD not in vocabulary.kinds[:labelled_width]:
@@ -110,10 +106,7 @@ class Examples:
         room = MAX_TABLE_CELLS // new_table(0, class_count).shape[1]
         if len(vocabulary) > room:
             kept = np.sort(np.argsort(-vocabulary.df, kind="stable")[:room])
-            counts, vocabulary = (
-                keep_columns(counts, kept, len(vocabulary)),
-                vocabulary.select(kept),
-            )
+            counts, vocabulary = counts.select(kept, len(vocabulary)), vocabulary.select(kept)
         return cls(vocabulary, counts, codes, list(_splits(training)), class_count)
 
     @property
@@ -147,15 +140,6 @@ def _splits(training: TrainingSet) -> Iterator[Split]:
             taken += len(rows)
             stride = 1 if training.hold_out_all else -(-len(rows) // MOST_HELD_OUT)
             yield Split(np.flatnonzero(folds != fold), rows[::stride].copy())
-
-
-def keep_columns(counts: Rows, kept: Array, width: int) -> Rows:
-    """Rows with the `kept` columns alone, numbered in that order."""
-    renumbered = np.full(width, -1, np.int32)
-    renumbered[kept] = np.arange(len(kept))
-    columns = renumbered.take(counts.columns)
-    entries = np.flatnonzero(columns >= 0)
-    return Rows(np.searchsorted(entries, counts.offsets), columns[entries], counts.values[entries])
 
 
 def unit_vectors(counts: Rows, term_weights: Array) -> Rows:

@@ -30,6 +30,8 @@ def deciding_words(
     ids, first_pieces = np.unique(tokens.ids, return_index=True)
     chosen = heaviest(weights, top)
     pieces = first_pieces[np.searchsorted(ids, words[chosen])]
+    if table.features.synonyms:  # Respelling has moved the pieces.
+        tokens = table.features.analyzer.tokenize([text.strip()])
     bounds = tokens.bounds + (len(text) - len(text.lstrip()))
     spans = zip(bounds[pieces].tolist(), bounds[pieces + 1].tolist(), strict=True)
     return [

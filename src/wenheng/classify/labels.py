@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from wenheng.core.arrays import Array
-from wenheng.core.columns import in_order, is_missing
+from wenheng.core.columns import check_ordered, in_order, is_missing
 from wenheng.core.errors import InputError
+from wenheng.text.batch import Texts, as_list
 
 Labels = Iterable[Any]
 
@@ -16,12 +17,15 @@ NONE = -1
 NEVER_HELD_OUT = -1
 
 
-def as_labels(labels: Labels, count: int) -> list[Any]:
-    """Plain Python labels for `count` texts. A missing value becomes None."""
-    values = list(in_order(labels, "labels"))
-    if len(values) != count:
-        raise InputError(f"there are {count:,} texts and {len(values):,} labels; give one each")
-    return values if set(map(type, values)) <= {str, int} else list(map(_plain, values))
+def labelled_texts(texts: Texts, labels: Labels) -> tuple[list[str], list[Any]]:
+    """Lists of the texts and of plain Python labels. A missing label becomes None."""
+    check_ordered(texts, "texts")
+    texts, values = as_list(texts), list(in_order(labels, "labels"))
+    if len(values) != len(texts):
+        raise InputError(
+            f"there are {len(texts):,} texts and {len(values):,} labels; give one each"
+        )
+    return texts, values if set(map(type, values)) <= {str, int} else list(map(_plain, values))
 
 
 def encode(labels: list[Any]) -> tuple[Array, Array]:

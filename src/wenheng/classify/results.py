@@ -6,6 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wenheng.core.arrays import Array
+from wenheng.core.tables import RecordList, Table
+
+# Of the figures in a table.
+DECIMALS = 4
 
 
 class Prediction(NamedTuple):
@@ -25,6 +29,39 @@ class DecidingWord(NamedTuple):
     start: int
     end: int
     weight: float
+
+
+class Predictions(list[Prediction]):
+    """A prediction for each text."""
+
+    def to_table(self) -> Table:
+        """A row for each text, with its `label` and `confidence`."""
+        confidence = np.round([each.confidence for each in self], DECIMALS).tolist()
+        return {"label": [each.label for each in self], "confidence": confidence}
+
+
+class TopLabels(list[list[Prediction]]):
+    """Each text's likeliest labels, best first."""
+
+    def to_table(self) -> Table:
+        """A row for each text, whose `top` holds dicts of `label` and `confidence`."""
+        return {
+            "top": [
+                [{"label": label, "confidence": round(p, DECIMALS)} for label, p in row]
+                for row in self
+            ]
+        }
+
+
+class DecidingWords(RecordList[DecidingWord]):
+    FIELDS = DecidingWord._fields
+
+
+class TopTerms(dict[Any, list[str]]):
+    """The words that speak for each label."""
+
+    def to_table(self) -> Table:
+        return {"label": list(self), "terms": list(self.values())}
 
 
 @dataclass(frozen=True)
@@ -53,3 +90,10 @@ class Decisions:
         """Each text's label, or None."""
         choices = np.array([*self.classes.tolist(), None], object)
         return list(choices[np.where(self.labelled, self.best, -1)])
+
+    def to_table(self, *, push: bool = False) -> Table:
+        """A row for each text: `label` and `confidence`, and if asked for, `score` and `push`."""
+        table = {"label": self.labels(), "confidence": self.confidence.round(DECIMALS).tolist()}
+        if push:
+            table |= {"score": self.score.round(DECIMALS).tolist(), "push": self.pushed.tolist()}
+        return table

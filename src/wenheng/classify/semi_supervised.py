@@ -10,11 +10,12 @@ import numpy as np
 
 from wenheng.classify import bayes, class_priors
 from wenheng.classify.calibration import right_columns, softmax
-from wenheng.classify.examples import Examples, Targets, keep_columns, scores_of, unit_vectors
+from wenheng.classify.examples import Examples, Targets, scores_of, unit_vectors
 from wenheng.classify.labels import NONE
 from wenheng.classify.training_kernels import accumulate
 from wenheng.core.arrays import Array
 from wenheng.core.simd import as_table, new_table
+from wenheng.vectors.corpus import idf_of
 from wenheng.vectors.keys import WORD_PAIR
 from wenheng.vectors.weighting import Weighting
 
@@ -57,9 +58,9 @@ class SelfLabeller:
     def __init__(self, examples: Examples, *, open_set: bool) -> None:
         vocabulary = examples.vocabulary
         shared = np.flatnonzero(vocabulary.df > 1)
-        idf = Weighting(idf="smooth").idf_of(vocabulary.df[shared], vocabulary.text_count)
+        idf = idf_of(vocabulary, None, Weighting(idf="smooth"))[shared]
         idf[vocabulary.kinds[shared] == WORD_PAIR] /= 2
-        self.vectors = unit_vectors(keep_columns(examples.counts, shared, len(vocabulary)), idf)
+        self.vectors = unit_vectors(examples.counts.select(shared, len(vocabulary)), idf)
         self.width = len(shared)
         self.rows = examples.unlabelled
         self.codes, self.class_count = examples.codes, examples.class_count

@@ -12,7 +12,6 @@ from wenheng.classify.table_kernels import IS_TERM, SQUARED_WEIGHT, judge, score
 from wenheng.core.arrays import Array
 from wenheng.core.model_file import Stored
 from wenheng.core.simd import new_table
-from wenheng.text.analyzer import Analyzer
 from wenheng.vectors.bag import Bag, Features
 from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows
@@ -80,12 +79,7 @@ class WeightTable:
         return added
 
     def to_stored(self) -> Stored:
-        settings = {
-            "analyzer": self.features.analyzer.to_settings(),
-            "kinds": self.features.kinds,
-            "characters": self.features.characters,
-            "tail": self.tail,
-        }
+        settings = self.features.to_settings() | {"tail": self.tail}
         arrays = {
             "weights": self.weights,
             "is_term": self.cells[:-1, IS_TERM] > 0,
@@ -97,8 +91,7 @@ class WeightTable:
     @classmethod
     def from_stored(cls, stored: Stored, **more: Any) -> Self:
         settings, arrays = stored
-        analyzer = Analyzer.from_settings(settings["analyzer"])
-        features = Features(analyzer, settings["kinds"], characters=settings["characters"])
+        features = Features.from_settings(settings)
         vocabulary, bias = Vocabulary.from_arrays(arrays), arrays["bias"].astype(np.float64)
         # The kernel trusts these sizes.
         weights = arrays["weights"].reshape(len(vocabulary), len(bias))
@@ -117,4 +110,4 @@ def make_cells(weights: Array, is_term: Array, squared_weights: Array | float = 
 
 def bag_of(features: Features, chunk: list[str]) -> Bag:
     """Count texts without the spaces around them, which say nothing of their class."""
-    return features.count(features.analyzer.tokenize(list(map(str.strip, chunk))))
+    return features.bag(list(map(str.strip, chunk)))

@@ -1,15 +1,13 @@
 """`wenheng classify`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from wenheng.cli.options import Inputs, Output
 from wenheng.files import Records
 from wenheng.files.columns import Table
-
-_DECIMALS = 4
 
 
 def command(
@@ -36,34 +34,26 @@ def command(
     Example: wenheng classify topics.model new.csv --explain -o labelled.xlsx
     """
     from wenheng.classify import load_classifier
+    from wenheng.classify.results import DECIMALS
 
     classifier = load_classifier(model)
 
     def deciding_words(text: str) -> list[dict[str, object]]:
         return [
             (word._asdict() if output.nests else {"text": word.text})
-            | {"weight": round(word.weight, _DECIMALS)}
+            | {"weight": round(word.weight, DECIMALS)}
             for word in classifier.explain(text)
         ]
 
     def label(batch: Records) -> Table:
         decisions = classifier.decide(batch.texts, min_confidence=min_confidence)
-        labels = decisions.labels()
-        results: dict[str, Any] = {
-            "label": labels,
-            "confidence": decisions.confidence.round(_DECIMALS),
-        }
-        if push:
-            results |= {"score": decisions.score.round(_DECIMALS), "push": decisions.pushed}
+        results = decisions.to_table(push=push)
         if top:
-            results["top"] = [
-                [each._replace(confidence=round(each.confidence, _DECIMALS)) for each in row]
-                for row in classifier.top_labels(batch.texts, top)
-            ]
+            results |= classifier.top_labels(batch.texts, top).to_table()
         if explain:
             results["words"] = [
                 [] if label is None else deciding_words(text)
-                for text, label in zip(batch.texts, labels, strict=True)
+                for text, label in zip(batch.texts, results["label"], strict=True)
             ]
         return results
 

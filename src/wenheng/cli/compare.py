@@ -9,7 +9,7 @@ import typer
 
 from wenheng.cli import console
 from wenheng.cli.options import Analysis, Inputs, Language, Output, output_path
-from wenheng.cli.scoring import Scoring, rounded
+from wenheng.cli.scoring import Scoring
 from wenheng.core.errors import InputError
 from wenheng.files import Records
 
@@ -58,13 +58,6 @@ def command(
         Literal["default", "paper"],
         typer.Option(help="paper: words alone, weighed by tf times ln(N / df) of these texts."),
     ] = "default",
-    stop_words: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE",
-            help="For --method paper and --counts: words to leave out, or `builtin`.",
-        ),
-    ] = None,
     max_terms: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="For --method paper: keep a text's heaviest terms."),
@@ -79,31 +72,31 @@ def command(
 
     Example: wenheng compare answers.csv --against model.txt --terms 5 --report marks.html
     """
+    from wenheng.similarity.compare import SCORE_DECIMALS, Comparison
     from wenheng.vectors.weighting import Weighting
 
-    if method != "paper" and (max_terms or (stop_words and not counts)):
-        raise InputError("--stop-words and --max-terms need --method paper")
-    if method == "paper" and scoring.idf:
-        raise InputError("--method paper takes its idf from the texts; leave out --idf")
+    if method != "paper" and max_terms:
+        raise InputError("--max-terms needs --method paper")
     task = _task(inputs, text or [], against or [], paired=pairs)
-    options = scoring.options(analysis)
-    textbook = options | {"idf": None, "stop_words": _stop_words(stop_words)}
+    shared = options = scoring.options(analysis)
     if method == "paper":
-        options = textbook | {"weighting": Weighting("relative", "plain"), "max_terms": max_terms}
+        options = shared | {"weighting": Weighting("relative", "plain"), "max_terms": max_terms}
 
     with console.progress("Comparing"):
-        comparison, tfidf = _timed(task, options)
         raw = None
         if counts or report:
-            raw = _timed(task, textbook | {"weighting": Weighting("raw", "none")})[1]
-        table: dict[str, Any] = _names(task) | {"score": rounded(tfidf.values.tolist())}
-        if counts and raw:
-            table["counts_score"] = rounded(raw.values.tolist())
-        if task.records is not None and not pairs:
-            table["rank"] = _ranks(tfidf.values)
-        if terms:
-            each = zip(task.lefts.tolist(), task.rights.tolist(), strict=True)
-            table["terms"] = [comparison.terms(*pair, top=terms) for pair in each]
+            comparison, tfidf = _timed(task, options)
+            raw = _timed(task, shared | {"weighting": Weighting("raw", "none")})[1]
+        else:
+            comparison = Comparison(task.texts, **options)
+        rank = task.records is not None and not pairs
+        table = comparison.to_table(task.lefts, task.rights, ids=task.names, rank=rank, terms=terms)
+    if counts and raw:
+        leading = {name: table[name] for name in ("a", "b", "score")}
+        table = leading | {"counts_score": raw.values.round(SCORE_DECIMALS).tolist()} | table
+    if task.records is not None:  # The input's own rows say which texts these are.
+        del table["a"], table["b"]
+
     if report and raw:
         from wenheng.reports.compare import Compared, write_compare_report
 
@@ -160,12 +153,6 @@ def _refuse_typed_texts(paths: list[Path]) -> None:
         raise InputError(f"there is no file {str(paths[0])!r:.40}; put --text before a typed text")
 
 
-def _stop_words(path: Path | None) -> list[str] | bool:
-    from wenheng.core.decoding import read_text
-
-    return path is not None and (str(path) == "builtin" or read_text(path).split())
-
-
 def _timed(task: _Task, options: dict[str, Any]) -> tuple["Comparison", "Scores"]:
     from wenheng.reports.compare import Scores
     from wenheng.similarity.compare import Comparison
@@ -176,18 +163,3 @@ def _timed(task: _Task, options: dict[str, Any]) -> tuple["Comparison", "Scores"
     comparison = Comparison(task.texts, **options)
     scores = comparison.scores(task.lefts, task.rights)
     return comparison, Scores(scores, time.perf_counter() - started)
-
-
-def _names(task: _Task) -> dict[str, list[str]]:
-    if task.records is not None:
-        return {}
-    sides = {"a": task.lefts, "b": task.rights}
-    return {name: [task.names[row] for row in rows.tolist()] for name, rows in sides.items()}
-
-
-def _ranks(scores: "Array") -> list[int]:
-    """From 1 for the highest score. Equal scores share a rank."""
-    import numpy as np
-
-    ranks: list[int] = (np.searchsorted(np.sort(-scores), -scores) + 1).tolist()
-    return ranks

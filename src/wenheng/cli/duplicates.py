@@ -10,7 +10,7 @@ import typer
 
 from wenheng.cli import console
 from wenheng.cli.options import Analysis, Inputs, Output
-from wenheng.cli.scoring import Scoring, rounded
+from wenheng.cli.scoring import Scoring
 from wenheng.core.errors import InputError
 from wenheng.files import Records
 from wenheng.files.columns import Table
@@ -128,7 +128,7 @@ def _pair_tables(
         yield {
             "a": [records.ids[pair.left] for pair in some],
             "b": [others.ids[pair.right] for pair in some],
-            "score": rounded(pair.score for pair in some),
+            "score": [round(pair.score, 6) for pair in some],
             "difference": [_excerpt(str(difference or "")) for difference in differences],
             "text_a": [_excerpt(records.texts[pair.left]) for pair in some],
             "text_b": [_excerpt(others.texts[pair.right]) for pair in some],

@@ -7,15 +7,13 @@ import typer
 
 from wenheng.cli import console
 from wenheng.cli.options import Analysis, Inputs, Language, Output, Report
+from wenheng.cli.scoring import Scoring
 from wenheng.cli.training import METHOD_HELP, METHODS, Labelled, Training
 from wenheng.core.errors import InputError
-from wenheng.files.columns import Table
 
 if TYPE_CHECKING:
     from wenheng.classify import BaseClassifier
-    from wenheng.classify.evaluation import Evaluation
 
-_ALL = "(all)"
 _FOLDS = 5
 
 
@@ -24,6 +22,7 @@ def command(
     output: Output,
     training: Training,
     analysis: Analysis,
+    scoring: Scoring,
     method: Annotated[
         list[str] | None,
         typer.Option(
@@ -49,7 +48,7 @@ def command(
 
     if model:
         given = set(training.given) - {"--none-label", "--open-set"}
-        if given or method or analysis.given or folds != _FOLDS:
+        if given or method or analysis.given or scoring.given or folds != _FOLDS:
             raise InputError("--model is trained already; leave out the options for training")
         models = {str(path): load_classifier(path) for path in model}
         is_open = training.open_set or any(each.open_set for each in models.values())
@@ -59,7 +58,7 @@ def command(
             for name, each in models.items()
         }
     else:
-        models = training.classifiers(method or METHODS[:2], analysis)
+        models = training.classifiers(method or METHODS[:2], scoring.options(analysis))
         data = training.read(inputs, open_set=training.open_set)
         with console.progress("Cross-validating"):
             results = {
@@ -72,7 +71,8 @@ def command(
 
         page = evaluation_report(results, data.ids, data.texts, None if model else folds, language)
         write_page(report, page)
-    output.write(_table(results))
+    tables = {name: result.to_table() for name, result in results.items()}
+    output.write_parts({"method": [name] * len(t["label"])} | t for name, t in tables.items())
     if unscored := len(data.texts) - len(next(iter(results.values())).truth):
         console.say(f"{unscored:,} rows were not scored: their class has no other text to learn.")
 
@@ -85,22 +85,3 @@ def _labels_for(model: "BaseClassifier", data: Labelled) -> list[Any]:
     if not isinstance(model.classes_[0], str) and (others := set(data.labels) - {*own, None}):
         raise InputError(f"the model's labels are numbers, and it lacks {min(map(str, others))!r}")
     return [label and own.get(label, label) for label in data.labels]
-
-
-def _table(results: "dict[str, Evaluation]") -> Table:
-    rows: list[dict[str, Any]] = []
-    for name, result in results.items():
-        rows += [{"method": name} | figures._asdict() for figures in result.by_class]
-        overall = {
-            "label": _ALL,
-            "accuracy": result.accuracy,
-            "train_seconds": result.training_seconds,
-            "classify_seconds": result.classifying_seconds,
-        }
-        rows.append({"method": name} | result.mean._asdict() | overall)
-    table = {column: [_shown(row.get(column)) for row in rows] for column in rows[-1]}
-    return {**table, "label": list(map(str, table["label"]))}
-
-
-def _shown(value: Any) -> Any:
-    return float(f"{value:.4g}") if isinstance(value, float) else value

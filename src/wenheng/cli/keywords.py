@@ -1,7 +1,6 @@
 """`wenheng keywords`."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -18,12 +17,14 @@ from wenheng.cli.options import (
     Report,
     panel_option,
 )
+from wenheng.cli.scoring import Scoring
 from wenheng.core.errors import InputError
 from wenheng.files import Records
 from wenheng.files.columns import Table
 
 if TYPE_CHECKING:
-    from wenheng.keywords import ExplainedKeyword, KeywordExtractor
+    from wenheng.keywords import KeywordExtractor
+    from wenheng.keywords.results import ExplainedLists, KeywordLists
     from wenheng.vectors.weighting import Weighting
 
 _BASES = {"2": 2.0, "e": math.e, "10": 10.0}
@@ -72,6 +73,7 @@ def command(
     inputs: Inputs,
     output: Output,
     analysis: Analysis,
+    scoring: Scoring,
     method: Plain,
     top: Annotated[int, typer.Option(min=1, help="Keywords for each text or group.")] = 10,
     by: Annotated[
@@ -81,18 +83,10 @@ def command(
     explain: Annotated[
         bool, typer.Option("--explain", help="Add each keyword's tf, idf and places.")
     ] = False,
-    idf: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Fix the idf by a `wenheng idf` table or a jieba file."),
-    ] = None,
     background: Annotated[
         bool,
         typer.Option("--background", help="Use the built-in idf alone, not the inputs' as well."),
     ] = False,
-    stop_words: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="Words and phrases to leave out, one a line."),
-    ] = None,
     word_class: Annotated[
         list[str] | None,
         typer.Option(metavar="TAGS", help="Keep these of jieba's word classes, such as n,vn,eng."),
@@ -104,20 +98,15 @@ def command(
 
     Example: wenheng keywords news.jsonl --top 5 --report keywords.html
     """
-    from wenheng.core.decoding import read_text
     from wenheng.keywords import KeywordExtractor
-    from wenheng.vectors.idf_table import IdfTable
 
-    weighting = method.weighting()
+    weighting, idf = method.weighting(), scoring.idf
     if background and (idf or weighting):
         raise InputError("--background fixes the idf; leave out --idf and the formulas")
     if by and (explain or idf or background or method.plain or weighting):
         raise InputError("--by weighs groups against each other; it takes no --explain, idf or tf")
-    analyzer = analysis.analyzer()
     extractor = KeywordExtractor(
-        analyzer=analyzer,
-        idf=IdfTable.open(idf, analyzer=analyzer) if idf else None,
-        stop_words=[word for path in stop_words or () for word in read_text(path).splitlines()],
+        **scoring.options(analysis),
         word_classes=word_class and " ".join(word_class).replace(",", " ").split(),
         plain=method.plain,
         weighting=weighting,
@@ -130,7 +119,7 @@ def command(
     if by:
         _by_group(extractor, inputs.read(), by, top, output, report, language)
     elif report:
-        from wenheng.reports.keywords import Corpus, corpus_report
+        from wenheng.reports.keywords import ReportedTexts, corpus_report
         from wenheng.reports.page import write_page
 
         records = inputs.read()
@@ -138,7 +127,7 @@ def command(
             if not background:
                 extractor.fit(records.texts)
             keywords = find(records.texts, top)
-        corpus = Corpus(records.ids, records.texts, extractor, top)
+        corpus = ReportedTexts(records.ids, records.texts, extractor, top)
         write_page(report, corpus_report(corpus, keywords, language))
         output.write(_table(keywords, flatten=explain and not output.nests), beside=records)
     elif idf or background:
@@ -149,15 +138,15 @@ def command(
             output.stream(batches, results)
 
 
-def _table(keywords: list[Any], *, flatten: bool) -> Table:
+def _table(found: "KeywordLists | ExplainedLists", *, flatten: bool) -> Table:
     """In a flat cell, an explained keyword's figures need their names."""
 
-    def described(keyword: "ExplainedKeyword") -> str:
-        places = " ".join(f"{start}-{end}" for start, end in keyword.spans)
-        figures = f"{keyword.score:.4g}, tf {keyword.tf:.4g}, idf {keyword.idf:.4g}"
-        return f"{keyword.text} ({figures}, at {places})"
+    def described(keyword: dict[str, Any]) -> str:
+        places = " ".join(f"{start}-{end}" for start, end in keyword["spans"])
+        return "{text} ({score:.4g}, tf {tf:.4g}, idf {idf:.4g}, at {0})".format(places, **keyword)
 
-    return {"keywords": [list(map(described, row)) for row in keywords] if flatten else keywords}
+    table = found.to_table()
+    return {"keywords": [[*map(described, row)] for row in table["keywords"]]} if flatten else table
 
 
 def _by_group(
@@ -173,11 +162,9 @@ def _by_group(
     with console.progress("Comparing groups"):
         terms = extractor.by_group(records.texts, groups, top)
     if report:
-        from wenheng.reports.keywords import Corpus, groups_report
+        from wenheng.reports.keywords import ReportedTexts, groups_report
         from wenheng.reports.page import write_page
 
-        corpus = Corpus(records.ids, records.texts, extractor, top)
+        corpus = ReportedTexts(records.ids, records.texts, extractor, top)
         write_page(report, groups_report(corpus, groups, terms, language))
-    sizes = Counter(groups)
-    texts = [sizes[group] for group in terms]
-    output.write({"group": list(terms), "texts": texts, "keywords": list(terms.values())})
+    output.write(terms.to_table())

@@ -49,7 +49,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -57,6 +57,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from wenheng.cli import console
+from wenheng.cli.wording import flag
 from wenheng.core.errors import InputError
 from wenheng.files import Reader, Records, Writer
 from wenheng.files.columns import Table
@@ -69,6 +70,12 @@ if TYPE_CHECKING:
 
 class OptionGroup:
     """A dataclass whose fields are Typer parameters."""
+
+    @property
+    def given(self) -> list[str]:
+        """The options that the user set."""
+        every = fields(self)  # type: ignore[arg-type]
+        return [flag(f.name) for f in every if getattr(self, f.name) not in (f.default, [])]
 
 
 def output_path(*names: str, help: str, **settings: Any) -> Any:
@@ -246,11 +253,6 @@ class Analysis(OptionGroup):
     no_stem: Annotated[
         bool, panel_option("Words", "--no-stem", None, "Count English words as typed, not by stem.")
     ] = False
-
-    @property
-    def given(self) -> bool:
-        """Whether the user set any of these options."""
-        return bool(self.word or self.dictionary or self.no_stem)
 
     def analyzer(self) -> "Analyzer":
         from wenheng.text.analyzer import Analyzer

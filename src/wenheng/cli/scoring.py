@@ -1,53 +1,46 @@
-"""The options that `compare` and `duplicates` share."""
+"""The options that every job shares, beside those of `Analysis`."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
-from wenheng.cli.options import Analysis, OptionGroup
-
-# As many as the paper prints.
-SCORE_DECIMALS = 6
+from wenheng.cli.options import Analysis, OptionGroup, panel_option
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scoring(OptionGroup):
-    """What a cosine is taken over."""
+    """Which words count, and what they weigh."""
 
-    idf: Annotated[
-        Path | None,
-        typer.Option(
-            "--idf",
-            metavar="FILE",
-            help="A table from `wenheng idf`, or jieba's, that fixes the weights.",
-            rich_help_panel="Words",
+    stop_words: Annotated[
+        list[Path] | None,
+        panel_option(
+            "Words",
+            "--stop-words",
+            "FILE",
+            "Words and phrases to leave out, one a line; or `builtin` for function words.",
         ),
     ] = None
     synonyms: Annotated[
         Path | None,
-        typer.Option(
+        panel_option(
+            "Words",
             "--synonyms",
-            metavar="FILE",
-            help="Words that count as one: a group on each line, or `cilin` for that thesaurus.",
-            rich_help_panel="Words",
+            "FILE",
+            "Words that count as one: a group on each line, or `cilin` for that thesaurus.",
+        ),
+    ] = None
+    idf: Annotated[
+        Path | None,
+        panel_option(
+            "Words", "--idf", "FILE", "A table from `wenheng idf`, or jieba's, that fixes the idf."
         ),
     ] = None
 
     def options(self, analysis: Analysis) -> dict[str, Any]:
-        """Keyword arguments for the library, with every file already read."""
-        from wenheng.text.synonyms import read_synonyms
-        from wenheng.vectors.idf_table import IdfTable
+        """Keyword arguments for the library. Each file is read now, and once."""
+        from wenheng.text.stop_words import read_stop_words
+        from wenheng.vectors.options import Options
 
-        analyzer = analysis.analyzer()
-        return {
-            "analyzer": analyzer,
-            "idf": self.idf and IdfTable.open(self.idf, analyzer=analyzer),
-            "synonyms": self.synonyms and read_synonyms(str(self.synonyms)),
-        }
-
-
-def rounded(scores: Iterable[float]) -> list[float]:
-    return [round(score, SCORE_DECIMALS) for score in scores]
+        stop_words = [word for path in self.stop_words or () for word in read_stop_words(str(path))]
+        synonyms = self.synonyms and str(self.synonyms)
+        return Options(analysis.analyzer(), stop_words, synonyms, self.idf).arguments

@@ -22,7 +22,7 @@ def command(inputs: Inputs, output: Output, analysis: Analysis) -> None:
 
     def segment(batch: Records) -> Table:
         if output.nests:
-            return {"words": analyzer.segment_many(batch.texts)}
+            return analyzer.segment_many(batch.texts).to_table()
         return {"words": spaced_texts(batch.texts, analyzer)}
 
     output.stream(inputs.batches(), segment)

@@ -7,6 +7,7 @@ import typer
 
 from wenheng.cli import console
 from wenheng.cli.options import Analysis, Inputs, output_path
+from wenheng.cli.scoring import Scoring
 from wenheng.cli.training import LINEAR, METHOD_HELP, Training
 
 
@@ -15,6 +16,7 @@ def command(
     model: Annotated[Path, output_path("--output", "-o", metavar="FILE", help="The model file.")],
     training: Training,
     analysis: Analysis,
+    scoring: Scoring,
     method: Annotated[str, typer.Option(metavar="NAME", help=METHOD_HELP)] = LINEAR,
 ) -> None:
     """Train a classifier on labelled texts.
@@ -24,7 +26,7 @@ def command(
 
     Example: wenheng train labelled.csv --unlabeled news.jsonl -o topics.model
     """
-    classifier = training.classifiers([method], analysis)[method]
+    classifier = training.classifiers([method], scoring.options(analysis))[method]
     data = training.read(inputs, open_set=training.open_set)
     with console.progress("Training"):
         classifier.fit(data.texts, data.labels, data.unlabelled).save(model)

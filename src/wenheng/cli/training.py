@@ -1,12 +1,12 @@
 """The options that `train` and `evaluate` share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from wenheng.cli import console
-from wenheng.cli.options import Analysis, Inputs, OptionGroup, panel_option
+from wenheng.cli.options import Inputs, OptionGroup, panel_option
 from wenheng.cli.wording import flag
 from wenheng.core.errors import InputError, check_choice
 
@@ -20,7 +20,7 @@ METHOD_HELP = (
     "plain-sum, with no length weight or synonyms, and expand-text."
 )
 _LEARNING, _WEIGHT_SUM = "Learning", "Weight sum"
-_WEIGHT_SUM_OPTIONS = ("terms", "no_length_weight", "idf")
+_WEIGHT_SUM_OPTIONS = ("terms", "no_length_weight")
 
 
 class Labelled(NamedTuple):
@@ -49,12 +49,6 @@ class Training(OptionGroup):
         str,
         panel_option(_LEARNING, "--none-label", "LABEL", "In an open set, marks such text: none."),
     ] = "none"
-    synonyms: Annotated[
-        Path | None,
-        panel_option(
-            _LEARNING, "--synonyms", "FILE", "A Cilin file, a group on each line, or `cilin`."
-        ),
-    ] = None
     terms: Annotated[
         int | None,
         panel_option(
@@ -64,15 +58,6 @@ class Training(OptionGroup):
     no_length_weight: Annotated[
         bool, panel_option(_WEIGHT_SUM, "--no-length-weight", None, "Do not favour longer words.")
     ] = False
-    idf: Annotated[
-        Path | None, panel_option(_WEIGHT_SUM, "--idf", "FILE", "A general corpus's IDF table.")
-    ] = None
-
-    @property
-    def given(self) -> list[str]:
-        """The options that the user set, as typed."""
-        changed = (f.name for f in fields(self) if getattr(self, f.name) != f.default)
-        return [flag(name) for name in changed]
 
     def read(self, inputs: Inputs, *, open_set: bool) -> Labelled:
         """A row with an empty label has not been labelled yet, and so joins the unlabelled text."""
@@ -100,45 +85,35 @@ class Training(OptionGroup):
         )
 
     def classifiers(
-        self, methods: Sequence[str], analysis: Analysis
+        self, methods: Sequence[str], options: dict[str, Any]
     ) -> dict[str, "BaseClassifier"]:
-        """An unfitted classifier for each method, with every file already read."""
+        """An unfitted classifier for each method, with the `options` that every job shares."""
         from wenheng.classify import Classifier, WeightSumClassifier
-        from wenheng.text.synonyms import CILIN, read_synonyms
-        from wenheng.vectors.idf_table import IdfTable
 
-        self._check(methods)
-        analyzer = analysis.analyzer()
-        source = self.synonyms and str(self.synonyms)
-        synonyms = source if source in (None, CILIN) else read_synonyms(str(source))
-        shared: dict[str, Any] = {"open_set": self.open_set, "analyzer": analyzer}
-        summing: dict[str, Any] = shared | {
-            "idf": self.idf and IdfTable.open(self.idf, analyzer=analyzer)
-        }
+        self._check(methods, bool(options["synonyms"]))
+        shared: dict[str, Any] = options | {"open_set": self.open_set}
+        summing: dict[str, Any] = shared | {"length_weight": not self.no_length_weight}
         if self.terms is not None:
             summing["terms"] = self.terms or None
-        improved: dict[str, Any] = summing | {
-            "synonyms": synonyms,
-            "length_weight": not self.no_length_weight,
-        }
+        plain: dict[str, Any] = summing | {"length_weight": False, "synonyms": None}
         every = (
-            Classifier(synonyms=synonyms, **shared),
-            WeightSumClassifier(**improved),
-            WeightSumClassifier(length_weight=False, **summing),
-            WeightSumClassifier(expand="text", **improved),
+            Classifier(**shared),
+            WeightSumClassifier(**summing),
+            WeightSumClassifier(**plain),
+            WeightSumClassifier(expand="text", **summing),
         )
         return {method: every[METHODS.index(method)] for method in methods}
 
-    def _check(self, methods: Sequence[str]) -> None:
-        """An option that would be passed over in silence is a mistake."""
+    def _check(self, methods: Sequence[str], has_synonyms: bool) -> None:
+        """An option that would be ignored in silence is a mistake."""
         for method in methods:
             check_choice("method", method, METHODS)
         unused = [each for each in map(flag, _WEIGHT_SUM_OPTIONS) if each in self.given]
         if unused and set(methods) == {LINEAR}:
             raise InputError(f"{unused[0]} is for the weight sum; add --method weight-sum")
-        if self.synonyms and set(methods) == {"plain-sum"}:
+        if has_synonyms and set(methods) == {"plain-sum"}:
             raise InputError("plain-sum takes no --synonyms; use --method weight-sum")
-        if "expand-text" in methods and not self.synonyms:
+        if "expand-text" in methods and not has_synonyms:
             raise InputError("--method expand-text needs --synonyms")
         if "--none-label" in self.given and not self.open_set:
             raise InputError("--none-label needs --open-set")

@@ -7,10 +7,6 @@ import numpy.typing as npt
 
 Array = npt.NDArray[Any]
 
-# glibc hands freed blocks back to the system until it has seen a larger one freed. So every chunk's
-# arrays would be faulted in afresh; one block that is never touched makes it reuse them.
-np.empty(30 << 20, np.uint8)
-
 
 def offsets_of(lengths: Array) -> Array:
     """Turn n lengths into the n + 1 int64 offsets at which the items start and end."""

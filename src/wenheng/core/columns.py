@@ -13,12 +13,17 @@ def in_order(values: Any, name: str) -> Iterable[Any]:
     kind = type(values).__name__
     if isinstance(values, Mapping) or len(getattr(values, "shape", (0,))) != 1:
         raise InputError(f"expected a list of {name}, not a whole {kind}")
-    if isinstance(values, set | frozenset):
-        raise InputError(f"a {kind} has no order; give the {name} as a list, one for each text")
+    check_ordered(values, name)
     if getattr(getattr(values, "dtype", None), "kind", None) == "M":
         return values  # NumPy would turn its finest dates into numbers.
     convert = list_method(values)
     return getattr(values, convert)() if convert else values
+
+
+def check_ordered(values: object, name: str) -> None:
+    """Refuse a set where its items must line up with those of another argument."""
+    if isinstance(values, set | frozenset):
+        raise InputError(f"a {type(values).__name__} has no order; give the {name} as a list")
 
 
 def list_method(column: object) -> str | None:

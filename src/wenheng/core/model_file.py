@@ -13,7 +13,7 @@ from wenheng.core.arrays import Array
 from wenheng.core.atomic import StrPath, replacing
 from wenheng.core.errors import DamagedFileError, NewerFormatError, StoredFileError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _ENTRY = "wenheng"
 # A safetensors file starts with its header's length in 8 bytes, and then with the metadata.
 _SIGNATURE = b'{"__metadata__":{"wenheng"'

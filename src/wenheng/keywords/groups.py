@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wenheng.core.arrays import Array, with_room
+from wenheng.core.arrays import Array
 from wenheng.core.columns import in_order, is_missing
 from wenheng.core.errors import InputError
 from wenheng.core.threads import map_threads
@@ -19,10 +19,9 @@ from wenheng.text.pieces import BREAK, SKIPPED
 from wenheng.text.strings import Strings
 from wenheng.text.tokens import word_ids
 from wenheng.vectors.bag import Bag, Features
+from wenheng.vectors.corpus import Corpus
 from wenheng.vectors.foreground import Foreground, foregrounds, heaviest
 from wenheng.vectors.keys import KIND_SHIFT, SPAN_MASK, SPAN_SHIFT, WORD, WORD_BITS, WORD_MASK
-from wenheng.vectors.vocabulary import Vocabulary
-from wenheng.vectors.weighting import Rows
 
 # Two words are one term where they make up this share of either's uses, in this many texts.
 PAIR_SHARE = 0.6
@@ -34,16 +33,18 @@ class GroupedTerms:
 
     def __init__(self, texts: Texts, analyzer: Analyzer, words: WordFilter) -> None:
         self._features, self._words = Features(analyzer, ("words", "word_pairs")), words
-        self.vocabulary = Vocabulary()
-        parts, fitness = [], np.zeros(0)
-        for bag, by_entry in map_threads(self._count, chunks(texts)):
-            columns = self.vocabulary.add(bag)
-            # The log keeps one text that repeats a word from speaking for its whole group.
-            parts.append(Rows(bag.offsets, columns, 1 + np.log(bag.counts)))
-            fitness = with_room(fitness, len(self.vocabulary))
-            np.add.at(fitness, columns, by_entry)
-        self._counts = Rows.stack(parts)
-        self._fitness = fitness[: len(self.vocabulary)] / self.vocabulary.df
+        by_entry = [np.zeros(0, np.float32)]
+
+        def bags() -> Iterator[Bag]:
+            for bag, fitness in map_threads(self._count, chunks(texts)):
+                by_entry.append(fitness)
+                yield bag
+
+        corpus = Corpus(bags())
+        self.vocabulary, counts = corpus.vocabulary, corpus.counts()
+        # The log keeps one text that repeats a word from speaking for its whole group.
+        self._counts = counts._replace(values=1 + np.log(counts.values))
+        self._fitness = np.bincount(counts.columns, np.concatenate(by_entry)) / self.vocabulary.df
 
     def distinctive(self, groups: Array, group_count: int, top: int) -> Iterator[list[Keyword]]:
         """The terms of each group from 0 up. A text of group -1 is only ever background."""

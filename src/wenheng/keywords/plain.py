@@ -1,6 +1,7 @@
 """The textbook's method: the single words with the highest tf times idf."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from wenheng.keywords.candidates.roles import STANDS_ALONE
 from wenheng.keywords.candidates.units import WordFilter
 from wenheng.keywords.results import ChunkKeywords, KeywordFigures
 from wenheng.vectors.background import background_idf
-from wenheng.vectors.bag import Bag
+from wenheng.vectors.bag import Bag, Features
 from wenheng.vectors.idf_table import IdfTable
-from wenheng.vectors.keys import SPAN_MASK, SPAN_SHIFT, WORD, WORD_BITS
+from wenheng.vectors.keys import SPAN_MASK, SPAN_SHIFT, WORD_BITS
+from wenheng.vectors.options import Options
 from wenheng.vectors.weighting import Rows, Weighting
 
 # As in jieba. The idf is not this weighting's: see `PlainMethod._idf`.
@@ -24,25 +26,26 @@ class PlainMethod:
     """Every term counts towards a text's length and norm, but only content words are returned."""
 
     def __init__(
-        self, words: WordFilter, table: IdfTable | None, weighting: Weighting | None
+        self,
+        options: Options,
+        words: WordFilter,
+        table: IdfTable | None,
+        formula: Weighting | None,
     ) -> None:
+        self._features = Features(options.analyzer, stop_words=options.stop_words)
         self._words, self._table = words, table
-        self._weighting = weighting or _DEFAULT_WEIGHTING
-        self._by_formula = weighting is not None
-        self._mean_length = 1.0
-        if weighting and (weighting.tf == "bm25" or weighting.idf not in (None, "none")):
-            if table is None or (not table.text_count and table.word_count):
-                raise not_fitted(
-                    "this weighting needs the counts of a corpus, or a table made from texts"
-                )
-            counted = table.vocabulary
-            words_counted = counted.totals[counted.kinds == WORD].sum()
-            self._mean_length = max(words_counted, 1) / max(table.text_count, 1)
+        self._formula, self._weighting = formula, formula or _DEFAULT_WEIGHTING
+        if formula and not table and (formula.tf == "bm25" or formula.idf not in (None, "none")):
+            raise not_fitted("this weighting needs the counts of a corpus")
+        self._mean_length = table.mean_length if table and formula else 1.0
 
-    def find(self, bag: Bag, top: int) -> ChunkKeywords:
+    def find(self, chunk: list[Any], top: int) -> ChunkKeywords:
+        tokens = self._features.tokenize(chunk)
+        roles = self._words.read(tokens)  # This merges the synonyms, and keeps their spelling.
+        bag = self._features.count(tokens)
         idf = self._idf(bag)
         offsets, entries, weights = self._weigh(bag, self._weighting, idf)
-        weights *= self._may_be_keyword(bag)[entries]
+        weights *= self._may_be_keyword(bag, roles)[entries]
         offsets, best = best_of_rows(offsets, weights, top)
         chosen = entries[best]
 
@@ -56,25 +59,24 @@ class PlainMethod:
 
     def _idf(self, bag: Bag) -> Array:
         """By the user's formula, or else by the rule that every job shares."""
-        keys, extras, table = bag.keys, bag.tokens.extras, self._table
-        if not self._by_formula:
-            return table.idf_of_keys(keys, extras) if table else background_idf(keys, extras)
-        if table is None:
-            return np.ones(len(keys))
-        return self._weighting.idf_of(table.df_of_keys(keys, extras), table.text_count)
+        if self._table:
+            return self._table.idf_of_keys(bag.keys, bag.tokens.extras, self._formula)
+        return (
+            np.ones(len(bag.keys)) if self._formula else background_idf(bag.keys, bag.tokens.extras)
+        )
 
     def _weigh(self, bag: Bag, weighting: Weighting, idf: Array) -> Rows:
         """Each entry is its own column, so that no vocabulary is needed."""
         counts = Rows(bag.offsets, np.arange(len(idf), dtype=np.int32), bag.counts)
         return weighting.weigh(counts, idf, self._mean_length)
 
-    def _may_be_keyword(self, bag: Bag) -> Array:
+    def _may_be_keyword(self, bag: Bag, roles: Array) -> Array:
         """For each entry, going by its first occurrence."""
         tokens = bag.tokens
         piece_at = np.empty(len(tokens.typed), np.int32)
         piece_at[tokens.bounds[:-1]] = np.arange(len(tokens.ids), dtype=np.int32)
         pieces = piece_at.take(bag.spans >> SPAN_SHIFT)
-        fit: Array = STANDS_ALONE.take(self._words.roles(tokens).take(pieces))
+        fit: Array = STANDS_ALONE.take(roles.take(pieces))
         return fit & self._words.in_classes(tokens, pieces)
 
 

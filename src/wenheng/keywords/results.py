@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from wenheng.core.arrays import Array, rows_of
+from wenheng.core.tables import RecordList, Table, as_dicts
 from wenheng.text.strings import substrings
 from wenheng.text.tokens import Tokens
 
@@ -27,6 +28,40 @@ class ExplainedKeyword(NamedTuple):
     tf: float
     idf: float
     spans: list[tuple[int, int]]
+
+
+class Keywords(RecordList[Keyword]):
+    """One text's keywords, best first."""
+
+    FIELDS = Keyword._fields
+
+
+class KeywordLists(list[list[Keyword]]):
+    """Each text's keywords, best first."""
+
+    def to_table(self) -> Table:
+        """A row for each text, whose `keywords` are dicts of `text` and `score`."""
+        return {"keywords": [[{"text": t, "score": s} for t, s in found] for found in self]}
+
+
+class ExplainedLists(list[list[ExplainedKeyword]]):
+    """Each text's keywords with their evidence, best first."""
+
+    def to_table(self) -> Table:
+        """A row for each text, whose `keywords` are dicts of an `ExplainedKeyword`'s fields."""
+        return {"keywords": list(map(as_dicts, self))}
+
+
+class GroupKeywords(dict[Any, list[Keyword]]):
+    """Each group's keywords, best first."""
+
+    sizes: list[int]
+    """Each group's number of texts."""
+
+    def to_table(self) -> Table:
+        """A row for each `group`, with its number of `texts` and its `keywords`."""
+        keywords = KeywordLists(self.values()).to_table()
+        return {"group": list(self), "texts": list(self.sizes), **keywords}
 
 
 class KeywordFigures(NamedTuple):

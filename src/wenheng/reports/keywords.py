@@ -54,7 +54,7 @@ class MarkedDocument(NamedTuple):
     characters_cut: int
 
 
-class Corpus(NamedTuple):
+class ReportedTexts(NamedTuple):
     """What a report is on, and how to find the keywords that it marks."""
 
     ids: Sequence[str]
@@ -64,7 +64,9 @@ class Corpus(NamedTuple):
 
 
 def corpus_report(
-    corpus: Corpus, keywords: Sequence[Sequence[Keyword | ExplainedKeyword]], language: str | None
+    corpus: ReportedTexts,
+    keywords: Sequence[Sequence[Keyword | ExplainedKeyword]],
+    language: str | None,
 ) -> str:
     """The page for every text's keywords."""
     scores: defaultdict[str, float] = defaultdict(float)
@@ -83,7 +85,10 @@ def corpus_report(
 
 
 def groups_report(
-    corpus: Corpus, groups: Sequence[str], terms: Mapping[str, list[Keyword]], language: str | None
+    corpus: ReportedTexts,
+    groups: Sequence[str],
+    terms: Mapping[str, list[Keyword]],
+    language: str | None,
 ) -> str:
     """The page for the result of `KeywordExtractor.by_group`."""
     sizes = Counter(group for group in groups if group in terms)
@@ -94,7 +99,9 @@ def groups_report(
     return _page(corpus, groups, language, charts=charts, group_count=len(sizes))
 
 
-def _page(corpus: Corpus, groups: Sequence[str], language: str | None, **summary: Any) -> str:
+def _page(
+    corpus: ReportedTexts, groups: Sequence[str], language: str | None, **summary: Any
+) -> str:
     count = len(corpus.ids)
     shown = min(count, MAX_DOCUMENTS)
     rows = [place * count // shown for place in range(shown)]

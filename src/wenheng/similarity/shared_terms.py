@@ -3,10 +3,13 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from wenheng.core.tables import RecordList
 from wenheng.similarity.vectors import TextVectors
 from wenheng.text.characters import CLASS_SHIFT, HAN
 from wenheng.text.lexicon import lexicon
+from wenheng.text.strings import text_of
 from wenheng.vectors.keys import CHAR, KIND_SHIFT, WORD
+from wenheng.vectors.options import Options
 
 
 class SharedTerm(NamedTuple):
@@ -16,29 +19,33 @@ class SharedTerm(NamedTuple):
     score: float
 
 
+class SharedTerms(RecordList[SharedTerm]):
+    FIELDS = SharedTerm._fields
+
+
 def shared_terms(vectors: TextVectors, left: int, right: int) -> list[SharedTerm]:
     """All of them, heaviest first. Characters and letter triples count towards their words."""
     columns, shares = vectors.shares(left, right)
     terms = vectors.vocabulary.terms(columns)
     kinds = (vectors.vocabulary.keys[columns] >> KIND_SHIFT).tolist()
-    analyzer, fold = vectors.analyzer, lexicon().fold
-    text = vectors.texts[left]
+    analyzer, fold = vectors.options.analyzer, lexicon().fold
+    text, other = (_as_counted(vectors.texts[row], vectors.options) for row in (left, right))
     pieces = list(dict.fromkeys(analyzer.segment(text)))
     typed = {analyzer.term_of(piece): piece for piece in reversed(pieces)}
     words = [typed.get(term, term) for term, kind in zip(terms, kinds, strict=True) if kind == WORD]
 
     owners: list[tuple[str, str]] = []
     if len(words) < len(terms):
-        ours, theirs = fold(text), fold(vectors.texts[right])
+        ours, theirs = fold(text), fold(other)
         # A word of one text may lie inside a longer word of the other, as 植物 does in 绿色植物.
         inside = [
             text[ours.index(word) :][: len(word)]
             for word in map(fold, (*pieces, *analyzer.segment(theirs)))
             if not word.isascii() and word in ours and word in theirs
         ]
-        in_letters = [piece for piece in pieces if not _is_han(fold(piece))]
+        latin = [piece for piece in pieces if not _is_han(fold(piece))]
         # The spaces stand for the edges of a word, as they do in a letter triple.
-        owners = [(f" {fold(word)} ", word) for word in (*words, *inside, *in_letters)]
+        owners = [(f" {fold(word)} ", word) for word in (*words, *inside, *latin)]
 
     totals: dict[str, float] = defaultdict(float)
     for term, kind, share in zip(terms, kinds, shares.tolist(), strict=True):
@@ -49,6 +56,10 @@ def shared_terms(vectors: TextVectors, left: int, right: int) -> list[SharedTerm
             name = next((word for padded, word in owners if term in padded), alone)
         totals[name] += share
     return [SharedTerm(*total) for total in sorted(totals.items(), key=lambda total: -total[1])]
+
+
+def _as_counted(text: str, options: Options) -> str:
+    return text_of(options.features().tokenize([text]).typed) if options.synonyms else text
 
 
 def _is_han(word: str) -> bool:

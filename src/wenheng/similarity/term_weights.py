@@ -7,11 +7,13 @@ texts share most common characters whatever they are about, so their words carry
 import numpy as np
 
 from wenheng.core.arrays import Array
+from wenheng.text.analyzer import Analyzer
 from wenheng.text.characters import CLASS_SHIFT, DIGIT, HAN
 from wenheng.text.language.negations import PLAIN_NEGATING_CHARACTERS
 from wenheng.text.language.numbers import PLAIN_NUMERALS
 from wenheng.text.lexicon import lexicon
 from wenheng.text.strings import Strings
+from wenheng.text.tokens import word_ids
 from wenheng.vectors import keys as layout
 from wenheng.vectors.vocabulary import Vocabulary
 
@@ -64,13 +66,15 @@ def reweighed(words: Array, shortness: Array, lefts: Array, rights: Array) -> Ar
     return wanted
 
 
-def weight_table(vocabulary: Vocabulary, idf: Array, user_columns: Array) -> Array:
+def weight_table(vocabulary: Vocabulary, idf: Array, analyzer: Analyzer) -> Array:
     """Each column's weight in a long text and in a short one."""
     kinds = vocabulary.kinds
     sorts = np.where(kinds == layout.CHAR, CHARACTER, LETTER_TRIPLE)
     words = np.flatnonzero(kinds == layout.WORD)
     sorts[words] = _sorts_of_words(vocabulary.keys[words], vocabulary.extras)
-    sorts[user_columns[sorts[user_columns] == GUESSED_HAN]] = HAN_WORD
+    if analyzer.words:
+        own = vocabulary.find_keys(*word_ids(Strings.of([*map(analyzer.term_of, analyzer.words)])))
+        sorts[own[(own >= 0) & (sorts[own] == GUESSED_HAN)]] = HAN_WORD
     decisive = vocabulary.find_keys(_DECISIVE_KEYS, Strings.of([]))
     sorts[decisive[decisive >= 0]] = DECISIVE
     table: Array = SCALES.take(sorts, axis=0) * idf[:, None]

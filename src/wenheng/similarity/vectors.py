@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import count
@@ -11,23 +11,21 @@ from typing import TypedDict
 import numpy as np
 
 from wenheng.core.arrays import Array, offsets_of, rows_of
-from wenheng.core.errors import InputError, check_count
+from wenheng.core.errors import InputError, check_count, check_type
 from wenheng.core.threads import map_threads
-from wenheng.similarity.rewording import reword
 from wenheng.similarity.term_weights import LONG_WORDS, reweighed, shortness_of, weight_table
 from wenheng.similarity.vector_kernels import count_words, pair_cosines, weigh_by_length
-from wenheng.text.analyzer import DEFAULT_ANALYZER, Analyzer, resolve_analyzer
+from wenheng.text.analyzer import DEFAULT_ANALYZER, Analyzer
 from wenheng.text.batch import CHUNK_ROWS, regrouped
 from wenheng.text.characters import HAN
-from wenheng.text.stop_words import StopWords
-from wenheng.text.strings import Strings
-from wenheng.text.synonyms import Synonyms, read_synonyms
-from wenheng.text.tokens import word_ids
+from wenheng.text.stop_words import StopList, StopWords
+from wenheng.text.synonyms import SynonymList
 from wenheng.vectors.background import background_idf
-from wenheng.vectors.bag import Bag, Features
-from wenheng.vectors.idf import blend, blended_idf
-from wenheng.vectors.idf_table import IdfTable
+from wenheng.vectors.bag import Bag
+from wenheng.vectors.corpus import Corpus, idf_of
+from wenheng.vectors.idf import blend
 from wenheng.vectors.keys import WORD
+from wenheng.vectors.options import Idf, Options
 from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows, Weighting
 
@@ -36,56 +34,44 @@ _WANTED_CHUNKS = 6
 _LEAST_CHUNK_ROWS = 768
 
 
-class Options(TypedDict, total=False):
-    """The keyword arguments of `TextVectors`."""
+class ScoringOptions(TypedDict, total=False):
+    """The keyword arguments of `compare`."""
 
     analyzer: Analyzer | None
-    idf: IdfTable | None
-    synonyms: Synonyms | None
+    stop_words: StopList | None
+    synonyms: SynonymList | None
+    idf: Idf | None
     weighting: Weighting | None
-    stop_words: Collection[str] | bool | None
     max_terms: int | None
 
 
 class TextVectors:
-    """A unit vector for each distinct text.
+    """A unit vector for each distinct text. `compare` describes the options.
 
     A term's weight is (1 + ln count) times its idf times a factor from `term_weights`.
-
-    Args:
-        analyzer: Cuts and folds the texts.
-        idf: Fixes the idf. Otherwise it is the background's, blended with that of these texts.
-        synonyms: A file, "cilin", or groups of words that count as one word.
-        weighting: The textbook's method instead: words alone, with this tf, and this idf of the
-            given texts alone.
-        stop_words: With `weighting`: words to leave out, or True for the function words.
-        max_terms: With `weighting`: keep only this many of each text's heaviest terms.
     """
 
     def __init__(
         self,
         texts: list[str],
-        *,
-        analyzer: Analyzer | None = None,
-        idf: IdfTable | None = None,
-        synonyms: Synonyms | None = None,
+        options: Options,
         weighting: Weighting | None = None,
-        stop_words: Collection[str] | bool | None = None,
         max_terms: int | None = None,
     ) -> None:
-        _check_options(idf, weighting, stop_words, max_terms)
-        self.analyzer = idf.analyzer_with(analyzer) if idf else resolve_analyzer(analyzer)
-        if synonyms is not None:
-            texts = reword(texts, read_synonyms(synonyms), self.analyzer)
-        self.texts, self.row_of = _collapse(texts)
+        check_type("weighting", weighting, Weighting)
+        if max_terms is not None:
+            check_count("max_terms", max_terms)
+            if weighting is None:
+                problem = "belongs to the textbook's method"
+                raise InputError(problem, about="max_terms", advice="give {weighting} too")
+        self.options = options
+        self.row_of: Array
+        # The textbook counts a text as often as it is given.
+        self.texts, self.row_of = (texts, np.arange(len(texts))) if weighting else _collapse(texts)
         """The distinct texts in order of first appearance, and each given text's row."""
-        self.vocabulary = Vocabulary()
-        if weighting is None:
-            weighed = self._weigh_by_length(idf)
-        else:
-            weighed = self._weigh_words(weighting, stop_words, max_terms)
-        self.rows, self._words, self.weights = weighed
-        """The vectors, each text's number of words, and the table from `weight_table`."""
+        weighed = self._weigh_words(weighting, max_terms) if weighting else self._weigh_by_length()
+        self.vocabulary, self.rows, self._words, self.weights = weighed
+        """`_words` is each text's number of words, and `weights` comes from `weight_table`."""
         self._shortness = shortness_of(self._words)
 
     def __len__(self) -> int:
@@ -127,11 +113,12 @@ class TextVectors:
     def _cosines(self, lefts: Array, rights: Array, wanted: Array) -> Array:
         return pair_cosines(*self.rows, self._shortness, self.weights, lefts, rights, wanted)
 
-    def _weigh_by_length(self, table: IdfTable | None) -> tuple[Rows, Array, Array]:
-        features = Features(self.analyzer, ("words", "chars", "letter_triples"), characters=HAN)
+    def _weigh_by_length(self) -> tuple[Vocabulary, Rows, Array, Array]:
+        features = self.options.features(("words", "chars", "letter_triples"), HAN)
+        lengths = [np.zeros(0, np.int64)]
 
         def count_chunk(chunk: list[str]) -> tuple[Bag, Array]:
-            tokens = self.analyzer.tokenize(chunk)
+            tokens = features.tokenize(chunk)
             words = count_words(
                 tokens.piece_offsets,
                 tokens.bounds,
@@ -142,87 +129,40 @@ class TextVectors:
             )
             return features.count(tokens), words
 
-        # The copy lets go of the spare room behind the counts.
-        parts = [
-            (Rows(bag.offsets, self.vocabulary.add(bag), bag.counts.copy()), words)
-            for bag, words in map_threads(count_chunk, _many_chunks(self.texts))
-        ]
-        all_words = np.concatenate([np.zeros(0, np.int64), *(words for _, words in parts)])
-        idf = self._idf(table, int(np.count_nonzero(all_words < LONG_WORDS)))
-        weights = weight_table(self.vocabulary, idf, self._user_columns())
-        starts = offsets_of(np.array([len(counts.columns) for counts, _ in parts], np.int64))
-        columns, values = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float64)
+        def bags() -> Iterator[Bag]:
+            for bag, words in map_threads(count_chunk, _many_chunks(self.texts)):
+                lengths.append(words)
+                yield bag
 
-        def weigh(part: int) -> Array:
-            (counts, words), place = parts[part], slice(starts[part], starts[part + 1])
-            columns[place] = counts.columns
-            weigh_by_length(*counts, shortness_of(words), weights, values[place])
-            ends: Array = counts.offsets[1:] + starts[part]
-            return ends
-
-        ends = map_threads(weigh, range(len(parts)))
-        return Rows(np.concatenate([starts[:1], *ends]), columns, values), all_words, weights
-
-    def _idf(self, table: IdfTable | None, short_count: int) -> Array:
-        vocabulary = self.vocabulary
-        if table is not None:
-            return table.idf_of_keys(vocabulary.keys, vocabulary.extras)
-        idf = blended_idf(vocabulary)
-        if short_count < len(self):  # Only the short texts had their characters counted.
+        corpus = Corpus(bags())
+        vocabulary, words = corpus.vocabulary, np.concatenate(lengths)
+        idf = idf_of(vocabulary, self.options.idf)
+        short_count = int(np.count_nonzero(words < LONG_WORDS))
+        if short_count < len(self) and not self.options.idf:  # Only they had characters counted.
             parts = np.flatnonzero(vocabulary.kinds != WORD)
             background = background_idf(vocabulary.keys[parts], vocabulary.extras)
             idf[parts] = blend(background, vocabulary.df[parts], short_count)
-        return idf
+        weights = weight_table(vocabulary, idf, self.options.analyzer)
 
-    def _user_columns(self) -> Array:
-        if not self.analyzer.words:
-            return np.zeros(0, np.int32)
-        terms = Strings.of(list(map(self.analyzer.term_of, self.analyzer.words)))
-        columns = self.vocabulary.find_keys(*word_ids(terms))
-        found: Array = columns[columns >= 0]
-        return found
+        def fill(counts: Rows, texts: slice, values: Array) -> None:
+            weigh_by_length(*counts, shortness_of(words[texts]), weights, values)
+
+        return vocabulary, corpus.weigh_in_place(fill), words, weights
 
     def _weigh_words(
-        self, weighting: Weighting, stop_words: Collection[str] | bool | None, most: int | None
-    ) -> tuple[Rows, Array, Array]:
-        features = Features(self.analyzer, stop_words=_stop_words(self.analyzer, stop_words))
-        bags = features.bags(self.texts)
-        parts = (Rows(bag.offsets, self.vocabulary.add(bag), bag.counts) for bag in bags)
-        counts = Rows.stack(parts, dtype="int32")
-        # The textbook counts a text as often as it is given.
-        rows = rows_of(counts.offsets)
-        copies = np.bincount(self.row_of)[rows]
-        idf = weighting.idf_of(np.bincount(counts.columns, copies, self.width), len(self.row_of))
-        mean_length = float(counts.values @ copies) / max(len(self.row_of), 1)
-        weighting = replace(weighting, norm="l2")
-        weighed = weighting.weigh(counts, idf, mean_length)
-        if most is not None:
-            weighed = _heaviest(weighed, most)
-        return weighed, np.zeros(len(self), np.int64), np.column_stack((idf, idf))
-
-
-def _check_options(idf: object, weighting: object, stop_words: object, max_terms: object) -> None:
-    if not isinstance(idf, IdfTable | None):
-        raise InputError(f"idf must be a wenheng.IdfTable, not {idf!r:.40}; see IdfTable.open")
-    if not isinstance(weighting, Weighting | None):
-        raise InputError(f"weighting must be a wenheng.Weighting, not {weighting!r:.40}")
-    if weighting is None and (stop_words or max_terms is not None):
-        raise InputError("stop_words and max_terms belong to the textbook's method; give weighting")
-    if weighting is not None and idf is not None:
-        raise InputError("weighting takes its idf from the given texts; leave out the IDF table")
-    if max_terms is not None:
-        check_count("max_terms", max_terms)
+        self, weighting: Weighting, max_terms: int | None
+    ) -> tuple[Vocabulary, Rows, Array, Array]:
+        corpus, table = Corpus(self.options.features().bags(self.texts)), self.options.idf
+        idf, unit = idf_of(corpus.vocabulary, table, weighting), replace(weighting, norm="l2")
+        mean_length = (table or corpus.vocabulary).mean_length
+        rows = corpus.weigh(lambda counts: unit.weigh(counts, idf, mean_length))
+        rows = rows if max_terms is None else _heaviest(rows, max_terms)
+        return corpus.vocabulary, rows, np.zeros(len(self), np.int64), np.column_stack((idf, idf))
 
 
 @cache
 def _function_words() -> StopWords:
-    return StopWords(DEFAULT_ANALYZER, function_words=True)
-
-
-def _stop_words(analyzer: Analyzer, given: Collection[str] | bool | None) -> StopWords | None:
-    if given is True:
-        return _function_words()
-    return StopWords(analyzer, given) if given else None
+    return StopWords(DEFAULT_ANALYZER, [True])
 
 
 def _collapse(texts: list[str]) -> tuple[list[str], Array]:

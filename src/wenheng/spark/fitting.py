@@ -10,13 +10,14 @@ from pyspark import TaskContext
 from pyspark.sql import DataFrame, functions
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from wenheng.core.errors import InputError
+from wenheng.core.errors import InputError, check_names
 from wenheng.spark.tasks import ship, task_cores, text_column
 from wenheng.text.analyzer import Analyzer
+from wenheng.vectors.bag import Features
 from wenheng.vectors.idf_table import IdfTable
 from wenheng.vectors.vectorizer import Vectorizer
 from wenheng.vectors.vocabulary import Vocabulary
-from wenheng.vectors.vocabulary_table import IDENTITY, SCHEMA, from_table, to_table
+from wenheng.vectors.vocabulary_arrow import IDENTITY, SCHEMA, from_table, to_table
 
 # A task hands over its counts when it holds this many features, which bounds its memory.
 MAX_TASK_FEATURES = 2_000_000
@@ -34,11 +35,15 @@ def fit_vectorizer(
 
     Only the features that pass `min_df`, `max_df` and `max_features` reach the driver.
     """
+    check_names("fit_vectorizer", options, Vectorizer().get_params())
     vectorizer = Vectorizer(min_df=min_df, **options)
-    vocabulary = _count(df, column, vectorizer)
-    if not len(vocabulary):
-        raise InputError("there are no terms to count: the texts, min_df and max_df leave none")
-    return vectorizer.fit_vocabulary(vocabulary)
+
+    def count(features: Features) -> Vocabulary:
+        if not len(vocabulary := _count(df, column, features, vectorizer)):
+            raise InputError("there are no terms to count: the texts, min_df and max_df leave none")
+        return vocabulary
+
+    return vectorizer.fit_counts(count)
 
 
 def fit_idf(
@@ -46,14 +51,13 @@ def fit_idf(
 ) -> IdfTable:
     """`IdfTable().update` on the frame. Terms in fewer than `min_df` texts count as unseen."""
     table = IdfTable(analyzer=analyzer)
-    counter = Vectorizer(features=table.features.kinds, analyzer=analyzer, min_df=min_df)
-    return table.merge(_count(df, column, counter))
+    return table.merge(_count(df, column, table.features, Vectorizer(min_df=min_df)))
 
 
-def _count(df: DataFrame, column: str, vectorizer: Vectorizer) -> Vocabulary:
-    vectorizer.make_features()  # So that a bad option fails here, not in every task.
+def _count(df: DataFrame, column: str, features: Features, limits: Vectorizer) -> Vocabulary:
+    limits.df_limits(1)  # So that a bad limit fails before the work.
     texts = df.select(text_column(df, column))
-    count_partition = partial(_count_partition, ship(df, vectorizer), MAX_TASK_FEATURES)
+    count_partition = partial(_count_partition, ship(df, features), MAX_TASK_FEATURES)
     merged = (
         texts.mapInArrow(count_partition, from_arrow_schema(_COUNTS))
         .groupBy(*IDENTITY)
@@ -69,9 +73,9 @@ def _count(df: DataFrame, column: str, vectorizer: Vectorizer) -> Vocabulary:
         sums = merged.where(merged["key"] == _SUMS).select("df", "total").collect()
         text_count, occurrences = sums[0] if sums else (0, 0)
         kept = merged.where(merged["key"] != _SUMS)
-        kept = kept.where(merged["df"].between(*vectorizer.df_limits(text_count)))
-        if vectorizer.max_features is not None:
-            kept = kept.orderBy(merged["total"].desc(), "place").limit(int(vectorizer.max_features))
+        kept = kept.where(merged["df"].between(*limits.df_limits(text_count)))
+        if limits.max_features is not None:
+            kept = kept.orderBy(merged["total"].desc(), "place").limit(int(limits.max_features))
         return from_table(kept.toArrow().sort_by("place"), text_count, occurrences)
     finally:
         merged.unpersist()
@@ -80,7 +84,7 @@ def _count(df: DataFrame, column: str, vectorizer: Vectorizer) -> Vocabulary:
 def _count_partition(
     shipped: Any, max_features: int, batches: Iterator[pa.RecordBatch]
 ) -> Iterator[pa.RecordBatch]:
-    features, vocabulary = shipped.value.make_features(), Vocabulary()
+    features, vocabulary = shipped.value, Vocabulary()
     place = TaskContext.get().partitionId() << _PARTITION_SHIFT
     for batch in batches:
         with task_cores():

@@ -6,7 +6,7 @@ import warnings
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from os import PathLike
 from typing import Any
 
@@ -14,7 +14,8 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.atomic import StrPath
-from wenheng.core.errors import AnalysisVersionWarning, InputError
+from wenheng.core.errors import AnalysisVersionWarning, check_type
+from wenheng.core.tables import Table
 from wenheng.core.threads import collector_paused, map_threads
 from wenheng.text.batch import Texts, as_text, chunks
 from wenheng.text.lexicon import Lexicon, lexicon
@@ -27,6 +28,14 @@ from wenheng.text.user_words import clean_words, read_words, user_trie
 
 # Raise this with any change to our rules that gives some text other terms.
 RULES_VERSION = 1
+
+
+class PieceLists(list[list[str]]):
+    """Each text's pieces."""
+
+    def to_table(self) -> Table:
+        """A row for each text, with its pieces in the column `words`."""
+        return {"words": list(self)}
 
 
 class Analyzer:
@@ -58,10 +67,10 @@ class Analyzer:
         bounds = cut(code_points(text), np.array((0, len(text))), *self._tables, True)[3]
         return [text[start:end] for start, end in pairwise(bounds.tolist())]
 
-    def segment_many(self, texts: Texts) -> list[list[str]]:
+    def segment_many(self, texts: Texts) -> PieceLists:
         """`segment` for each text, on every core."""
         with collector_paused():
-            return [row for rows in map_threads(self._segment_chunk, chunks(texts)) for row in rows]
+            return PieceLists(chain.from_iterable(map_threads(self._segment_chunk, chunks(texts))))
 
     def terms(self, text: str) -> list[str]:
         """The terms that get counted: folded and stemmed, with no spaces or punctuation."""
@@ -167,11 +176,8 @@ DEFAULT_ANALYZER = Analyzer()
 
 def resolve_analyzer(analyzer: Analyzer | None) -> Analyzer:
     """The analyzer that an `analyzer=` argument stands for."""
-    if analyzer is None:
-        return DEFAULT_ANALYZER
-    if not isinstance(analyzer, Analyzer):
-        raise InputError(f"analyzer must be a wenheng.Analyzer, not {analyzer!r:.40}")
-    return analyzer
+    check_type("analyzer", analyzer, Analyzer)
+    return analyzer or DEFAULT_ANALYZER
 
 
 def segment(text: str, *, analyzer: Analyzer | None = None) -> list[str]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import accumulate, chain, islice
 from os import PathLike
 from typing import Any
@@ -21,9 +22,14 @@ _STREAM_ROWS = 64
 def as_text(value: object) -> str:
     """One text. A missing value (None, NaN, pandas' NA) is an empty text."""
     if isinstance(value, str):
-        return value
+        return str.__str__(value)  # A subclass, such as an Enum, may print as something else.
     if is_missing(value):
         return ""
+    if isinstance(value, Iterable) and not isinstance(value, bytes):
+        raise InputError(
+            f"expected one text, not a whole {type(value).__name__}; use the call for many texts, "
+            "such as segment_many, KeywordExtractor.extract, compare_pairs or search_many"
+        )
     hint = "decode it first" if isinstance(value, bytes) else "convert it with str()"
     raise InputError(f"a text must be a string, not {type(value).__name__} {value!r:.40}; {hint}")
 
@@ -44,12 +50,28 @@ def chunks(texts: Texts, *, allow_tokens: bool = False) -> Iterator[list[Any]]:
     return regrouped(_checked_blocks(texts, allow_tokens=allow_tokens))
 
 
+@cache
+def _reuse_freed_memory() -> None:
+    """glibc gives freed blocks back to the system until it has seen a larger one freed.
+
+    So every chunk's arrays would be faulted in afresh. This block is never touched.
+    """
+    bytes(30 << 20)
+
+
 def _checked_blocks(texts: Texts, *, allow_tokens: bool) -> Iterator[list[Any]]:
+    _reuse_freed_memory()
     for block in _blocks(texts):
         if set(map(type, block)) == {str}:
             yield block
         else:
-            yield [list(row) if allow_tokens and _is_tokens(row) else as_text(row) for row in block]
+            yield [list(row) if allow_tokens and _is_tokens(row) else _as_row(row) for row in block]
+
+
+def _as_row(row: object) -> str:
+    if isinstance(row, Iterable) and not isinstance(row, str | bytes):
+        raise InputError(f"a text must be a string, not {type(row).__name__} {row!r:.40}")
+    return as_text(row)
 
 
 def regrouped(blocks: Iterable[list[Any]]) -> Iterator[list[Any]]:

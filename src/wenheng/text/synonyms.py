@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 from os import PathLike
+from pathlib import Path
 
 from wenheng.core.atomic import StrPath
 from wenheng.core.decoding import read_text
 from wenheng.core.errors import InputError, missing_extra
+from wenheng.text.strings import Strings
+from wenheng.text.tokens import word_ids
 
 Groups = tuple[tuple[str, ...], ...]
-Synonyms = StrPath | Iterable[Iterable[str]]
+SynonymList = StrPath | Iterable[Iterable[str]]
 """What a `synonyms=` argument takes: a file, the word "cilin", or the groups themselves."""
 
 CILIN = "cilin"
@@ -20,23 +24,29 @@ _CILIN_LINE = re.compile(r"[A-Z][a-z]\d\d[A-Z]\d\d(?P<mark>[=#@])(?P<words>.*)")
 _SEPARATORS = re.compile(r"[,，、\t]")
 
 
-def read_synonyms(source: Synonyms, encoding: str | None = None) -> Groups:
+def read_synonyms(source: SynonymList | None) -> Groups:
     """Groups of two or more distinct words, as typed. A word may be in several groups.
 
     Each line of a file is a Cilin line, or one group with commas between its words. Blank lines,
-    and lines that start with "#", are passed over.
+    and lines that start with "#", are skipped.
     """
+    if source is None:
+        return ()
     if isinstance(source, str) and source == CILIN:
         return _cilin()
     if isinstance(source, str | PathLike):
-        return _cleaned(_file_groups(source, encoding))
+        if not Path(source).exists():
+            raise InputError(f"is {str(source)!r:.80}, and there is no such file", about="synonyms")
+        return _cleaned(_file_groups(source))
     if not isinstance(source, Iterable) or isinstance(source, dict):
-        raise InputError(f"synonyms takes a file, {CILIN!r} or lists of words, not {source!r:.40}")
+        raise InputError(
+            f"is {source!r:.40}; give lists of words, a file or {CILIN!r}", about="synonyms"
+        )
     return _cleaned(source)
 
 
-def _file_groups(path: StrPath, encoding: str | None) -> Iterator[list[str]]:
-    for number, typed in enumerate(read_text(path, encoding).splitlines(), 1):
+def _file_groups(path: StrPath) -> Iterator[list[str]]:
+    for number, typed in enumerate(read_text(path).splitlines(), 1):
         line = typed.strip()
         if entry := _CILIN_LINE.fullmatch(line):
             if entry["mark"] == _SAME:
@@ -68,4 +78,7 @@ def _cilin() -> Groups:
     except ImportError as error:
         raise missing_extra("the Cilin thesaurus", CILIN) from error
     lines = Cilin(trad=False).category_split(level=5)
-    return _cleaned(sorted(words) for code, words in lines.items() if code.endswith(_SAME))
+    groups = [sorted(words) for code, words in lines.items() if code.endswith(_SAME)]
+    words = list(chain.from_iterable(groups))
+    ids = dict(zip(words, word_ids(Strings.of(words))[0].tolist(), strict=True))
+    return _cleaned(sorted(group, key=ids.__getitem__) for group in groups)  # Commonest first.

@@ -14,8 +14,10 @@ from wenheng.core.threads import map_threads
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, chunks
 from wenheng.text.characters import TERM_CHARACTERS
+from wenheng.text.respelling import Synonyms
 from wenheng.text.stop_words import StopWords
 from wenheng.text.strings import Strings
+from wenheng.text.synonyms import read_synonyms
 from wenheng.text.tokens import Tokens
 from wenheng.vectors.bag_kernels import count_features
 from wenheng.vectors.keys import KIND_NAMES, SPAN_MASK, SPAN_SHIFT
@@ -52,16 +54,17 @@ class Features:
         analyzer: Cuts the texts.
         kinds: Any of `KIND_NAMES`.
         characters: The mask of the character classes that "chars" and "char_pairs" take in.
-        stop_words: Left out of words, word pairs and letter triples. A pair spans them.
+        stop_words: Left out of every kind. A pair of words spans them.
+        synonyms: Each is counted as the first word of its group.
     """
 
     def __init__(
         self,
         analyzer: Analyzer,
         kinds: Iterable[str] = ("words",),
-        *,
         characters: int = TERM_CHARACTERS,
         stop_words: StopWords | None = None,
+        synonyms: Synonyms | None = None,
     ) -> None:
         self.analyzer = analyzer
         self.kinds = (kinds,) if isinstance(kinds, str) else tuple(dict.fromkeys(kinds))
@@ -69,6 +72,7 @@ class Features:
             check_choice("features", kind, KIND_NAMES)
         self.characters = characters
         self.stop_words = stop_words
+        self.synonyms = synonyms
         self._wanted = sum(1 << KIND_NAMES.index(kind) for kind in self.kinds)
 
     def bags(self, texts: Texts, *, allow_tokens: bool = False) -> Iterator[Bag]:
@@ -77,16 +81,21 @@ class Features:
 
     def bag(self, chunk: list[Any]) -> Bag:
         """Count one list from `batch.chunks`, on the caller's thread."""
+        return self.count(self.tokenize(chunk))
+
+    def tokenize(self, chunk: list[Any]) -> Tokens:
+        """The chunk as it is counted: without its stop words, and with its synonyms respelled."""
         if list not in map(type, chunk):
-            return self.count(self.analyzer.tokenize(chunk))
-        if any(isinstance(row, str) and row for row in chunk):
+            tokens = self.analyzer.tokenize(chunk)
+        elif any(isinstance(row, str) and row for row in chunk):
             raise InputError("texts and lists of ready tokens are mixed; pass one or the other")
-        return self.count(Tokens.from_lists(chunk))
+        else:
+            tokens = Tokens.from_lists(chunk)
+        if self.stop_words:
+            self.stop_words.drop(tokens, characters=bool({"chars", "char_pairs"} & {*self.kinds}))
+        return self.synonyms.respell(tokens) if self.synonyms else tokens
 
     def count(self, tokens: Tokens) -> Bag:
-        """Count a chunk that is already analysed. Its stop words are dropped in place."""
-        if self.stop_words:
-            self.stop_words.drop(tokens)
         arrays = count_features(
             tokens.folded,
             tokens.classes,
@@ -98,3 +107,25 @@ class Features:
             self.characters,
         )
         return Bag(*arrays, tokens)
+
+    def to_settings(self) -> dict[str, Any]:
+        return {
+            "analyzer": self.analyzer.to_settings(),
+            "kinds": self.kinds,
+            "characters": self.characters,
+            "stop_words": self.stop_words and (self.stop_words.entries, self.stop_words.words_only),
+            "synonyms": self.synonyms and self.synonyms.groups,
+        }
+
+    @classmethod
+    def from_settings(cls, settings: dict[str, Any]) -> Features:
+        """Undo `to_settings`. Format 1 has neither stop words nor synonyms here."""
+        analyzer = Analyzer.from_settings(settings["analyzer"])
+        stop_words, groups = settings.get("stop_words"), read_synonyms(settings.get("synonyms"))
+        return cls(
+            analyzer,
+            settings["kinds"],
+            settings["characters"],
+            StopWords(analyzer, *stop_words) if stop_words else None,
+            Synonyms(analyzer, groups) if groups else None,
+        )

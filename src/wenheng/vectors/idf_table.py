@@ -21,6 +21,7 @@ from wenheng.vectors.bag import Features
 from wenheng.vectors.idf import blend
 from wenheng.vectors.keys import KIND_NAMES, KIND_SHIFT, WORD
 from wenheng.vectors.vocabulary import Vocabulary
+from wenheng.vectors.weighting import Weighting
 
 _FILE_KIND = "IDF table"
 
@@ -53,16 +54,20 @@ class IdfTable:
         return int(np.count_nonzero(self.vocabulary.kinds == WORD))
 
     @property
+    def mean_length(self) -> float:
+        """A counted text's mean number of words."""
+        words = self.vocabulary.totals[self.vocabulary.kinds == WORD].sum()
+        return max(int(words), 1) / max(self.text_count, 1)
+
+    @property
     def features(self) -> Features:
         """What `update` counts."""
         return Features(self.analyzer, ("words", "chars"))
 
     def update(self, texts: Texts) -> Self:
         """Count more texts, as a stream. Any number of calls equals one call on all of them."""
-        added = Vocabulary()  # Apart, so that a bad text leaves the table as it was.
-        for bag in self.features.bags(texts):
-            added.add(bag)
-        return self.merge(added)
+        # Counted apart, so that a bad text leaves the table as it was.
+        return self.merge(Vocabulary.of(self.features.bags(texts)))
 
     def merge(self, vocabulary: Vocabulary) -> Self:
         """Add counts that were gathered elsewhere, such as from the bags of `features`."""
@@ -76,21 +81,24 @@ class IdfTable:
         words.add_words([self.analyzer.term_of(word)])
         return float(self.idf_of_keys(words.keys, words.extras)[0])
 
-    def idf_of_keys(self, keys: Array, extras: Strings) -> Array:
+    def idf_of_keys(self, keys: Array, extras: Strings, formula: Weighting | None = None) -> Array:
         """The float64 idf of the keys of a `Bag` or a `Vocabulary`, given its extras.
 
-        A kind of feature that the table has not counted keeps its background idf.
+        A kind of feature that the table has not counted keeps its background idf. A `formula`
+        takes the table's counts alone.
         """
         columns = self.vocabulary.find_keys(keys, extras)
+        if formula:
+            if not self.text_count and self.word_count and formula.idf not in (None, "none"):
+                raise InputError(
+                    "has no counts for a formula; give one made from texts", about="idf"
+                )
+            return formula.idf_of(self._df(columns), self.text_count)
         prior = background_idf(keys, extras) * self._background_scale
         is_stated = (columns >= 0) & (columns < len(self._stated))
         prior[is_stated] = self._stated[columns[is_stated]]
         blended = blend(prior, self._df(columns), self.text_count)
         return np.where(self._counted_kinds[keys >> KIND_SHIFT], blended, prior)
-
-    def df_of_keys(self, keys: Array, extras: Strings) -> Array:
-        """In how many of the counted texts each key occurs."""
-        return self._df(self.vocabulary.find_keys(keys, extras))
 
     def analyzer_with(self, analyzer: Analyzer | None) -> Analyzer:
         """How a job must cut texts to weigh them by this table: as it did, plus any new words."""
@@ -98,25 +106,28 @@ class IdfTable:
         if given in (DEFAULT_ANALYZER, self.analyzer):
             return self.analyzer
         if given.stem != self.analyzer.stem:
-            raise InputError(
-                f"the IDF table was made with stem={self.analyzer.stem}, and the analyzer has "
-                f"stem={given.stem}; make them agree"
-            )
+            stemmed = "stems" if self.analyzer.stem else "does not stem"
+            raise InputError(f"{stemmed} English words; this job must do the same", about="idf")
         return Analyzer([*self.analyzer.words, *given.words], stem=given.stem)
 
     def save(self, path: StrPath) -> None:
         """Write a file that holds the counts and the user's words, and can be updated later."""
-        arrays = {**self.vocabulary.to_arrays(), "stated": self._stated}
-        settings = {"analyzer": self.analyzer.to_settings()}
-        model_file.save(path, _FILE_KIND, model_file.Stored(settings, arrays))
+        model_file.save(path, _FILE_KIND, self.to_stored())
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
         """Open a file that `save` wrote."""
-        settings, arrays = model_file.load(path, _FILE_KIND)
-        table = cls(analyzer=Analyzer.from_settings(settings["analyzer"]))
-        table._state(arrays["stated"])
-        return table.merge(Vocabulary.from_arrays(arrays))
+        return cls.from_stored(model_file.load(path, _FILE_KIND))
+
+    def to_stored(self) -> model_file.Stored:
+        arrays = {**self.vocabulary.to_arrays(), "stated": self._stated}
+        return model_file.Stored({"analyzer": self.analyzer.to_settings()}, arrays)
+
+    @classmethod
+    def from_stored(cls, stored: model_file.Stored) -> Self:
+        table = cls(analyzer=Analyzer.from_settings(stored.settings["analyzer"]))
+        table._state(stored.arrays["stated"])
+        return table.merge(Vocabulary.from_arrays(stored.arrays))
 
     @classmethod
     def open(cls, path: StrPath, *, analyzer: Analyzer | None = None) -> Self:

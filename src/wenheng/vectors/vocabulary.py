@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -49,6 +49,14 @@ class Vocabulary:
         self._tallies = np.zeros((0, 2), np.int64)
         self._spellings = [Strings.of([])]
 
+    @classmethod
+    def of(cls, bags: Iterable[Bag]) -> Vocabulary:
+        """The features and summed counts of these bags, in memory that does not grow with them."""
+        vocabulary = cls()
+        for bag in bags:
+            vocabulary.add(bag)
+        return vocabulary
+
     def __len__(self) -> int:
         return self._size
 
@@ -74,6 +82,11 @@ class Vocabulary:
     def totals(self) -> Array:
         """How often each feature occurs in all."""
         return self._tallies[: self._size, OCCURRENCES]
+
+    @property
+    def mean_length(self) -> float:
+        """A text's mean number of features, for BM25."""
+        return max(self.occurrences, 1) / max(self.text_count, 1)
 
     @property
     def spellings(self) -> Strings:

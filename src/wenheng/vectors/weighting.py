@@ -51,11 +51,24 @@ class Rows(NamedTuple):
             filled = end
         return cls(np.concatenate(offsets), columns[:filled], values[:filled])
 
+    def select(self, kept: Array, width: int) -> Rows:
+        """With the `kept` columns alone, numbered in that order."""
+        columns = column_numbers(kept, width).take(self.columns)
+        entries = np.flatnonzero(columns >= 0)
+        return Rows(np.searchsorted(entries, self.offsets), columns[entries], self.values[entries])
+
     def to_csr(self, width: int) -> csr_matrix:
         from scipy.sparse import csr_matrix
 
         shape = (len(self.offsets) - 1, width)
         return csr_matrix((self.values, self.columns, self.offsets), shape)
+
+
+def column_numbers(kept: Array, width: int) -> Array:
+    """Each column's place among the `kept`, or -1. A last -1 serves unknown features."""
+    numbers = np.full(width + 1, -1, np.int32)
+    numbers[kept] = np.arange(len(kept))
+    return numbers
 
 
 @dataclass(frozen=True)
@@ -93,7 +106,7 @@ class Weighting:
         check_choice("idf", self.idf or "none", IDF_SCHEMES)
         check_choice("norm", self.norm, NORMS)
         if not (isinstance(self.base, int | float) and 1 < self.base < math.inf):
-            raise InputError(f"base is {self.base!r}; it must be a number above 1")
+            raise InputError(f"is {self.base!r}; it must be a number above 1", about="base")
         if not (0 <= self.k1 < math.inf and 0 <= self.b <= 1):
             raise InputError(f"BM25 needs k1 from 0 up and b from 0 to 1, not {self.k1}, {self.b}")
 
@@ -118,6 +131,11 @@ class Weighting:
         An entry with a negative column counts towards its text's length and is then dropped, as
         are weights of zero. Only BM25 reads `mean_length`.
         """
-        scheme = (TF_SCHEMES[self.tf], NORMS[self.norm], math.log(self.base))
-        bm25 = (float(self.k1), float(self.b), float(mean_length))
-        return Rows(*kernels.weigh_rows(*counts, idf, *scheme, *bm25))
+        formula = kernels.Formula(
+            TF_SCHEMES[self.tf],
+            NORMS[self.norm],
+            math.log(self.base),
+            float(self.k1),
+            float(self.b),
+        )
+        return Rows(*kernels.weigh_rows(*counts, idf, formula, float(mean_length)))

@@ -1,6 +1,7 @@
 """Counts to weights. `Weighting` gives the formulas."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,14 @@ L1 = 1
 L2 = 2
 
 
+class Formula(NamedTuple):
+    tf: int
+    norm: int
+    log_base: float
+    k1: float
+    b: float
+
+
 @step
 def bm25_tf(count: float, length_ratio: float, k1: float, b: float) -> float:
     """`length_ratio` is the text's length over the mean length."""
@@ -33,18 +42,10 @@ def log_tf(count: int, log_base: float) -> float:
 
 @kernel
 def weigh_rows(
-    offsets: Array,
-    columns: Array,
-    counts: Array,
-    idf: Array,
-    tf: int,
-    norm: int,
-    log_base: float,
-    k1: float,
-    b: float,
-    mean_length: float,
+    offsets: Array, columns: Array, counts: Array, idf: Array, formula: Formula, mean_length: float
 ) -> tuple[Array, Array, Array]:
     """CSR arrays of the weights, without negative columns and weights of zero."""
+    tf, norm, log_base, k1, b = formula
     kept_offsets = np.empty(len(offsets), np.int64)
     kept_columns = np.empty(len(columns), np.int32)
     weights = np.empty(len(columns), np.float64)

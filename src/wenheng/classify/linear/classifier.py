@@ -20,17 +20,19 @@ from wenheng.classify.linear.fit import (
 )
 from wenheng.classify.semi_supervised import SelfLabeller
 from wenheng.classify.table import WeightTable, bag_of, make_cells
-from wenheng.classify.weight_sum.thesaurus import keeping_whole, synonym_pairs
 from wenheng.core.arrays import Array
 from wenheng.core.threads import map_threads
 from wenheng.text import characters
-from wenheng.text.analyzer import Analyzer, resolve_analyzer
+from wenheng.text.analyzer import Analyzer
 from wenheng.text.language.script import is_chinese
 from wenheng.text.lexicon import lexicon
-from wenheng.text.synonyms import Groups, Synonyms
+from wenheng.text.stop_words import StopList
+from wenheng.text.synonyms import SynonymList
 from wenheng.vectors import keys
 from wenheng.vectors.bag import Features
-from wenheng.vectors.idf import blended_idf
+from wenheng.vectors.corpus import idf_of
+from wenheng.vectors.idf_table import IdfTable
+from wenheng.vectors.options import Idf, Options
 from wenheng.vectors.vocabulary import Vocabulary
 
 # What is counted, and how much each kind weighs. They are in the order of `keys.KIND_NAMES`.
@@ -52,9 +54,7 @@ class Classifier(BaseClassifier):
     Args:
         open_set: Whether a text may be none of the classes. It learns what else there is from
             unlabelled texts, and from rows whose label is None.
-        analyzer: Cuts and folds the texts.
-        synonyms: A file, "cilin", or groups of words. A word that no training text has takes the
-            weights of its synonyms.
+        analyzer, stop_words, synonyms, idf: As in every job; see `Options`.
     """
 
     METHOD = "linear"
@@ -65,17 +65,20 @@ class Classifier(BaseClassifier):
         open_set: bool = False,
         *,
         analyzer: Analyzer | None = None,
-        synonyms: Synonyms | None = None,
+        stop_words: StopList | None = None,
+        synonyms: SynonymList | None = None,
+        idf: Idf | None = None,
     ) -> None:
         self.open_set = open_set
         self.analyzer = analyzer
+        self.stop_words = stop_words
         self.synonyms = synonyms
+        self.idf = idf
 
     def _train(self, training: TrainingSet) -> tuple[WeightTable, HeldOut]:
-        analyzer = keeping_whole(resolve_analyzer(self.analyzer), training.synonyms)
-        features = linear_features(analyzer, training.texts)
+        features = linear_features(training.options, training.texts)
         examples = Examples.count(partial(bag_of, features), training)
-        trainer = _Trainer(examples)
+        trainer = _Trainer(examples, training.options.idf)
         if not len(examples.unlabelled):
             trial = trainer.run(examples.targets, USUAL_BLEND)
         else:
@@ -84,17 +87,17 @@ class Classifier(BaseClassifier):
             )
             if not self.open_set:
                 trial = trainer.safer(trial, trainer.run(examples.targets, USUAL_BLEND))
-        table = _make_table(features, examples.vocabulary, trial, training.synonyms)
+        table = _make_table(features, examples.vocabulary, trial)
         for logits in (table.bias, trial.held_out):
             logits[..., examples.class_count :] += CAUTION
         rows = examples.held_out
         return table, HeldOut(rows, trial.held_out, np.diff(examples.counts.offsets)[rows] > 0)
 
 
-def linear_features(analyzer: Analyzer, texts: list[str]) -> Features:
+def linear_features(options: Options, texts: list[str]) -> Features:
     """In Chinese, word pairs would double the table and add nothing to the character pairs."""
     kinds = [kind for kind in KIND_WEIGHTS if kind != "word_pairs" or not is_chinese(texts)]
-    return Features(analyzer, kinds, characters=CHARACTERS)
+    return options.features(kinds, CHARACTERS)
 
 
 class _Trial(NamedTuple):
@@ -108,12 +111,12 @@ class _Trial(NamedTuple):
 
 
 class _Trainer:
-    def __init__(self, examples: Examples) -> None:
+    def __init__(self, examples: Examples, table: IdfTable | None) -> None:
         self.examples = examples
         self.held_codes = examples.codes[examples.held_out]
         vocabulary = examples.vocabulary
         kind_weights = np.array(list(KIND_WEIGHTS.values()))[vocabulary.kinds]
-        self.base_weights = kind_weights * np.sqrt(blended_idf(vocabulary))
+        self.base_weights = kind_weights * np.sqrt(idf_of(vocabulary, table))
 
     def run(self, targets_of: Callable[[Array], Targets], usual: Array) -> _Trial:
         """Fit on all labelled rows and on each split's, side by side, and blend the parts."""
@@ -153,32 +156,17 @@ class _Trainer:
         return importance
 
 
-def _make_table(
-    features: Features, vocabulary: Vocabulary, trial: _Trial, synonyms: Groups
-) -> WeightTable:
+def _make_table(features: Features, vocabulary: Vocabulary, trial: _Trial) -> WeightTable:
     weights, bias = trial.fit.blended(trial.calibration.blend)
     term_weights, seen = trial.fit.term_weights, trial.fit.seen
     # The table holds each weight times the term's, so that predicting needs one look-up.
     weights *= term_weights[:, None].astype(np.float32)
     squares = term_weights**2
-    if synonyms:
-        pairs = synonym_pairs(synonyms, features.analyzer, vocabulary)
-        weights, squares, seen = _lend(np.c_[weights, squares], seen, pairs, len(vocabulary))
     if not seen.all():
         vocabulary = vocabulary.select(np.flatnonzero(seen))
         weights, squares = weights[seen], squares[seen]
     cells = make_cells(weights, _is_term(vocabulary), np.r_[squares, UNKNOWN_SQUARE])
     return WeightTable(features, vocabulary, cells, bias, trial.calibration.tail)
-
-
-def _lend(rows: Array, seen: Array, pairs: Array, size: int) -> tuple[Array, Array, Array]:
-    """Give each unseen word the mean row of its seen synonyms."""
-    rows, seen = np.pad(rows, ((0, size - len(rows)), (0, 0))), np.pad(seen, (0, size - len(seen)))
-    lenders, borrowers = pairs[:, seen[pairs[0]] & ~seen[pairs[1]]]
-    loans = np.bincount(borrowers, minlength=size)
-    rows[borrowers] = 0
-    np.add.at(rows, borrowers, rows[lenders] / loans[borrowers, None])
-    return rows[:, :-1], rows[:, -1], seen | (loans > 0)
 
 
 def _is_term(vocabulary: Vocabulary) -> Array:

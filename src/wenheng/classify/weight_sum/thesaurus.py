@@ -9,20 +9,6 @@ from wenheng.text.analyzer import Analyzer
 from wenheng.text.synonyms import Groups
 from wenheng.vectors.vocabulary import Vocabulary
 
-# A list up to this long is the user's own. A general thesaurus has many rare words, which would
-# cut ordinary text wrongly if each always won.
-MAX_OWN_WORDS = 10_000
-
-
-def keeping_whole(analyzer: Analyzer, groups: Groups) -> Analyzer:
-    """An analyzer that leaves each of the user's synonyms in one piece, so that it can be found."""
-    words = list(dict.fromkeys(chain.from_iterable(groups)))
-    if not 0 < len(words) <= MAX_OWN_WORDS:
-        return analyzer
-    pieces = analyzer.segment_many(words)
-    split = [word for word, parts in zip(words, pieces, strict=True) if len(parts) > 1]
-    return Analyzer([*analyzer.words, *split], stem=analyzer.stem) if split else analyzer
-
 
 def synonym_pairs(groups: Groups, analyzer: Analyzer, vocabulary: Vocabulary) -> Array:
     """Two rows of columns: a counted word above each of its synonyms, sorted and distinct.

@@ -46,11 +46,13 @@ def flat(column: Column) -> Column:
     if set(map(type, cells)) <= {str, int, float, bool, type(None)}:
         return cells
     first = next((cell[0] for cell in cells if isinstance(cell, list) and cell), None)
-    if isinstance(first, tuple) and hasattr(first, "_fields"):
-        # Keywords come by the million, so plain named tuples share one template.
+    if isinstance(first, dict) or hasattr(first, "_fields"):
+        # Keywords come by the million, so records that are alike share one template.
         with suppress(KeyError, TypeError):
-            template = _struct_text([_FIELD_FORMATS[type(field)] for field in first])
-            return ["; ".join(map(template.__mod__, cell)) for cell in cells]
+            fields: Any = dict.values if isinstance(first, dict) else tuple.__iter__
+            kinds = map(type, fields(first))
+            fill = _struct_text([_FIELD_FORMATS[kind] for kind in kinds]).__mod__
+            return ["; ".join(map(fill, map(tuple, map(fields, cell)))) for cell in cells]
     return list(map(readable, cells))
 
 

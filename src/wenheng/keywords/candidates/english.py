@@ -1,4 +1,4 @@
-"""The role of a word in letters, from its spelling: by lists of common words, then its ending."""
+"""The role of a Latin word, from its spelling: by lists of common words, then by its ending."""
 
 import re
 import unicodedata

@@ -1,5 +1,7 @@
 """Giving each piece its role."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from wenheng.core.arrays import Array
@@ -22,6 +24,14 @@ NUMERAL_FLAG = 1
 UNIT_FLAG = 2
 GRAMMAR_FLAG = 4
 CURRENCY_FLAG = 8
+
+
+class WordRoles(NamedTuple):
+    """The role that each word has by itself."""
+
+    listed: Array  # By lexicon id.
+    unlisted: Array  # By extra.
+    spelled: Array  # For each Latin word and user word of the chunk, in turn.
 
 
 @step
@@ -56,15 +66,11 @@ def assign_roles(
     bounds: Array,
     ids: Array,
     kinds: Array,
-    listed: Array,
-    unlisted: Array,
-    spelled: Array,
+    given: WordRoles,
     character_flags: Array,
 ) -> Array:
-    """Each piece's role, from those of the lexicon's words and of the chunk's extras.
-
-    `spelled` has a role for each word in letters and user word, in turn.
-    """
+    """Each piece's role where it stands."""
+    listed, unlisted, spelled = given
     roles = np.empty(len(ids), np.uint8)
     taken = text = 0
     for piece in range(len(ids)):

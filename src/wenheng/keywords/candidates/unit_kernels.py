@@ -1,6 +1,6 @@
 """From pieces to units: the words that can be in a keyword, each bound to what it cannot lose."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -79,14 +79,28 @@ COMPARING_ENDS = tuple(map(ord, negations.COMPARING_ENDS))
 CLAUSE_STARTS = tuple(map(ord, function_words.CLAUSE_STARTS))
 
 
+class Pieces(NamedTuple):
+    """The arrays of `Tokens`, and each piece's role."""
+
+    folded: Array
+    bounds: Array
+    kinds: Array
+    roles: Array
+
+
 @step
-def title_end(folded: Array, bounds: Array, kinds: Array, first: int, last: int) -> int:
+def first_character(pieces: Pieces, piece: int) -> int:
+    return int64(pieces.folded[pieces.bounds[piece]])
+
+
+@step
+def title_end(pieces: Pieces, first: int, last: int) -> int:
     """The piece at which a short first line ends; or else a short first sentence; or `first`."""
     words = 0
     full_stop = exclamation = last
     for piece in range(first, last):
-        character = int64(folded[bounds[piece]])
-        if kinds[piece] < SPACE_PIECE:
+        character = first_character(pieces, piece)
+        if pieces.kinds[piece] < SPACE_PIECE:
             words += 1
             if words > MAX_TITLE_WORDS:
                 sentence_end = full_stop if full_stop < last else exclamation
@@ -101,14 +115,14 @@ def title_end(folded: Array, bounds: Array, kinds: Array, first: int, last: int)
 
 
 @step
-def is_blank(folded: Array, bounds: Array, roles: Array, piece: int) -> bool:
-    return bool(roles[piece] == GAP and folded[bounds[piece]] == ord(" "))
+def is_blank(pieces: Pieces, piece: int) -> bool:
+    return bool(pieces.roles[piece] == GAP and first_character(pieces, piece) == ord(" "))
 
 
 @step
-def quoted_end(folded: Array, bounds: Array, roles: Array, piece: int, last: int) -> int:
+def quoted_end(pieces: Pieces, piece: int, last: int) -> int:
     """The closing mark of a short title or coinage that starts at `piece`; else `piece`."""
-    opening = folded[bounds[piece - 1]]
+    opening = first_character(pieces, piece - 1)
     if opening == BOOK_OPEN:
         closing, longest = BOOK_CLOSE, MAX_BOOK_TITLE
     elif opening in (QUOTE_OPEN, CORNER_OPEN):
@@ -117,139 +131,142 @@ def quoted_end(folded: Array, bounds: Array, roles: Array, piece: int, last: int
         return piece
     has_content = False
     for end in range(piece, last):
-        if bounds[end] - bounds[piece] > longest or roles[end] == STOPPED:
+        if pieces.bounds[end] - pieces.bounds[piece] > longest or pieces.roles[end] == STOPPED:
             break
-        if folded[bounds[end]] == closing:
-            return end if has_content and bounds[end] - bounds[piece] > 1 else piece
-        if roles[end] == WALL and opening != BOOK_OPEN:
+        if first_character(pieces, end) == closing:
+            return end if has_content and pieces.bounds[end] - pieces.bounds[piece] > 1 else piece
+        if pieces.roles[end] == WALL and opening != BOOK_OPEN:
             break
-        has_content |= roles[end] >= NOUN
+        has_content |= pieces.roles[end] >= NOUN
     return piece
 
 
 @step
-def denied_piece(folded: Array, bounds: Array, roles: Array, piece: int, last: int) -> int:
+def denied_piece(pieces: Pieces, piece: int, last: int) -> int:
     """The word that the negation at `piece` denies; else `piece`."""
     links = 0
     for following in range(piece + 1, last):
-        if roles[following] >= NOUN:
+        if pieces.roles[following] >= NOUN:
             return following
-        links += roles[following] != GAP
-        is_link = roles[following] in (LINK, NEGATION) or is_blank(folded, bounds, roles, following)
+        links += pieces.roles[following] != GAP
+        is_link = pieces.roles[following] in (LINK, NEGATION) or is_blank(pieces, following)
         if links > MAX_LINKS or not is_link:
             break
     return piece
 
 
 @step
-def ends_clause(folded: Array, bounds: Array, roles: Array, piece: int) -> bool:
+def ends_clause(pieces: Pieces, piece: int) -> bool:
     """Whether the word before `piece` is a verdict, and describes nothing that follows."""
-    opening = int64(folded[bounds[piece]])
-    return bool(opening != ATTRIBUTE and (roles[piece] < NOUN or is_among(opening, CLAUSE_STARTS)))
+    opening = first_character(pieces, piece)
+    return bool(
+        opening != ATTRIBUTE and (pieces.roles[piece] < NOUN or is_among(opening, CLAUSE_STARTS))
+    )
 
 
 @step
-def compared_piece(
-    folded: Array, bounds: Array, kinds: Array, roles: Array, piece: int, last: int
-) -> int:
+def compared_piece(pieces: Pieces, piece: int, last: int) -> int:
     """The quality that a comparison at `piece` denies: 没有店里的好吃; else `piece`."""
-    ending = int64(folded[bounds[piece + 1] - 1])
-    if folded[bounds[piece]] != LACKING and not is_among(ending, COMPARING_ENDS):
+    ending = int64(pieces.folded[pieces.bounds[piece + 1] - 1])
+    if first_character(pieces, piece) != LACKING and not is_among(ending, COMPARING_ENDS):
         return piece
     for word in range(piece + 1, min(last, piece + 1 + MAX_COMPARED_PIECES)):
-        role, opening = roles[word], int64(folded[bounds[word]])
-        if kinds[word] >= ADDRESS or role in (STOPPED, NEGATION):
+        role, opening = pieces.roles[word], first_character(pieces, word)
+        if pieces.kinds[word] >= ADDRESS or role in (STOPPED, NEGATION):
             break
         if is_among(opening, CLAUSE_STARTS):
             break
         # The lexicon takes 好吃 and 好用 for verbs.
         is_quality = role == ADJECTIVE or (opening == GOOD and role >= NOUN)
-        if is_quality and (word + 1 == last or ends_clause(folded, bounds, roles, word + 1)):
+        if is_quality and (word + 1 == last or ends_clause(pieces, word + 1)):
             return word
     return piece
 
 
 @step
-def hyphenated_end(
-    folded: Array, bounds: Array, kinds: Array, roles: Array, piece: int, last: int
-) -> int:
+def hyphenated_end(pieces: Pieces, piece: int, last: int) -> int:
     """The end of the word at `piece`, taking in its other parts: real-time, 埃隆·马斯克."""
     end = piece + 1
-    while end + 1 < min(last, piece + 2 * MAX_HYPHENS + 1) and roles[end] == WALL:
-        mark = int64(folded[bounds[end]])
+    while end + 1 < min(last, piece + 2 * MAX_HYPHENS + 1) and pieces.roles[end] == WALL:
+        mark = first_character(pieces, end)
         if mark == HYPHEN:
-            binds = kinds[end - 1] == LETTER_WORD and kinds[end + 1] == LETTER_WORD
+            binds = pieces.kinds[end - 1] == LETTER_WORD and pieces.kinds[end + 1] == LETTER_WORD
         else:
-            binds = is_among(mark, NAME_DOTS) and min(roles[end - 1], roles[end + 1]) >= NOUN
-        if not binds or roles[end - 1] == STOPPED or roles[end + 1] == STOPPED:
+            binds = (
+                is_among(mark, NAME_DOTS)
+                and min(pieces.roles[end - 1], pieces.roles[end + 1]) >= NOUN
+            )
+        if not binds or pieces.roles[end - 1] == STOPPED or pieces.roles[end + 1] == STOPPED:
             break
         end += 2
     return end
 
 
 @step
-def hyphenated_role(kinds: Array, roles: Array, piece: int, end: int) -> int:
-    if kinds[piece] != LETTER_WORD:
+def hyphenated_role(pieces: Pieces, piece: int, end: int) -> int:
+    if pieces.kinds[piece] != LETTER_WORD:
         return NAME
-    head = int64(roles[end - 1])
-    if head == AMOUNT and roles[piece] == AMOUNT:
+    head = int64(pieces.roles[end - 1])
+    if head == AMOUNT and pieces.roles[piece] == AMOUNT:
         return AMOUNT
     return head if head in (TERM, PLURAL, PROPER) else MODIFIER
 
 
 @step
-def is_given_name(bounds: Array, roles: Array, piece: int) -> bool:
-    return bool(roles[piece] in (NAME, NEW_WORD) and bounds[piece + 1] - bounds[piece] == 2)
+def is_given_name(pieces: Pieces, piece: int) -> bool:
+    return bool(
+        pieces.roles[piece] in (NAME, NEW_WORD)
+        and pieces.bounds[piece + 1] - pieces.bounds[piece] == 2
+    )
 
 
 @step
-def next_unit(
-    folded: Array, bounds: Array, kinds: Array, roles: Array, piece: int, first: int, last: int
-) -> tuple[int, int]:
+def next_unit(pieces: Pieces, piece: int, first: int, last: int) -> tuple[int, int]:
     """The role and the end of what starts at `piece`, in the text of the pieces `first:last`."""
-    role = int64(roles[piece])
-    if piece > first and roles[piece - 1] == WALL:
-        quote = quoted_end(folded, bounds, roles, piece, last)
+    role = int64(pieces.roles[piece])
+    if piece > first and pieces.roles[piece - 1] == WALL:
+        quote = quoted_end(pieces, piece, last)
         if quote > piece:
             return QUOTED, quote
     if role == NEGATION:
-        quality = compared_piece(folded, bounds, kinds, roles, piece, last)
+        quality = compared_piece(pieces, piece, last)
         if quality > piece:
             return NEGATED, quality + 1
-    head = denied_piece(folded, bounds, roles, piece, last) if role == NEGATION else piece
-    end = hyphenated_end(folded, bounds, kinds, roles, head, last)
+    head = denied_piece(pieces, piece, last) if role == NEGATION else piece
+    end = hyphenated_end(pieces, head, last)
     if head > piece:
         # The denial goes on through a verb to what it governs, 不建议购买, and through a word
         # of one character, 不大好吃.
-        passes_on = roles[head] in (VERB, GENERAL, CHARACTER, PARTICLE)
-        governs = passes_on and end < last and roles[end] in (VERB, ADJECTIVE)
+        passes_on = pieces.roles[head] in (VERB, GENERAL, CHARACTER, PARTICLE)
+        governs = passes_on and end < last and pieces.roles[end] in (VERB, ADJECTIVE)
         return NEGATED, end + governs
     if end > piece + 1:
-        return hyphenated_role(kinds, roles, piece, end), end
-    if role == SURNAME and end < last and is_given_name(bounds, roles, end):
+        return hyphenated_role(pieces, piece, end), end
+    if role == SURNAME and end < last and is_given_name(pieces, end):
         return NAME, end + 1
     return role, end
 
 
 @step
-def starts_sentence(folded: Array, bounds: Array, roles: Array, piece: int, first: int) -> bool:
+def starts_sentence(pieces: Pieces, piece: int, first: int) -> bool:
     if piece < first + 2:
         return True
-    before = piece - 1 - is_blank(folded, bounds, roles, piece - 1)
-    mark = int64(folded[bounds[before]])
+    before = piece - 1 - is_blank(pieces, piece - 1)
+    mark = first_character(pieces, before)
     return is_among(mark, LINE_ENDS) or mark == DOT or is_among(mark, EXCLAMATIONS)
 
 
 @step
-def continues(
-    folded: Array, bounds: Array, kinds: Array, roles: Array, fitness: Array, left: Any, right: Any
-) -> bool:
-    """Whether two units touch, or have just a space beside a word in letters, and can combine."""
+def continues(pieces: Pieces, fitness: Array, left: Any, right: Any) -> bool:
+    """Whether two units touch, or have just a space beside a Latin word, and can combine."""
     if right.first_piece != left.last_piece + 1:
         spaced = right.first_piece == left.last_piece + 2 and right.role != NEGATED
-        if not (spaced and is_blank(folded, bounds, roles, int64(left.last_piece + 1))):
+        if not (spaced and is_blank(pieces, int64(left.last_piece + 1))):
             return False
-        if kinds[left.last_piece] == HAN_WORD and kinds[right.first_piece] == HAN_WORD:
+        if (
+            pieces.kinds[left.last_piece] == HAN_WORD
+            and pieces.kinds[right.first_piece] == HAN_WORD
+        ):
             return False
     leads = fitness[left.role, FIRST] + fitness[left.role, INNER] > 0
     return bool(leads & (fitness[right.role, INNER] + fitness[right.role, LAST] > 0))
@@ -257,13 +274,10 @@ def continues(
 
 @kernel
 def join_units(
+    pieces: Pieces,
     typed: Array,
-    folded: Array,
     piece_offsets: Array,
-    bounds: Array,
     ids: Array,
-    kinds: Array,
-    roles: Array,
     fitness: Array,
     listed_idf: Array,
     extras_idf: Array,
@@ -274,13 +288,13 @@ def join_units(
     count = 0
     for text in range(len(piece_offsets) - 1):
         first, last = piece_offsets[text], piece_offsets[text + 1]
-        title = title_end(folded, bounds, kinds, first, last)
+        title = title_end(pieces, first, last)
         piece = first
         while piece < last:
-            role, end = next_unit(folded, bounds, kinds, roles, piece, first, last)
+            role, end = next_unit(pieces, piece, first, last)
             if role >= NOUN:
                 unit = units[count]
-                unit.start, unit.end = bounds[piece], bounds[end]
+                unit.start, unit.end = pieces.bounds[piece], pieces.bounds[end]
                 unit.word = ids[piece] if end == piece + 1 else COMPOUND
                 unit.first_piece, unit.last_piece = piece, end - 1
                 unit.in_title = piece < title
@@ -289,18 +303,16 @@ def join_units(
                     if ids[part] >= 0:
                         unit.idf = max(unit.idf, word_idf(int64(ids[part]), listed_idf, extras_idf))
                 # A capital shows a name, except where any word would have one.
-                capital = typed[unit.start] != folded[unit.start] and TERM <= role < PARTICIPLE
-                if (
-                    capital
-                    and piece >= title
-                    and not starts_sentence(folded, bounds, roles, piece, first)
-                ):
+                capital = (
+                    typed[unit.start] != pieces.folded[unit.start] and TERM <= role < PARTICIPLE
+                )
+                if capital and piece >= title and not starts_sentence(pieces, piece, first):
                     role = PROPER
-                if unit.end - unit.start > 2 and folded[unit.end - 2] == APOSTROPHE:
-                    unit.end -= 2 * (folded[unit.end - 1] == POSSESSIVE)
+                if unit.end - unit.start > 2 and pieces.folded[unit.end - 2] == APOSTROPHE:
+                    unit.end -= 2 * (pieces.folded[unit.end - 1] == POSSESSIVE)
                 unit.role = role
                 unit.joined = count > offsets[text] and continues(
-                    folded, bounds, kinds, roles, fitness, units[count - 1], unit
+                    pieces, fitness, units[count - 1], unit
                 )
                 count += 1
             piece = end

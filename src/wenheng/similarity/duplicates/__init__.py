@@ -8,8 +8,9 @@ from wenheng.similarity.duplicates.result import Duplicates, Pair
 from wenheng.similarity.vectors import TextVectors
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, as_list
-from wenheng.text.synonyms import Synonyms
-from wenheng.vectors.idf_table import IdfTable
+from wenheng.text.stop_words import StopList
+from wenheng.text.synonyms import SynonymList
+from wenheng.vectors.options import Idf, Options
 
 __all__ = ["Difference", "Duplicates", "Pair", "find_duplicates"]
 
@@ -21,8 +22,9 @@ def find_duplicates(
     against: Texts | None = None,
     safe: bool = True,
     analyzer: Analyzer | None = None,
-    idf: IdfTable | None = None,
-    synonyms: Synonyms | None = None,
+    idf: Idf | None = None,
+    stop_words: StopList | None = None,
+    synonyms: SynonymList | None = None,
 ) -> Duplicates:
     """Find every pair of texts whose cosine is at or above `threshold`, exactly.
 
@@ -37,5 +39,5 @@ def find_duplicates(
     if isinstance(threshold, bool) or not isinstance(threshold, Real) or not 0 < threshold <= 1:
         raise InputError(f"threshold is {threshold!r}; it must be above 0 and at most 1, like 0.8")
     others = [] if against is None else as_list(against)
-    vectors = TextVectors(others + as_list(texts), analyzer=analyzer, idf=idf, synonyms=synonyms)
+    vectors = TextVectors(others + as_list(texts), Options(analyzer, stop_words, synonyms, idf))
     return Duplicates(vectors, None if against is None else len(others), float(threshold), safe)

@@ -77,7 +77,7 @@ class Duplicates:
         self._below = self._queries if self._is_within else self._everything
         self._matches = self._join.first_matches(self._queries, self._below)
         self._wording = lru_cache(_REMEMBERED_WORDINGS)(
-            lambda row: Wording(vectors.texts[row], vectors.analyzer)
+            lambda row: Wording(vectors.texts[row], vectors.options.analyzer)
         )
 
     def __repr__(self) -> str:

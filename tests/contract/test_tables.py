@@ -1,0 +1,97 @@
+"""Every result has a table that pandas, Polars and Arrow take, and that the command writes."""
+
+import json
+
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+from tests.contract.jobs import LABELS, pickled, texts_with
+from wenheng import (
+    Analyzer,
+    Classifier,
+    Comparison,
+    KeywordExtractor,
+    evaluate,
+    extract_keywords,
+)
+from wenheng.cli import main
+
+# The first gives no keyword and no label, so nothing can be inferred from the first row.
+TEXTS = ["！！！", *texts_with("固态电池", "固态电池")]
+GROUPS = ["体育", *LABELS]
+
+
+def classifier():
+    return Classifier().fit(TEXTS, GROUPS)
+
+
+RESULTS = {
+    "segment_many": (Analyzer().segment_many, "words"),
+    "extract_keywords": (lambda texts: extract_keywords("".join(texts)), "text score"),
+    "extract": (KeywordExtractor().extract, "keywords"),
+    "explain keywords": (KeywordExtractor().explain, "keywords"),
+    "by_group": (lambda _: KeywordExtractor().by_group(TEXTS, GROUPS), "group texts keywords"),
+    "Comparison": (Comparison, "a b score"),
+    "terms": (lambda texts: Comparison(["".join(texts), "芯片"]).terms(0, 1), "text score"),
+    "classify": (lambda texts: classifier().classify(texts), "label confidence"),
+    "decide": (lambda texts: classifier().decide(texts), "label confidence"),
+    "top_labels": (lambda texts: classifier().top_labels(texts), "top"),
+    "top_terms": (lambda _: classifier().top_terms(), "label terms"),
+    "explain label": (lambda texts: classifier().explain("".join(texts)), "text start end weight"),
+    "evaluate": (
+        lambda _: evaluate(classifier(), TEXTS, GROUPS),
+        "label rows precision recall f1 variance push_precision push_recall accuracy "
+        "train_seconds classify_seconds",
+    ),
+}
+
+
+def as_json(value):
+    return json.loads(json.dumps(value))
+
+
+@pytest.mark.parametrize("texts", [TEXTS, []], ids=["texts", "nothing"])
+@pytest.mark.parametrize(("job", "columns"), RESULTS.values(), ids=RESULTS)
+def test_pandas_polars_and_arrow_take_every_table(job, columns, texts):
+    result = job(texts)
+    table = result.to_table()
+    assert list(table) == columns.split()
+    assert pa.table(table).to_pydict() == as_json(table)
+    assert pl.DataFrame(table).to_dict(as_series=False) == as_json(table)
+    assert pd.DataFrame(table).shape == (len(table[columns.split()[0]]), len(table))
+    assert pickled(result).to_table() == table
+
+
+COMMANDS = {
+    "segment in.jsonl": lambda: Analyzer().segment_many(TEXTS).to_table(),
+    "keywords in.jsonl --background": lambda: KeywordExtractor().extract(TEXTS).to_table(),
+    "keywords in.jsonl --explain": lambda: KeywordExtractor().fit(TEXTS).explain(TEXTS).to_table(),
+    "keywords in.jsonl --by label": lambda: KeywordExtractor().by_group(TEXTS, GROUPS).to_table(),
+    "compare in.jsonl --terms 2": lambda: Comparison(TEXTS).to_table(ids=list("abcdefg"), terms=2),
+    "classify model in.jsonl": lambda: classifier().classify(TEXTS).to_table(),
+    "classify model in.jsonl --push": lambda: classifier().decide(TEXTS).to_table(push=True),
+    "classify model in.jsonl --top 2": lambda: classifier().top_labels(TEXTS, 2).to_table(),
+}
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs a command on TEXTS, and returns the rows that it wrote."""
+    monkeypatch.chdir(tmp_path)
+    rows = pd.DataFrame({"id": list("abcdefg"), "text": TEXTS, "label": GROUPS})
+    rows.to_json("in.jsonl", orient="records", lines=True)
+    classifier().save("model")
+
+    def run(command):
+        assert main([*command.split(), "-o", "out.json"]) == 0
+        return json.loads((tmp_path / "out.json").read_bytes())
+
+    return run
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_command_writes_the_same_table(run, command):
+    table, rows = COMMANDS[command](), run(command)
+    assert {name: [row[name] for row in rows] for name in table} == as_json(table)
