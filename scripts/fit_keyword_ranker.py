@@ -29,19 +29,23 @@ from wenheng.vectors.options import Options
 Paper = dict[str, Any]
 
 CREDIT = "Fitted on CSL (Li and others, 2022; Apache-2.0): https://github.com/ydli-ai/CSL"
-# Small networks from different starts, laid side by side as one: their mean is steadier.
+# An ensemble of small networks from different seeds, stored side by side as one.
 NETWORKS = 4
 HIDDEN_NODES = layout.NODES // NETWORKS
 EPOCHS = 8
 BATCH_ROWS = 1024
 LEARNING_RATE = 0.01
 DENSE_PENALTY, ROLE_PENALTY, LABEL_PENALTY = 1e-3, 3e-4, 1e-4
-# The share of the candidates that are no keyword that each network sees.
+# The share of the negative examples that each network sees.
 NEGATIVE_SHARE = 0.6
-# A word or a character gets a weight if it is met in this many papers.
+# A word or a character gets a weight if it occurs in this many papers.
 LEAST_PAPERS = 4
 # The share of a word's frequency in titles that is taken to follow the background.
 BACKGROUND_SHARE = 0.2
+MOST_ACADEMIC = 2
+# The prior share of a word's uses that start or end a run, and how many uses the prior is worth.
+EDGE_PRIOR, EDGE_PRIOR_USES = 0.4, 2
+CLIPPING_QUANTILES = (0.002, 0.998)
 
 
 def shortlist_of(texts: list[str]) -> Shortlist:
@@ -60,15 +64,16 @@ def word_table(titles: list[str]) -> WordTable:
     ratio = (counts[kept] - 1) / counts.sum() / (background[kept] / background.sum())
 
     def share_with(at_edge: Array) -> Array:
-        return (np.bincount(words, at_edge, size)[kept] + 0.8) / (counts[kept] + 2)
+        uses = np.bincount(words, at_edge, size)[kept]
+        return (uses + EDGE_PRIOR * EDGE_PRIOR_USES) / (counts[kept] + EDGE_PRIOR_USES)
 
     statistics = np.zeros((len(kept) + 1, layout.WORD_COLUMNS), np.float16)
-    statistics[0] = 0, 0.4, 0.4, np.log(BACKGROUND_SHARE)
+    statistics[0] = 0, EDGE_PRIOR, EDGE_PRIOR, np.log(BACKGROUND_SHARE)
     statistics[1:, layout.FAMILIARITY] = np.log1p(counts[kept])
     statistics[1:, layout.STARTS] = share_with(~joined)
     statistics[1:, layout.ENDS] = share_with(~np.append(joined[1:], False))
     academic = np.log(BACKGROUND_SHARE + (1 - BACKGROUND_SHARE) * ratio)
-    statistics[1:, layout.ACADEMIC] = np.minimum(academic, 2)
+    statistics[1:, layout.ACADEMIC] = np.minimum(academic, MOST_ACADEMIC)
     return WordTable(lexicon().words.take(kept), statistics)
 
 
@@ -83,8 +88,8 @@ def examples(papers: list[Paper], words: WordTable) -> tuple[Array, Array, Array
     shortlist = shortlist_of(texts)
     features, labels, trust = words.describe(shortlist)
     owners = np.array(numbers + numbers[::3] + numbers[1::3])[rows_of(shortlist.offsets)]
-    spans = shortlist.spans(np.arange(len(owners)))
-    terms = Strings.at(shortlist.tokens.folded, *spans).tolist()
+    starts, ends = shortlist.spans(np.arange(len(owners)))
+    terms = Strings.at(shortlist.tokens.folded, starts, ends).tolist()
     keywords = [set(map(lexicon().fold, paper["keywords"])) for paper in papers]
     right = np.array([term in keywords[owner] for term, owner in zip(terms, owners, strict=True)])
     described = trust > 0
@@ -92,7 +97,7 @@ def examples(papers: list[Paper], words: WordTable) -> tuple[Array, Array, Array
 
 
 def one_hot(labels: Array, width: int, owners: Array) -> sparse.csr_matrix:
-    """A block of `width` columns for each column of `labels`, without the rarely met ones."""
+    """A block of `width` columns for each column of `labels`, without the rare ones."""
     columns = labels + width * np.arange(labels.shape[1])
     met = np.unique(columns * (owners.max() + 1) + owners[:, None]) // (owners.max() + 1)
     values = (np.bincount(met)[columns] >= LEAST_PAPERS).astype(np.float32)
@@ -140,7 +145,7 @@ def fit_network(dense: Array, roles: Any, ends: Any, right: Array, seed: int) ->
 def fit(papers: list[Paper], words: WordTable) -> dict[str, Array]:
     """The arrays of a `Ranker`."""
     features, labels, right, owners = examples(papers, words)
-    limits = np.quantile(features, (0.002, 0.998), axis=0).astype(np.float32)
+    limits = np.quantile(features, CLIPPING_QUANTILES, axis=0).astype(np.float32)
     features = features.clip(*limits)
     mean, spread = features.mean(0), features.std(0) + 1e-3
     role_labels, word_labels, character_labels = np.split(
@@ -149,8 +154,8 @@ def fit(papers: list[Paper], words: WordTable) -> dict[str, Array]:
     characters, character_numbers = np.unique(character_labels, return_inverse=True)
     by_word = one_hot(word_labels, len(words.statistics), owners)
     ends = sparse.hstack([by_word, one_hot(character_numbers, len(characters), owners)], "csr")
-    inputs = ((features - mean) / spread, one_hot(role_labels, ROLE_COUNT, owners), ends, right)
-    networks = [fit_network(*inputs, seed) for seed in range(NETWORKS)]
+    dense, roles = (features - mean) / spread, one_hot(role_labels, ROLE_COUNT, owners)
+    networks = [fit_network(dense, roles, ends, right, seed) for seed in range(NETWORKS)]
 
     by_dense, by_role, hidden_bias, by_hidden, bias, by_end = zip(*networks, strict=True)
     unscaled = np.hstack(by_dense) / spread[:, None]

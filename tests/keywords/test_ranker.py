@@ -1,7 +1,70 @@
+from itertools import combinations
+
 import numpy as np
+import pytest
 
 from scripts import fit_keyword_ranker as fitting
-from wenheng.keywords.ranking.ranker import Ranker, shipped_ranker
+from wenheng.core import model_file
+from wenheng.keywords.ranking.ranker import FILE_KIND, SHIPPED_FILE, Ranker, shipped_ranker
+
+# Model-written.
+ABSTRACTS = [
+    "基于图神经网络的交通流量预测方法。针对城市路网中交通流量的时空相关性难以建模的问题，提出一种基于图神经网络的"
+    "短时交通流量预测模型。该模型利用注意力机制提取路段之间的空间特征，并采用门控循环单元学习时间特征。"
+    "实验结果表明，图神经网络模型的预测误差低于支持向量回归，注意力机制提高了高峰时段的预测精度。",
+    "为探讨干旱胁迫对冬小麦光合作用的影响，采用盆栽试验测定了不同土壤含水量下叶片的叶绿素含量、气孔导度和"
+    "抗氧化酶活性。结果显示，随着干旱胁迫加重，冬小麦的气孔导度显著下降，脯氨酸含量上升；复水后叶绿素含量"
+    "部分恢复。施用硅肥可以缓解干旱胁迫，为旱区小麦节水栽培提供依据。",
+    "数字金融与中小企业融资约束。本文利用上市公司面板数据，检验数字金融对融资约束的作用。研究发现，数字金融"
+    "通过降低信息不对称缓解了中小企业的融资约束，这一效应在民营企业中更为明显。",
+]
+# Over their candidates: each feature's and label's mean, and each text's sum of log scores.
+# A refit changes them.
+FEATURE_MEANS = """
+    0.12875 0.86406 0.39287 0.08932 0.73661 2.70891 0.48166 0.55776 0.94925 0.95209 0.47002 0.46589
+    0.04178 0.04699 0.47248 0.47261 0.55084 0.55133 1.25172 0.40143 0.26636 0.14749 1.78926 0.49435
+    0.29230 6.45644 7.94996 7.50509 6.85959 0.00658 0.00689 3.82979 0.31883 0.25567 0.36390 0.05034
+    -1.98828 0.51508 0.07487 3.65561 2.10852 0.36780 0.35842 2.27636 0.32234 0.35647 0.90849 0.39006
+    0.36741 1.10385 0.34929 0.38388
+"""
+LABEL_MEANS = """
+    8.93700 9.07182 4.05959 4.01844 1452.72160 1203.55227 26984.96803 28281.18293 22308.71813
+    19490.80944
+"""
+LOG_SCORE_SUMS = [-217.415, -229.174, -97.461]
+
+
+def numbers(text):
+    return np.array(text.split(), float)
+
+
+@pytest.fixture(scope="module")
+def shortlist():
+    return fitting.shortlist_of(ABSTRACTS)
+
+
+def log_score_sums(ranker, shortlist):
+    return np.add.reduceat(np.log(ranker.scores(shortlist)), shortlist.offsets[:-1])
+
+
+def test_each_feature_is_in_the_column_that_was_fitted(shortlist):
+    features, labels, _ = shipped_ranker()._words.describe(shortlist)
+    for found, pinned in ((features, FEATURE_MEANS), (labels, LABEL_MEANS)):
+        means = np.average(found, 0, np.arange(1.0, len(found) + 1))  # Plain means would tie.
+        assert means == pytest.approx(numbers(pinned), abs=1e-5)
+        # So swapping any two columns fails the line above.
+        assert min(abs(a - b) for a, b in combinations(numbers(pinned), 2)) > 2e-5
+
+
+def test_scores_are_those_of_the_shipped_weights(shortlist):
+    assert log_score_sums(shipped_ranker(), shortlist) == pytest.approx(LOG_SCORE_SUMS, abs=0.01)
+
+
+@pytest.mark.parametrize("part", ["hidden", "role", "output", "word", "character"])
+def test_the_pinned_scores_depend_on_every_array_of_weights(shortlist, part):
+    arrays = model_file.load(SHIPPED_FILE, FILE_KIND).arrays
+    damaged = Ranker(arrays | {f"{part}_weights": arrays[f"{part}_weights"] * 0.99})
+    assert log_score_sums(damaged, shortlist) != pytest.approx(LOG_SCORE_SUMS, abs=0.01)
 
 
 def test_the_shipped_ranker_is_what_the_script_fits(corpora):

@@ -5,10 +5,11 @@ import os
 import sys
 import threading
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -29,7 +30,7 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     base = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels")
-    folder = base / f"{_imports_stamp(function.__module__):08x}"
+    folder = base / f"{_stamp(sys.modules[function.__module__]):08x}"
     # Numba reads its cache folder from a global, at this moment only.
     with _config_lock:
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
@@ -68,20 +69,28 @@ branch, and one wrong guess costs more than the rest of a trie step.
 
 
 @cache
-def _imports_stamp(module_name: str) -> int:
-    """A checksum of what a kernel file takes from other files.
+def _stamp(module: ModuleType) -> int:
+    """A checksum of a kernel file, and of the constants, steps and named tuples that it imports.
 
-    Numba notices a change to the kernel's own file, but not to a constant or helper it imports.
+    Numba misses a change in another file, and cannot read a cache that names a class now gone.
     """
-    parts = [inspect.getsource(sys.modules[__name__]), repr(numba.config.BOUNDSCHECK)]
-    for name, value in vars(sys.modules[module_name]).items():
+    parts = [inspect.getsource(sys.modules[__name__]), inspect.getsource(module)]
+    parts += [repr(numba.config.BOUNDSCHECK), *_named_tuples(module)]
+    for name, value in vars(module).items():
         if isinstance(value, int | float | tuple):
             parts.append(f"{name}={value}")
-        elif isinstance(value, type) and issubclass(value, tuple):
-            parts.append(f"{value.__module__}.{name}{getattr(value, '_fields', ())}")
-        elif is_jitted(value) and (home := value.py_func.__module__) != module_name:
-            parts.append(f"{_imports_stamp(home)}{inspect.getsource(sys.modules[home])}")
+        elif is_jitted(value) and (home := sys.modules[value.py_func.__module__]) is not module:
+            parts.append(str(_stamp(home)))
     return zlib.crc32("\n".join(parts).encode())
+
+
+def _named_tuples(module: ModuleType) -> Iterator[str]:
+    """The fields of each named tuple in a module, and of any that may be nested in one."""
+    for value in vars(module).values():
+        if isinstance(value, type) and hasattr(value, "_fields"):
+            yield f"{value.__module__}.{value.__name__}{value._fields}"
+            if (home := sys.modules[value.__module__]) is not module:
+                yield from _named_tuples(home)
 
 
 @cache

@@ -3,7 +3,7 @@
 import numpy as np
 
 # Roles below NOUN are never in a keyword, unless a negation or a hyphen binds them into one.
-WALL = 0  # Punctuation, addresses, function words, and verbs that say nothing.
+WALL = 0  # Ends a phrase: punctuation, addresses, function words and light verbs.
 STOPPED = 1  # The user's stop words.
 GAP = 2  # White space.
 AMOUNT = 3  # Numbers, dates and their units.
@@ -17,7 +17,7 @@ ADJECTIVE = 9
 ADVERB = 10
 NAME = 11
 PLACE = 12
-NEW_WORD = 13  # One that the lexicon lacks: most often a name or a term of art.
+NEW_WORD = 13  # One that the lexicon lacks: most often a name or a technical term.
 IDIOM = 14  # Also a stray run that the segmenter took for a word: 我定.
 CHARACTER = 15  # A noun or an adjective of one character: 饼, 慢.
 PARTICLE = 16  # Any other single character. It means something only within a phrase.
@@ -27,7 +27,7 @@ QUOTED = 19  # A short title or coinage in 《》 or “”.
 USER_TERM = 20
 SURNAME = 21
 
-# Roles from TERM on are of words in letters. There is no tagger: lists and endings decide.
+# Roles from TERM on are of words in Latin script. There is no tagger: lists and endings decide.
 TERM = 22
 PLURAL = 23
 PROPER = 24

@@ -1,7 +1,7 @@
 """Counting each text's words and phrases, and shortlisting the most salient."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,7 +31,7 @@ CANDIDATE = np.dtype(
         ("start", np.int32),  # Of its first occurrence, in the chunk's characters.
         ("end", np.int32),
         ("first", np.int32),  # The unit at which it first occurs.
-        ("last", np.int32),  # And last; `earlier` leads from there through the others.
+        ("last", np.int32),  # And last; `earlier` links from there to the others.
         ("length", np.int32),  # In units.
         ("count", np.int32),
         ("title_count", np.int32),
@@ -58,21 +58,43 @@ LEAD_UNITS = 200
 NONE = -1
 
 TITLE_BOOST = 2.0
-# A word that first occurs this many units in has lost half of the boost for an early place.
-EARLY_UNITS = 30.0
-# The background idf of words in letters is for English text. Among Chinese words they stand out.
+# The boost for opening a text. It has halved for a word that first occurs EARLY_UNITS in.
+EARLY_BOOST, EARLY_UNITS = 0.5, 30.0
+# The background idf of Latin-script words is for English text. Among Chinese words they stand out.
 FOREIGN_WORD_BOOST = 1.5
+GENERAL_IN_PHRASE = 0.5  # Scales the idf of a word such as 问题 within a phrase.
+LESSER_WORD_SHARE = 0.4  # A phrase weighs its heaviest word, plus this share of the others.
+# The penalty for always occurring inside one longer phrase.
+NESTED_PENALTY = 0.75
+# The penalties for always having more of a phrase on one side. Function words and endings delimit
+# English phrases, so there a part of a run is seldom a keyword.
+LATIN_LEFT_PENALTY, LATIN_RIGHT_PENALTY, CHINESE_SIDE_PENALTY = 0.55, 0.65, 0.15
+# Nothing delimits a Chinese phrase, least of all in a terse title, so repetition is the evidence.
+REPEATED_PHRASE, ONCE_IN_TITLE, ONCE_IN_BODY = 1.15, 0.8, 0.9
 # How likely a keyword is to have 1, 2, ... units, all else being equal.
 CHINESE_LENGTHS = (1.0, 1.0, 0.8, 0.6, 0.45)
 ENGLISH_LENGTHS = (0.6, 1.0, 0.95, 0.65, 0.35)
-# In a text of up to this many units, a compound seldom gets the chance to come again.
+# In a text of up to this many units, a compound seldom gets the chance to repeat.
 SHORT_TEXT_UNITS = 16
 MAX_COMPOUND = 5  # Characters.
 NOUN_PAIR_BOOST, NOUN_VERB_BOOST = 1.3, 1.8
 
 
+class ShortlistArrays(NamedTuple):
+    """A `Shortlist` as kernels take it."""
+
+    folded: Array
+    unit_offsets: Array
+    offsets: Array
+    candidates: Array
+    place_offsets: Array
+    places: Array
+
+
 @step
-def note(candidates: Array, earlier: Array, units: Array, number: int, position: int) -> None:
+def count_occurrence(
+    candidates: Array, earlier: Array, units: Array, number: int, position: int
+) -> None:
     """Count an occurrence of a candidate."""
     candidate = candidates[number]
     earlier[position] = candidate.last
@@ -141,7 +163,7 @@ def count_candidates(
                 begin(candidates[total], position, level + 1)
                 total += 1
             at[level, position] = slots[slot]
-            note(candidates, earlier[level], units, int64(slots[slot]), position)
+            count_occurrence(candidates, earlier[level], units, int64(slots[slot]), position)
         if total == level_start:
             break
         for number in range(level_start if level else total, total):
@@ -167,21 +189,20 @@ def shape_fitness(units: Array, fitness: Array, first: int, length: int) -> floa
 
 
 @step
-def wholeness(candidate: Any, role: int, in_letters: bool) -> float:
+def completeness(candidate: Any, role: int, is_latin: bool) -> float:
     """Near 1 for something that stands by itself; less for a fragment or a chance run of words."""
     count = candidate.count
     growth = max(candidate.left_growth, candidate.right_growth)
-    whole = 1.0 - 0.75 * growth / count if growth > 1 else 1.0
+    whole = 1.0 - NESTED_PENALTY * growth / count if growth > 1 else 1.0
     left, right = candidate.left_open / count, candidate.right_open / count
-    if in_letters or (role == CHARACTER and candidate.length == 1):
-        # Function words and endings mark off English phrases, so a whole run is most likely one.
-        whole *= (1.0 - 0.55 * left) * (1.0 - 0.65 * right)
+    if is_latin or (role == CHARACTER and candidate.length == 1):
+        whole *= (1.0 - LATIN_LEFT_PENALTY * left) * (1.0 - LATIN_RIGHT_PENALTY * right)
     elif candidate.length > 1 or not candidate.title_count:
-        whole *= (1.0 - 0.15 * left) * (1.0 - 0.15 * right)
-    if candidate.length > 1 and not in_letters:
-        # Nothing marks off a Chinese phrase, least of all in a terse title. Coming again shows it.
-        whole *= 1.15 if count > 1 else 0.8 if candidate.title_count else 0.9
-    if candidate.length > 2 and not in_letters:
+        whole *= (1.0 - CHINESE_SIDE_PENALTY * left) * (1.0 - CHINESE_SIDE_PENALTY * right)
+    if candidate.length > 1 and not is_latin:
+        once = ONCE_IN_TITLE if candidate.title_count else ONCE_IN_BODY
+        whole *= REPEATED_PHRASE if count > 1 else once
+    if candidate.length > 2 and not is_latin:
         whole *= math.sqrt(count / max(candidate.prefix_count, candidate.suffix_count))  # Cohesion.
     return float(whole)
 
@@ -207,7 +228,7 @@ def compound_boost(units: Array, candidate: Any) -> float:
 def salience(
     units: Array, candidates: Array, words: Array, fitness: Array, number: int, english: bool
 ) -> float:
-    """TF-IDF, times the evidence of place, shape and wholeness. `words` is level 0 of `at`."""
+    """TF-IDF, times factors for position, roles and completeness. `words` is level 0 of `at`."""
     candidate = candidates[number]
     first, length = int64(candidate.first), int64(candidate.length)
     last = first + length - 1
@@ -216,31 +237,31 @@ def salience(
     if shape == 0 or (too_long and (length > 1 or units[first].role != USER_TERM)):
         return 0.0
     if length > 1 and candidate.count > 2:
-        shape = math.sqrt(shape)  # Use outweighs an unlikely shape.
+        shape = math.sqrt(shape)  # Frequent use outweighs an unlikely sequence of roles.
     shape *= ENGLISH_LENGTHS[length - 1] if english else CHINESE_LENGTHS[length - 1]
     heaviest = total = 0.0
     for position in range(first, last + 1):
         unit = units[position]
         idf = unit.idf * (FOREIGN_WORD_BOOST if unit.role >= TERM and not english else 1.0)
-        idf *= 0.5 if unit.role == GENERAL and length > 1 else 1.0
+        idf *= GENERAL_IN_PHRASE if unit.role == GENERAL and length > 1 else 1.0
         weight = math.sqrt(idf * math.sqrt(candidates[words[position]].count))
         heaviest, total = max(heaviest, weight), total + weight
-    candidate.weight = heaviest + 0.4 * (total - heaviest)
-    place = 1.0 + 0.5 * EARLY_UNITS / (EARLY_UNITS + first)
+    candidate.weight = heaviest + LESSER_WORD_SHARE * (total - heaviest)
+    place = 1.0 + EARLY_BOOST * EARLY_UNITS / (EARLY_UNITS + first)
     place *= TITLE_BOOST if candidate.title_count else 1.0
-    in_letters = english or min(units[first].role, units[last].role) >= TERM
-    whole = wholeness(candidate, int64(units[first].role), in_letters)
+    is_latin = english or min(units[first].role, units[last].role) >= TERM
+    whole = completeness(candidate, int64(units[first].role), is_latin)
     whole *= compound_boost(units, candidate)
     return float(math.sqrt(candidate.count) * candidate.weight * place * shape * whole)
 
 
 @step
 def is_english(units: Array) -> bool:
-    """Whether most of a text is in letters."""
-    in_letters = 0
+    """Whether over two thirds of a text's units are in Latin script."""
+    latin = 0
     for position in range(len(units)):
-        in_letters += units[position].role >= TERM
-    return 3 * in_letters > 2 * len(units)
+        latin += units[position].role >= TERM
+    return 3 * latin > 2 * len(units)
 
 
 @kernel

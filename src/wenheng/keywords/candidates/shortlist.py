@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wenheng.core.arrays import Array
 from wenheng.keywords.candidates import salience_kernels
 from wenheng.keywords.candidates.roles import FITNESS
+from wenheng.keywords.candidates.salience_kernels import ShortlistArrays
 from wenheng.keywords.candidates.units import Units, WordFilter, find_units
 from wenheng.keywords.ranking import choice_kernels
 from wenheng.text.tokens import Tokens
@@ -26,7 +27,7 @@ class Shortlist(NamedTuple):
     tokens: Tokens
     units: Units
     offsets: Array
-    candidates: Array  # `candidate_kernels.CANDIDATE` records
+    candidates: Array  # `salience_kernels.CANDIDATE` records
     place_offsets: Array
     places: Array
 
@@ -36,8 +37,17 @@ class Shortlist(NamedTuple):
         units = find_units(tokens, words, table)
         may_end = words.in_classes(tokens, units.records["last_piece"])
         size = max(_LEAST_SIZE, _SIZE_PER_KEYWORD * top)
-        arrays = salience_kernels.shortlist(units.offsets, units.records, may_end, FITNESS, size)
-        return cls(tokens, units, *arrays)
+        offsets, candidates, place_offsets, places = salience_kernels.shortlist(
+            units.offsets, units.records, may_end, FITNESS, size
+        )
+        return cls(tokens, units, offsets, candidates, place_offsets, places)
+
+    @property
+    def arrays(self) -> ShortlistArrays:
+        tokens, units, offsets, candidates, place_offsets, places = self
+        return ShortlistArrays(
+            tokens.folded, units.offsets, offsets, candidates, place_offsets, places
+        )
 
     def spans(self, chosen: Array) -> tuple[Array, Array]:
         """The int32 starts and ends at which these candidates first occur."""
@@ -45,13 +55,4 @@ class Shortlist(NamedTuple):
 
     def choose(self, scores: Array, top: int) -> tuple[Array, Array, Array]:
         """The texts' offsets, their chosen candidates, and each one's share of the best score."""
-        return choice_kernels.choose(
-            self.tokens.folded,
-            self.units.offsets,
-            self.offsets,
-            self.candidates,
-            self.place_offsets,
-            self.places,
-            scores,
-            top,
-        )
+        return choice_kernels.choose(self.arrays, scores, top)

@@ -25,23 +25,13 @@ class WordTable:
         self.words = words
         self.statistics = statistics.astype(np.float32)
         ids = lexicon().find(words)
-        self._rows = np.zeros(lexicon().size, np.int32)
-        self._rows[ids[ids >= 0]] = 1 + np.flatnonzero(ids >= 0)
+        self.rows = np.zeros(lexicon().size, np.int32)
+        self.rows[ids[ids >= 0]] = 1 + np.flatnonzero(ids >= 0)
 
     def describe(self, shortlist: Shortlist) -> tuple[Array, Array, Array]:
         """The candidates' features, labels and trust; see `ranker_kernels`."""
-        return kernels.describe(
-            shortlist.tokens.folded,
-            shortlist.tokens.text_offsets,
-            shortlist.units.offsets,
-            shortlist.units.records,
-            shortlist.offsets,
-            shortlist.candidates,
-            shortlist.place_offsets,
-            shortlist.places,
-            self._rows,
-            self.statistics,
-        )
+        text_offsets, units = shortlist.tokens.text_offsets, shortlist.units.records
+        return kernels.describe(shortlist.arrays, text_offsets, units, self.rows, self.statistics)
 
 
 class Ranker:
@@ -51,13 +41,21 @@ class Ranker:
         self._words = WordTable(Strings.unpack(arrays, "words"), arrays["word_statistics"])
         by_character = np.zeros((kernels.CHARACTER_LABELS, kernels.CHARACTER_ROWS), np.float32)
         by_character[:, arrays["characters"]] = arrays["character_weights"]
-        names = ("limits", "hidden_weights", "role_weights", "output_weights", "word_weights")
-        self._weights = (*(arrays[name].astype(np.float32) for name in names), by_character)
+        stored = arrays | {"character_weights": by_character}
+        self._network = kernels.Network._make(
+            stored[name].astype(np.float32) for name in kernels.Network._fields
+        )
 
     def scores(self, shortlist: Shortlist) -> Array:
         """The float64 score of each candidate."""
-        evidence = self._words.describe(shortlist)
-        return kernels.blend_scores(shortlist.candidates, *evidence, *self._weights)
+        text_offsets, units, words = (
+            shortlist.tokens.text_offsets,
+            shortlist.units.records,
+            self._words,
+        )
+        return kernels.blend_scores(
+            self._network, shortlist.arrays, text_offsets, units, words.rows, words.statistics
+        )
 
 
 @cache

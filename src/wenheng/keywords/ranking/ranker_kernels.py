@@ -1,14 +1,14 @@
-"""The evidence on each shortlisted candidate, and the small network that weighs it."""
+"""The features of each shortlisted candidate, and the small network that scores them."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, step
 from wenheng.keywords.candidates.roles import ACTION, ADVERB, GENERAL, VERB, WALL
-from wenheng.keywords.candidates.salience_kernels import is_english
+from wenheng.keywords.candidates.salience_kernels import ShortlistArrays, is_english
 
 # Columns of the word table, whose row 0 stands for every word that it lacks.
 FAMILIARITY = 0  # log(1 + the number of times that paper titles use the word).
@@ -17,8 +17,8 @@ ENDS = 2  # and ends with it.
 ACADEMIC = 3  # The log of how much likelier it is there than in the background.
 WORD_COLUMNS = 4
 
-# A candidate's labels: the roles of its first and last unit and of their neighbours, then the rows
-# of its first and last word, then its first and last character and their neighbours.
+# A candidate's labels are its categorical features: the roles of its first and last unit and of
+# their neighbours, its first and last word, and its first and last character and their neighbours.
 ROLE_LABELS = 4
 WORD_LABELS = 2
 CHARACTER_LABELS = 4
@@ -28,13 +28,24 @@ FEATURES = 52
 NODES = 64
 
 # The network was fitted on abstracts, so its share of the score grows with a text's mean ACADEMIC:
-# about 0.4 in abstracts, -0.5 in news and -1 in reviews. A few units of news steady that mean.
+# about 0.4 in abstracts, -0.5 in news and -1 in reviews. The mean is smoothed toward news.
 UNLIKE_A_PAPER, LIKE_A_PAPER = -0.6, -0.1
-STEADYING_UNITS, NEWS_LIKENESS = 20, -0.8
+PRIOR_UNITS, NEWS_LIKENESS = 20, -0.8
 FULL_TRUST = 0.9
 # Elsewhere it still tells phrases from fragments, once there is more than a headline to judge by.
 BASE_TRUST = 0.6
 HEADLINE_UNITS, ARTICLE_UNITS = 8.0, 60.0
+
+
+class Network(NamedTuple):
+    """float32 arrays. The last row of `hidden_weights` and of `output_weights` is the bias."""
+
+    limits: Array
+    hidden_weights: Array
+    role_weights: Array
+    output_weights: Array
+    word_weights: Array
+    character_weights: Array
 
 
 @step
@@ -108,7 +119,7 @@ def describe_form(row: Array, column: int, candidate: Any, units: Array) -> int:
 
 @step
 def describe_edges(row: Array, column: int, candidate: Any, units: Array, places: Array) -> int:
-    """How often a term goes on beyond it, and how often it stands free."""
+    """How often it is part of a longer term, and how often it stands alone."""
     left = right = free = free_in_title = 0
     for place in range(len(places)):
         start = int64(places[place])
@@ -134,10 +145,10 @@ def trust_in(units: Array, word_rows: Array, word_table: Array) -> float:
     """The network's share of a text's scores. It knows nothing of English."""
     if is_english(units):
         return 0.0
-    academic = STEADYING_UNITS * NEWS_LIKENESS
+    academic = PRIOR_UNITS * NEWS_LIKENESS
     for position in range(len(units)):
         academic += word_table[word_row(word_rows, units[position]), ACADEMIC]
-    likeness = ramp(academic / (len(units) + STEADYING_UNITS), UNLIKE_A_PAPER, LIKE_A_PAPER)
+    likeness = ramp(academic / (len(units) + PRIOR_UNITS), UNLIKE_A_PAPER, LIKE_A_PAPER)
     return max(
         FULL_TRUST * likeness, BASE_TRUST * ramp(float(len(units)), HEADLINE_UNITS, ARTICLE_UNITS)
     )
@@ -145,18 +156,14 @@ def trust_in(units: Array, word_rows: Array, word_table: Array) -> float:
 
 @kernel
 def describe(
-    folded: Array,
+    shortlist: ShortlistArrays,
     text_offsets: Array,
-    unit_offsets: Array,
     all_units: Array,
-    offsets: Array,
-    candidates: Array,
-    place_offsets: Array,
-    places: Array,
     word_rows: Array,
     word_table: Array,
 ) -> tuple[Array, Array, Array]:
     """Each candidate's features and labels, and how far the network is trusted on its text."""
+    folded, unit_offsets, offsets, candidates, place_offsets, places = shortlist
     features = np.zeros((len(candidates), FEATURES), np.float32)
     labels = np.zeros((len(candidates), LABELS), np.int32)
     trust = np.zeros(len(candidates), np.float64)
@@ -204,25 +211,23 @@ def describe(
 
 @kernel
 def blend_scores(
-    candidates: Array,
-    features: Array,
-    labels: Array,
-    trust: Array,
-    limits: Array,
-    weights: Array,
-    role_weights: Array,
-    output_weights: Array,
-    word_weights: Array,
-    character_weights: Array,
+    network: Network,
+    shortlist: ShortlistArrays,
+    text_offsets: Array,
+    units: Array,
+    word_rows: Array,
+    word_table: Array,
 ) -> Array:
     """salience ** (1 - trust) times the network's probability ** trust.
 
-    Features are held to the `limits` met in fitting, so that a long text cannot run away. The
-    last row of `weights` and the last of `output_weights` are biases.
+    Features are clipped to the range seen in fitting, so that a long text cannot inflate a score.
     """
+    limits, weights, role_weights, output_weights, word_weights, character_weights = network
+    features, labels, trust = describe(shortlist, text_offsets, units, word_rows, word_table)
+    candidates = shortlist.candidates
     scores = np.empty(len(candidates), np.float64)
     hidden = np.empty(NODES, np.float32)
-    held = np.empty(FEATURES, np.float32)
+    clipped = np.empty(FEATURES, np.float32)
     for number in range(len(candidates)):
         scores[number] = candidates[number].salience
         if trust[number] == 0:
@@ -231,12 +236,17 @@ def blend_scores(
         for node in range(NODES):
             hidden[node] = weights[FEATURES, node]
         for feature in range(FEATURES):
-            held[feature] = min(
+            clipped[feature] = min(
                 max(features[number, feature], limits[0, feature]), limits[1, feature]
             )
         # Four at a time, since storing `hidden` sets the pace.
         for feature in range(0, FEATURES, 4):
-            a, b, c, d = held[feature], held[feature + 1], held[feature + 2], held[feature + 3]
+            a, b, c, d = (
+                clipped[feature],
+                clipped[feature + 1],
+                clipped[feature + 2],
+                clipped[feature + 3],
+            )
             for node in range(NODES):
                 hidden[node] += (a * weights[feature, node] + b * weights[feature + 1, node]) + (
                     c * weights[feature + 2, node] + d * weights[feature + 3, node]

@@ -32,6 +32,7 @@ from wenheng.text.segmenter.han_kernels import (
     BLOCK,
     LONG,
     SCRATCH_COLUMNS,
+    Pieces,
     cut_run,
     find_prefixes,
     find_route,
@@ -157,6 +158,7 @@ def cut(
     bounds = np.empty(len(typed) + 1, np.int32)
     ids = np.empty(len(typed), np.int32)
     kinds = np.empty(len(typed), np.uint8)
+    pieces = Pieces(bounds, ids, kinds)
     piece_offsets = np.empty(len(text_offsets), np.int64)
 
     marks = np.zeros(len(typed) + 1, np.uint8)
@@ -181,9 +183,7 @@ def cut(
                     find_route(block_end - block_start, nodes, scratch)
                 end = han_run_end(classes, start, limit)
                 first, last = start - block_start, end - block_start
-                count = cut_run(
-                    first, last, block_start, nodes, hmm, scratch, bounds, ids, kinds, count
-                )
+                count = cut_run(first, last, block_start, nodes, hmm, scratch, pieces, count)
                 start = end
                 continue
 

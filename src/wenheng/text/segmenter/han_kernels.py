@@ -4,6 +4,8 @@ The route is found for a block of text at a time, in passes with no branch that 
 text. Indexing by `uintp` spares the hottest loops Python's check for a negative index.
 """
 
+from typing import NamedTuple
+
 from numpy import uintp
 
 from wenheng.core.arrays import Array
@@ -24,7 +26,7 @@ LONG = 5
 # hold the trie node of that many characters from here, or 0.
 ROUTE = 0
 NEXT_CODE = LONG + 1  # The character's code, or 0 if no word may go on into it.
-LIVE_ROW = HMM_PATH = LONG + 2  # The first is done with before the second is needed.
+LIVE_ROW = HMM_PATH = LONG + 2  # One column serves both: they are never needed together.
 SCRATCH_COLUMNS = LONG + 3
 # ROUTE packs the cheapest cost to the block's end above the complement of its first word's length,
 # so that the least value is the cheapest route and, as in jieba, the longer word wins a tie.
@@ -32,13 +34,17 @@ LENGTH_BITS = 8
 LENGTH_MASK = (1 << LENGTH_BITS) - 1
 
 # HMM states: a character begins a word, is in its middle, ends it, or is a word alone.
-BEGIN = 0
-MIDDLE = 1
-END = 2
-ALONE = 3
+BEGIN, MIDDLE, END, ALONE = range(4)
 # Rows of `hmm`: four rows of transitions, the starting probabilities, then emissions by code.
-START_ROW = 4
-EMISSION_ROW = 5
+START_ROW, EMISSION_ROW = 4, 5
+
+
+class Pieces(NamedTuple):
+    """The segmenter's output, as in `Tokens`."""
+
+    bounds: Array
+    ids: Array
+    kinds: Array
 
 
 @step
@@ -113,8 +119,8 @@ def find_route(size: int, nodes: Array, scratch: Array) -> None:
 def mark_word_ends(first: int, last: int, hmm: Array, scratch: Array) -> None:
     """Viterbi over rows `first:last`. Leaves HMM_PATH at 1 where a word ends, and 0 elsewhere.
 
-    Each state can follow only two others, so one bit a state records the way back: it is set
-    when the way leads to MIDDLE or ALONE, and clear when it leads to BEGIN or END.
+    Each state can follow only two others, so a back-pointer is one bit: it is set when the
+    previous state is MIDDLE or ALONE, and clear when it is BEGIN or END.
     """
     emit = EMISSION_ROW + scratch[first, 1]
     begin = hmm[START_ROW, BEGIN] + hmm[emit, BEGIN]
@@ -140,10 +146,10 @@ def mark_word_ends(first: int, last: int, hmm: Array, scratch: Array) -> None:
 
     state = END + int(alone >= finish)
     for row in range(last - 1, first - 1, -1):
-        way = scratch[row, HMM_PATH] >> state & 1
+        pointer = scratch[row, HMM_PATH] >> state & 1
         scratch[row, HMM_PATH] = int(state >= END)
         starts_word = int(state == BEGIN) | int(state == ALONE)
-        state = END * starts_word + way
+        state = END * starts_word + pointer
 
 
 @step
@@ -163,9 +169,7 @@ def cut_run(
     nodes: Array,
     hmm: Array,
     scratch: Array,
-    bounds: Array,
-    ids: Array,
-    kinds: Array,
+    pieces: Pieces,
     count: int,
 ) -> int:
     """Append the words of the Han run in rows `first:last` to the pieces; return their new count.
@@ -173,6 +177,7 @@ def cut_run(
     Where the route leaves two or more single characters in a row, and they do not spell a
     dictionary word that it rejected, the HMM may join them into words that the dictionary lacks.
     """
+    bounds, ids, kinds = pieces
     row = first
     singles = 0
     while True:
