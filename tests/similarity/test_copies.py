@@ -1,7 +1,11 @@
+import pickle
 import random
 import textwrap
 
 import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -272,9 +276,32 @@ def test_passages_are_ordered_and_add_up_to_the_coverage(texts, sources, templat
         ({"texts": [CHINESE], "analyzer": "jieba"}, "Analyzer"),
     ],
 )
-def test_mistakes_are_refused(arguments, message):
+@pytest.mark.parametrize("check", [find_copies, check_copies])
+def test_mistakes_are_refused(check, arguments, message):
     with pytest.raises(WenhengError, match=message):
-        find_copies(**arguments)
+        check(**arguments)
+
+
+def test_a_table_names_texts_and_sources():
+    check = check_copies([ENGLISH, CHINESE, TRADITIONAL], ["无关", ENGLISH], each_other=True)
+    table = check.to_table(ids=["a", "b", "c"], source_ids=[7, 8], passages=False)
+    assert table["band"] == ["high"] * 3
+    assert table["copies"] == [[{"source": source, "coverage": 1.0}] for source in "8cb"]
+    whole = {"start": 0, "end": len(ENGLISH), "source_start": 0, "source_end": len(ENGLISH)}
+    assert check.to_table()["copies"][0][0]["passages"] == [whole]
+    assert check.copies.to_table()["passages"][0] == [whole]
+    with pytest.raises(WenhengError, match="source_ids has 1 values for 2"):
+        check.to_table(source_ids=[7])
+
+
+@pytest.mark.parametrize("texts", [[], [ENGLISH], [ENGLISH, CHINESE, TRADITIONAL]])
+@pytest.mark.parametrize("check", [find_copies, check_copies])
+def test_results_pickle_and_make_frames(check, texts):
+    result = check(texts)
+    table = pickle.loads(pickle.dumps(result)).to_table()
+    assert table == result.to_table() == pa.table(table).to_pydict()
+    assert table == pl.DataFrame(table).to_dict(as_series=False)
+    assert list(pd.DataFrame(table)) == list(table)
 
 
 def test_user_words_change_nothing():

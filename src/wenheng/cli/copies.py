@@ -10,16 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import wenheng
 from wenheng.cli import console
 from wenheng.cli.options import Inputs, Language, Output, Report
 from wenheng.core.errors import InputError
 from wenheng.files import Records, UnreadableFileWarning
-from wenheng.files.columns import Table
 
 if TYPE_CHECKING:
-    from wenheng.similarity.copies import Copy, CopyCheck, Finding
-
-_DECIMALS = 4
+    from wenheng.similarity.copies import CopyCheck
 
 
 def command(
@@ -47,8 +45,6 @@ def command(
 
     Example: wenheng copies essays/ --sources readings/ --template prompt.txt --report copies.html
     """
-    from wenheng.similarity.copies import check_copies
-
     if sources_only and not sources:
         raise InputError("--sources-only needs --sources")
     _refuse_overlap(inputs.paths or [], sources or [])
@@ -60,7 +56,7 @@ def command(
         raise InputError("there is nothing to compare: give two essays, or one and --sources")
 
     with console.progress("Checking"):
-        check = check_copies(
+        check = wenheng.check_copies(
             essays.texts,
             readings.texts,
             given.texts,
@@ -81,7 +77,7 @@ def command(
             skipped,
         )
         write_page(report, copies_report(check, searched, language))
-    output.write(_table(check.findings, essays.ids, readings.ids, nests=output.nests))
+    output.write(check.to_table(ids=essays.ids, source_ids=readings.ids, passages=output.nests))
     console.say(_summary(check))
 
 
@@ -117,28 +113,6 @@ def _read_some(inputs: Inputs, paths: list[Path] | None, option: str) -> Records
     if paths and not any(map(str.strip, records.texts)):
         raise InputError(f"{option} holds no text: {', '.join(map(str, paths))}")
     return records
-
-
-def _table(
-    findings: "list[Finding]", ids: list[str], source_ids: list[str], *, nests: bool
-) -> Table:
-    def described(copy: "Copy") -> dict[str, Any]:
-        return {
-            "source": (ids if copy.among_texts else source_ids)[copy.source],
-            "coverage": round(copy.coverage, _DECIMALS),
-        }
-
-    def in_full(copy: "Copy") -> dict[str, Any]:
-        passages = [passage._asdict() for passage in copy.passages]
-        return described(copy) | {"among_texts": copy.among_texts, "passages": passages}
-
-    shares = ("coverage", "in_sources", "in_texts", "in_common")
-    return {
-        "id": ids,
-        "band": [finding.band for finding in findings],
-        **{name: [round(getattr(f, name), _DECIMALS) for f in findings] for name in shares},
-        "copies": [list(map(in_full if nests else described, f.copies)) for f in findings],
-    }
 
 
 def _summary(check: "CopyCheck") -> str:

@@ -4,15 +4,17 @@ A match earns the weight of each letter that agrees, and pays for each gap. It c
 gap that it has already earned, so a chance seed is given up after a few comparisons.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, step
 from wenheng.similarity.copies.seed_kernels import (
-    END_OF_LEADS,
+    END_OF_LIST,
     HOLDER,
-    PLACE,
-    WALL,
+    POSITION,
+    SEPARATOR,
     weight,
 )
 from wenheng.text.language.script import FIRST_WIDE
@@ -24,16 +26,33 @@ NO_ROOM = -1
 # What is remembered of each source: its latest match, and the latest exact run that was tried.
 _MATCH, _MATCH_END, _SHIFT, _RUN_END = range(4)
 
-FORWARD, BACKWARD = 1, -1
+FORWARD, BACKWARD = 1, -1  # The `sign` of a scan.
 GAP_COST = 1
 # Agreement resumes at a run of this weight, and of more after a longer gap.
-LEAST_RUN = 3
+LEAST_RUN, GAP_PER_EXTRA_RUN = 3, 3
 LONGEST_WORD = 20
-# A match of up to this many letters gives way to a later one that explains it too.
+# A match of up to this many letters is replaced by a later one that covers it too.
 SHORT_MATCH = 64
-# A seed with more leads is a set phrase. It is followed only where it is a match as it stands, or
-# ends the text; a real copy has rarer seeds too.
-MANY_LEADS = 8
+# A seed with more postings is a stock phrase. It is extended only where its exact run is already a
+# match, or ends the text; a real copy has rarer seeds too.
+MANY_POSTINGS = 8
+
+
+class Side(NamedTuple):
+    """The texts or the sources of an alignment, as `Letters` describes them."""
+
+    codes: Array
+    places: Array
+    owners: Array
+    size: int
+
+
+class Seeding(NamedTuple):
+    """What `join_seeds` found. With `same_texts`, no text is matched with itself."""
+
+    list_starts: Array
+    postings: Array
+    same_texts: bool
 
 
 @step
@@ -43,34 +62,34 @@ def at(codes: Array, position: int) -> int:
 
 @step
 def exact_run(
-    text: Array, here: int, stop: int, source: Array, there: int, direction: int
+    text: Array, here: int, stop: int, source: Array, there: int, sign: int
 ) -> tuple[int, int]:
     """The length and weight of the letters that agree from these positions on, up to `stop`."""
     length = total = int64(0)
-    while here != stop and at(text, here) == at(source, there) and at(text, here) != WALL:
+    while here != stop and at(text, here) == at(source, there) and at(text, here) != SEPARATOR:
         total += weight(at(text, here))
-        here, there, length = here + direction, there + direction, length + 1
+        here, there, length = here + sign, there + sign, length + 1
     return length, total
 
 
 @step
 def cross_gap(
-    text: Array, here: int, stop: int, source: Array, there: int, direction: int, reach: int
+    text: Array, here: int, stop: int, source: Array, there: int, sign: int, reach: int
 ) -> tuple[int, int, int]:
     """The letters to skip on each side to where agreement resumes soonest, and what that costs.
 
     The cost is 0 if it does not resume within a weight of `reach`.
     """
-    if here == stop or at(text, here) == WALL or at(source, there) == WALL:
+    if here == stop or at(text, here) == SEPARATOR or at(source, there) == SEPARATOR:
         return 0, 0, 0
     text_room = source_room = distance = int64(0)
     far = int64(0)
     while True:
         far += 1
-        text_edge, source_edge = here + text_room * direction, there + source_room * direction
+        text_edge, source_edge = here + text_room * sign, there + source_room * sign
         distance += max(weight(at(text, text_edge)), weight(at(source, source_edge)))
-        text_room += text_edge + direction != stop and at(text, text_edge + direction) != WALL
-        source_room += at(source, source_edge + direction) != WALL
+        text_room += text_edge + sign != stop and at(text, text_edge + sign) != SEPARATOR
+        source_room += at(source, source_edge + sign) != SEPARATOR
         if distance > reach or max(text_room, source_room) < far:
             return 0, 0, 0
         # Substitutions first, then gaps that are more and more lopsided.
@@ -79,69 +98,66 @@ def cross_gap(
             skip, source_skip = (far, near) if turn & 1 else (near, far)
             if skip > text_room or source_skip > source_room:
                 continue
-            resume, source_resume = here + skip * direction, there + source_skip * direction
+            resume, source_resume = here + skip * sign, there + source_skip * sign
             if at(text, resume) != at(source, source_resume):
                 continue
-            _, run = exact_run(text, resume, stop, source, source_resume, direction)
-            if run >= LEAST_RUN + distance // 3:
+            _, run = exact_run(text, resume, stop, source, source_resume, sign)
+            if run >= LEAST_RUN + distance // GAP_PER_EXTRA_RUN:
                 return skip, source_skip, GAP_COST + distance * (far + near) // (2 * far)
 
 
 @step
 def extend(
-    text: Array, here: int, stop: int, source: Array, there: int, way: int, score: int, reach: int
+    text: Array,
+    here: int,
+    stop: int,
+    source: Array,
+    there: int,
+    sign: int,
+    score: int,
+    reach: int,
 ) -> tuple[int, int, int]:
     """Align outward from these positions. Returns the two just past the best end, and its score."""
     best = here, there, int64(0)
     while True:
-        length, run = exact_run(text, here, stop, source, there, way)
-        here, there, score = here + length * way, there + length * way, score + run
+        length, run = exact_run(text, here, stop, source, there, sign)
+        here, there, score = here + length * sign, there + length * sign, score + run
         if score > best[2]:
             best = here, there, score
         affordable = min(score, reach - (best[2] - score))
-        skip, source_skip, cost = cross_gap(text, here, stop, source, there, way, affordable)
+        skip, source_skip, cost = cross_gap(text, here, stop, source, there, sign, affordable)
         if cost == 0:
             return best
-        here, there, score = here + skip * way, there + source_skip * way, score - cost
+        here, there, score = here + skip * sign, there + source_skip * sign, score - cost
 
 
 @step
-def inside_word(codes: Array, places: Array, position: int) -> bool:
+def inside_word(side: Side, position: int) -> bool:
     """Whether a cut before this position would split a word of an alphabet, or a number."""
-    narrow = WALL < codes[position - 1] < FIRST_WIDE and WALL < codes[position] < FIRST_WIDE
-    return bool(narrow and places[position] - places[position - 1] == 1)
+    before, after = side.codes[position - 1], side.codes[position]
+    narrow = SEPARATOR < before < FIRST_WIDE and SEPARATOR < after < FIRST_WIDE
+    return bool(narrow and side.places[position] - side.places[position - 1] == 1)
 
 
 @step
-def part_word(
-    text: Array, places: Array, cut: int, source: Array, source_places: Array, there: int, way: int
-) -> int:
-    """How far to move a cut inward, in steps of `way`, so that it splits no word on either side."""
-    for moved in range(0, LONGEST_WORD * way, way):
-        if not (
-            inside_word(text, places, cut + moved)
-            or inside_word(source, source_places, there + moved)
-        ):
+def word_trim(texts: Side, cut: int, sources: Side, there: int, sign: int) -> int:
+    """How far to move a cut inward, so that it splits no word on either side."""
+    for moved in range(0, LONGEST_WORD * sign, sign):
+        if not (inside_word(texts, cut + moved) or inside_word(sources, there + moved)):
             return moved
-        crossed = moved + min(way, 0)
-        if text[cut + crossed] != source[there + crossed]:
+        crossed = moved + min(sign, 0)
+        if texts.codes[cut + crossed] != sources.codes[there + crossed]:
             break
     return 0
 
 
 @kernel
 def find_matches(
-    text: Array,
-    places: Array,
-    owners: Array,
+    texts: Side,
     first: int,
     last: int,
-    first_leads: Array,
-    leads: Array,
-    source: Array,
-    source_places: Array,
-    source_count: int,
-    same_texts: bool,
+    sources: Side,
+    seeding: Seeding,
     least_score: int,
     reach: int,
     matches: Array,
@@ -150,21 +166,27 @@ def find_matches(
 
     The matches of one text with one source come in order, and never overlap in the text.
     """
-    latest = np.zeros((source_count, 4), np.int64)
+    text, owners, source = texts.codes, texts.owners, sources.codes
+    list_starts, postings, same_texts = seeding
+    latest = np.zeros((sources.size, 4), np.int64)
     count = 0
     for here in range(first, last):
-        first_lead = last_lead = int64(first_leads[here])
-        while leads[last_lead, HOLDER] != END_OF_LEADS:
-            last_lead += 1
-        for lead in range(first_lead, last_lead):
-            holder, there = leads[lead, HOLDER], int64(leads[lead, PLACE])
+        list_start = list_end = int64(list_starts[here])
+        while postings[list_end, HOLDER] != END_OF_LIST:
+            list_end += 1
+        for posting in range(list_start, list_end):
+            holder, there = postings[posting, HOLDER], int64(postings[posting, POSITION])
             if here < latest[holder, _MATCH_END] or (same_texts and holder == owners[here]):
                 continue
             if here < latest[holder, _RUN_END] and there - here == latest[holder, _SHIFT]:
                 continue
             length, score = exact_run(text, here, last, source, there, int64(FORWARD))
             latest[holder, _SHIFT], latest[holder, _RUN_END] = there - here, here + length
-            if last_lead - first_lead > MANY_LEADS and score < least_score and text[here + length]:
+            if (
+                list_end - list_start > MANY_POSTINGS
+                and score < least_score
+                and text[here + length]
+            ):
                 continue
             end, source_end, score = extend(
                 text, here + length, last, source, there + length, int64(FORWARD), score, reach
@@ -185,12 +207,10 @@ def find_matches(
                 row, floor = count, latest[holder, _MATCH_END]
 
             whole = text[start - 1] | text[end] | source[source_start - 1] | source[source_end]
-            if length == 0 or (total < least_score and whole != WALL):
+            if length == 0 or (total < least_score and whole != SEPARATOR):
                 continue
-            head = part_word(
-                text, places, start, source, source_places, source_start, int64(FORWARD)
-            )
-            tail = part_word(text, places, end, source, source_places, source_end, int64(BACKWARD))
+            head = word_trim(texts, start, sources, source_start, int64(FORWARD))
+            tail = word_trim(texts, end, sources, source_end, int64(BACKWARD))
             if head - tail >= min(end - start, source_end - source_start):
                 continue
             if row == len(matches):

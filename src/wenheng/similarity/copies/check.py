@@ -1,13 +1,12 @@
 """The check itself: the template first, then the sources, then the texts against one another."""
 
 from itertools import pairwise
-from numbers import Integral
 from operator import attrgetter
 
 import numpy as np
 
 from wenheng.core.arrays import Array
-from wenheng.core.errors import InputError
+from wenheng.core.errors import InputError, check_count
 from wenheng.similarity.copies.align_kernels import (
     END,
     SCORE,
@@ -19,10 +18,10 @@ from wenheng.similarity.copies.align_kernels import (
 )
 from wenheng.similarity.copies.common import list_common
 from wenheng.similarity.copies.evidence import JudgedMatches, gather_evidence, template_matches
-from wenheng.similarity.copies.letters import Letters, depth_of, typed_spans
+from wenheng.similarity.copies.letters import Letters, coverage_depth, typed_spans
 from wenheng.similarity.copies.matches import NO_MATCHES, run_starts
-from wenheng.similarity.copies.results import Copy, CopyCheck, Finding, Passage, Span, band_of
-from wenheng.similarity.copies.seed_kernels import SEED_WEIGHT, WALL, WIDE_WEIGHT
+from wenheng.similarity.copies.results import Copies, Copy, CopyCheck, Finding, Passage, band_of
+from wenheng.similarity.copies.seed_kernels import SEED_WEIGHT, SEPARATOR, WIDE_WEIGHT
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts, as_list
 
@@ -38,7 +37,7 @@ def find_copies(
     each_other: bool | None = None,
     min_length: int = MIN_LENGTH,
     analyzer: Analyzer | None = None,
-) -> list[Copy]:
+) -> Copies:
     """Find the passages that texts share with sources or with one another, highest coverage first.
 
     Passages that many of the texts hold, such as quotations, are left to `check_copies`.
@@ -64,8 +63,10 @@ def check_copies(
     *,
     each_other: bool | None = None,
     min_length: int = MIN_LENGTH,
+    analyzer: Analyzer | None = None,
 ) -> CopyCheck:
     """`find_copies`, with each text's totals and review band, and the common passages."""
+    resolve_analyzer(analyzer)
     search = _CopySearch(texts, sources, template, each_other, min_length)
     copies = search.copies()
     return CopyCheck(
@@ -73,16 +74,8 @@ def check_copies(
     )
 
 
-def _least_weight(min_length: object) -> int:
-    if not isinstance(min_length, Integral) or int(min_length) < _LEAST_MIN_LENGTH:
-        raise InputError(
-            f"min_length is {min_length!r}; it must be a whole number from {_LEAST_MIN_LENGTH} up"
-        )
-    return int(min_length) * WIDE_WEIGHT
-
-
 class _CopySearch:
-    """Three rounds of matching. Each walls off what it explains from the next, in every text."""
+    """Three rounds of matching. What one explains is masked in every text before the next."""
 
     def __init__(
         self,
@@ -93,8 +86,11 @@ class _CopySearch:
         min_length: int,
     ) -> None:
         if sources is None and each_other is not None and not each_other:
-            raise InputError("there is nothing to check against: give sources, or each_other=True")
-        self.least = _least_weight(min_length)
+            raise InputError(
+                "there is nothing to check against", advice="give {sources}, or {each_other:=True}"
+            )
+        check_count("min_length", min_length, _LEAST_MIN_LENGTH)
+        self.least = int(min_length) * WIDE_WEIGHT
         self.texts = Letters.of(as_list(texts))
         self.sources = Letters.of([] if sources is None else as_list(sources))
 
@@ -103,7 +99,7 @@ class _CopySearch:
         if given is not None and (parts := as_list(given)):
             self.in_template = self._covered(template_matches(self.texts, Letters.of(parts)))
         self.answers = rest = self.texts.without(self.in_template)
-        self.sizes = rest.count(rest.codes != WALL)
+        self.sizes = rest.count(rest.codes != SEPARATOR)
 
         self.with_sources = self.among_texts = JudgedMatches(NO_MATCHES, NO_MATCHES)
         if len(self.sources):
@@ -112,10 +108,10 @@ class _CopySearch:
             rest = rest.without(self._covered(self.with_sources.copied, self.with_sources.common))
             self.among_texts = gather_evidence(rest, rest, self.sizes, self.least)
 
-    def copies(self) -> list[Copy]:
+    def copies(self) -> Copies:
         copies = self._copies(self.with_sources.copied, self.sources)
         copies += self._copies(self.among_texts.copied, self.texts)
-        return sorted(copies, key=attrgetter("coverage"), reverse=True)
+        return Copies(sorted(copies, key=attrgetter("coverage"), reverse=True), len(self.sources))
 
     def findings(self, copies: list[Copy]) -> list[Finding]:
         texts = self.texts
@@ -150,7 +146,7 @@ class _CopySearch:
 
     def _covered(self, *matches: Array) -> Array:
         rows = np.concatenate(matches)
-        return depth_of(rows[:, START], rows[:, END], len(self.texts.codes)) > 0
+        return coverage_depth(rows[:, START], rows[:, END], len(self.texts.codes)) > 0
 
     def _copies(self, matches: Array, sources: Letters) -> list[Copy]:
         spans = typed_spans(
@@ -172,10 +168,10 @@ class _CopySearch:
             )
         ]
 
-    def _spans(self, chosen: Array) -> list[list[Span]]:
+    def _spans(self, chosen: Array) -> list[list[tuple[int, int]]]:
         """For each text, where the runs of chosen letters were typed."""
         starts, ends = (np.flatnonzero(np.diff(chosen)) + 1).reshape(-1, 2).T
-        spans: list[list[Span]] = [[] for _ in range(len(self.texts))]
+        spans: list[list[tuple[int, int]]] = [[] for _ in range(len(self.texts))]
         typed = typed_spans((self.texts, starts, ends)).tolist()
         for text, (start, end) in zip(self.texts.owners[starts].tolist(), typed, strict=True):
             spans[text].append((start, end))

@@ -12,7 +12,7 @@ import numpy as np
 
 from wenheng.core.arrays import Array, offsets_of, rows_of
 from wenheng.core.errors import InputError
-from wenheng.similarity.copies.seed_kernels import WALL, list_seeds
+from wenheng.similarity.copies.seed_kernels import SEPARATOR, list_seeds
 from wenheng.text.characters import ALPHANUMERIC, CLASS_SHIFT, CODE_MASK, HAN, SPACE
 from wenheng.text.language.script import FIRST_WIDE
 from wenheng.text.lexicon import lexicon
@@ -26,30 +26,30 @@ _MOST_MARKS = 4
 
 @dataclass(frozen=True)
 class Letters:
-    """Texts laid end to end, with a `WALL` before each and after the last.
+    """Texts laid end to end, with a `SEPARATOR` before each and after the last.
 
-    Text t has its wall at `offsets[t]`, and its letters from there to `offsets[t + 1]`.
+    Text t has its separator at `offsets[t]`, and its letters from there to `offsets[t + 1]`.
     """
 
     codes: Array  # uint32 by letter
     offsets: Array  # int64
     places: Array  # int32 by letter: where it stands in `characters`
-    characters: Array  # uint32 by typed character: the class above the folded code
+    characters: Array  # uint32 by typed character: its class and folded code, as in the lexicon
 
     @classmethod
     def of(cls, texts: list[str]) -> Letters:
-        walls = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
-        if walls[-1] >= MAX_CHARACTERS:
+        separators = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+        if separators[-1] >= MAX_CHARACTERS:
             raise InputError(
                 f"one check takes up to {MAX_CHARACTERS:,} characters of texts, and as many of "
                 "sources; split them"
             )
         characters = lexicon().table.take(code_points("\n".join(["", *texts, ""])))
         kept = (characters & (_LETTERS << CLASS_SHIFT)).astype(np.bool_)
-        kept[walls] = True
+        kept[separators] = True
         places = np.flatnonzero(kept)
-        codes, offsets = characters.take(places) & CODE_MASK, np.searchsorted(places, walls)
-        codes[offsets] = WALL
+        codes, offsets = characters.take(places) & CODE_MASK, np.searchsorted(places, separators)
+        codes[offsets] = SEPARATOR
         return cls(codes, offsets, places.astype(np.int32), characters)
 
     def __len__(self) -> int:
@@ -62,7 +62,7 @@ class Letters:
 
     @cached_property
     def seeds(self) -> Array:
-        """Every seed as its hash above its position, sorted, so that equal seeds stand together."""
+        """`list_seeds`, sorted, so that equal seeds are adjacent."""
         seeds = list_seeds(self.codes)
         seeds.sort()
         return seeds
@@ -70,7 +70,7 @@ class Letters:
     def weights(self, start: int, end: int) -> Array:
         """What `seed_kernels.weight` gives for each letter of a span."""
         codes = self.codes[start:end]
-        weights: Array = (codes != WALL).view(np.int8) + (codes >= FIRST_WIDE)
+        weights: Array = (codes != SEPARATOR).view(np.int8) + (codes >= FIRST_WIDE)
         return weights
 
     def count(self, chosen: Array) -> Array:
@@ -78,16 +78,16 @@ class Letters:
         return np.add.reduceat(chosen, self.offsets, dtype=np.int64)[:-1]
 
     def without(self, chosen: Array) -> Letters:
-        """The same texts with walls in place of the chosen letters, so that none can match."""
+        """The same texts with separators in place of the chosen letters, so that none can match."""
         if not chosen.any():
             return self
-        return replace(self, codes=np.where(chosen, np.uint32(WALL), self.codes))
+        return replace(self, codes=np.where(chosen, np.uint32(SEPARATOR), self.codes))
 
 
 def typed_spans(*sides: tuple[Letters, Array, Array]) -> Array:
     """Turn starts and ends among letters into string indices: two columns for each side.
 
-    A span takes in the marks that open and close it, as far as all its sides have the same ones.
+    A span includes its opening and closing punctuation, as far as all its sides have the same.
     """
     firsts = np.array([letters.places[starts] for letters, starts, _ in sides])
     lasts = np.array([letters.places[ends - 1] + 1 for letters, _, ends in sides])
@@ -109,7 +109,7 @@ def typed_spans(*sides: tuple[Letters, Array, Array]) -> Array:
     return np.column_stack(columns)
 
 
-def depth_of(starts: Array, ends: Array, size: int, amounts: Array | None = None) -> Array:
+def coverage_depth(starts: Array, ends: Array, size: int, amounts: Array | None = None) -> Array:
     """How many of the spans cover each of `size` positions; or the sum of their int32 `amounts`."""
     each = np.int32(1) if amounts is None else amounts
     changes = np.zeros(size + 1, np.int32)

@@ -7,6 +7,7 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.threads import map_threads
+from wenheng.similarity.copies import align_kernels as align
 from wenheng.similarity.copies.align_kernels import COLUMNS, NO_ROOM, SOURCE, TEXT, find_matches
 from wenheng.similarity.copies.letters import Letters
 from wenheng.similarity.copies.seed_kernels import join_seeds
@@ -20,31 +21,29 @@ def match_texts(
     sources: Letters,
     least_score: int,
     reach: int,
-    sift: Callable[[Array], Array] = lambda matches: matches,
+    keep: Callable[[Array], Array] = lambda matches: matches,
 ) -> Array:
     """Rows with the columns of `align_kernels`, by text, then source, then start.
 
     Where `sources` is `texts`, no text is matched with itself. `reach` is the heaviest gap that a
-    match crosses. `sift` thins the rows of a few whole texts at a time, on their own thread.
+    match crosses. `keep` filters the rows of a few whole texts at a time, on their own thread.
     """
     same_texts = sources is texts
-    first_leads, leads = join_seeds(
+    list_starts, postings = join_seeds(
         texts.seeds, len(texts.codes), sources.seeds, sources.owners, 1 + same_texts
     )
-    owners = texts.owners
-    theirs = first_leads, leads, sources.codes, sources.places, len(sources), same_texts
+    seeding = align.Seeding(list_starts, postings, same_texts)
+    ours, theirs = (align.Side(s.codes, s.places, s.owners, len(s)) for s in (texts, sources))
 
     def match_chunk(span: tuple[int, int]) -> Array:
         first, last = span
         room, count = last - first, NO_ROOM
         while count == NO_ROOM:
             rows = np.empty((room, COLUMNS), np.int32)
-            count = find_matches(
-                texts.codes, texts.places, owners, first, last, *theirs, least_score, reach, rows
-            )
+            count = find_matches(ours, first, last, theirs, seeding, least_score, reach, rows)
             room *= 4
         order = np.lexsort((rows[:count, SOURCE], rows[:count, TEXT]))
-        return sift(rows[order]) if count else NO_MATCHES
+        return keep(rows[order]) if count else NO_MATCHES
 
     # Chunks are small because the work in them is uneven.
     marks = np.arange(0, texts.offsets[-1], CHUNK_CHARACTERS // 4)

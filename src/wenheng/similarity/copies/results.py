@@ -1,6 +1,9 @@
 """What a check for copies returns. Offsets are string indices into the texts as typed."""
 
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple, get_args
+
+from wenheng.core.tables import RecordList, Table, as_dicts, row_names
 
 Band = Literal["high", "review", "empty", "low", "none"]
 BANDS = get_args(Band)
@@ -12,6 +15,7 @@ REVIEW_PASSAGE = 80
 HIGH_SHARE = 0.5
 # Answers below this weight agree by chance, so they are never rated high.
 SHORT_ANSWER = 48
+_DECIMALS = 4
 
 
 class Passage(NamedTuple):
@@ -40,6 +44,19 @@ class Copy(NamedTuple):
     coverage: float
     passages: tuple[Passage, ...]
     among_texts: bool
+
+
+class Copies(RecordList[Copy]):
+    """A list of `Copy`, highest coverage first."""
+
+    FIELDS = Copy._fields
+
+    def __init__(self, copies: Iterable[Copy] = (), source_count: int = 0) -> None:
+        super().__init__(copies)
+        self.source_count = source_count
+
+    def to_table(self) -> Table:
+        return super().to_table() | {"passages": [as_dicts(copy.passages) for copy in self]}
 
 
 class Finding(NamedTuple):
@@ -84,8 +101,36 @@ class CopyCheck(NamedTuple):
     """A finding for each text, all their copies ranked, and the common passages, widest first."""
 
     findings: list[Finding]
-    copies: list[Copy]
+    copies: Copies
     common: list[CommonPassage]
+
+    def to_table(
+        self,
+        *,
+        ids: Iterable[Any] | None = None,
+        source_ids: Iterable[Any] | None = None,
+        passages: bool = True,
+    ) -> Table:
+        """A row for each text, named by `ids` or position. Without `passages`, copies are brief."""
+        texts = row_names(ids, len(self.findings))
+        sources = row_names(source_ids, self.copies.source_count, "source_ids")
+        if len({*map(type, texts), *map(type, sources)} - {type(None)}) > 1:  # They share a column.
+            texts, sources = list(map(str, texts)), list(map(str, sources))
+
+        def cell(copy: Copy) -> dict[str, Any]:
+            source = (texts if copy.among_texts else sources)[copy.source]
+            brief = {"source": source, "coverage": round(copy.coverage, _DECIMALS)}
+            if not passages:
+                return brief
+            return brief | {"among_texts": copy.among_texts, "passages": as_dicts(copy.passages)}
+
+        shares = ("coverage", "in_sources", "in_texts", "in_common")
+        return {
+            "id": list(texts),
+            "band": [finding.band for finding in self.findings],
+            **{key: [round(getattr(f, key), _DECIMALS) for f in self.findings] for key in shares},
+            "copies": [list(map(cell, finding.copies)) for finding in self.findings],
+        }
 
 
 def band_of(coverage: float, best_passage: int, text_weight: int) -> Band:
