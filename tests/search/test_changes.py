@@ -128,6 +128,7 @@ def test_a_number_and_its_spelling_are_one_id(build):
     [
         (lambda index: index.add("ab", ["绿茶", "咖啡"]), "list of ids"),
         (lambda index: index.add(["a"], "绿茶"), "many texts"),
+        (lambda index: index.add(["a", "b"], {"绿茶", "咖啡"}), "a set has no order"),
         (lambda index: index.add(["a"], ["绿茶", "咖啡"]), "fewer ids"),
         (lambda index: index.add(["a", "b"], ["绿茶"]), "more ids"),
         (lambda index: index.add(["a"], ["绿茶"], fields=[]), "fewer fields"),
@@ -142,7 +143,7 @@ def test_a_number_and_its_spelling_are_one_id(build):
         (lambda index: index.add([1, 2], ["绿茶", 5]), "must be a string"),
         (lambda index: index.remove("12"), "list of ids"),
         (lambda index: index.remove(1), "list of ids"),
-        (lambda index: index.search(["绿茶"]), "must be a string"),
+        (lambda index: index.search(["绿茶"]), "search_many"),
         (lambda index: index.search("绿茶", top=0), "from 1 up"),
         (lambda index: index.search("绿茶", top=1.5), "from 1 up"),
         (lambda index: index.search_many("绿茶"), "many texts"),

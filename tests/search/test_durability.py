@@ -42,6 +42,25 @@ for line in sys.stdin:
     os.write(1, b"dead\\n")
 """
 
+# Forks while a thread searches. The alarm ends a child that hangs.
+FORKS = """
+import os, signal, sys, threading
+from wenheng import Index
+index = Index(sys.argv[1])
+expected = index.search("茶")
+def search():
+    while True:
+        index.search("茶")
+threading.Thread(target=search, daemon=True).start()
+for _ in range(30):
+    if os.fork() == 0:
+        signal.alarm(20)
+        os._exit(index.search("茶") != expected)
+    if os.wait()[1]:
+        os._exit(1)
+os._exit(0)
+"""
+
 # Adds under a rising limit on the size of files, and under one that only the catalog exceeds.
 FULL_DISK = """
 import resource, sys
@@ -293,3 +312,8 @@ def test_format_1_still_gives_its_scores(tmp_path):
         found = [[hit.id, hit.score, hit.text, hit.fields] for hit in index.search(query)]
         assert found == [[id, pytest.approx(score), *rest] for id, score, *rest in recorded]
     assert index.get("gone") is None and index.get(2).text == "红茶"
+
+
+@posix_only
+def test_a_child_forked_while_a_thread_searches_can_search(build):
+    subprocess.run([sys.executable, "-c", FORKS, build({1: "绿茶"}).path], check=True)

@@ -26,7 +26,14 @@ def test_function_words_hold_no_negation_or_content():
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:-1] + b"\x07"]
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-9],
+        lambda data: data[:-1] + b"\x07",
+        lambda data: data.replace(b"\x17\0\0\0", b"\x18\0\0\0"),
+        lambda data: data.replace(b"<i8", b"<f8"),
+    ],
 )
 def test_a_sound_cache_is_reused_and_a_damaged_one_is_rebuilt(tmp_path, damage):
     builds = []
@@ -43,6 +50,12 @@ def test_a_sound_cache_is_reused_and_a_damaged_one_is_rebuilt(tmp_path, damage):
     assert load_or_build(path, build)["numbers"][5, 3] == 23
     load_or_build(path, build)
     assert len(builds) == 2
+
+
+def test_arrays_are_built_where_nothing_can_be_written(tmp_path):
+    (tmp_path / "file").touch()
+    arrays = load_or_build(tmp_path / "file" / "lexicon.bin", lambda: {"numbers": np.arange(3)})
+    assert arrays["numbers"].tolist() == [0, 1, 2]
 
 
 @given(st.lists(st.lists(st.text("ab\0猫\ud800", max_size=3), max_size=50), max_size=4))

@@ -6,19 +6,17 @@ Example: wenheng index add news.index news.jsonl
 from collections.abc import Iterator
 from itertools import chain, islice, tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import wenheng
 from wenheng.cli.console import progress, say
 from wenheng.cli.options import Analysis, Inputs, Output
 from wenheng.core.errors import InputError
 from wenheng.files.columns import values
 from wenheng.files.read.finding import STDIN
 from wenheng.files.records import Part
-
-if TYPE_CHECKING:
-    from wenheng.search import Index
 
 IndexPath = Annotated[
     Path, typer.Argument(metavar="INDEX", help="The index's folder.", show_default=False)
@@ -37,13 +35,11 @@ def add(
 
     Example: wenheng index add news.index news.jsonl
     """
-    from wenheng.search import Index
-
     analyzer = analysis.analyzer() if analysis.given else None
     parts: Iterator[Part] = (part for batch in inputs.batches() for part in batch.parts)
     if not path.exists():  # A mistyped input leaves no empty index behind.
         parts = chain(list(islice(parts, 1)), parts)
-    with Index(path, create=True, analyzer=analyzer) as index:
+    with wenheng.Index(path, create=True, analyzer=analyzer) as index:
         before = len(index)
         if before and not replace:
             parts = (_checked(part, index) for part in parts)
@@ -64,9 +60,7 @@ def remove(
 
     Example: wenheng index remove news.index n1 n2
     """
-    from wenheng.search import Index
-
-    with Index(path) as index:
+    with wenheng.Index(path) as index:
         if absent := [id for id in ids if id not in index]:
             listed = ", ".join(absent[:5]) + (" ..." if len(absent) > 5 else "")
             raise InputError(f"{path} has no document with the id {listed}; nothing was removed")
@@ -78,10 +72,8 @@ def info(path: IndexPath, output: Output) -> None:
 
     Example: wenheng index info news.index
     """
-    from wenheng.search import Index
-
-    with Index(path) as index:
-        output.write({name: [value] for name, value in index.info()._asdict().items()})
+    with wenheng.Index(path) as index:
+        output.write(index.info().to_table())
 
 
 def rebuild(path: IndexPath, analysis: Analysis) -> None:
@@ -89,9 +81,7 @@ def rebuild(path: IndexPath, analysis: Analysis) -> None:
 
     Example: wenheng index rebuild news.index --word 固态电池
     """
-    from wenheng.search import Index
-
-    with Index(path) as index, progress("Indexing"):
+    with wenheng.Index(path) as index, progress("Indexing"):
         index.rebuild(analyzer=analysis.analyzer() if analysis.given else None)
         say(f"{len(index):,} indexed again in {path}")
 
@@ -103,8 +93,8 @@ def _fields(part: Part) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in rows] or [{}] * len(part)
 
 
-def _checked(part: Part, index: "Index") -> Part:
-    """Tomorrow's file may have today's name, and then its row numbers name other documents."""
+def _checked(part: Part, index: "wenheng.Index") -> Part:
+    """Refuse to replace a text by row number: a new file may reuse an old file's name."""
     if part.numbers is None and part.file != STDIN:
         return part
     for id, typed, text in zip(part.ids(), part.cells(part.roles.id), part.texts(), strict=True):

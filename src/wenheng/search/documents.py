@@ -1,4 +1,4 @@
-"""The door for ids, texts and fields, and the bytes that a document is stored as."""
+"""Checking ids, texts and fields, and encoding a document as bytes."""
 
 import json
 import operator
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wenheng.core.columns import in_order, is_missing
+from wenheng.core.columns import check_ordered, in_order, is_missing
 from wenheng.core.errors import InputError
 from wenheng.text.batch import Texts, chunks
 
@@ -58,6 +58,7 @@ def batches(
     ids: Iterable[Id], texts: Texts, fields: Iterable[Mapping[str, Any] | None] | None
 ) -> Iterator[Batch]:
     """Read the three in step, a chunk at a time."""
+    check_ordered(texts, "texts")
     others = {"ids": iter(in_order(ids, "ids"))}
     if fields is not None:
         others["fields"] = iter(in_order(fields, "fields"))

@@ -1,81 +1,109 @@
-"""`Hit`: a document that a search found."""
+"""What a search returns: hits that read their documents on demand, and lists of them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import pairwise, repeat
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice, pairwise, repeat
+from typing import Any
 
+from wenheng.core.tables import Table, row_names
 from wenheng.core.threads import collector_paused, map_threads, thread_count
 from wenheng.search.documents import Document, Id
 from wenheng.search.ranking.terms import Queries
 from wenheng.search.snippets import Snippet, make_snippet
 from wenheng.search.storage.snapshot import Snapshot
+from wenheng.search.tables import hit_table
 
-# A thread's share of `search_many` at a time, in queries and in hits. Each turn waits for the
+# The size of a thread's task in `search_many`, in queries and in hits. Each task waits for the
 # GIL several times, so they are as few as will keep the threads busy.
-_LEAST_TURN, _MOST_TURN = 64, 1024
-_HITS_A_TURN = 1 << 16
+_LEAST_QUERIES, _MOST_QUERIES = 64, 1024
+_MOST_HITS = 1 << 16
 
 
-class Hit:
+class _Found:
+    """Where a hit came from. It is no field of the dataclass, so that serializers never see it."""
+
+    __slots__ = ("_number", "_search")
+    _number: int
+    _search: _Search
+
+
+@dataclass(slots=True, init=False, unsafe_hash=True)
+class Hit(_Found):
     """Hits are equal when their `id` and BM25 `score` are.
 
-    `text`, `fields` and `snippet` are read when asked for. They show the document as it was at the
-    time of the search, whatever has happened to the index since.
+    `text`, `fields` and `snippet` are read when first asked for. They show the document as it was
+    at the time of the search, whatever has happened to the index since.
     """
 
-    __slots__ = ("_number", "_source", "id", "score")
+    id: Id
+    score: float
+    text: str = field(compare=False)
+    fields: dict[str, Any] = field(compare=False)
+    snippet: Snippet = field(compare=False)
 
-    def __init__(self, id: Id, score: float, source: _Search | _Copy, number: int) -> None:
+    def __init__(self, id: Id, score: float, search: _Search, number: int) -> None:
         self.id = id
         self.score = score
-        self._source = source
-        self._number = number
+        self._search = search  # type: ignore[misc]
+        self._number = number  # type: ignore[misc]
 
-    @property
-    def text(self) -> str:
-        return self._source.document_of(self._number).text
-
-    @property
-    def fields(self) -> dict[str, Any]:
-        return self._source.document_of(self._number).fields
-
-    @property
-    def snippet(self) -> Snippet:
-        return self._source.snippet_of(self._number)
+    def __getattr__(self, name: str) -> Any:
+        """Python calls this only while a slot is empty."""
+        if name == "snippet":
+            self.snippet = self._search.snippet_of(self._number, self.text)
+        elif name in ("text", "fields"):
+            _, self.text, self.fields = self._search.document_of(self._number)
+        return object.__getattribute__(self, name)
 
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score:.4f})"
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Hit) and (self.id, self.score) == (other.id, other.score)
-
-    def __hash__(self) -> int:
-        return hash((self.id, self.score))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        copy = _Copy(self._source.document_of(self._number), self.snippet)
-        return Hit, (self.id, self.score, copy, 0)
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        return None, {name: getattr(self, name) for name in self.__match_args__}
 
 
-def find_hits(snapshot: Snapshot, texts: Sequence[str], top: int) -> list[list[Hit]]:
+class Hits(list[Hit]):
+    """One query's hits, best first."""
+
+    __slots__ = ()
+
+    def to_table(self, *, mixed: bool = False) -> Table:
+        """A row for each hit. A column of several types becomes text, unless `mixed`."""
+        return hit_table(self, {}, mixed)
+
+
+class HitLists(list[Hits]):
+    """The hits of each of `queries`."""
+
+    queries: list[str]
+
+    def to_table(self, *, ids: Iterable[Any] | None = None, mixed: bool = False) -> Table:
+        """As `Hits.to_table`, after each row's query and its id in `ids`, or else its position."""
+        names = row_names(ids, len(self))
+        asked = [number for number, hits in enumerate(self) for _ in hits]
+        queries = {"query_id": [names[n] for n in asked], "query": [self.queries[n] for n in asked]}
+        return hit_table(list(chain.from_iterable(self)), queries, mixed)
+
+
+def find_hits(snapshot: Snapshot, texts: Sequence[str], top: int) -> list[Hits]:
     """Search one chunk of queries, on the caller's thread."""
     search = _Search(snapshot, Queries.of(texts, snapshot.analyzer), top)
     ranking = search.ranking
     ids = snapshot.ids_of(ranking)
-    hits = list(map(Hit, ids, ranking.scores.tolist(), repeat(search), range(len(ids))))
-    return [hits[start:end] for start, end in pairwise(ranking.offsets.tolist())]
+    hits = map(Hit, ids, ranking.scores.tolist(), repeat(search), range(len(ids)))
+    return [Hits(islice(hits, end - start)) for start, end in pairwise(ranking.offsets.tolist())]
 
 
-def find_many(snapshot: Snapshot, texts: Sequence[str], top: int) -> list[list[Hit]]:
+def find_many(snapshot: Snapshot, texts: Sequence[str], top: int) -> list[Hits]:
     """`find_hits` on every core."""
-    share = max(len(texts) // (2 * thread_count()) + 1, _LEAST_TURN)
-    size = max(1, min(share, _MOST_TURN, _HITS_A_TURN // top))
-    turns = (texts[start : start + size] for start in range(0, len(texts), size))
+    share = max(len(texts) // (2 * thread_count()) + 1, _LEAST_QUERIES)
+    size = max(1, min(share, _MOST_QUERIES, _MOST_HITS // top))
+    tasks = (texts[start : start + size] for start in range(0, len(texts), size))
     with collector_paused():
-        found = map_threads(lambda turn: find_hits(snapshot, turn, top), turns)
-        return [hits for turn in found for hits in turn]
+        found = map_threads(lambda task: find_hits(snapshot, task, top), tasks)
+        return [hits for task in found for hits in task]
 
 
 class _Search:
@@ -86,24 +114,11 @@ class _Search:
         self.ranking, self._weights = snapshot.rank(queries, top)
 
     def document_of(self, number: int) -> Document:
-        segment, row = self._snapshot.at(int(self.ranking.places[number]))
+        segment, row = self._snapshot.at(int(self.ranking.addresses[number]))
         return segment.document(row)
 
-    def snippet_of(self, number: int) -> Snippet:
+    def snippet_of(self, number: int, text: str) -> Snippet:
         query = self.ranking.offsets.searchsorted(number, "right") - 1
         entries = range(*self._queries.offsets[query : query + 2])
         terms = {self._queries.term(entry): float(self._weights[entry]) for entry in entries}
-        return make_snippet(self.document_of(number).text, terms, self._snapshot.analyzer)
-
-
-class _Copy(NamedTuple):
-    """What a pickled hit takes along."""
-
-    document: Document
-    snippet: Snippet
-
-    def document_of(self, number: int) -> Document:
-        return self.document
-
-    def snippet_of(self, number: int) -> Snippet:
-        return self.snippet
+        return make_snippet(text, terms, self._snapshot.analyzer)

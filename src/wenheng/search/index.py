@@ -1,4 +1,4 @@
-"""`Index`: the public face of a collection on disk."""
+"""`Index`: a collection on disk, and the calls that change and search it."""
 
 from __future__ import annotations
 
@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, Self
 
 from wenheng.core.atomic import StrPath
 from wenheng.core.errors import InputError, check_count
+from wenheng.core.tables import Table
 from wenheng.search.documents import Document, Id, as_id, as_ids, batches
-from wenheng.search.hits import Hit, find_hits, find_many
+from wenheng.search.hits import HitLists, Hits, find_hits, find_many
 from wenheng.search.storage.snapshot import Snapshot
 from wenheng.search.storage.store import Store
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
@@ -28,6 +29,9 @@ class IndexInfo(NamedTuple):
     segments: int
     bytes: int
     user_words: int
+
+    def to_table(self) -> Table:
+        return {name: [value] for name, value in self._asdict().items()}
 
 
 class Index:
@@ -55,7 +59,9 @@ class Index:
         if not isinstance(path, str | PathLike) or path == "":
             raise InputError(f"an index needs the path of a folder, not {path!r:.40}")
         if not (isinstance(timeout, int | float) and timeout >= 0):
-            raise InputError(f"timeout is {timeout!r}; it must be a number of seconds from 0 up")
+            raise InputError(
+                f"is {timeout!r}; it must be a number of seconds from 0 up", about="timeout"
+            )
         wanted = resolve_analyzer(analyzer)
         self.path = Path(path).expanduser().absolute()
         self._store = Store(self.path, timeout)
@@ -63,8 +69,8 @@ class Index:
             self._store.create(wanted)
         if self.analyzer != wanted and analyzer is not None:
             raise InputError(
-                f"the index {self.path} was made with other user words or stemming; leave them "
-                "out to use its own, or change them with `wenheng index rebuild` or .rebuild()"
+                f"the index {self.path} was made with other user words or stemming",
+                advice="leave out {analyzer} to use its own, or change them with {rebuild:()}",
             )
 
     @property
@@ -97,18 +103,23 @@ class Index:
         with self._store.changing() as change:
             change.rebuild(self.analyzer if analyzer is None else resolve_analyzer(analyzer))
 
-    def search(self, query: str, top: int = 10) -> list[Hit]:
+    def search(self, query: str, top: int = 10) -> Hits:
         """The `top` documents that share a term with the query: best first, and then by id."""
         snapshot = self._searchable()
         return find_hits(snapshot, [as_text(query)], _limit(top, snapshot))[0]
 
-    def search_many(self, queries: Texts, top: int = 10) -> list[list[Hit]]:
+    def search_many(self, queries: Texts, top: int = 10) -> HitLists:
         """`search` for each query, on every core. All of them see the same state of the index."""
         snapshot = self._searchable()
         top = _limit(top, snapshot)
-        return [hits for chunk in chunks(queries) for hits in find_many(snapshot, chunk, top)]
+        found = HitLists()
+        found.queries = []
+        for chunk in chunks(queries):
+            found += find_many(snapshot, chunk, top)
+            found.queries += chunk
+        return found
 
-    def search_like(self, id: Id, top: int = 10) -> list[Hit]:
+    def search_like(self, id: Id, top: int = 10) -> Hits:
         """The other documents that are most like a stored one."""
         snapshot = self._searchable()
         top = _limit(top, snapshot)
@@ -116,7 +127,7 @@ class Index:
             raise InputError(f"the index {self.path} has no document with the id {id!r:.60}")
         document = place[0].document(place[1])
         hits = find_hits(snapshot, [document.text], top + 1)[0]
-        return [hit for hit in hits if hit.id != document.id][:top]
+        return Hits([hit for hit in hits if hit.id != document.id][:top])
 
     def get(self, id: Id) -> Document | None:
         """The stored document with this id, if there is one."""
@@ -134,7 +145,7 @@ class Index:
         )
 
     def close(self) -> None:
-        """Let go of the files, as Windows needs before deleting them. Any use reopens them."""
+        """Close the files, as Windows needs before deleting them. Any use reopens them."""
         self._store.close()
 
     def __len__(self) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wenheng.core.marks import marked_runs
 from wenheng.search.ranking.terms import words_in
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.language.function_words import ENGLISH_FUNCTION_WORDS
@@ -13,11 +14,11 @@ from wenheng.text.language.script import is_chinese
 from wenheng.text.strings import text_of
 from wenheng.text.tokens import Tokens
 
-# In characters, for Chinese. Text in letters gets more, since it says less with each.
+# In characters, for Chinese. Latin script gets more, since it says less with each.
 WIDTH = 60
-LETTER_WIDTH = 160
+LATIN_WIDTH = 160
 _ELLIPSIS = "…"
-# A lone character or a function word is marked only at this share of the heaviest match.
+# A lone character or a function word is marked only if it weighs this share of the best match.
 _LEAST_SHARE = 0.4
 
 # A query's terms, as their text and whether they are Han, with their weights.
@@ -40,11 +41,10 @@ class Snippet:
     def marked(
         self, before: str = "«", after: str = "»", *, escape: Callable[[str], str] = str
     ) -> str:
-        parts, done = [], 0
-        for start, end in self.marks:
-            parts += [escape(self.text[done:start]), before, escape(self.text[start:end]), after]
-            done = end
-        return "".join(parts) + escape(self.text[done:])
+        runs = marked_runs(self.text, [(start, end, 1) for start, end in self.marks])
+        return "".join(
+            before + escape(text) + after if mark else escape(text) for text, mark in runs
+        )
 
     def html(self) -> str:
         """Escaped, with each match in a `<mark>` element."""
@@ -67,7 +67,7 @@ def make_snippet(text: str, terms: Terms, analyzer: Analyzer) -> Snippet:
     matches = sorted([*_han_matches(tokens, terms), *_word_matches(tokens, terms, analyzer.stem)])
     heaviest = max((match.weight for match in matches), default=0)
     matches = [m for m in matches if not m.is_minor or m.weight >= _LEAST_SHARE * heaviest]
-    width = WIDTH if is_chinese([text]) else LETTER_WIDTH
+    width = WIDTH if is_chinese([text]) else LATIN_WIDTH
 
     first, last = _best_window(matches, width)
     start = max(0, min((first + last - width) // 2, first, len(text) - width))

@@ -5,6 +5,7 @@ any order and however the documents are spread over segments, and every bound ho
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uintp
@@ -25,7 +26,7 @@ from wenheng.search.ranking.posting_kernels import (
 
 # The most that a query can score, in its units. It leaves an int32 room for rounding up.
 FULL_SCORE = 1 << 30
-# A ranked row is one int64, a score above a row; a place is a segment's number above a row.
+# A heap item is `score << ROW_BITS | row`, and a hit's address is `segment << ROW_BITS | row`.
 ROW_BITS = 32
 ROW_MASK = (1 << ROW_BITS) - 1
 # Scores are counted in bins, to find a threshold with no sorting.
@@ -33,11 +34,33 @@ BIN_BITS = 21
 BINS = 2 * FULL_SCORE >> BIN_BITS
 # Looking one row up in a list costs as much as reading this many postings.
 PROBE_COST = 24
-COST_CLASSES = 32
-MET_AT_A_TIME = 256
+# Lists are ordered by a counting sort on log2(1 + COST_RESOLUTION * length / weight).
+COST_CLASSES, COST_RESOLUTION = 32, 8
+INTERSECT_BLOCK = 256
 # Postings in a cache line, and how many of each list are fetched ahead.
-LINE = 16
-AHEAD = 128
+POSTINGS_PER_LINE = 16
+PREFETCHED = 128
+
+
+class ScoringTables(NamedTuple):
+    """What scoring reads of one segment. `inverse_mean` is of the whole index's lengths."""
+
+    postings: Array
+    lengths: Array
+    inverse_mean: float
+    peak_factor: float
+    id_codes: Array
+    id_offsets: Array
+
+
+class Ranking(NamedTuple):
+    """Query q has the hits `offsets[q]:offsets[q + 1]`, best first. A NUL ends each hit's id."""
+
+    offsets: Array
+    addresses: Array
+    scores: Array
+    id_codes: Array
+    id_starts: Array
 
 
 @step
@@ -70,7 +93,7 @@ def is_worse(one: int, other: int, codes: Array, offsets: Array) -> bool:
 
 
 @step
-def sink(heap: Array, size: int, place: int, item: int, codes: Array, offsets: Array) -> None:
+def sift_down(heap: Array, size: int, place: int, item: int, codes: Array, offsets: Array) -> None:
     """Put `item` at or below `place` in a heap whose root is its worst."""
     while 2 * place + 1 < size:
         child = 2 * place + 1
@@ -94,16 +117,16 @@ def sort_best(
         item = int64(sums[row]) << ROW_BITS | row
         sums[row] = 0
         if index < size or is_worse(heap[0], item, codes, offsets):
-            sink(heap, size, max(size - 1 - index, 0), item, codes, offsets)
+            sift_down(heap, size, max(size - 1 - index, 0), item, codes, offsets)
     for place in range(size - 1, 0, -1):
         item, heap[place] = heap[place], heap[0]
-        sink(heap, place, int64(0), item, codes, offsets)
+        sift_down(heap, place, int64(0), item, codes, offsets)
     return size
 
 
 @step
 def drop_below(sums: Array, rows: Array, count: int, least: int) -> int:
-    """Keep those of `count` rows that have `least`, and clear the sums of the others."""
+    """Keep those of `count` rows whose sum reaches `least`, and clear the sums of the others."""
     kept = 0
     for index in range(count):
         row = rows[uintp(index)]
@@ -114,8 +137,8 @@ def drop_below(sums: Array, rows: Array, count: int, least: int) -> int:
 
 
 @step
-def credit(sums: Array, row: int, units: int, threshold: int, bins: Array) -> int:
-    """Add to a row's sum. `bins` count the leaders, which have `threshold`: 1 if this is new."""
+def add_score(sums: Array, row: int, units: int, threshold: int, bins: Array) -> int:
+    """Add to a row's sum. `bins` counts the leaders: rows at `threshold`. 1 for a new leader."""
     old = int64(sums[uintp(row)])
     sums[uintp(row)] = old + units
     if old + units < threshold:
@@ -147,12 +170,12 @@ def probe(postings: Array, start: int, end: int, row: int) -> int:
 
 
 @step
-def meet(postings: Array, start: int, end: int, sums: Array, met: Array) -> int:
-    """Of the next `len(met)` postings, put the candidates' into `met`. Returns their number."""
+def intersect(postings: Array, start: int, end: int, sums: Array, shared: Array) -> int:
+    """Copy those of the next `len(shared)` postings whose rows are candidates, and count them."""
     count = 0
-    for index in range(start, min(start + len(met), end)):
+    for index in range(start, min(start + len(shared), end)):
         posting = int64(postings[uintp(index)])
-        met[uintp(count)] = posting
+        shared[uintp(count)] = posting
         count += sums[uintp(posting >> COUNT_BITS)] != 0
     return count
 
@@ -163,7 +186,7 @@ def cost_class(lists: Array, weights: Array, entry: int) -> int:
     length = lists[entry, END] - lists[entry, START]
     if length == 0 or weights[entry] == 0:
         return 0
-    return min(math.frexp(1 + 8 * length / weights[entry])[1], COST_CLASSES - 1)
+    return min(math.frexp(1 + COST_RESOLUTION * length / weights[entry])[1], COST_CLASSES - 1)
 
 
 @step
@@ -187,28 +210,24 @@ def order_by_cost(
 
 @kernel
 def rank_segment(
+    segment: ScoringTables,
     query_offsets: Array,
     weights: Array,
     lists: Array,
     floors: Array,
     top: int,
-    postings: Array,
-    lengths: Array,
-    inverse_mean: float,
-    peak_factor: float,
-    id_codes: Array,
-    id_offsets: Array,
-    sums: Array,
-    candidates: Array,
+    scratch: Array,
 ) -> tuple[Array, Array, Array]:
-    """Each query's `top` rows among those that score its floor: offsets, rows and scores.
+    """Each query's `top` rows among those that score at least its floor: offsets, rows and scores.
 
     Short, heavy lists are read first. `threshold` is a score that `top` rows already have, and
     `remaining` the most that the unread lists could add to a row. Once that is the smaller, no new
     row can win: the long lists then only add to candidates, and those out of reach are dropped.
 
-    `sums` and `candidates` are scratch space by row. `sums` is all zeros between queries.
+    `scratch` has a sum for each row, all zeros between queries, and room to list the candidates.
     """
+    postings, lengths, inverse_mean, peak_factor, id_codes, id_offsets = segment
+    sums, candidates = scratch[0], scratch[1]
     offsets = np.zeros(len(query_offsets), np.int64)
     heap = np.empty(min(top, len(lengths)), np.int64)
     rows = np.empty(len(floors) * len(heap), np.int64)
@@ -217,7 +236,7 @@ def rank_segment(
     bounds = np.empty(len(weights), np.int64)
     bins = np.empty(BINS, np.int32)
     classes = np.empty(COST_CLASSES, np.int64)
-    met = np.empty(MET_AT_A_TIME, np.int64)
+    shared = np.empty(INTERSECT_BLOCK, np.int64)
     for query in range(len(floors)):
         first, last = query_offsets[query], query_offsets[query + 1]
         most = 0.0
@@ -233,7 +252,9 @@ def rank_segment(
             bounds[turn] = math.ceil(weights[entry] * scale * peak)
             remaining += bounds[turn]
             start = lists[entry, START]
-            for index in range(start, min(start + AHEAD, lists[entry, END]), LINE):
+            for index in range(
+                start, min(start + PREFETCHED, lists[entry, END]), POSTINGS_PER_LINE
+            ):
                 prefetch(postings, index)
 
         threshold = max(int(floors[query] * scale), 1)
@@ -251,7 +272,7 @@ def rank_segment(
                     if units:
                         candidates[uintp(count)] = row
                         count += sums[uintp(row)] == 0
-                        leaders += credit(sums, row, units, threshold, bins)
+                        leaders += add_score(sums, row, units, threshold, bins)
             else:
                 if 2 * (end - start) > count:
                     count = drop_below(sums, candidates, count, threshold - remaining)
@@ -261,12 +282,12 @@ def rank_segment(
                     posting = probe(postings, start, end, row)
                     if posting >> COUNT_BITS == row:
                         units = units_of(posting, weight, lengths, inverse_mean)
-                        leaders += credit(sums, row, units, threshold, bins)
-                for block in range(start, start if probing else end, len(met)):
-                    for index in range(meet(postings, block, end, sums, met)):
-                        posting = met[uintp(index)]
+                        leaders += add_score(sums, row, units, threshold, bins)
+                for block in range(start, start if probing else end, len(shared)):
+                    for index in range(intersect(postings, block, end, sums, shared)):
+                        posting = shared[uintp(index)]
                         units = units_of(posting, weight, lengths, inverse_mean)
-                        leaders += credit(sums, posting >> COUNT_BITS, units, threshold, bins)
+                        leaders += add_score(sums, posting >> COUNT_BITS, units, threshold, bins)
             remaining -= bounds[turn]
             threshold, leaders = raise_threshold(bins, threshold, leaders, top)
 
@@ -281,30 +302,26 @@ def rank_segment(
 
 @kernel
 def merge_rankings(
-    old_offsets: Array,
-    old_places: Array,
-    old_scores: Array,
-    old_codes: Array,
-    old_starts: Array,
-    new_offsets: Array,
-    new_rows: Array,
-    new_scores: Array,
+    best: Ranking,
+    found: tuple[Array, Array, Array],
     segment: int,
     id_codes: Array,
     id_offsets: Array,
     top: int,
     floors: Array,
 ) -> tuple[Array, Array, Array, Array, Array]:
-    """Merge a segment's rows into the arrays of a `Ranking`, and raise the queries' `floors`."""
+    """The arrays of `best` merged with what `rank_segment` found. Raises the queries' `floors`."""
+    old_offsets, old_addresses, old_scores, old_codes, old_starts = best
+    new_offsets, new_rows, new_scores = found
     new_count = new_offsets[len(floors)]
     room = len(old_codes)
     for new in range(new_count):
         room += id_offsets[new_rows[new] + 1] - id_offsets[new_rows[new]] + 1
     offsets = np.zeros(len(new_offsets), np.int64)
-    places = np.empty(len(old_places) + new_count, np.int64)
-    scores = np.empty(len(places), np.float64)
+    addresses = np.empty(len(old_addresses) + new_count, np.int64)
+    scores = np.empty(len(addresses), np.float64)
     codes = np.zeros(room, np.uint32)
-    starts = np.zeros(len(places) + 1, np.int64)
+    starts = np.zeros(len(addresses) + 1, np.int64)
     count = 0
     for query in range(len(floors)):
         old, old_end = old_offsets[query], old_offsets[query + 1]
@@ -326,7 +343,9 @@ def merge_rankings(
                 code = old_codes[index] if take_old else id_codes[index]
                 codes[starts[count] + index - start] = code
             starts[count + 1] = starts[count] + stop - start + 1
-            places[count] = old_places[old] if take_old else segment << ROW_BITS | new_rows[new]
+            addresses[count] = (
+                old_addresses[old] if take_old else segment << ROW_BITS | new_rows[new]
+            )
             scores[count] = old_scores[old] if take_old else new_scores[new]
             old += take_old
             new += not take_old
@@ -334,4 +353,4 @@ def merge_rankings(
         offsets[query + 1] = count
         if count - offsets[query] == top:
             floors[query] = scores[count - 1]
-    return offsets, places[:count], scores[:count], codes[: starts[count]], starts[: count + 1]
+    return offsets, addresses[:count], scores[:count], codes[: starts[count]], starts[: count + 1]

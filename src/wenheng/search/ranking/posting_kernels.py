@@ -1,8 +1,10 @@
 """Posting lists: making them from documents' symbols, and finding those of a query's terms.
 
-Term t has the key `keys[t]`, in rising order, and the postings `starts[t]:starts[t + 1]`, in
-rising order too. A posting is a uint32: a row above the term's count in that row.
+Term t has the key `keys[t]`, and the postings `starts[t]:starts[t + 1]`, both sorted. A posting is
+a uint32: `row << COUNT_BITS | count`, where count is the term's frequency in that row.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uintp
@@ -17,16 +19,29 @@ K1 = 1.2
 B = 0.75
 
 COUNT_BITS = 14
-MAX_COUNT = (1 << COUNT_BITS) - 1  # BM25 has long stopped telling counts apart.
+MAX_COUNT = (1 << COUNT_BITS) - 1  # BM25's tf saturates far below this.
 MAX_ROWS = 1 << (32 - COUNT_BITS)
 
 # Columns of the lists that `find_lists` returns. PEAK bounds the list's tf, in 1 / PEAK_SCALE.
-START = 0
-END = 1
-PEAK = 2
+START, END, PEAK = range(3)
 PEAK_SCALE = 1 << 12
 # A list shorter than this is read whatever its peak, so its peak is not worth finding.
 LONG_LIST = 64
+
+
+class InvertedIndex(NamedTuple):
+    """One segment's posting lists, its hash table of words, and its rows' lengths."""
+
+    keys: Array
+    starts: Array
+    postings: Array
+    word_slots: Array
+    word_codes: Array
+    word_offsets: Array
+    lengths: Array
+    inverse_mean: float  # Of the segment's own live lengths.
+    has_removed: bool
+    stats: Array  # Caches `list_stats` by term. Threads that race to fill one write the same value.
 
 
 @step
@@ -51,7 +66,7 @@ def write_lists(
 ) -> int:
     """Append a list for each run of equal keys in the buckets. Returns the number of terms.
 
-    An occurrence is a neighbouring character above a row. Its key is its bucket's symbol, or
+    An occurrence is `neighbour << PAIR_SHIFT | row`. Its key is its bucket's symbol, or with
     `as_pairs`, that symbol and the neighbour. Each slot is written first and kept only if new.
     """
     written = int64(starts[terms])
@@ -132,8 +147,8 @@ def tf_of(posting: int, lengths: Array, inverse_mean: float) -> float:
 
 
 @step
-def survey(postings: Array, start: int, end: int, lengths: Array, inverse_mean: float) -> int:
-    """A list's number of live rows, above its peak. Never 0."""
+def list_stats(postings: Array, start: int, end: int, lengths: Array, inverse_mean: float) -> int:
+    """A list's number of live rows and its peak tf, as `live << 32 | peak`. Never 0."""
     live, peak = 0, 0.0
     for index in range(start, end):
         tf = tf_of(int64(postings[uintp(index)]), lengths, inverse_mean)
@@ -144,25 +159,11 @@ def survey(postings: Array, start: int, end: int, lengths: Array, inverse_mean: 
 
 @kernel
 def find_lists(
-    wanted: Array,
-    wanted_codes: Array,
-    wanted_offsets: Array,
-    df: Array,
-    keys: Array,
-    starts: Array,
-    postings: Array,
-    word_slots: Array,
-    word_codes: Array,
-    word_offsets: Array,
-    lengths: Array,
-    inverse_mean: float,
-    has_removed: bool,
-    surveys: Array,
+    index: InvertedIndex, wanted: Array, wanted_codes: Array, wanted_offsets: Array, df: Array
 ) -> Array:
-    """One segment's list for each `wanted` key, empty where it has none. Adds live rows to `df`.
-
-    `surveys` remembers each list's survey. Threads that race to fill an entry write one value.
-    """
+    """A segment's list for each `wanted` key, empty where it has none. Adds live rows to `df`."""
+    keys, starts, stats = index.keys, index.starts, index.stats
+    word_slots, word_codes, word_offsets = index.word_slots, index.word_codes, index.word_offsets
     lists = np.zeros((len(wanted), 3), np.int64)
     targets = np.empty(len(wanted), np.int64)
     terms = np.zeros(len(wanted), np.int64)
@@ -190,10 +191,21 @@ def find_lists(
     for entry in range(len(wanted)):
         start, end, term = lists[entry, START], lists[entry, END], uintp(terms[entry])
         live, peak = end - start, int((K1 + 1) * PEAK_SCALE) + 1
-        if live >= (1 if has_removed else LONG_LIST):
-            if surveys[term] == 0:
-                surveys[term] = survey(postings, start, end, lengths, inverse_mean)
-            live, peak = surveys[term] >> 32, surveys[term] & 0xFFFFFFFF
+        if live >= (1 if index.has_removed else LONG_LIST):
+            if stats[term] == 0:
+                stats[term] = list_stats(
+                    index.postings, start, end, index.lengths, index.inverse_mean
+                )
+            live, peak = stats[term] >> 32, stats[term] & 0xFFFFFFFF
         df[entry] += live
         lists[entry, PEAK] = peak
     return lists
+
+
+@kernel
+def idf_ratios(df: Array, documents: int) -> Array:
+    """BM25's idf is the log of these, or 0 for an absent term. NumPy is slow on so few values."""
+    ratios = np.empty(len(df))
+    for term, count in enumerate(df):
+        ratios[term] = 1 + (documents - count + 0.5) / (count + 0.5) if count else 1.0
+    return ratios

@@ -1,8 +1,10 @@
 """From pieces to the terms of documents and of queries.
 
 A symbol is a Han character's code point, or `FIRST_WORD` plus the number of any other word. A
-term's key is a symbol, or for two adjacent Han characters, the first above the second.
+term's key is a symbol, or for two adjacent Han characters, `first << PAIR_SHIFT | second`.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uintp
@@ -35,23 +37,31 @@ INNER_CHARACTERS = 4
 K3 = 8.0
 
 
+class TokenArrays(NamedTuple):
+    """The arrays of `Tokens` that terms are made from."""
+
+    folded: Array
+    classes: Array
+    offsets: Array
+    bounds: Array
+    ids: Array
+
+
+class Expansions(NamedTuple):
+    """Extra e of the tokens stands for at most `most` words: `words[offsets[e]:offsets[e + 1]]`."""
+
+    offsets: Array
+    words: Array
+    most: int
+
+
 @kernel
 def list_symbols(
-    folded: Array,
-    classes: Array,
-    piece_offsets: Array,
-    bounds: Array,
-    ids: Array,
-    kinds: Array,
-    first_extra: int,
-    member_offsets: Array,
-    members: Array,
-    most_members: int,
+    pieces: TokenArrays, kinds: Array, first_extra: int, expansions: Expansions
 ) -> tuple[Array, Array]:
-    """The int32 symbols of documents in order, and how many each document has.
-
-    Extra e of the tokens stands for the words `members[member_offsets[e]:member_offsets[e + 1]]`.
-    """
+    """The int32 symbols of documents in order, and how many each document has."""
+    folded, classes, piece_offsets, bounds, ids = pieces
+    member_offsets, members, most_members = expansions
     room = len(folded)
     for piece in range(len(ids)):
         room += most_members * (ids[piece] >= first_extra)
@@ -79,7 +89,7 @@ def list_symbols(
 
 
 @step
-def note_inner(inner: Array, rarities: Array, character: int, rarity: float) -> None:
+def keep_rarest(inner: Array, rarities: Array, character: int, rarity: float) -> None:
     """Keep the rarest distinct characters so far."""
     commonest = 0
     for place in range(INNER_CHARACTERS):
@@ -95,7 +105,7 @@ def note_inner(inner: Array, rarities: Array, character: int, rarity: float) -> 
 def sum_repeats(keys: Array, weights: Array, first: int, last: int, table: Array) -> int:
     """Fold one query's occurrences into distinct terms, in place; return where they end.
 
-    `table` holds entry numbers plus one. An earlier query's count as free slots.
+    `table` holds entry numbers plus one. Slots that an earlier query filled count as free.
     """
     mask = table_size(2 * (last - first)) - 1
     distinct = first
@@ -117,20 +127,16 @@ def sum_repeats(keys: Array, weights: Array, first: int, last: int, table: Array
 
 @kernel
 def list_query_terms(
-    folded: Array,
-    classes: Array,
-    piece_offsets: Array,
-    bounds: Array,
-    ids: Array,
-    member_offsets: Array,
-    members: Array,
-    most_members: int,
+    pieces: TokenArrays,
+    expansions: Expansions,
     is_function_member: Array,
     is_function_word: Array,
     alphabet: Array,
     character_idf: Array,
 ) -> tuple[Array, Array, Array]:
     """The offsets of queries among their distinct terms, and those terms' keys and weights."""
+    folded, classes, piece_offsets, bounds, ids = pieces
+    member_offsets, members, most_members = expansions
     first_extra = len(is_function_word)
     room = longest = 0
     for query in range(len(piece_offsets) - 1):
@@ -172,7 +178,7 @@ def list_query_terms(
                     count += 1
                 elif not is_function:
                     rarity = character_idf[code_of(alphabet, character)]
-                    note_inner(inner, rarities, character, rarity)
+                    keep_rarest(inner, rarities, character, rarity)
             previous_factor = factor
             if word >= first_extra:
                 whole = member_offsets[word - first_extra]

@@ -17,6 +17,8 @@ from wenheng.search.ranking.term_kernels import (
     FIRST_WORD,
     PAIR_SHIFT,
     SYMBOL_MASK,
+    Expansions,
+    TokenArrays,
     list_query_terms,
     list_symbols,
 )
@@ -49,9 +51,7 @@ class Words(NamedTuple):
 
     terms: list[str]
     strings: Strings
-    member_offsets: Array
-    members: Array
-    most_members: int
+    expansions: Expansions
 
     @classmethod
     def of(cls, tokens: Tokens, stem: bool) -> "Words":
@@ -61,12 +61,12 @@ class Words(NamedTuple):
         numbers: dict[str, int] = {}
         members = [numbers.setdefault(word, len(numbers)) for group in groups for word in group]
         offsets = np.array([0, *accumulate(map(len, groups))], np.int64)
-        most = max(map(len, groups))
+        expansions = Expansions(offsets, np.array(members, np.int64), max(map(len, groups)))
         terms = list(numbers)
-        return cls(terms, Strings.of(terms), offsets, np.array(members, np.int64), most)
+        return cls(terms, Strings.of(terms), expansions)
 
 
-_NO_WORDS = Words([], Strings.of([]), np.zeros(1, np.int64), np.zeros(0, np.int64), 0)
+_NO_WORDS = Words([], Strings.of([]), Expansions(np.zeros(1, np.int64), np.zeros(0, np.int64), 0))
 
 
 class Symbols(NamedTuple):
@@ -81,7 +81,7 @@ class Symbols(NamedTuple):
         tokens = analyzer.tokenize(texts, han_words=False)
         words = Words.of(tokens, analyzer.stem)
         symbols, lengths = list_symbols(
-            *_pieces(tokens), tokens.kinds, tokens.lexicon.size, *words[2:]
+            _arrays_of(tokens), tokens.kinds, tokens.lexicon.size, words.expansions
         )
         return cls(symbols, lengths, words.strings)
 
@@ -99,8 +99,15 @@ class Queries(NamedTuple):
         tokens = analyzer.tokenize(texts)
         words, lexicon = Words.of(tokens, analyzer.stem), tokens.lexicon
         is_function = np.array([term in ENGLISH_FUNCTION_WORDS for term in words.terms], np.bool_)
-        tables = (is_function, lexicon.is_function_word, lexicon.alphabet, lexicon.character_idf)
-        return cls(*list_query_terms(*_pieces(tokens), *words[2:], *tables), words.strings)
+        offsets, keys, weights = list_query_terms(
+            _arrays_of(tokens),
+            words.expansions,
+            is_function,
+            lexicon.is_function_word,
+            lexicon.alphabet,
+            lexicon.character_idf,
+        )
+        return cls(offsets, keys, weights, words.strings)
 
     def term(self, entry: int) -> tuple[str, bool]:
         """An entry's folded text, and whether it is Han."""
@@ -112,5 +119,7 @@ class Queries(NamedTuple):
         return text_of(self.words.codes[start:end]), False
 
 
-def _pieces(tokens: Tokens) -> tuple[Array, Array, Array, Array, Array]:
-    return tokens.folded, tokens.classes, tokens.piece_offsets, tokens.bounds, tokens.ids
+def _arrays_of(tokens: Tokens) -> TokenArrays:
+    return TokenArrays(
+        tokens.folded, tokens.classes, tokens.piece_offsets, tokens.bounds, tokens.ids
+    )

@@ -14,8 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wenheng.core.errors import NewerFormatError, StoredFileError
-from wenheng.search.storage.segment import SegmentEntry
-from wenheng.search.storage.segment_file import NAME_PATTERN, damaged
+from wenheng.search.storage.segment import NAME_PATTERN, SegmentEntry, damaged
 
 FORMAT_VERSION = 1
 CATALOG = "catalog.sqlite3"
@@ -142,7 +141,7 @@ class Catalog:
         if self.folder.is_dir() and any(self.folder.glob(NAME_PATTERN)):
             return damaged(self.path, "is missing or unreadable")
         return StoredFileError(
-            f"there is no index at {self.folder}; make one with `wenheng index add` or create=True"
+            f"there is no index at {self.folder}", advice="make one with {create:=True}"
         )
 
 

@@ -17,8 +17,7 @@ from wenheng.core.errors import StoredFileError
 from wenheng.search.documents import Batch
 from wenheng.search.storage import segment_build
 from wenheng.search.storage.catalog import Catalog, Contents, locked
-from wenheng.search.storage.segment import Segment
-from wenheng.search.storage.segment_file import NAME_PATTERN
+from wenheng.search.storage.segment import NAME_PATTERN, Segment
 from wenheng.search.storage.snapshot import Snapshot, settings_of
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import chunks
@@ -30,7 +29,7 @@ MAX_WASTE = 0.25
 MERGE_SHARE = 0.5
 # Sizes are in bytes of text, and a row counts as this many more.
 ROW_BYTES = 32
-# Segments up to this size always merge, and those from that size up never do.
+# Tiny segments always merge, and full ones never do.
 TINY_BYTES = 1 << 14
 FULL_BYTES = 1 << 23
 
@@ -54,7 +53,7 @@ class Change:
         for segment in self._build(batches):
             for earlier in added:
                 for row in np.flatnonzero(earlier.find(segment.ids) >= 0)[:1]:
-                    raise segment_build.repeated(segment.id_at(row))
+                    raise segment_build.duplicate_id(segment.id_at(row))
             replaced += self.remove(segment.ids)
             added.append(segment)
         self._segments += added
@@ -100,7 +99,7 @@ class Change:
 
 
 def worth_rewriting(segments: Sequence[Segment]) -> list[Segment]:
-    """The wasteful segments, and the small ones that have grown many.
+    """The segments with many removed rows, and the small ones that are due to merge.
 
     A merged document lands in a segment at least half as large again, so it is written a
     logarithmic number of times, and an index has a logarithmic number of small segments.
@@ -115,10 +114,10 @@ def worth_rewriting(segments: Sequence[Segment]) -> list[Segment]:
     return by_size[:merged] + list(filter(_is_wasteful, by_size[merged:]))
 
 
-def sweep(folder: Path) -> None:
+def delete_orphans(folder: Path) -> None:
     """Delete the segment files that the catalog does not name.
 
-    Whatever stands in the way is left for the next change: another writer, or on Windows, a reader
+    A later change deletes what this cannot, because of another writer or, on Windows, a reader
     that still has the file mapped.
     """
     with suppress(StoredFileError, sqlite3.Error, OSError), locked(folder, 0) as catalog:

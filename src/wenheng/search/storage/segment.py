@@ -6,17 +6,32 @@ import json
 import zlib
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from wenheng.core.array_file import ArrayFile
 from wenheng.core.arrays import Array
+from wenheng.core.errors import DamagedFileError
 from wenheng.search.documents import Document, Id, decode_record
-from wenheng.search.storage.segment_file import ArrayFile
+from wenheng.search.ranking.posting_kernels import InvertedIndex
 from wenheng.text.strings import Strings, text_of
 from wenheng.text.strings.table_kernels import number_strings
 
+NAME_PATTERN = "[0-9a-f]" * 16 + ".segment"
 _TERM_ARRAYS = ("keys", "starts", "postings", "word_slots", "word_codes", "word_offsets")
+
+
+def damaged(path: Path, symptom: str) -> DamagedFileError:
+    return DamagedFileError(
+        f"the index {path.parent} is damaged: {path.name} {symptom}; restore it or make it again"
+    )
+
+
+class SegmentFile(ArrayFile):
+    def damage(self, symptom: str) -> DamagedFileError:
+        return damaged(self.path, symptom)
 
 
 class SegmentEntry(NamedTuple):
@@ -33,7 +48,7 @@ class Segment:
     Nothing is read or verified until it is needed.
     """
 
-    def __init__(self, file: ArrayFile, checksum: int, removed: bytes = b"") -> None:
+    def __init__(self, file: SegmentFile, checksum: int, removed: bytes = b"") -> None:
         self.file = file
         self.entry = SegmentEntry(file.path.name, checksum, removed)
         self.rows = len(file.unverified("lengths"))
@@ -78,21 +93,26 @@ class Segment:
         return lengths
 
     @cached_property
-    def term_tables(self) -> tuple[Any, ...]:
-        """The segment's arguments to `find_lists`."""
-        arrays = [self.file[name] for name in _TERM_ARRAYS]
-        surveys = np.zeros(len(arrays[0]), np.int64)
-        return (*arrays, self.lengths, 1 / self.mean_length, bool(self.entry.removed), surveys)
+    def inverted_index(self) -> InvertedIndex:
+        return InvertedIndex(
+            **{name: self.file[name] for name in _TERM_ARRAYS},
+            lengths=self.lengths,
+            inverse_mean=1 / self.mean_length,
+            has_removed=bool(self.entry.removed),
+            stats=np.zeros(len(self.file["keys"]), np.int64),
+        )
 
     @cached_property
     def ids(self) -> Strings:
-        """Every row's id, with numbers spelled out."""
+        """Every row's id, with numbers as strings."""
         return Strings(self.file["id_codes"], self.file["id_offsets"])
 
     def find(self, ids: Strings) -> Array:
         """The row of each id, or -1 where it is absent or removed."""
-        table = (self.file["id_slots"], self.ids.codes, self.ids.offsets, self.rows)
-        rows = number_strings(*table, ids.codes, ids.offsets, False)[0]
+        slots, own = self.file["id_slots"], self.ids
+        rows, _ = number_strings(
+            slots, own.codes, own.offsets, self.rows, ids.codes, ids.offsets, False
+        )
         if self.entry.removed:
             rows[self.is_removed[rows]] = -1
         return rows

@@ -1,5 +1,6 @@
 """From batches of documents to segment files, on every core and in bounded memory."""
 
+import secrets
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from wenheng.core.array_file import write_arrays
 from wenheng.core.arrays import Array, offsets_of
 from wenheng.core.errors import InputError
 from wenheng.core.threads import map_threads
@@ -15,8 +17,7 @@ from wenheng.search.ranking.posting_kernels import MAX_ROWS, invert
 from wenheng.search.ranking.term_kernels import FIRST_WORD
 from wenheng.search.ranking.terms import Symbols
 from wenheng.search.storage.catalog import explaining_errors
-from wenheng.search.storage.segment import Segment
-from wenheng.search.storage.segment_file import ArrayFile, write_arrays
+from wenheng.search.storage.segment import Segment, SegmentFile
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.strings import Strings
 from wenheng.text.strings.table_kernels import number_strings
@@ -30,7 +31,7 @@ def build_segments(folder: Path, batches: Iterable[Batch], analyzer: Analyzer) -
     return map_threads(partial(_build, folder, analyzer), _groups(batches))
 
 
-def repeated(id: Id) -> InputError:
+def duplicate_id(id: Id) -> InputError:
     return InputError(f"the id {id!r:.60} is given twice; each text needs its own")
 
 
@@ -53,15 +54,17 @@ def _build(folder: Path, analyzer: Analyzer, group: list[Batch]) -> Segment:
     analysed = list(map_threads(lambda batch: Symbols.of(batch.texts, analyzer), group))
     arrays |= _term_arrays(analysed)
     arrays |= _record_arrays(group)
+    path = folder / f"{secrets.token_hex(8)}.segment"
     with explaining_errors(folder, "change"):
-        name, checksum = write_arrays(folder, arrays)
-        return Segment(ArrayFile(folder / name, checksum), checksum)
+        with path.open("xb") as file:
+            checksum = write_arrays(file, arrays)
+        return Segment(SegmentFile(path, checksum), checksum)
 
 
 def _id_arrays(ids: list[Id]) -> dict[str, list[Array]]:
     numbers, arrays = _string_table("id", Strings.of(list(map(str, ids))))
     for row in np.flatnonzero(numbers != np.arange(len(ids)))[:1]:
-        raise repeated(ids[row])
+        raise duplicate_id(ids[row])
     return arrays | {"id_is_number": [np.array([type(id) is int for id in ids], np.bool_)]}
 
 

@@ -6,7 +6,6 @@ import json
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,36 +14,23 @@ from wenheng.search.documents import Id
 from wenheng.search.ranking.max_score_kernels import (
     ROW_BITS,
     ROW_MASK,
+    Ranking,
+    ScoringTables,
     merge_rankings,
     rank_segment,
 )
-from wenheng.search.ranking.posting_kernels import find_lists
+from wenheng.search.ranking.posting_kernels import find_lists, idf_ratios
 from wenheng.search.ranking.terms import TERMS_VERSION, Queries
 from wenheng.search.storage.catalog import Contents
-from wenheng.search.storage.segment import Segment
-from wenheng.search.storage.segment_file import ArrayFile
+from wenheng.search.storage.segment import Segment, SegmentFile
 from wenheng.text.analyzer import Analyzer, analysis_version
 from wenheng.text.strings import Strings, text_of
-from wenheng.vectors.weighting import Weighting
 
-_BM25 = Weighting(tf="bm25", idf="bm25", norm="none")
+_NO_INTEGERS, _NO_SCORES, _NO_CODES = np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.uint32)
 
 
 def settings_of(analyzer: Analyzer) -> str:
     return json.dumps({"analyzer": analyzer.to_settings(), "terms": TERMS_VERSION})
-
-
-class Ranking(NamedTuple):
-    """Query q has the hits `offsets[q]:offsets[q + 1]`, best first. A NUL ends each hit's id."""
-
-    offsets: Array
-    places: Array
-    scores: Array
-    id_codes: Array
-    id_starts: Array
-
-
-_NO_HITS = (np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.uint32), np.zeros(0, np.int64))
 
 
 class Snapshot:
@@ -58,13 +44,13 @@ class Snapshot:
         for entry in contents.entries:
             segment = known.get(entry.name)
             if segment is None or segment.entry != entry:
-                file = segment.file if segment else ArrayFile(folder / entry.name, entry.checksum)
+                file = segment.file if segment else SegmentFile(folder / entry.name, entry.checksum)
                 segment = Segment(file, entry.checksum, entry.removed)
             self.segments.append(segment)
-        # The largest sets the highest bar for the rest.
+        # Largest first: its top k gives the highest threshold for pruning the rest.
         self.segments.sort(key=lambda segment: -segment.rows)
         self.size = sum(segment.live_rows for segment in self.segments)
-        self._spare_scratch: list[tuple[Array, Array]] = []
+        self._spare_scratch: list[Array] = []
         if previous and previous.contents.settings == contents.settings:
             self.analyzer: Analyzer = previous.analyzer
             self._versions: tuple[str, int] = previous._versions
@@ -86,30 +72,31 @@ class Snapshot:
                 return segment, row
         return None
 
-    def at(self, place: int) -> tuple[Segment, int]:
-        return self.segments[place >> ROW_BITS], place & ROW_MASK
+    def at(self, address: int) -> tuple[Segment, int]:
+        return self.segments[address >> ROW_BITS], address & ROW_MASK
 
     def rank(self, queries: Queries, top: int) -> tuple[Ranking, Array]:
         """The best documents of each query, and each query term's weight times its idf."""
         offsets, keys, weights, words = queries
         df = np.zeros(len(keys), np.int64)
         found = [
-            find_lists(keys, words.codes, words.offsets, df, *segment.term_tables)
+            find_lists(segment.inverted_index, keys, words.codes, words.offsets, df)
             for segment in self.segments
         ]
-        weights = weights * _BM25.idf_of(df, self.size) * (df > 0)
+        weights = weights * np.log(idf_ratios(df, self.size))
 
         floors = np.zeros(len(offsets) - 1)
-        best = (np.zeros(len(offsets), np.int64), *_NO_HITS)
+        best = Ranking(
+            np.zeros(len(offsets), np.int64), _NO_INTEGERS, _NO_SCORES, _NO_CODES, _NO_INTEGERS
+        )
         scratch = self._take_scratch()
-        for number, (segment, lists) in enumerate(zip(self.segments, found, strict=True)):
-            tables = self._ranking_tables[number]
-            rows = rank_segment(offsets, weights, lists, floors, top, *tables, *scratch)
+        for number, tables in enumerate(self._scoring_tables):
+            rows = rank_segment(tables, offsets, weights, found[number], floors, top, scratch)
             if rows[0][-1]:
-                ids = (segment.ids.codes, segment.ids.offsets)
-                best = merge_rankings(*best, *rows, number, *ids, top, floors)
+                codes, starts = tables.id_codes, tables.id_offsets
+                best = Ranking._make(merge_rankings(best, rows, number, codes, starts, top, floors))
         self._spare_scratch.append(scratch)
-        return Ranking(*best), weights
+        return best, weights
 
     def ids_of(self, ranking: Ranking) -> Sequence[Id]:
         spelled = text_of(ranking.id_codes).split("\0")
@@ -118,7 +105,7 @@ class Snapshot:
             return spelled
         if False not in self._kinds_of_id:
             return list(map(int, spelled))
-        return [segment.id_at(row) for segment, row in map(self.at, ranking.places.tolist())]
+        return [segment.id_at(row) for segment, row in map(self.at, ranking.addresses.tolist())]
 
     @cached_property
     def _kinds_of_id(self) -> set[bool]:
@@ -126,11 +113,10 @@ class Snapshot:
         return {bool(kind) for is_number in flags for kind in (is_number.any(), is_number.all())}
 
     @cached_property
-    def _ranking_tables(self) -> list[tuple[Array, Array, float, float, Array, Array]]:
-        """Each segment's arguments to `rank_segment`."""
-        mean = max(sum(segment.live_length for segment in self.segments), 1) / self.size
+    def _scoring_tables(self) -> list[ScoringTables]:
+        mean = max(sum(segment.live_length for segment in self.segments), 1) / max(self.size, 1)
         return [
-            (
+            ScoringTables(
                 segment.file["postings"],
                 segment.lengths,
                 1 / mean,
@@ -142,10 +128,10 @@ class Snapshot:
             for segment in self.segments
         ]
 
-    def _take_scratch(self) -> tuple[Array, Array]:
+    def _take_scratch(self) -> Array:
         """Scratch space is kept between calls: clearing it would cost more than a query does."""
         try:
             return self._spare_scratch.pop()
         except IndexError:
             rows = self.segments[0].rows if self.segments else 0
-            return np.zeros(rows, np.int32), np.empty(rows + 1, np.int32)
+            return np.zeros((2, rows + 1), np.int32)

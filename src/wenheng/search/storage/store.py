@@ -6,15 +6,37 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from weakref import WeakSet
 
 from wenheng.core.errors import StoredFileError
 from wenheng.search.storage.catalog import CATALOG, Catalog, explain, explaining_errors, locked
-from wenheng.search.storage.change import Change, flush_folder, sweep
-from wenheng.search.storage.segment_file import NAME_PATTERN
+from wenheng.search.storage.change import Change, delete_orphans, flush_folder
+from wenheng.search.storage.segment import NAME_PATTERN
 from wenheng.search.storage.snapshot import Snapshot, settings_of
 from wenheng.text.analyzer import Analyzer
 
 _HARMLESS_FILES = {".DS_Store", "Thumbs.db", f"{CATALOG}-journal"}
+
+_locks: WeakSet[threading.Lock] = WeakSet()
+_locks_guard = threading.Lock()
+_held_for_fork = ExitStack()
+
+
+def _hold_locks() -> None:
+    """A fork waits for catalog reads, or the child would inherit our locks and SQLite's, held."""
+    _held_for_fork.enter_context(_locks_guard)
+    for lock in _locks:
+        _held_for_fork.enter_context(lock)
+
+
+def _release_locks() -> None:
+    _held_for_fork.pop_all().close()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_hold_locks, after_in_parent=_release_locks, after_in_child=_release_locks
+    )
 
 
 class Store:
@@ -25,6 +47,8 @@ class Store:
         self.timeout = timeout
         self._catalog_path = str(folder / CATALOG)
         self._lock = threading.Lock()
+        with _locks_guard:
+            _locks.add(self._lock)
         self._catalog: Catalog | None = None
         self._identity: tuple[int, int] | None = None
         self._version: int | None = None
@@ -63,7 +87,7 @@ class Store:
         """
         with ExitStack() as cleanup:
             with explaining_errors(self.folder, "change"):
-                cleanup.callback(sweep, self.folder)
+                cleanup.callback(delete_orphans, self.folder)
                 catalog = cleanup.enter_context(locked(self.folder, self.timeout))
             change = Change(catalog, self.latest())
             yield change

@@ -111,7 +111,7 @@ class CopyCheck(NamedTuple):
         source_ids: Iterable[Any] | None = None,
         passages: bool = True,
     ) -> Table:
-        """A row for each text, named by `ids` or position. Without `passages`, copies are brief."""
+        """A row for each text, named by `ids` or position. `passages` adds each copy's spans."""
         texts = row_names(ids, len(self.findings))
         sources = row_names(source_ids, self.copies.source_count, "source_ids")
         if len({*map(type, texts), *map(type, sources)} - {type(None)}) > 1:  # They share a column.

@@ -91,7 +91,7 @@ def _hmm(alphabet: Array, emissions: dict[str, dict[str, float]]) -> Array:
         for following, value in transitions[state].items():
             hmm[column, _HMM_STATES.index(following)] = value
         for character, value in emissions[state].items():
-            # A character that folds away has no code, and the one it folds to speaks for it.
+            # A character that folds away has no code, and takes the emissions of its folded form.
             if ord(character) < len(alphabet) and (code := alphabet[ord(character)]):
                 hmm[EMISSION_ROW + code, column] = value
     return hmm

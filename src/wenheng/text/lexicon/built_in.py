@@ -40,7 +40,7 @@ class Lexicon:
         self.character_idf = arrays["character_idf"]
         """float32 by the character's code in `alphabet`."""
         self.mixed_words = Strings.unpack(arrays, "mixed")
-        """Dictionary words with letters in them, such as t恤. They match as user words do."""
+        """Dictionary words with Latin letters in them, such as t恤. They match as user words do."""
 
     def fold(self, text: str) -> str:
         """Fold width, case and script, one character to one."""
@@ -55,8 +55,9 @@ class Lexicon:
         return find_words(self.alphabet, self.nodes, words.codes, words.offsets)
 
 
+@cache
 def lexicon() -> Lexicon:
-    """The process's one lexicon."""
+    """The process's one lexicon. Once it is loaded no lock is taken, so a fork inherits none."""
     with _loading:
         return _load()
 

@@ -1,22 +1,15 @@
-"""The compiled lexicon as one mapped file: a checksum, a JSON directory, then aligned arrays."""
+"""The compiled lexicon on disk: an array file that opens with its layout's checksum."""
 
-import json
-import mmap
-import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
-import numpy as np
-
+from wenheng.core.array_file import ArrayFile, write_arrays
 from wenheng.core.arrays import Array
 from wenheng.core.atomic import replacing
+from wenheng.core.errors import DamagedFileError
 
 _CHECKSUM_BYTES = 4
-_HEADER_BYTES = 4096
-_ALIGNMENT = 64
-_BLOCK_BYTES = 1 << 18
 
 
 def load_or_build(path: Path, build: Callable[[], dict[str, Array]]) -> dict[str, Array]:
@@ -25,41 +18,14 @@ def load_or_build(path: Path, build: Callable[[], dict[str, Array]]) -> dict[str
     Processes that start cold together each build it and swap in the same bytes, so none waits on
     a lock. Where nothing is writable, the arrays serve this process alone.
     """
-    with suppress(OSError, ValueError), path.open("rb") as file:
-        # Checked by reading, so that only the pages that get used stay in this process's memory.
-        if file.read(_CHECKSUM_BYTES) == _checksum(iter(partial(file.read, _BLOCK_BYTES), b"")):
-            # Copy-on-write shares pages just as well, and kernels see one kind of array: writable.
-            return _parse(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
-    image = _serialize(build())
+    with suppress(OSError, DamagedFileError), path.open("rb") as file:
+        return ArrayFile(path, int.from_bytes(file.read(_CHECKSUM_BYTES))).load_all(file)
+    arrays = build()
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            draft.write_bytes(image)
-    return _parse(image)
-
-
-def _serialize(arrays: dict[str, Array]) -> bytearray:
-    image = bytearray(_HEADER_BYTES)
-    directory = {}
-    for name, array in arrays.items():
-        directory[name] = (array.dtype.str, array.shape, len(image))
-        image += array.tobytes() + bytes(-array.nbytes % _ALIGNMENT)
-    header = json.dumps(directory).encode()
-    image[_CHECKSUM_BYTES:_HEADER_BYTES] = header.ljust(_HEADER_BYTES - _CHECKSUM_BYTES)
-    image[:_CHECKSUM_BYTES] = _checksum([image[_CHECKSUM_BYTES:]])
-    return image
-
-
-def _parse(image: mmap.mmap | bytearray) -> dict[str, Array]:
-    directory = json.loads(image[_CHECKSUM_BYTES:_HEADER_BYTES])
-    return {
-        name: np.ndarray(shape, dtype, image, offset)
-        for name, (dtype, shape, offset) in directory.items()
-    }
-
-
-def _checksum(blocks: Iterable[bytes | bytearray]) -> bytes:
-    checksum = 0
-    for block in blocks:
-        checksum = zlib.crc32(block, checksum)
-    return checksum.to_bytes(_CHECKSUM_BYTES)
+        with replacing(path) as draft, draft.open("wb") as out:
+            out.seek(_CHECKSUM_BYTES)
+            checksum = write_arrays(out, {name: [array] for name, array in arrays.items()})
+            out.seek(0)
+            out.write(checksum.to_bytes(_CHECKSUM_BYTES))
+    return arrays

@@ -10,10 +10,7 @@ from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, pick, step
 
 # Columns of `nodes`.
-BASE = 0
-PARENT = 1
-WORD = 2
-COST = 3
+BASE, PARENT, WORD, COST = range(4)
 # The cost of a node at which no dictionary word ends.
 NO_ROUTE = 1 << 30
 

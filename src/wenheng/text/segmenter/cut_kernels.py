@@ -32,7 +32,7 @@ from wenheng.text.segmenter.han_kernels import (
     BLOCK,
     LONG,
     SCRATCH_COLUMNS,
-    Pieces,
+    PieceArrays,
     cut_run,
     find_prefixes,
     find_route,
@@ -158,7 +158,7 @@ def cut(
     bounds = np.empty(len(typed) + 1, np.int32)
     ids = np.empty(len(typed), np.int32)
     kinds = np.empty(len(typed), np.uint8)
-    pieces = Pieces(bounds, ids, kinds)
+    pieces = PieceArrays(bounds, ids, kinds)
     piece_offsets = np.empty(len(text_offsets), np.int64)
 
     marks = np.zeros(len(typed) + 1, np.uint8)

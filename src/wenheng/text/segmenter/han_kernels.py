@@ -39,7 +39,7 @@ BEGIN, MIDDLE, END, ALONE = range(4)
 START_ROW, EMISSION_ROW = 4, 5
 
 
-class Pieces(NamedTuple):
+class PieceArrays(NamedTuple):
     """The segmenter's output, as in `Tokens`."""
 
     bounds: Array
@@ -169,7 +169,7 @@ def cut_run(
     nodes: Array,
     hmm: Array,
     scratch: Array,
-    pieces: Pieces,
+    pieces: PieceArrays,
     count: int,
 ) -> int:
     """Append the words of the Han run in rows `first:last` to the pieces; return their new count.
