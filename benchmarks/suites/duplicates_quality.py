@@ -6,12 +6,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from benchmarks import reposts
 from benchmarks.corpora import Corpora
 from benchmarks.measure import Line
 from benchmarks.planting import edited
 from wenheng import find_duplicates
 
 _PLANTED = 500
+_SAMPLE = 2000
+_CHANGES_EACH = 5
 _BRUTE_FORCE_ROWS = 4000
 _FIRST_LINE = "每日观察 第218期 2023年5月9日 星期二\n"
 _PLAIN = "the cosine alone"
@@ -23,6 +26,7 @@ def run(corpora: Corpora) -> Iterator[Line]:
         for threshold in (0.5, 0.8):
             yield _brute_force(name, texts[:_BRUTE_FORCE_ROWS], threshold)
     yield from _planted(articles)
+    yield from _dropping(corpora)
     for measure, texts, is_wrong in (
         ("dropped articles that share under 30% of their 5-character runs", articles, _unrelated),
         ("dropped headlines whose digits differ from the kept one's", headlines, _other_digits),
@@ -66,10 +70,30 @@ def _planted(articles: list[str]) -> Iterator[Line]:
         measure = f"articles with a new first line and one character in 20 {how}, found as pairs"
         yield Line(measure, f"{len(pairs.intersection(planted))} of {_PLANTED}")
 
-    reposts = [f"{_FIRST_LINE}{articles[row]}\n（来源：海滨晚报）" for row in rows]
-    keepers = find_duplicates(articles + reposts).duplicate_of[len(articles) :]
-    dropped = sum(keeper is not None for keeper in keepers)
-    yield Line("articles with a new first line and a credit, dropped", f"{dropped} of {_PLANTED}")
+
+def _dropping(corpora: Corpora) -> Iterator[Line]:
+    rng = random.Random(1)
+    # The patterns were written beside the first half of the articles, and the training sets.
+    articles = corpora.articles()
+    articles = rng.sample(articles[len(articles) // 2 :], _SAMPLE)
+    chinese = reposts.CREDITS, reposts.CHINESE_LAYOUTS, reposts.UNSEEN_CREDITS
+    english = reposts.ENGLISH_CREDITS, reposts.ENGLISH_LAYOUTS, reposts.UNSEEN_ENGLISH_CREDITS
+    headlines = rng.sample(corpora.column("nlpcc2017-headlines/all"), _SAMPLE)
+    sentences = corpora.column("stsb-en/dev", "a") + corpora.column("clough-stevenson/docs")
+    for name, texts, own_words, (credits, layouts, unseen) in (
+        ("articles", articles, list(map(reposts.prose, articles)), chinese),
+        ("headlines", headlines, headlines, chinese),
+        ("English texts", sentences, sentences, english),
+    ):
+        for what, pairs in (
+            ("one word changed", reposts.changed_copies(own_words * _CHANGES_EACH, credits, rng)),
+            ("another layout and a credit", reposts.reposts(texts, credits, layouts, rng)),
+            ("an unseen layout", reposts.reposts(texts, ["{}"], reposts.UNSEEN_LAYOUTS, rng)),
+            ("an unseen credit", reposts.reposts(texts, unseen, layouts, rng)),
+        ):
+            dropped = reposts.dropped(list(pairs))
+            share = f"{sum(dropped):,} of {len(dropped):,} ({np.mean(dropped):.1%})"
+            yield Line(f"{name} with {what}, dropped", share)
 
 
 def _unrelated(kept: str, dropped: str) -> bool:

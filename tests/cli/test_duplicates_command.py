@@ -51,6 +51,17 @@ def test_dropping_keeps_the_inputs_columns(wenheng):
     assert len(wenheng(*READ, "--drop", "--ignore-differences", "--format", "jsonl").rows) == 3
 
 
+def test_reworded_reposts_are_counted_and_stay(wenheng):
+    rows = wenheng(*READ, "--drop", "--similar-to", "--format", "jsonl").rows
+    assert [(row["id"], row["similar_to"], row["similar_count"]) for row in rows] == [
+        ("007", None, 2),
+        ("008", None, 2),
+        ("010", "008", 2),
+        ("011", None, 1),
+    ]
+    assert "010" in wenheng(*READ, "--similar-to").stdout
+
+
 def test_lines_come_back_as_lines(wenheng):
     wenheng("duplicates", "--lines", "--drop", "-o", "kept.txt", stdin="包邮到家\n猫\n包邮到家！\n")
     assert Path("kept.txt").read_text("utf-8-sig") == "包邮到家\n猫\n"
@@ -82,6 +93,7 @@ def test_two_lists_of_names_are_matched(wenheng):
     ("arguments", "message"),
     [
         ((*READ, "--drop", "--pairs"), "choose one"),
+        ((*READ, "--similar-to", "--pairs"), "leave out"),
         ((*READ, "--threshold", 80), "at most 1"),
         (("duplicates", "one.txt"), "--lines"),
     ],

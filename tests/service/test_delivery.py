@@ -102,6 +102,16 @@ def test_a_safe_duplicate_is_withheld_listed_and_released(desk, remote):
     assert hook.ids() == ["a", "d", "c"]
 
 
+def test_a_long_story_with_one_word_changed_is_pushed(desk, remote):
+    hook = remote()
+    subscription = desk.subscribe(hook.url)
+    story = "足球联赛决赛主队客场夺冠，球迷彻夜庆祝。" * 10 + "俱乐部鼓励球迷到场。"
+    texts = {"a": story, "b": story.replace("鼓励", "禁止"), "c": f"{story}（来源：新华网）"}
+    desk.post("items", [{"id": id_, "text": text} for id_, text in texts.items()])
+    assert desk.settled(subscription) == {"sent": 2, "withheld": 1}
+    assert hook.ids() == ["a", "b"]
+
+
 def test_a_judgement_cancels_a_push_and_undoing_it_brings_the_push_back(desk, remote):
     hook = remote(Reply(status=503))
     subscription = desk.subscribe(hook.url)

@@ -1,5 +1,6 @@
 """The join against brute force, and the shape of the result."""
 
+import pickle
 import random
 import tracemalloc
 from itertools import islice
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from wenheng import WenhengError, compare, find_duplicates
 from wenheng.core.threads import thread_limit
 from wenheng.similarity.compare import Comparison
-from wenheng.similarity.duplicates import keepers
+from wenheng.similarity.duplicates import result
 from wenheng.similarity.duplicates.join import CROWD
 
 WORDS = ["电池", "续航", "很长", "屏幕", "的", "不", "好吃", "咖啡", "猫", "car", "the", "12", "！"]
@@ -113,38 +114,58 @@ def peak_bytes(work):
 
 def test_fifty_thousand_copies_are_one_group_in_linear_memory():
     assert find_duplicates(["包邮到家", "包邮到家！"]).groups == [[0, 1]]
-    found, peak = peak_bytes(lambda: find_duplicates(["包邮到家"] * 50_000))
+    found = find_duplicates(["包邮到家"] * 50_000)
+    (groups, _), peak = peak_bytes(lambda: (found.groups, found.similar_to))
     assert peak < 20e6
-    assert found.groups == [list(range(50_000))]
+    assert groups == [list(range(50_000))]
     assert list(islice(found.pairs(), 2)) == [(0, 1, 1.0), (0, 2, 1.0)]
     assert found.best(1)[-1] == [(49_999, 0, 1.0)]
 
 
-def test_a_template_takes_linear_work_and_still_loses_its_reposts(monkeypatch):
+def test_a_template_loses_only_its_reposts():
     notice = "尊敬的客户，包裹已送到小区东门的快递驿站，请凭取件码{}在营业时间内领取，感谢支持"
     texts = [notice.format(f"{a}-{b}") for a in range(50) for b in range(50, 90)]
     texts += [f"{texts[1234]}！", texts[1999].replace("，", " ")]
-    calls = []
-    is_safe = keepers.is_safe
-    monkeypatch.setattr(keepers, "is_safe", lambda *pair: calls.append(1) or is_safe(*pair))
     found = find_duplicates(texts, 0.5)
     assert found.groups == [[1234, 2000], [1999, 2001]]
-    assert len(calls) <= (keepers.TRIES + 1) * len(texts)
     assert len(found.best(10 * CROWD)[0]) == 10 * CROWD
 
 
-@given(few_texts, thresholds, st.booleans())
-def test_a_row_goes_only_for_an_earlier_kept_row_above_the_threshold(texts, threshold, safe):
-    found = find_duplicates(texts, threshold, safe=safe)
-    pairs = {pair[:2] for pair in found.pairs()}
-    for keeper, *dropped in found.groups:
-        assert found.duplicate_of[keeper] is None
-        for row in dropped:
-            assert (keeper, row) in pairs
-            assert found.duplicate_of[row] == keeper
-            assert not safe or found.difference(keeper, row) is None
+@given(few_texts, thresholds)
+def test_a_duplicate_is_the_first_text_with_no_difference(texts, threshold):
+    found = find_duplicates(texts, threshold)
+    for position, text in enumerate(texts):
+        same = (earlier for earlier in range(position) if not found.difference(earlier, position))
+        assert found.duplicate_of[position] == (next(same, None) if text.strip(" ！") else None)
     assert len(found.kept) + sum(len(group) - 1 for group in found.groups) == len(texts)
-    assert safe or not any(set(pair) <= set(found.kept) for pair in pairs)
+
+
+@given(few_texts, thresholds)
+def test_a_text_is_similar_to_the_first_of_its_group(texts, threshold):
+    found = find_duplicates(texts, threshold)
+    pairs = {pair[:2] for pair in found.pairs()}
+    leaders = [own if first is None else first for own, first in enumerate(found.similar_to)]
+    for position, (leader, original) in enumerate(zip(leaders, found.duplicate_of, strict=True)):
+        assert leaders[leader] == leader <= position
+        if original is not None:
+            assert leader == leaders[original]
+        else:
+            assert leader == position or (leader, position) in pairs
+    assert not any(set(pair) <= set(leaders) for pair in pairs)
+    assert find_duplicates(texts, threshold, safe=False).duplicate_of == found.similar_to
+
+
+def test_a_duplicate_under_the_threshold_is_in_the_group_of_its_original():
+    texts = ["女排逆转夺冠了", "女排逆转夺冠", "女排逆转夺冠\n责任编辑：王小明\n来源：新华网"]
+    found = find_duplicates(texts)
+    assert [pair[:2] for pair in found.pairs()] == [(0, 1)]
+    assert (found.duplicate_of, found.similar_to) == ([None, None, 1], [None, 0, 0])
+
+
+def test_groups_need_no_vectors(monkeypatch):
+    monkeypatch.delattr(result, "TextVectors")
+    found = find_duplicates(["包邮到家", "包邮到家！", "猫"])
+    assert (found.groups, found.kept, found.difference(0, 1)) == ([[0, 1]], [0, 2], None)
 
 
 def test_a_chain_loses_nothing():
@@ -159,8 +180,8 @@ def test_against_keeps_all_of_the_others_and_matches_no_text_with_another(safe):
     pushed = ["女排逆转夺冠", "固态电池量产在即", "固态电池量产在即！"]
     new = ["固态电池量产在即！", "楼市回暖", "楼市回暖", "快讯：女排逆转夺冠", "楼市回暖。"]
     found = find_duplicates(new, 0.7, against=pushed, safe=safe)
-    assert found.duplicate_of == [2, None, None, 0, None]
-    assert found.groups == [[0, 3], [2, 0]]
+    assert found.duplicate_of == found.similar_to == [1, None, None, 0, None]
+    assert found.groups == [[0, 3], [1, 0]]
 
 
 def test_a_difference_follows_the_sides_of_its_pair():
@@ -188,10 +209,64 @@ def test_any_thread_count_gives_the_same_result():
     assert (list(found.pairs()), found.groups) == expected
 
 
-def test_synonyms_make_texts_safe_to_drop():
-    assert find_duplicates(["电脑坏了", "计算机坏了"], synonyms=[["电脑", "计算机"]]).groups == [
-        [0, 1]
-    ]
+@pytest.mark.parametrize(
+    "options", [{"synonyms": [["电脑", "计算机"]]}, {"stop_words": ["电脑", "计算机"]}]
+)
+def test_options_shape_the_cosine_and_make_no_duplicate(options):
+    found = find_duplicates(["电脑坏了", "计算机坏了"], 1, **options)
+    assert (found.similar_to, found.groups, found.kept_apart) == ([None, 0], [], [1])
+    assert found.difference(0, 1) == ("word", "电脑", "计算机")
+
+
+@pytest.mark.parametrize("option", ["analyzer", "idf", "synonyms", "stop_words"])
+def test_a_bad_option_fails_at_the_call(option):
+    with pytest.raises(WenhengError, match=option):
+        find_duplicates(["猫"], **{option: 3})
+
+
+REVIEWS = ["鱼香肉丝好吃", "鱼香肉丝不好吃", "鱼香肉丝好吃！", "猫"]
+
+
+def test_a_result_pickles_before_and_after_use():
+    found = find_duplicates(REVIEWS)
+    fresh = pickle.dumps(found)
+    expected = found.to_table("pairs"), found.to_table(similar=True)
+    for copy in map(pickle.loads, (fresh, pickle.dumps(found))):
+        assert (copy.to_table("pairs"), copy.to_table(similar=True)) == expected
+
+
+def test_tables_name_texts_by_id_or_position():
+    found = find_duplicates(REVIEWS)
+    assert found.to_table(ids=list("abcd"), similar=True) == {
+        "id": ["a", "b", "c", "d"],
+        "duplicate_of": [None, None, "a", None],
+        "group_size": [2, 1, 2, 1],
+        "similar_to": [None, "a", "a", None],
+        "similar_count": [3, 3, 3, 1],
+    }
+    assert found.to_table("groups")["duplicates"] == [[2]]
+    matched = find_duplicates(["狗", "猫！"], against=REVIEWS)
+    assert matched.to_table("pairs", against_ids=list("abcd"), top=1)["b"] == ["d"]
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"view": "rows"}, {"ids": [1]}, {"against_ids": [1]}, {"top": 1}]
+)
+def test_a_table_refuses_bad_arguments(arguments):
+    with pytest.raises(WenhengError) as raised:
+        find_duplicates(REVIEWS).to_table(**arguments)
+    assert [raised.value.about] == list(arguments)
+
+
+@pytest.mark.parametrize(
+    ("library", "maker"), [("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "table")]
+)
+@pytest.mark.parametrize("view", ["marks", "groups", "pairs"])
+def test_data_frames_take_every_table(library, maker, view):
+    make = getattr(pytest.importorskip(library), maker)
+    for texts in (REVIEWS, []):
+        table = find_duplicates(texts).to_table(view, similar=True)
+        assert make(table).shape == (len(next(iter(table.values()))), len(table))
 
 
 @pytest.mark.parametrize("threshold", [0, -1, 80, float("nan"), "0.8", True, None])

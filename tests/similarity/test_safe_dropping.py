@@ -1,13 +1,14 @@
-"""Which similar texts go, and which both stay. The texts are model-written."""
+"""Which texts are duplicates, and which both stay. The texts are model-written."""
+
+import random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks import reposts
 from wenheng import find_duplicates
-
-# Low, so that it is the rule and never the cosine that keeps a pair apart.
-THRESHOLD = 0.2
+from wenheng.similarity.duplicates.differences import Wording
 
 HEADLINE = "多家车企加快布局固态电池，量产在即"
 ENGLISH_HEADLINE = "Carmakers race to build solid-state batteries"
@@ -30,8 +31,7 @@ finished its survey of the bed, which officials hope to receive before the winte
 
 
 def stay(a, b):
-    found = find_duplicates([a, b], THRESHOLD)
-    assert [pair[:2] for pair in found.pairs()] == [(0, 1)]
+    found = find_duplicates([a, b])
     assert (found.groups == []) == (found.difference(0, 1) is not None)
     return found.difference(0, 1)
 
@@ -63,7 +63,36 @@ def stay(a, b):
         ("发货很快包装完好👍", "发货很快包装完好👎", None),
         ("苹果将收购汽车公司", "传苹果将收购汽车公司", None),
         ("男子在机场被捕", "男子母亲在机场被捕", "addition"),
+        ("这家店的酒真不错", "这家店的酒吧真不错", "word"),
+        ("送餐时间太长了", "送餐时间太长", None),
+        ("No, refund please", "No refund please", "word"),
+        ("The plant makes 10 MW", "The plant makes 10 mW", "number"),
+        ("They told US", "They told us", "word"),
+        ("It is a part", "It is apart", "word"),
+        ("同意。", "同意？", "word"),
+        ("他是“好人”", "他是好人", "word"),
+        ("请选1 2号", "请选12号", "number"),
+        ("请选三、四号", "请选三四号", None),
+        ("得了3。5个人都得了", "得了3.5个人都得了", "number"),
+        ("价格\n12\n34\n56", "价格\n1234\n56", "number"),
+        ("Add 1-2 cups", "Add 1/2 cups", "number"),
+        ("Add .5 cups", "Add 5 cups", "number"),
+        ("Take 5 -3", "Take 5-3", "number"),
+        ("It is 5' long", 'It is 5" long', None),
+        ("x is in [0, 1)", "x is in (0, 1)", None),
+        ("5!等于多少", "5等于多少", None),
         # These only look like credits.
+        ("《呐喊》初版 作者：鲁迅", "《呐喊》初版 作者：老舍", None),
+        ("Pride and Prejudice\nBy Jane Austen", "Pride and Prejudice\nBy Mary Shelley", "name"),
+        ("请看数据(销售日报)", "请看数据(库存日报)", "word"),
+        ("行业动态|新款手机发布", "行业动态|央行新规发布", None),
+        ("据通报5月3日电力中断", "据通报5月4日电力中断", "number"),
+        ("本报记者 王明 昨晚被捕", "本报记者 李华 昨晚被捕", None),
+        ("更新：航班已经取消", "航班已经取消", "addition"),
+        ("Update: the flight is off", "The flight is off", None),
+        ("中新网北京5月3日电 今天全市停课", "中新网北京5月4日电 今天全市停课", "number"),
+        ("中新网北京5月3日电 今天全市停课", "中新网上海5月3日电 今天全市停课", "name"),
+        ("PARIS (AP) — Schools shut today", "ROME (AP) — Schools shut today", None),
         ("国家电网：全力保障供电", "南方电网：全力保障供电", None),
         ("商户聚众闹事 记者被打", "商户聚众闹事 记者被捕", None),
         ("公司发布业绩公告(年报)", "公司发布业绩公告(季报)", None),
@@ -85,72 +114,47 @@ def test_a_difference_is_shown_as_typed_in_whole_words():
     assert str(stay("東南大學招生簡章", "山东大学招生简章")) == "name: 東南大學 ≠ 山东大学"
 
 
-CREDITS = [
-    "{}(图)",
-    "【转载】{}",
-    "快讯：{}",
-    "本报讯 {}",
-    "本报讯（记者 王小明）{}",
-    "中新网北京5月4日电 (记者 李华) {}",
-    "新华社上海2023年5月4日电（记者李华、王芳）{}",
-    "据新华社报道，{}",
-    "记者 李华\n{}",
-    "2023-05-04 10:30 来源：海滨晚报\n{}",
-    "本文转载自海滨观察，有删节\n{}",
-    "{}（完）【编辑:刘洋】",
-    "{} 来源：海滨晚报",
-    "{}\r\n责任编辑：刘洋\r\n",
-    "{}\n未经授权，不得转载",
-    "{}_新浪网",
-]
-ENGLISH_CREDITS = [
-    "BREAKING: {}",
-    "RT @citydesk: {}",
-    "LONDON, May 4 (Reuters) - {}",
-    "PARIS (AP) — {}",
-    "By Mary Jones\n{}",
-    "By Mary Jones, Staff Writer | May 4, 2023\n{}",
-    "{} - BBC News",
-    "{} (Reporting by Mary Jones; Editing by Tom Lee)",
-    "{}\nSource: Harbour Gazette",
-    "{}\n© 2023 Harbour Gazette. All rights reserved.",
-]
-
-
 @pytest.mark.parametrize(
     ("text", "credits"),
     [
-        (HEADLINE, CREDITS),
-        (NOTICE, CREDITS),
-        (ENGLISH_HEADLINE, ENGLISH_CREDITS),
-        (ENGLISH_NOTICE, ENGLISH_CREDITS),
+        (HEADLINE, reposts.CREDITS),
+        (NOTICE, (*reposts.CREDITS, "{}\n作者：王小明", "南都讯 记者黄莉玲 {}")),
+        (ENGLISH_HEADLINE, reposts.ENGLISH_CREDITS),
+        (
+            ENGLISH_NOTICE,
+            (*reposts.ENGLISH_CREDITS, "By Mary Jones, Staff Writer | May 4, 2023\n{}"),
+        ),
     ],
     ids=["headline", "notice", "English headline", "English notice"],
 )
-def test_a_repost_goes_whatever_credit_either_has(text, credits):
+def test_a_repost_is_dropped_whatever_credit_either_has(text, credits):
     versions = [text, *(credit.format(text) for credit in credits)]
-    for ordered in (versions, versions[::-1], versions[6:] + versions[:6]):
-        found = find_duplicates(ordered, THRESHOLD)
+    for ordered in (versions, versions[::-1]):
+        found = find_duplicates(ordered, threshold=1)
         assert [ordered[position] for position in found.kept] == ordered[:1]
+
+
+@pytest.mark.parametrize(
+    ("text", "layouts"),
+    [(NOTICE, reposts.CHINESE_LAYOUTS), (ENGLISH_NOTICE, reposts.ENGLISH_LAYOUTS)],
+    ids=["Chinese", "English"],
+)
+def test_layout_is_no_difference(text, layouts):
+    rng = random.Random(0)
+    assert [name for name, layout in layouts.items() if stay(text, layout(text, rng))] == []
 
 
 @pytest.mark.parametrize(
     ("a", "b"),
     [
-        ("ＧＰＵ價格上漲３０％！", "gpu价格 上涨30%"),
-        ("送餐时间太长了啊", "送餐时间太长。"),
-        ("How are exchange rates set?", "how are the exchange-rates set"),
-        (NOTICE, "\n".join(NOTICE.replace("\n", "")[at : at + 23] for at in range(0, 230, 23))),
-        (NOTICE, f"每日观察 第218期 2023年5月9日\n{NOTICE}"),
-        (NOTICE, f"青岛观察 第218期\n{NOTICE}\n每天8点，关注安全"),
-        (f"标题\n副标题\n本报讯 {NOTICE}", f"每日观察\n标题\n副标题\n本报讯 {NOTICE}"),
-        (NOTICE, f"{NOTICE}\n欢迎关注我们，每天早上8点更新"),
-        (NOTICE, "\n".join(NOTICE.split("\n")[place] for place in (0, 2, 1, 3))),
-        (NOTICE, NOTICE.rpartition("\n")[0]),
-        (ENGLISH_NOTICE, f"From our archive of 12 May\n{ENGLISH_NOTICE}"),
+        ("ＧＰＵ價格上漲３０％！", "GPU价格 上涨30%"),
+        ("专家反复提醒：了解经济复苏不能靠想象", "專家反覆提醒：瞭解經濟復甦不能靠想像"),
+        ("How are 'exchange rates' set?", "how are “exchange rates” set??"),
+        ("中新网北京5月3日电 今天全市停课", "新华社北京5月3日电（记者李华）今天全市停课"),
+        (f"{HEADLINE}\n{NOTICE}", f"{HEADLINE}(图)\n来源：新华网\n本报讯 {NOTICE}"),
     ],
 )
-def test_the_same_text_in_another_dress_goes(a, b):
+def test_the_same_text_in_another_dress_is_dropped(a, b):
     assert stay(a, b) is None
 
 
@@ -165,20 +169,21 @@ def test_the_same_text_in_another_dress_goes(a, b):
         ("公开结果。", "公开结果。另有两家企业被处以罚款共计80万元。", "number"),
         ("饮食安全。", "饮食安全。\n截至发稿，已有3人入院。", "number"),
         ("饮食安全。", "饮食安全。涉事企业没有回应。", "negation"),
-        ("饮食安全。", "饮食安全。\n更多内容请关注后续报道。", None),
+        ("饮食安全。", "饮食安全。该公司已宣布破产。", "addition"),
+        ("青岛市市场", "上海市\n青岛市市场", "addition"),
         ("检验合格", "检验不合格", "negation"),
         ("已经批准", "尚未批准", "negation"),
-        ("饮食安全。", "饮食安全。\n更正：上述通告作废", "negation"),
+        ("饮食安全。", "饮食安全。\n更正：上述通告作废", "addition"),
         ("青岛市", "烟台市", "name"),
         ("张建国", "李建国", "name"),
         ("酱油", "食醋", "word"),
         ("下降", "上升", "word"),
         ("批准", "驳回", "word"),
         ("设备检修", "台风导致通信线路大面积受损需要抢修", "word"),
-        ("5月3日", "2023年5月3日", None),
-        ("三批次", "3批次", None),
-        ("表示", "指出", None),
-        ("继续提升", "继续增强", None),
+        ("5月3日", "2023年5月3日", "number"),
+        ("三批次", "3批次", "number"),
+        ("表示", "指出", "word"),
+        ("继续提升", "继续增强", "word"),
         ("张建国", "白建国", "name"),
         ("小作坊", "小超市", "word"),
         ("$12", "$21", "number"),
@@ -189,41 +194,68 @@ def test_the_same_text_in_another_dress_goes(a, b):
         ("Bristol", "Cardiff", "name"),
         ("approved", "rejected", "word"),
         ("ferry", "shuttle", "word"),
-        ("Engineers said", "Engineers stated", None),
-        ("receive", "recieve", None),
-        ("although", "though", None),
+        ("Engineers said", "Engineers stated", "word"),
+        ("receive", "recieve", "word"),
+        ("will begin", "might begin", "word"),
     ],
 )
-def test_a_long_text_may_be_reworded_but_no_fact_may_change(old, new, kind):
+def test_one_changed_word_keeps_a_long_text(old, new, kind):
     text = NOTICE if old in NOTICE else ENGLISH_NOTICE
     assert old in text
     difference = stay(text, text.replace(old, new, 1))
-    assert (difference and difference.kind) == kind
+    assert difference.kind == kind
 
 
-def test_one_character_is_a_typo_in_an_article_and_a_fact_in_a_notice():
-    article = f"{NOTICE}\n{ENGLISH_NOTICE}\n{HEADLINE * 6}"
-    assert stay(article, article.replace("针对性", "针队性")) is None
-    assert stay(f"{article}，明天停电", f"{article}，明天停水")
-    assert stay(f"{NOTICE}明天停电", f"{NOTICE}明天停气")
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("审核：通过", "审核：不通过"),
+        ("审核：严重", "审核：安全"),
+        ("Credit: $500", "Credit: $9000"),
+        ("来源：巴西", "来源：美国"),
+        ("来源：群众举报", "来源：上级通报"),
+        ("责任编辑：刘洋", "责任编辑：刘洋\n好"),
+    ],
+)
+def test_a_last_line_that_is_no_credit_counts(old, new):
+    assert stay(f"{NOTICE}\n{old}", f"{NOTICE}\n{new}")
 
 
-def test_a_paragraph_may_gain_a_first_line_but_no_afterthought():
-    paragraph = NOTICE.split("\n")[0]
-    assert stay(paragraph, f"每日观察 第218期\n{paragraph}") is None
-    assert stay(paragraph, f"{paragraph}\n其余全部超标").kind == "addition"
+def test_one_word_is_found_in_two_books():
+    book = f"{NOTICE}\n{ENGLISH_NOTICE}\n" * 100
+    assert stay(f"{book}政府鼓励生产。{book}", f"{book}政府禁止生产。{book}") == (
+        "word",
+        "鼓励",
+        "禁止",
+    )
 
 
-def test_books_that_are_too_far_apart_to_align_are_still_judged():
-    first, second = f"{NOTICE}\n" * 60, f"{ENGLISH_NOTICE}\n" * 90
-    assert stay(first + second, second + first) is None
-    assert stay(first + second, second + first.replace("320", "230", 1)).kind == "number"
+def changed_and_dropped(texts, credits):
+    pairs = list(reposts.changed_copies(texts, credits, random.Random(0)))
+    assert len(pairs) > 0.9 * len(texts)
+    return [pair for pair, dropped in zip(pairs, reposts.dropped(pairs), strict=True) if dropped]
 
 
-def test_a_text_that_says_much_more_stays():
-    more = "记者走访发现，许多消费者购买调味品时更看重品牌和价格，很少留意标签上的配料表。" * 3
-    assert stay(NOTICE, f"{NOTICE}\n{more}").kind == "addition"
-    assert stay(f"{NOTICE}\n{more}", NOTICE) is None
+def test_no_text_with_a_random_word_changed_is_dropped():
+    chinese = [HEADLINE, NOTICE, NOTICE * 3, *NOTICE.split("\n")]
+    english = [ENGLISH_HEADLINE, ENGLISH_NOTICE, *ENGLISH_NOTICE.split(". ")]
+    assert changed_and_dropped(chinese * 200, reposts.CREDITS) == []
+    assert changed_and_dropped(english * 150, reposts.ENGLISH_CREDITS) == []
+
+
+def test_no_real_text_with_a_random_word_changed_is_dropped(corpora):
+    chinese = list(map(reposts.prose, corpora.articles()[:500]))
+    chinese += corpora.column("thucnews-titles/dev")[::5] + corpora.column("waimai10k/all")[::6]
+    assert changed_and_dropped(chinese, reposts.CREDITS) == []
+    assert changed_and_dropped(corpora.column("banking77/test"), reposts.ENGLISH_CREDITS) == []
+
+
+def test_real_reposts_are_dropped_exactly_when_their_forms_are_equal(corpora):
+    texts, rng = corpora.articles()[:1000], random.Random(0)
+    pairs = list(reposts.reposts(texts, reposts.CREDITS, reposts.CHINESE_LAYOUTS, rng))
+    dropped = reposts.dropped(pairs)
+    assert dropped == [Wording(a).form == Wording(b).form for a, b in pairs]
+    assert sum(dropped) >= 0.97 * len(pairs)
 
 
 pieces = st.sampled_from(
@@ -233,7 +265,8 @@ pieces = st.sampled_from(
 
 @given(st.lists(st.lists(pieces, max_size=8).map("".join), min_size=2, max_size=2))
 def test_any_two_texts_can_be_told_apart_in_their_own_words(texts):
-    difference = find_duplicates(texts, THRESHOLD).difference(0, 1)
+    difference = find_duplicates(texts).difference(0, 1)
+    assert (difference is None) == (Wording(texts[0]).form == Wording(texts[1]).form)
     assert difference is None or (difference.left in texts[0] and difference.right in texts[1])
 
 
@@ -243,37 +276,10 @@ SURVEY = (
 )
 
 
-@pytest.mark.parametrize("width", [7, 14, 15, 26, 28])
+@pytest.mark.parametrize("width", range(5, 70))
 def test_a_hard_wrap_inside_a_word_or_a_number_is_no_difference(width):
     def wrapped(text):
         return "\r\n".join(text[start : start + width] for start in range(0, len(text), width))
 
     texts = [SURVEY, wrapped(SURVEY), wrapped(SURVEY.replace("1525.7", "152.57"))]
     assert find_duplicates(texts, 0.4).groups == [[0, 1]]
-
-
-@pytest.mark.parametrize(
-    "texts",
-    [
-        ["专家反复提醒：了解经济复苏不能靠想象", "專家反覆提醒：瞭解經濟復甦不能靠想像"],
-        ["How to bake a cake in a pan", "How To Bake A Cake In A Pan"],
-        ["The sale ends on 2023/5/9 at noon", "The sale ends on 2023-5-9 at noon"],
-    ],
-)
-def test_other_spellings_are_no_difference(texts):
-    found = find_duplicates(texts, 0.4)
-    assert (found.groups, found.difference(0, 1)) == ([[0, 1]], None)
-
-
-@pytest.mark.parametrize(
-    ("before", "old", "new"),
-    [
-        ("", "1-2 cups", "1/2 cups"),
-        ("The cook stirs the pot slowly. " * 40, "all cups", "some cups"),
-        ("The cook stirs the pot slowly. " * 40, "cups", "hardly cups"),
-    ],
-    ids=["fraction", "quantity", "near negation"],
-)
-def test_a_small_word_or_mark_can_change_an_amount(before, old, new):
-    found = find_duplicates([f"{before}Add {x} of milk to the warm dough." for x in (old, new)])
-    assert (len(list(found.pairs())), found.groups) == (1, [])

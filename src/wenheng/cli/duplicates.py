@@ -1,10 +1,7 @@
 """`wenheng duplicates`."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,14 +9,6 @@ from wenheng.cli import console
 from wenheng.cli.options import Analysis, Inputs, Output
 from wenheng.cli.scoring import Scoring
 from wenheng.core.errors import InputError
-from wenheng.files import Records
-from wenheng.files.columns import Table
-
-if TYPE_CHECKING:
-    from wenheng.similarity.duplicates import Duplicates, Pair
-
-_PAIRS_AT_A_TIME = 10_000
-_EXCERPT = 80
 
 
 def _view(name: str, help: str) -> object:
@@ -40,7 +29,14 @@ def command(
         bool,
         typer.Option(
             "--ignore-differences",
-            help="Group by the cosine alone, even where numbers, negations or names differ.",
+            help="Group by the cosine alone, even texts that say something else.",
+        ),
+    ] = False,
+    similar_to: Annotated[
+        bool,
+        typer.Option(
+            "--similar-to",
+            help="Count reworded reposts: add similar_to and similar_count, or show the groups.",
         ),
     ] = False,
     groups: Annotated[bool, _view("--groups", "Each group. The default on screen.")] = False,
@@ -58,7 +54,7 @@ def command(
 ) -> None:
     """Find the texts that are the same, and mark or drop them safely.
 
-    Similar texts that differ in a number, a negation or a name both stay; --pairs shows why.
+    A duplicate differs only in layout and credits. One changed word keeps both; --pairs shows it.
 
     Example: wenheng duplicates news.jsonl --drop -o unique.jsonl
     """
@@ -66,6 +62,8 @@ def command(
 
     if groups + mark + drop + (pairs or bool(top)) > 1:
         raise InputError("choose one of --groups, --mark, --drop, --pairs and --top")
+    if similar_to and (pairs or top):
+        raise InputError("--similar-to counts rows and groups; leave out --pairs and --top")
     records = inputs.read()
     others = inputs.read_other(against) if against else records
     if against and not len(others):
@@ -73,6 +71,8 @@ def command(
     if not against and len(records) == 1:
         raise InputError("there is only one text; if each of its lines is a text, add --lines")
 
+    ids: dict[str, Any] = {"ids": records.ids, "against_ids": others.ids if against else None}
+    shows_pairs = pairs or bool(top)
     with console.progress("Matching"):
         found = find_duplicates(
             records.texts,
@@ -81,69 +81,23 @@ def command(
             safe=not ignore_differences,
             **scoring.options(analysis),
         )
-        kept = found.kept
-    if pairs or top:
-        chosen = chain.from_iterable(found.best(top)) if top else found.pairs()
-        output.write_parts(_pair_tables(found, chosen, records, others))
+        kept, similar = found.kept, found.kept_apart
+    if shows_pairs:
+        output.write_parts(found.pair_tables(top=top, **ids))
     elif groups or (output.kind == "table" and not (mark or drop)):
-        output.write(_group_table(found, records, others))
+        output.write(found.to_table("groups", similar=similar_to, **ids))
     elif drop and output.kind == "text":  # Plain lines have no room for a column.
         output.write_rows(records.take(kept))
     else:
-        sizes = _group_sizes(found, within=not against)
+        marks = found.to_table("marks", similar=similar_to, **ids)
+        del marks["id"]  # The rows bring their own.
         if drop:
-            output.write({"group_size": [sizes[row] for row in kept]}, beside=records.take(kept))
-        else:
-            keepers = [None if row is None else others.ids[row] for row in found.duplicate_of]
-            output.write({"duplicate_of": keepers, "group_size": sizes}, beside=records)
-    console.say(_summary(found, len(records), len(kept), shows_pairs=pairs or bool(top)))
+            del marks["duplicate_of"]
+            marks = {name: [column[row] for row in kept] for name, column in marks.items()}
+        output.write(marks, beside=records.take(kept) if drop else records)
 
-
-def _group_sizes(found: "Duplicates", *, within: bool) -> list[int]:
-    """The size of each text's group, the kept text included."""
-    dropped = Counter(keeper for keeper in found.duplicate_of if keeper is not None)
-    return [
-        1 + (dropped[keeper] if keeper is not None else dropped[row] * within)
-        for row, keeper in enumerate(found.duplicate_of)
-    ]
-
-
-def _group_table(found: "Duplicates", records: Records, others: Records) -> Table:
-    return {
-        "id": [others.ids[group[0]] for group in found.groups],
-        "group_size": list(map(len, found.groups)),
-        "duplicates": [[records.ids[row] for row in group[1:]] for group in found.groups],
-        "text": [_excerpt(others.texts[group[0]]) for group in found.groups],
-    }
-
-
-def _pair_tables(
-    found: "Duplicates", pairs: Iterable["Pair"], records: Records, others: Records
-) -> Iterator[Table]:
-    """At least one table, so that a search with no pairs still writes its header."""
-    remaining = iter(pairs)
-    while True:
-        some = list(islice(remaining, _PAIRS_AT_A_TIME))
-        differences = (found.difference(pair.left, pair.right) for pair in some)
-        yield {
-            "a": [records.ids[pair.left] for pair in some],
-            "b": [others.ids[pair.right] for pair in some],
-            "score": [round(pair.score, 6) for pair in some],
-            "difference": [_excerpt(str(difference or "")) for difference in differences],
-            "text_a": [_excerpt(records.texts[pair.left]) for pair in some],
-            "text_b": [_excerpt(others.texts[pair.right]) for pair in some],
-        }
-        if len(some) < _PAIRS_AT_A_TIME:
-            return
-
-
-def _excerpt(text: str) -> str:
-    line = " ".join(text[:_EXCERPT].split())
-    return f"{line}…" if len(text) > _EXCERPT else line
-
-
-def _summary(found: "Duplicates", total: int, kept: int, *, shows_pairs: bool) -> str:
-    counts = f"Texts: {total:,}. Duplicates: {total - kept:,}. Groups: {len(found.groups):,}."
-    if shows_pairs or not (similar := len(found.kept_apart)):
-        return counts
-    return f"{counts} Similar but kept: {similar:,}; --pairs shows why."
+    summary = f"Texts: {len(records):,}. Duplicates: {len(records) - len(kept):,}."
+    summary += f" Groups: {len(found.groups):,}."
+    if similar and not shows_pairs:
+        summary += f" Similar but kept: {len(similar):,}; --pairs shows why."
+    console.say(summary)

@@ -1,11 +1,11 @@
-"""Which of these are the same? Every pair above a cosine threshold, and the rows safe to drop."""
+"""Which of these are the same? The texts that are safe to drop, and every similar pair."""
 
 from numbers import Real
 
 from wenheng.core.errors import InputError
 from wenheng.similarity.duplicates.differences import Difference
-from wenheng.similarity.duplicates.result import Duplicates, Pair
-from wenheng.similarity.vectors import TextVectors
+from wenheng.similarity.duplicates.result import Duplicates
+from wenheng.similarity.duplicates.similar import Pair
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, as_list
 from wenheng.text.stop_words import StopList
@@ -26,18 +26,22 @@ def find_duplicates(
     stop_words: StopList | None = None,
     synonyms: SynonymList | None = None,
 ) -> Duplicates:
-    """Find every pair of texts whose cosine is at or above `threshold`, exactly.
+    """Find the texts that repeat an earlier one, and every pair with a cosine from `threshold` up.
+
+    A duplicate differs from its original only in layout and credits. The threshold and the last
+    four arguments shape the cosine, and never make a text a duplicate.
 
     Args:
         against: Match the texts against these, which all stay, instead of against one another.
-        safe: Whether texts that differ in a number, a negation, a name or, if they are short, any
-            word stay out of one another's groups. They are pairs either way.
+        safe: False takes every text for a duplicate of the one that it is `similar_to`.
         analyzer: Cuts and folds the texts.
         idf: Fixes the weights, which otherwise blend the background with these texts' own idf.
         synonyms: A file, "cilin", or groups of words that count as one word.
+        stop_words: Words to leave out, or True for the function words.
     """
     if isinstance(threshold, bool) or not isinstance(threshold, Real) or not 0 < threshold <= 1:
-        raise InputError(f"threshold is {threshold!r}; it must be above 0 and at most 1, like 0.8")
-    others = [] if against is None else as_list(against)
-    vectors = TextVectors(others + as_list(texts), Options(analyzer, stop_words, synonyms, idf))
-    return Duplicates(vectors, None if against is None else len(others), float(threshold), safe)
+        problem = f"is {threshold!r}; it must be above 0 and at most 1, like 0.8"
+        raise InputError(problem, about="threshold")
+    options = Options(analyzer, stop_words, synonyms, idf)
+    others = None if against is None else as_list(against)
+    return Duplicates(as_list(texts), others, float(threshold), safe, options)

@@ -12,12 +12,15 @@ from wenheng.core.arrays import Array, offsets_of, rows_of
 from wenheng.core.threads import map_threads
 from wenheng.similarity.duplicates.join_kernels import (
     BUCKETS,
+    JoinIndex,
+    PostingLists,
     cut_heads,
-    file_postings,
     probe,
     sketch_rows,
+    sort_postings,
 )
 from wenheng.similarity.vectors import TextVectors
+from wenheng.vectors.weighting import Rows
 
 # How far a tail's norm stays below the threshold. Any margin is exact; a wider one means more
 # postings to read and fewer pairs to score.
@@ -56,13 +59,14 @@ class Join:
         )
         blocks = pairwise([0, *np.unique(cuts[1:]).tolist(), len(vectors)])
         parts = zip(*map_threads(self._prepare, blocks), strict=True)
-        lengths, self._head_columns, self._heads = map(np.concatenate, parts)
-        self._head_offsets = offsets_of(lengths)
+        lengths, head_columns, head_postings = map(np.concatenate, parts)
+        heads = Rows(offsets_of(lengths), head_columns, head_postings)
 
-        columns = self._head_columns[: self._head_offsets[indexed]]
-        self._posting_offsets = offsets_of(np.bincount(columns, minlength=vectors.width))
-        self._postings = np.empty(len(columns), np.int64)
-        file_postings(columns, self._heads, self._posting_offsets.copy(), self._postings)
+        columns = head_columns[: heads.offsets[indexed]]
+        offsets = offsets_of(np.bincount(columns, minlength=vectors.width))
+        postings = np.empty(len(columns), np.int64)
+        sort_postings(columns, head_postings, offsets.copy(), postings)
+        self._index = JoinIndex(self._rows, heads, PostingLists(offsets, postings), self._sketches)
 
     def first_matches(self, queries: Array, below: Array) -> Matches:
         """Each query's matches among the rows under its `below`, up to CROWD of them."""
@@ -93,13 +97,12 @@ class Join:
     def _probe(
         self, queries: Array, below: Array, limit: int, block: int
     ) -> Iterator[tuple[Array, Array, Array]]:
-        heads = (self._head_offsets, self._head_columns, self._heads)
-        index = (*self._rows, *heads, self._posting_offsets, self._postings, self._sketches)
-
         def work(start: int) -> tuple[Array, Array, Array]:
             part = slice(start, start + block)
-            counts, rows, scores = probe(*index, queries[part], below[part], self._threshold, limit)
-            return counts, rows.copy(), scores.copy()  # The copies let go of the spare room.
+            counts, rows, scores = probe(
+                self._index, queries[part], below[part], self._threshold, limit
+            )
+            return counts, rows.copy(), scores.copy()  # Copying frees the unused capacity.
 
         return map_threads(work, range(0, len(queries) or 1, block))
 
@@ -125,7 +128,7 @@ class Join:
 
 
 def _ranks(vectors: TextVectors) -> Array:
-    """Each column's place in the order of heads: least work for the weight it removes first."""
+    """Each column's place in the order of heads: rare and heavy terms come first."""
     order = np.argsort(vectors.vocabulary.df / (np.maximum(*vectors.weights.T) ** 2 + 1e-9))
     ranks = np.empty(len(order), np.int32)
     ranks[order] = np.arange(len(order))

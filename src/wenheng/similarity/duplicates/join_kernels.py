@@ -18,6 +18,7 @@ too little.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uintp
@@ -25,6 +26,7 @@ from numpy import uintp
 from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, pick, step
 from wenheng.similarity.vector_kernels import cosine_with, spread
+from wenheng.vectors.weighting import Rows
 
 # A posting is one int64: the row, above three fields that hold its weight, rest and tail.
 FIELD_BITS = 11
@@ -40,6 +42,29 @@ SCORED = 1 << (QUERY_SHIFT - 1)
 # A sketch fills one cache line.
 BUCKETS = 64
 SKETCH_UNIT = 254
+
+
+class PostingLists(NamedTuple):
+    """List i is `postings[offsets[i]:offsets[i + 1]]`."""
+
+    offsets: Array
+    postings: Array
+
+
+class JoinIndex(NamedTuple):
+    rows: Rows
+    heads: Rows  # Each row's head, with postings for values.
+    by_column: PostingLists  # The same postings, of the indexed rows only.
+    sketches: Array
+
+
+class Search(NamedTuple):
+    """The state of one row's search."""
+
+    tallies: Array  # By row.
+    stop: int  # Postings from this one up are of rows that are not wanted.
+    blank: int  # The tally of a row that shares no term yet.
+    goal: int  # The threshold, as a tally.
 
 
 @step
@@ -97,7 +122,7 @@ def sketch_product(sketches: Array, one: int, other: int) -> int:
 
 
 @kernel
-def file_postings(head_columns: Array, heads: Array, cursors: Array, postings: Array) -> None:
+def sort_postings(head_columns: Array, heads: Array, cursors: Array, postings: Array) -> None:
     """Sort the heads' postings by column, given where each column starts. Rows stay in order."""
     for entry in range(len(head_columns)):
         column = uintp(head_columns[entry])
@@ -106,20 +131,12 @@ def file_postings(head_columns: Array, heads: Array, cursors: Array, postings: A
 
 
 @step
-def next_candidate(
-    postings: Array,
-    place: int,
-    end: int,
-    own: int,
-    stop: int,
-    blank: int,
-    goal: int,
-    tallies: Array,
-) -> int:
-    """Tally postings until one's bound reaches `goal`, and return its place; or else `end`.
+def next_candidate(postings: Array, place: int, end: int, search: Search, own: int) -> int:
+    """Tally postings until one's bound reaches the goal, and return its place; or else `end`.
 
-    `own` is the query's posting for this term, and postings from `stop` up are not wanted.
+    `own` is the query's posting for this term.
     """
+    tallies, stop, blank, goal = search
     weight, rest = own >> WEIGHT_SHIFT & FIELD_MASK, own >> REST_SHIFT & FIELD_MASK
     tail = own & FIELD_MASK
     while place < end:
@@ -139,25 +156,16 @@ def next_candidate(
 
 @kernel
 def probe(
-    offsets: Array,
-    columns: Array,
-    values: Array,
-    head_offsets: Array,
-    head_columns: Array,
-    heads: Array,
-    posting_offsets: Array,
-    postings: Array,
-    sketches: Array,
-    queries: Array,
-    below: Array,
-    threshold: float,
-    limit: int,
+    index: JoinIndex, queries: Array, below: Array, threshold: float, limit: int
 ) -> tuple[Array, Array, Array]:
     """For each query, the rows under its `below` that reach the threshold: at most `limit`.
 
     Returns how many each query found, and their rows and scores. Those that share a query's
     rarest terms are found first.
     """
+    offsets, columns, values = index.rows
+    head_offsets, head_columns, heads = index.heads
+    posting_offsets, postings = index.by_column
     counts = np.zeros(len(queries), np.int64)
     rows = np.empty(len(queries) * limit, np.int64)
     scores = np.empty(len(queries) * limit, np.float64)
@@ -166,23 +174,22 @@ def probe(
     sketch_goal = int64(threshold * SKETCH_UNIT * SKETCH_UNIT)
     found = 0
     for number in range(len(queries)):
-        query, stop = queries[number], below[number] << ROW_SHIFT
+        query = queries[number]
         blank = (number + 1) << QUERY_SHIFT
         goal = blank + int64(threshold * UNIT * UNIT)
+        search = Search(tallies, below[number] << ROW_SHIFT, blank, goal)
         is_spread = False
         for head in range(head_offsets[query], head_offsets[query + 1]):
             column = head_columns[head]
             place, end = posting_offsets[column], posting_offsets[column + 1]
             while counts[number] < limit:
-                place = next_candidate(
-                    postings, place, end, heads[head], stop, blank, goal, tallies
-                )
+                place = next_candidate(postings, place, end, search, heads[head])
                 if place == end:
                     break
                 row = postings[place] >> ROW_SHIFT
                 place += 1
                 tallies[row] += SCORED
-                if sketch_product(sketches, query, row) < sketch_goal:
+                if sketch_product(index.sketches, query, row) < sketch_goal:
                     continue
                 if not is_spread:
                     spread(offsets, columns, values, query, 1.0, dense)

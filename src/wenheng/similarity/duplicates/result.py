@@ -1,205 +1,225 @@
-"""`Duplicates`: the pairs, groups and differences of one search."""
+"""`Duplicates`: the groups, pairs and differences of one search."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import combinations, product
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-import numpy as np
-
-from wenheng.core.arrays import Array, offsets_of, rows_of, span_indices
-from wenheng.core.errors import InputError, check_count
-from wenheng.similarity.duplicates.differences import Difference, find_difference
-from wenheng.similarity.duplicates.join import Join
-from wenheng.similarity.duplicates.keepers import KEPT, Links, nearest_keepers, safe_keepers
-from wenheng.similarity.duplicates.wording import Wording
+from wenheng.core.errors import InputError, check_choice, check_count
+from wenheng.core.marks import excerpt
+from wenheng.core.tables import Table, row_names
+from wenheng.similarity.compare import SCORE_DECIMALS
+from wenheng.similarity.duplicates.differences import Difference, Wording, find_difference
+from wenheng.similarity.duplicates.forms import first_equals
+from wenheng.similarity.duplicates.similar import Pair, SimilarTexts
 from wenheng.similarity.vectors import TextVectors
+from wenheng.vectors.options import Options
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
+View = Literal["marks", "groups", "pairs"]
+
 _REMEMBERED_WORDINGS = 1024
-
-
-class Pair(NamedTuple):
-    """Two positions and their cosine. With `against`, `right` is a position in it."""
-
-    left: int
-    right: int
-    score: float
-
-
-class _Positions:
-    """Where each distinct row stands in one collection."""
-
-    def __init__(self, rows: Array, row_count: int) -> None:
-        self.rows = rows
-        self._order = np.argsort(rows, kind="stable")
-        self._offsets = offsets_of(np.bincount(rows, minlength=row_count))
-
-    def of(self, row: int) -> list[int]:
-        positions: list[int] = self._order[self._offsets[row] : self._offsets[row + 1]].tolist()
-        return positions
-
-    def first(self, rows: Array) -> Array:
-        positions: Array = self._order[self._offsets[rows]]
-        return positions
-
-    def best(self, rows: Array, scores: Array, most: int) -> list[tuple[int, float]]:
-        """The `most` positions with the highest scores; among equals, the first."""
-        starts = self._offsets[rows]
-        places, offsets = span_indices(starts, np.minimum(self._offsets[rows + 1], starts + most))
-        positions, scores = self._order[places], scores.repeat(np.diff(offsets))
-        best = np.lexsort((positions, -scores))[:most]
-        return list(zip(positions[best].tolist(), scores[best].tolist(), strict=True))
+_PAIRS_AT_A_TIME = 10_000
+_EXCERPT = 80
 
 
 class Duplicates:
-    """What `find_duplicates` found. Each part is worked out when it is first asked for."""
+    """What `find_duplicates` found. Each part is worked out when it is first asked for.
+
+    With `against`, a pair's `right`, each `duplicate_of` and `similar_to`, and the first of each
+    group are positions in `against`.
+    """
 
     def __init__(
-        self, vectors: TextVectors, against_count: int | None, threshold: float, safe: bool
+        self,
+        texts: list[str],
+        against: list[str] | None,
+        threshold: float,
+        safe: bool,
+        options: Options,
     ) -> None:
-        """`vectors` holds the texts of `against` first, if there are any."""
         self.threshold = threshold
-        self._vectors, self._safe = vectors, safe
-        self._is_within = against_count is None
-        self._texts = _Positions(vectors.row_of[against_count:], len(vectors))
-        self._others = self._texts
-        if not self._is_within:
-            self._others = _Positions(vectors.row_of[:against_count], len(vectors))
-        self._indexed = int(self._others.rows.max(initial=-1)) + 1
-        self._join = Join(vectors, threshold, self._indexed)
-        self._queries = np.flatnonzero(np.bincount(self._texts.rows))
-        self._everything = np.full(len(self._queries), self._indexed)
-        self._below = self._queries if self._is_within else self._everything
-        self._matches = self._join.first_matches(self._queries, self._below)
-        self._wording = lru_cache(_REMEMBERED_WORDINGS)(
-            lambda row: Wording(vectors.texts[row], vectors.options.analyzer)
-        )
+        self._texts, self._against, self._safe, self._options = texts, against, safe, options
+        self._others = texts if against is None else against
 
     def __repr__(self) -> str:
-        return f"Duplicates(<{len(self._texts.rows):,} texts>, threshold={self.threshold})"
+        return f"Duplicates(<{len(self._texts):,} texts>, threshold={self.threshold})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        caches = ("_similar", "_wording")
+        return {name: value for name, value in vars(self).items() if name not in caches}
+
+    @property
+    def duplicate_of(self) -> list[int | None]:
+        """For each text, the position of the first one that says the same; or None if it stays."""
+        return self._originals if self._safe else self.similar_to
 
     @cached_property
-    def duplicate_of(self) -> list[int | None]:
-        """For each text, the position of the kept one that it is safe to drop for; or None.
+    def similar_to(self) -> list[int | None]:
+        """For each text, the earliest text of its group by the cosine; or None if it is that one.
 
-        That is an earlier text or, with `against`, a position in `against`.
+        A duplicate is always in the group of its original.
         """
-        positions: list[int | None] = [None] * len(self._texts.rows)
-        for dropped, keeper in self._drops:
-            positions[dropped] = keeper
-        return positions
+        return self._similar.leaders(self._originals)
 
     @cached_property
     def groups(self) -> list[list[int]]:
-        """Lists of positions: the row to keep, and then the rows that are safe to drop for it.
-
-        With `against`, the first of each is a position in `against`.
-        """
-        groups: dict[int, list[int]] = {}
-        for dropped, keeper in self._drops:
-            groups.setdefault(keeper, [keeper]).append(dropped)
-        return [groups[keeper] for keeper in sorted(groups)]
+        """Lists of positions: the text to keep, and then its duplicates."""
+        return _groups(self.duplicate_of)
 
     @property
     def kept(self) -> list[int]:
         """The positions of the texts that stay."""
-        return [position for position, keeper in enumerate(self.duplicate_of) if keeper is None]
+        return [position for position, first in enumerate(self.duplicate_of) if first is None]
 
     @property
     def kept_apart(self) -> list[int]:
         """The texts that stay although they pair with an earlier one, or one of `against`."""
-        matched = self._queries[np.diff(self._matches.offsets) > 0]
-        return sorted(set(self._texts.first(matched).tolist()).intersection(self.kept))
+        originals = self.duplicate_of
+        return [position for position in self._similar.matched() if originals[position] is None]
 
     def pairs(self) -> Iterator[Pair]:
         """Every pair at or above the threshold, once, without ever holding them all.
 
         Within one collection, `left` is the earlier text.
         """
-        texts, others = self._texts, self._others
-        if self._is_within:
-            for row in np.flatnonzero(self._has_terms & (np.bincount(texts.rows) > 1)).tolist():
-                yield from (Pair(*pair, 1.0) for pair in combinations(texts.of(row), 2))
-        for row, matched, scores in self._all_matches():
-            ours = texts.of(row)
-            for other, score in sorted(zip(matched.tolist(), scores.tolist(), strict=True)):
-                for left, right in product(ours, others.of(other)):
-                    if self._is_within and right < left:
-                        left, right = right, left
-                    yield Pair(left, right, score)
+        return self._similar.pairs()
 
     def best(self, top: int = 1) -> list[list[Pair]]:
         """For each text, its `top` best matches at or above the threshold, the best first."""
         check_count("top", top)
-        queries, first = self._queries, self._matches
-        if self._is_within:
-            first = self._join.first_matches(queries, self._everything)
-        best: list[list[Pair]] = [[] for _ in range(len(self._texts.rows))]
-        for number, rows, scores in self._join.all_matches(queries, self._everything, first):
-            # One more, since a text finds itself.
-            found = self._others.best(rows, scores, top + 1)
-            for left in self._texts.of(queries[number]):
-                own = left if self._is_within else None
-                best[left] = [Pair(left, *match) for match in found if match[0] != own][:top]
-        return best
+        return self._similar.best(top)
 
     def difference(self, left: int, right: int) -> Difference | None:
-        """What keeps the two texts of a pair apart, or None if one is safe to drop for the other.
-
-        The one to drop would be the later text, and never one of `against`.
-        """
+        """Where two texts differ, or None if they do only in layout and credits."""
         try:
-            ours = self._wording(int(self._texts.rows[left]))
-            theirs = self._wording(int(self._others.rows[right]))
-        except IndexError as error:
+            ours, theirs = self._texts[left], self._others[right]
+        except (IndexError, TypeError) as error:
             raise InputError(f"there is no pair of positions {left!r} and {right!r}") from error
-        if self._is_within and left < right:
-            return find_difference(ours, theirs)
-        found = find_difference(theirs, ours)
-        return found and Difference(found.kind, found.right, found.left)
+        if ours == theirs:
+            return None
+        return find_difference(self._wording(ours), self._wording(theirs))
 
     def vectors(self) -> csr_matrix:
         """The unit vectors that were joined: a row for each text, then for each of `against`."""
-        rows = self._texts.rows
-        if not self._is_within:
-            rows = np.concatenate([rows, self._others.rows])
-        return self._vectors.rows.to_csr(self._vectors.width)[rows]
+        return self._similar.vectors()
 
-    def _all_matches(self) -> Iterator[tuple[int, Array, Array]]:
-        found = self._join.all_matches(self._queries, self._below, self._matches)
-        return ((int(self._queries[number]), rows, scores) for number, rows, scores in found)
+    def to_table(
+        self,
+        view: View = "marks",
+        *,
+        ids: Iterable[Any] | None = None,
+        against_ids: Iterable[Any] | None = None,
+        similar: bool = False,
+        top: int | None = None,
+    ) -> Table:
+        """Columns that pandas, Polars and Arrow take.
+
+        Args:
+            view: A row for each text ("marks"), for each group or for each pair.
+            ids: What the table calls the texts; by default, their positions.
+            against_ids: The same for the texts of `against`.
+            similar: Adds `similar_to` to the marks, and makes the groups those of `similar_to`.
+            top: Only each text's `top` best pairs.
+        """
+        check_choice("view", view, get_args(View))
+        if top is not None and view != "pairs":
+            raise InputError("chooses among pairs", about="top", advice="give {view:='pairs'}")
+        if view == "pairs":
+            tables = list(self.pair_tables(ids=ids, against_ids=against_ids, top=top))
+            return {name: [cell for table in tables for cell in table[name]] for name in tables[0]}
+        names, other_names = self._names(ids, against_ids)
+        if view == "groups":
+            groups = _groups(self.similar_to) if similar else self.groups
+            return {
+                "id": [other_names[group[0]] for group in groups],
+                "group_size": list(map(len, groups)),
+                "similar" if similar else "duplicates": [
+                    [names[position] for position in group[1:]] for group in groups
+                ],
+                "text": [_one_line(self._others[group[0]]) for group in groups],
+            }
+        table: Table = {"id": list(names)}
+        table["duplicate_of"], table["group_size"] = self._marks(self.duplicate_of, other_names)
+        if similar:
+            table["similar_to"], table["similar_count"] = self._marks(self.similar_to, other_names)
+        return table
+
+    def pair_tables(
+        self,
+        *,
+        ids: Iterable[Any] | None = None,
+        against_ids: Iterable[Any] | None = None,
+        top: int | None = None,
+    ) -> Iterator[Table]:
+        """`to_table("pairs")` as a stream of parts. There is always one, even if it is empty."""
+        names, other_names = self._names(ids, against_ids)
+        pairs = self.pairs() if top is None else chain.from_iterable(self.best(top))
+        while True:
+            some = list(islice(pairs, _PAIRS_AT_A_TIME))
+            differences = (self.difference(pair.left, pair.right) for pair in some)
+            yield {
+                "a": [names[pair.left] for pair in some],
+                "b": [other_names[pair.right] for pair in some],
+                "score": [round(pair.score, SCORE_DECIMALS) for pair in some],
+                "difference": [_one_line(str(difference or "")) for difference in differences],
+                "text_a": [_one_line(self._texts[pair.left]) for pair in some],
+                "text_b": [_one_line(self._others[pair.right]) for pair in some],
+            }
+            if len(some) < _PAIRS_AT_A_TIME:
+                return
+
+    def _names(
+        self, ids: Iterable[Any] | None, against_ids: Iterable[Any] | None
+    ) -> tuple[Sequence[Any], Sequence[Any]]:
+        names = row_names(ids, len(self._texts))
+        if self._against is not None:
+            return names, row_names(against_ids, len(self._against), "against_ids")
+        if against_ids is not None:
+            raise InputError("names a second collection, and there is none", about="against_ids")
+        return names, names
+
+    def _marks(self, firsts: list[int | None], names: Sequence[Any]) -> tuple[list[Any], list[int]]:
+        """The name of the first text of each text's group, and the size of that group."""
+        followers, is_within = Counter(firsts), self._against is None
+        sizes = [
+            1 + (followers[position] * is_within if first is None else followers[first])
+            for position, first in enumerate(firsts)
+        ]
+        return [None if first is None else names[first] for first in firsts], sizes
 
     @cached_property
-    def _has_terms(self) -> Array:
-        return np.diff(self._vectors.rows.offsets) > 0
+    def _originals(self) -> list[int | None]:
+        if self._against is None:
+            firsts = first_equals(self._texts).tolist()
+            return [first if first < position else None for position, first in enumerate(firsts)]
+        count = len(self._against)
+        firsts = first_equals(self._against + self._texts)[count:].tolist()
+        return [first if first < count else None for first in firsts]
 
     @cached_property
-    def _drops(self) -> list[tuple[int, int]]:
-        """The position of each text that goes, and that of the one it goes for."""
-        rows = self._texts.rows
-        keepers = self._keepers()[rows]
-        # The other copies of a kept row go for its first.
-        is_copy = (keepers == KEPT) & (rows < self._indexed) & self._has_terms[rows]
-        keepers[is_copy] = rows[is_copy]
-        dropped = np.flatnonzero(keepers != KEPT)
-        targets = self._others.first(keepers[dropped])
-        if self._is_within:
-            dropped, targets = dropped[dropped != targets], targets[dropped != targets]
-        return list(zip(dropped.tolist(), targets.tolist(), strict=True))
+    def _similar(self) -> SimilarTexts:
+        vectors = TextVectors((self._against or []) + self._texts, self._options)
+        count = None if self._against is None else len(self._against)
+        return SimilarTexts(vectors, count, self.threshold)
 
-    def _keepers(self) -> Array:
-        """For each distinct row, the kept row that it goes for, or KEPT."""
-        # No row of `against` goes, though a text may be a copy of it.
-        first_free = 0 if self._is_within else self._indexed
-        if not self._safe:
-            matches = (match for match in self._all_matches() if match[0] >= first_free)
-            return nearest_keepers(len(self._vectors), matches)
-        askers = self._queries[rows_of(self._matches.offsets)]
-        free = askers >= first_free
-        links = Links(askers[free], self._matches.rows[free], self._matches.scores[free])
-        return safe_keepers(self._vectors, self.threshold, links, self._indexed, self._wording)
+    @cached_property
+    def _wording(self) -> Callable[[str], Wording]:
+        return lru_cache(_REMEMBERED_WORDINGS)(Wording)
+
+
+def _groups(firsts: list[int | None]) -> list[list[int]]:
+    groups: dict[int, list[int]] = {}
+    for position, first in enumerate(firsts):
+        if first is not None:
+            groups.setdefault(first, [first]).append(position)
+    return [groups[first] for first in sorted(groups)]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(excerpt(text, _EXCERPT).split())

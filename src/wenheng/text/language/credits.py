@@ -1,24 +1,15 @@
 """What a repost adds around a text without changing it: bylines, datelines, tags and credits.
 
-The patterns read folded text that has kept its ASCII capitals. Whatever they match is left out of
-the comparison, so each must be something that plain prose would not say.
+The patterns read text that is folded in width and script, but keeps its capitals. What they match
+is ignored when texts are compared, so none of them takes free text: each slot holds a date, an
+outlet, or a name that the caller checks. A credit that is missing here only keeps a repost.
 """
 
-import re
-from functools import cache
-from typing import NamedTuple
-
-from wenheng.text.language.script import word_list
-from wenheng.text.language.surnames import SURNAMES
-
-# The most characters that a credit has.
-_REACH = 100
-# What is left must still be a text.
-_LEAST_LEFT = 4
-
-_OPEN, _CLOSE, _INSIDE = r"[(\[【〔]", r"[)\]】〕]", r"[^()\[\]【】〔〕\n]"
-_IN_SENTENCE = r"[^。!?\n]"
-_LETTER = r"[^\W\d]"
+from wenheng.text.language.function_words import FUNCTION_CHARACTERS
+from wenheng.text.language.negations import NEGATING_CHARACTERS
+from wenheng.text.language.numbers import ENGLISH_MONTHS, ENGLISH_WEEKDAYS, NUMERALS
+from wenheng.text.language.script import HAN_CLASS, word_list
+from wenheng.text.language.surnames import COMPOUND_SURNAMES, RARE_SURNAMES, SURNAMES
 
 # The words of credits, which say nothing of a text's subject wherever they stand.
 CREDIT_WORDS = word_list("""
@@ -26,127 +17,224 @@ CREDIT_WORDS = word_list("""
     快讯
 """)
 
-_PEOPLE = (
-    rf"(?:[\s、]*(?:记者|通讯员|实习生)?\s*[{SURNAMES}]{_LETTER}{{1,2}}){{1,4}}(?: ?报道| ?摄)?"
-)
-_ENGLISH_PEOPLE = r"(?-i:[A-Z][\w.'-]*(?:,? (?:and )?[A-Z][\w.'-]*){1,6})"
 
-_PAPER = r"(?:[日晚时晨早商]报|青年报|都市报|证券报|(?<!假)新闻(?:网|客户端)?|电视台|卫视|周刊)"
-_AGENCY = (
-    r"(?:(?:新华|中新|路透|美联|法新|共同|韩联|塔斯|中央|彭博|财联)社|(?:新华|中新|人民|央视|央广)网"
-    rf"|{_LETTER}{{2,3}}{_PAPER}|本报|新京报)"
-)
-# A 网 is no outlet if it is the power grid, the internet or a tennis open.
-_OUTLET = (
-    rf"(?:{_AGENCY}|{_LETTER}{{4,6}}{_PAPER}|\w{{1,7}}[^\W电联域内外管路落上入断法温美澳]网"
-    rf"|{_LETTER}{{2,10}}(?:网站|公众号)|(?:新浪|网易|搜狐|腾讯|凤凰){_LETTER}{{0,2}}|第一财经|央视)"
-)
-_ENGLISH_OUTLET = (
-    r"(?:reuters|(?-i:AP|AFP|UPI|CNN|BBC|NPR|CNBC)|xinhua|bloomberg|(?:the )?associated press"
-    r"|the guardian|(?!good|bad|fake|three|four)(?-i:(?:[A-Z]\w+ ){1,3}"
-    r"(?:News|Times|Post|Journal|Herald|Tribune|Wire)))"
-)
-_TAG = (
-    r"(?:[组多附配]?图|图文|图集|高清组?图|视频|快讯|简讯|独家|突发|最新|重磅|转载?|转发|原创|完"
-    r"|breaking(?: news)?|exclusive|just in|video|photos?|watch|repost|fwd?|update)"
-)
-
-_WHOSE = rf"(?:{_OUTLET}?[·/ ]?(?:本文|文章|稿件|图片|本台|总台|责任|值班|实习|见习|特约|首席|总)?)"
-_JOB = r"(?:记者|通讯员|作者|编辑|责编|撰文|撰稿|编译|校对|审核|摄影|策划|监制|统筹)"
-_ORIGIN = r"(?:来源|出处|转自|原标题|供稿|source|(?:photo |image )?credit|author|editor|reporter)"
-# "本报记者 张三", "文/李四"
-_BYLINE = rf"(?:{_WHOSE}{_JOB}[:/|]?|[文图][/|]){_PEOPLE}"
-_SIGNATURE = rf"{_BYLINE}|{_WHOSE}{_ORIGIN} ?:[^。!?,\n]{{2,40}}"
-_NOTICE = (
-    r"(?:(?:本文|此文|该文|文章|稿件)?(?:转载[自于请]|首发于|原载)"
-    r"|(?:本文|此文|文章)(?:来[自源]|[转摘]自)"
-    r"|[\w,]{0,12}(?:版权所有|版权归|(?:不得|禁止|谢绝|请勿)转载)"
-    r"|未经\w{0,6}(?:授权|许可),?(?:不得|禁止|请勿)(?:使用|复制)|©|copyright (?:©|\(c\)|\d{4})"
-    rf"|all rights reserved|(?:additional )?(?:reporting|writing|editing) by {_ENGLISH_PEOPLE}"
-    r"|(?:this (?:article|story|post) (?:was )?)?(?:(?:originally|first) (?:published|appeared)"
-    rf"|re(?:published|printed|posted) (?:from|with))|sent from my ){_IN_SENTENCE}{{0,60}}"
-)
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_ENGLISH_DATE = rf"(?:[ ,|·]+{_MONTH} \d\d?, \d{{4}})"
-_DAY = r"(?:\d{4}年)?[\d一二三四五六七八九十]{1,2}月[\d一二三四五六七八九十]{1,3}日"
-_TIMESTAMP = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?(?: ?\d\d?:\d\d(?::\d\d)?)?"
-_DASH = r"(?:[–—]+|-+(?=\s))"
-
-_BRACKETED = (
-    _TAG,
-    rf"据?{_OUTLET}(?:{_DAY})?(?:[电讯]|报道|消息)?",
-    rf"(?:via )?{_ENGLISH_OUTLET}|by {_ENGLISH_PEOPLE}",
-    rf"(?:{_SIGNATURE}|{_WHOSE}{_JOB}[:/|\s]|{_INSIDE}{{0,12}}记者(?![问会])){_INSIDE}{{0,60}}",
-    _NOTICE,
-    rf"{_TIMESTAMP}\s*第?\s*\w{{1,3}}\s*版",
-)
-_WHOLE_LINE = (
-    rf"(?:{_TIMESTAMP}\s*)?(?:{_SIGNATURE}|{_WHOSE}{_JOB}[:/|][^。!?,]{{2,40}})",
-    _NOTICE,
-    rf"(?:(?:written|posted|edited) )?by {_ENGLISH_PEOPLE}{_ENGLISH_DATE}?",
-    rf"《?{_OUTLET}》?(?:\s*{_TIMESTAMP})?",
-)
-_LEADING = (
-    # "中新网北京5月3日电", "本报讯", "据新华社报道,"
-    rf"据?{_OUTLET}(?:{_LETTER}{{0,8}}{_DAY} ?(?:[电讯]|消息|报道)|讯|(?:电|消息|报道)\b)",
-    rf"{_LETTER}{{0,12}}{_DAY}[电讯]\b",
-    rf"{_BYLINE}(?=[\s|])",
-    rf"(?:{_TAG}|{_AGENCY}|{_ENGLISH_OUTLET}|rt @\w+) ?(?:[:|丨]|{_DASH})",
-    # "LONDON, Jan 5 (Reuters) -", "PARIS, March 3 —"
-    rf"[a-z .,/]{{0,40}}(?:\d\d?,? ?)?(?:\d{{4}} ?)?\({_ENGLISH_OUTLET}\) ?[-–—:]+",
-    rf"(?-i:[A-Z][A-Z .]{{3,24}})(?:, {_MONTH} \d\d?(?:, \d{{4}})? ?{_DASH}| ?—)",
-    rf"by {_ENGLISH_PEOPLE}(?:{_ENGLISH_DATE}| ?\|| ?{_DASH})",
-)
-_TRAILING = (
-    rf"[\s。!?\"”](?:{_SIGNATURE}|{_NOTICE}|via (?:@\w+|{_ENGLISH_OUTLET}))[。.]?",
-    rf"[-_|丨–—]+ ?(?:{_OUTLET}|{_ENGLISH_OUTLET})",
-)
+def _any(*choices: str) -> str:
+    return f"(?:{'|'.join(choices)})"
 
 
-class _Patterns(NamedTuple):
-    bracketed: re.Pattern[str]
-    whole_line: re.Pattern[str]
-    leading: re.Pattern[str]
-    trailing: re.Pattern[str]
+def _words(words: str) -> str:
+    return _any(*sorted(word_list(words), key=lambda word: (-len(word), word)))
 
 
-@cache
-def _patterns() -> _Patterns:
-    def any_of(choices: tuple[str, ...], before: str = "", after: str = "") -> re.Pattern[str]:
-        return re.compile(f"{before}(?i:{'|'.join(choices)}){after}")
+_HAN = rf"[^\W\x00-\u3006{NEGATING_CHARACTERS}]"
 
-    return _Patterns(
-        any_of(_BRACKETED, _OPEN, _CLOSE),
-        any_of(_WHOLE_LINE, after="[。.]?"),
-        any_of(_LEADING),
-        any_of(_TRAILING, after="$"),
+# Dates.
+_DAY = rf"(?:\d{{4}} ?年 ?)?[\d{NUMERALS}]{{1,2}} ?月 ?[\d{NUMERALS}]{{1,3}} ?日"
+_TIMESTAMP = r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?(?: ?日)?(?: ?\d\d?:\d\d(?::\d\d)?)?"
+_MONTH = rf"(?i:{_any(*sorted(ENGLISH_MONTHS))})\b\.?"
+_ENGLISH_DAY = rf"(?:{_MONTH}\s\d\d?|\d\d?\s{_MONTH})(?:,?\s\d{{4}})?"
+# A text that says one of these takes its day or its place from its dateline.
+RELATIVE_TO_DATELINE = (
+    r"[今昨明][天日晚晨早夜]|[本我][市省县]|\b(?i:today|yesterday|tomorrow|tonight|said\s+here)\b"
+)
+
+# People.
+_GIVEN = rf"[^\W\x00-\u3006{NEGATING_CHARACTERS}{FUNCTION_CHARACTERS}]"
+PERSON = rf"{_any(*COMPOUND_SURNAMES, f'[{SURNAMES}{RARE_SURNAMES}小阿某]')}{_GIVEN}{{1,2}}"
+_PEOPLE = rf"{PERSON}(?:[ 、,]{{0,2}}{PERSON}){{0,7}}"
+_NAME_PART = r"(?:Mc|Mac|O')?[A-Z][a-z]+(?:-[A-Za-z][a-z]+)?"
+_ENGLISH_PERSON = (
+    rf"(?:{_NAME_PART} (?:[A-Z]\. |de |van |von )?"
+    rf"(?!{_MONTH}|(?i:{_any(*sorted(ENGLISH_WEEKDAYS))})){_NAME_PART}|[A-Z]{{2,}} [A-Z]{{2,}})"
+)
+_ENGLISH_PEOPLE = rf"{_ENGLISH_PERSON}(?:(?:,|,? and) {_ENGLISH_PERSON}){{0,5}}"
+
+# Outlets.
+_PORTAL = _words("新浪 网易 搜狐 腾讯 凤凰 央视 中新 澎湃 界面 新华")
+_CHANNEL = _words("""
+    新闻 资讯 财经 体育 娱乐 科技 教育 汽车 房产 军事 游戏 时尚 健康 旅游 文化 社会 国内 国际 时政
+    经济 数码 手机 股票 证券 视频 订阅 滚动 要闻 地方
+""")
+_AGENCY = _any(
+    _words("新华 中新 路透 美联 法新 共同 韩联 塔斯 俄新 中央 彭博 财联 中国新闻") + "社",
+    _words("""
+        新华 中新 人民 央视 央广 环球 光明 海外 中国 中青 中工 凤凰 新浪 搜狐 腾讯 网易 东方 南方
+        北青 千龙 大众 华龙 红 和讯 观察者 东方财富 中国新闻 中国经济 中国青年 中国日报 中国政府
+    """)
+    + "网",
+    f"(?:手机)?{_PORTAL}(?:网?{_CHANNEL}|网)",
+    _words("人民 光明 经济 工人 农民 科技 法治 证券 解放 南方 大众 新华 检察") + "日报",
+    _words("""
+        本报 本网 本台 本刊 总台 央视 总台央视 中央广电总台 中国之声 新京报 文汇报 中青报 解放军报
+        大河报 经济观察报 21世纪经济报道 每日经济新闻 新华每日电讯 参考消息 第一财经 财新 财新网
+        证券之星 国际在线 中新经纬 今日头条 百家号 知乎 虎嗅 虎嗅网 36氪 钛媒体 IT之家 半月谈
+        南方周末 联合早报 新浪 网易 搜狐 腾讯 人民日报海外版 深圳特区报 现代快报 百度百科
+    """),
+)
+_PAPER = rf"(?:[日晚时晨早商快]报|{_words('青年 都市 证券 经济 教育 体育 消费者')}报)"
+_EDITION = "(?:客户端|网站|微信公众号|公众号|官方微博|网)?"
+# Two characters are too few to hide another word beside a name.
+_OUTLET = _any(
+    _AGENCY,
+    _any(_words("黑龙江 内蒙古 哈尔滨 石家庄"), f"{_HAN}{{2}}") + _PAPER,
+    rf"{_HAN}{{2}}(?:新闻网|电视台|卫视|周刊)",
+    _words("红星 封面 极目 上游 上观 紫牛 九派 潮 大象 齐鲁 南方") + "新闻",
+)
+_OUTLET = rf"《?{_OUTLET}》?{_EDITION}"
+BARE_PAPER = rf"\W+(?!{_AGENCY})(\w\w)[日早快]报\W*"
+"""With nothing to vouch for it, this is a newspaper only after a name: 销售日报 is a report."""
+# Many a 网 is a grid or a net, and many a 报 is a report.
+_SHORT_NAME = rf"(?!.{_AGENCY}){_HAN}{{2}}"
+_NET = "(?<![电联域内外管路渔官假])网"
+_WEBSITE = rf"(?:中国)?{_HAN}{{2,4}}{_NET}"
+# After a label, a name's last word is enough.
+_SITE = _any(
+    _OUTLET,
+    _WEBSITE,
+    rf"(?:中国)?{_HAN}{{2,4}}(?:{_PAPER}|(?<![假面])新闻|财经|在线|发布|观察|周刊|杂志|电视台|通讯社"
+    rf"|(?<![举情汇通预警申上播电海财年季月周公简谎虚回填])报|(?:微信)?公众号){_EDITION}",
+)
+_ENGLISH_OUTLET = _any(
+    r"Reuters|REUTERS|AP|AFP|UPI|CNN(?: Business| Politics)?|NPR|CNBC",
+    r"Xinhua|Bloomberg|Forbes|Axios|Politico|TechCrunch",
+    r"(?:BBC|ABC|CBS|NBC|Fox|Sky|AP|Yahoo) (?:News|Sports?|Finance)|BBC|Al Jazeera|China Daily",
+    r"(?:[Tt]he )?(?:Associated Press|Guardian|Independent|Telegraph|Economist|Verge|USA Today)",
+    r"(?:[Tt]he )?(?:New York|Los Angeles|Financial|Global|Washington) (?:Times|Post)",
+    r"(?:[Tt]he )?(?:Wall Street Journal|South China Morning Post)|Getty Images|PR ?Newswire",
+    r"(?:The )?[A-Z][a-z]+ (?:Gazette|Herald|Tribune|Chronicle)|The [A-Z][a-z]+ (?:Times|Post)",
+).replace(" ", r"\s")
+
+# Bylines and source lines.
+_LABEL_END = r" ?[:/|丨] ?"
+_REPORTER = rf"(?:{_words('全媒体 融媒体 见习 实习 特约 首席 特派 摄影 文字')}?记者|通讯员|实习生)"
+_EDITOR_WORDS = "编辑 责编 校对"
+_EDITOR = _words("责任 值班 实习 见习 本文 本期 网站 执行 视频") + "?" + _words(_EDITOR_WORDS)
+# Who made a work may be the very thing that a short text tells.
+_MAKER_WORDS = "作者 本文作者 撰文 撰稿 编译 审核 摄影 摄像 策划 统筹 主编 监制 编审"
+_MAKER = _words(f"{_MAKER_WORDS} 文 图 文/图 图/文")
+NEEDS_LONG_TEXT = _any(
+    rf"(?<![组多附配]){_MAKER}[ :/|丨]",
+    r"^\W*(?:(?i:(?:written |posted )?by|author)\b|实习生)",
+    r"记者.* \Z",
+)
+"""Finds the credits that could be the point of a short text, or the subject of its sentence."""
+_REPORTED = r"(?: ?(?:报道|摄影报道|采访整理|摄|文/图))?"
+_STAFF_NUMBER = r"(?:[_ ][A-Z]{2}\d{3,})?"
+_STAFF = rf"(?:{_EDITOR}|{_MAKER})(?:{_LABEL_END}| ){PERSON}(?:、{PERSON}){{0,5}}{_STAFF_NUMBER}"
+_SOURCE = (
+    rf"{_words('本文 文章 稿件 图片 新闻 信息 内容 资料')}?(?:来源|出处|转自|供稿){_LABEL_END}"
+    rf"{_SITE}(?:[ 、/·-]{_SITE}){{0,3}}"
+)
+
+
+def _signature(reporter: str) -> str:
+    part = _any(
+        rf"{reporter}(?:{_LABEL_END}|\s)?{_PEOPLE}{_REPORTED}",
+        rf"(?:{_TIMESTAMP} *)?{_SOURCE}(?: *{_TIMESTAMP})?",
+        _STAFF,
     )
+    return rf"{part}(?:[ ,;、|]{{0,3}}{part}){{0,3}}"
 
 
-def blank_credits(folded: str) -> str:
-    """The text with spaces in place of its credits, so that positions stay as they are.
+_EMPLOYED = rf"{_OUTLET}(?:[/· ]?{_OUTLET})? ?"
+_BULLET = "[◎□■●]? ?"
+_MARKED = r"(?=[ :/|丨]|\w{2,9}报道)"
+# Outside brackets, a bare 记者王明 could be prose, and so could 本报记者王明 before more text.
+_OPENING_SIGNATURE = _BULLET + _signature(rf"(?:{_EMPLOYED})?{_REPORTER}{_MARKED}")
+_CLOSING_SIGNATURE = _BULLET + _signature(
+    rf"(?:{_EMPLOYED}{_REPORTER}|{_REPORTER}{_MARKED}|通讯员)"
+)
+_ENGLISH_SIGNATURE = _any(
+    rf"(?:By|BY|(?:Written|Posted) by|Author:) {_ENGLISH_PEOPLE}"
+    rf"(?:(?:,| \|) (?:Staff (?:Writer|Reporter)|{_ENGLISH_OUTLET}|{_ENGLISH_DAY})){{0,2}}",
+    rf"(?:Editor|Reporter): {_ENGLISH_PEOPLE}",
+    rf"(?:(?:Source|SOURCE|(?:Photo |Image )?[Cc]redit|Photo):|[Vv]ia) {_ENGLISH_OUTLET}",
+    rf"(?:(?i:(?:additional )?reporting|writing|editing|edited) by {_ENGLISH_PEOPLE}"
+    r"(?: in [A-Z][a-z]+)?(?:[;,] )?){1,4}".replace(" ", r"\s"),
+)
+_NOTICE = _any(
+    rf"(?:本文|文章)?(?:转载自|首发于|原载于?){_SITE}|(?:本文|文章)(?:来源于|来自|[转摘]自){_SITE}",
+    r"未经(?:书面)?(?:授权|许可|允许)[, ]?(?:不得|禁止|请勿|严禁)转载|转载请注明(?:出处|来源)",
+    r"版权所有|版权归原作者所有|如有侵权[, ]?请联系删除|返回搜狐[, ]?查看更多",
+    rf"(?:© ?\d{{4}} ?)?(?:{_OUTLET} ?版权所有|版权所有[ :]{_OUTLET})",
+)
+_PUBLISHER = _any(_ENGLISH_OUTLET, r"[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,3}(?=\.)")
+_NOTICE = _any(
+    rf"{_NOTICE}(?:[, ]?(?:{_NOTICE}|有删[节改]|侵权必究|翻版必究)){{0,3}}",
+    rf"(?:Copyright(?: ©| \(c\))?|©) ?\d{{4}},? {_PUBLISHER}",
+    r"(?i:all\srights\sreserved)",
+    r"(?:This (?:article|story) (?:was )?)?(?i:(?:originally|first) (?:published|appeared))"
+    rf" (?:in|on|by|at) {_PUBLISHER}".replace(" ", r"\s"),
+    r"Sent\sfrom\smy\s(?:iPhone|iPad)",
+)
 
-    All lines are read alike, so that a line more at one end changes nothing about the others.
-    """
-    lines = folded.split("\n")
-    has_lines = "\n" in folded.strip()
-    text = "\n".join([_blank_line(line, may_be_credit=has_lines) for line in lines])
-    return text if len(text.strip()) >= _LEAST_LEFT else folded
+# Tags. One such as 更新, 辟谣 or "Update" tells the reader something, and is left out.
+_TAG_WORDS = "快讯 简讯 组图 图文 图集 高清图 高清组图 独家 独家视频 突发 重磅 转载 原创"
+_TAG = _any(
+    _words(_TAG_WORDS), "BREAKING(?: NEWS)?", "Breaking(?: [Nn]ews)?|EXCLUSIVE|Exclusive|JUST IN"
+)
+_BRACKETED = _any(
+    rf"{_TAG}|[多附配]?图|视频|转|转发|完|全文完|(?i:video|photos?|repost)",
+    rf"据?{_OUTLET}(?:{_DAY})?(?:[电讯]|(?:综合)?报道|消息)?|{_ENGLISH_OUTLET}",
+    f"(?:{_OUTLET}(?:综合)?报道 )?" + _signature(rf"(?:{_EMPLOYED})?{_REPORTER}"),
+    _ENGLISH_SIGNATURE,
+    _NOTICE,
+)
+_BRACKETED = rf"[(\[] ?{_BRACKETED} ?[)\]]"
 
+# Datelines.
+_DATELINE = (
+    rf"据?(?:{_OUTLET}|{_SHORT_NAME}{_NET}) ?(?P<place>[{HAN_CLASS}]{{2,8}}?)?? ?"
+    rf"(?P<day>{_DAY}) ?(?:[电讯]|消息)"
+)
+_CITY = r"(?:(?:NEW|LOS|LAS|SAN|SAO|HONG|TEL|ABU|KUALA|BUENOS|CAPE|THE|ST\.) )?[A-Z]{3,}(?: CITY)?"
+_ENGLISH_DATELINE = (
+    rf"(?P<english_place>{_CITY}(?:/{_CITY})?(?:, (?!{_MONTH})[A-Z][a-z]+\.?)?)?"
+    rf"(?:,\s(?P<english_day>{_ENGLISH_DAY}))? ?\({_ENGLISH_OUTLET}\)\s?(?:—+|-+(?!\d)|:)"
+)
+DATELINE_PARTS = ("place", "day", "english_place", "english_day")
 
-def _blank_line(line: str, *, may_be_credit: bool) -> str:
-    patterns = _patterns()
-    rest = line.lstrip()
-    while credit := patterns.bracketed.match(rest) or patterns.leading.match(rest):
-        rest = rest[credit.end() :].lstrip().lstrip(",:")
-    start = len(line) - len(rest)
-    rest = patterns.bracketed.sub(blanks, rest).rstrip()
-    if may_be_credit and len(rest) < _REACH and patterns.whole_line.fullmatch(rest):
-        rest = ""
-    elif credit := patterns.trailing.search(rest, max(1, len(rest) - _REACH)):
-        rest = rest[: credit.start()]
-    return (" " * start + rest).ljust(len(line))
+_LEADING = _any(
+    _DATELINE,
+    rf"(?:(?<=电)|(?<=电 ))\((?P<names>{_PEOPLE})\)",
+    _ENGLISH_DATELINE,
+    _BRACKETED,
+    rf"{_SHORT_NAME}[报网]?(?<![通资腾快简喜审])讯(?= ?\(?{_REPORTER})",
+    rf"(?:(?<=讯)|(?<=讯 )){_REPORTER} ?{_PEOPLE} ",
+    rf"{_OUTLET}(?:讯(?![问息号])|(?:电|消息)(?=[\s(:,]))|据{_OUTLET}(?:报道|消息)[,:\s]",
+    rf"(?:{_TAG}|RT @\w+) ?(?:[:|丨]|—+|- )",
+    rf"(?:{_OPENING_SIGNATURE}|{_ENGLISH_SIGNATURE}|{_NOTICE})"
+    r"(?:[.。]? *\n|(?<=报道)[ :,]| ?[|—])",
+    rf"{_EMPLOYED}{_REPORTER} {_PEOPLE} ",
+)
+LEADING = f"{_LEADING}(?:(?<![\\n)\\]]) ?[,:])?"
+"""A credit that opens a text, or the text under a title."""
 
+AFTER_TITLE = rf"(?<=\n) *+(?!据)|(?={_AGENCY}(?:讯|[{HAN_CLASS} ]{{0,9}}\d\d? ?月)|[(\[])"
+"""Where a title may end, even if its line break is lost."""
 
-def blanks(match: re.Match[str]) -> str:
-    return " " * len(match[0])
+TRAILING = _any(
+    _BRACKETED,
+    rf"(?<=[\s。.!?\"')\]…])(?:{_CLOSING_SIGNATURE}|{_ENGLISH_SIGNATURE}|{_NOTICE})",
+    rf"(?:(?:_|--){_CHANNEL}{{1,2}}(?:频道|中心)?){{0,2}}"
+    rf"(?:_{_WEBSITE}|(?<!—)(?:--|[-—_|丨])\s?{_OUTLET})"
+    r"(?:\([a-z]+\.com\)|-The Paper)?",
+    rf"(?<=\s)[-|—]\s{_ENGLISH_OUTLET}",
+    rf"{_OUTLET}\( ?{_TIMESTAMP} ?第? ?\d\d? ?版\)",
+)
+"""A credit that closes a text."""
+
+JOB = rf"{_REPORTER}|{_EDITOR}|{_MAKER}(?=[ :/|丨])"
+NOT_A_NAME = rf"{_SOURCE}|(?:{_EMPLOYED})?(?:{JOB})|(?:摄影报道|报道|采访整理|摄|文/图)\b"
+"""From a credit's first `JOB` on, what is not this is people's names."""
+
+CUES = (
+    *"([-—_|丨©\n讯",
+    *word_list(f"{_EDITOR_WORDS} {_MAKER_WORDS} {_TAG_WORDS} 记者 通讯员 实习生 日电 消息 报道"),
+    *word_list("来源 出处 转自 供稿 首发于 原载 本文 文章 版权 侵权 返回搜狐"),
+    *(word + mark for word in "电文图" for mark in " :/,"),
+    *word_list("BREAKING Breaking EXCLUSIVE Exclusive JUST SOURCE Source Photo Author Editor"),
+    *word_list("Reporter Credit credit: Copyright reserved Reserved published appeared Sent"),
+    *("By ", "BY ", "ed by", "ng by", "en by", "via ", "Via ", "RT @"),
+)
+"""Every credit holds one of these, and few other short texts do."""

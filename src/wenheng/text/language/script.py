@@ -10,6 +10,10 @@ HAN_CLASS = "".join(f"{chr(start)}-{chr(end - 1)}" for start, end in HAN_RANGES)
 # From here up, a character is a syllable or more: ideographs, kana and hangul.
 FIRST_WIDE = 0x2E80
 
+# Traditional script spells these words with a character that is another word in simplified script,
+# so folding one character at a time cannot restore them.
+VARIANT_WORDS = {"想像": "想象", "家俱": "家具", "座标": "坐标", "项炼": "项链", "金炼": "金链"}
+
 _SAMPLE_TEXTS = 500
 _SAMPLE_CHARACTERS = 500
 

@@ -1,0 +1,188 @@
+"""Taking layout out of a text: hard wraps, width, script, spacing and idle punctuation.
+
+Nothing here adds, removes or moves a letter, a digit, a Han character or an emoji, so the nth of
+them in the result is the nth in the text as typed.
+"""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from wenheng.core.arrays import Array
+from wenheng.text.characters import CLASS_SHIFT, CODE_MASK, LETTER, SPACE
+from wenheng.text.language.negations import CHINESE_NEGATIONS, NEGATING_CHARACTERS
+from wenheng.text.language.numbers import NUMERALS
+from wenheng.text.language.script import HAN_CLASS, VARIANT_WORDS
+from wenheng.text.lexicon import lexicon
+from wenheng.text.strings import Strings, code_points
+
+_INVISIBLE = "\u200b"
+# Each of a value's characters is another way to print its key.
+_STYLES = {
+    _INVISIBLE: "\u00ad\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\ufeff",
+    "\n": "\r\v\f\x85\u2028\u2029",
+    '"': "“”„「」〝〞«»",
+    "'": "‘『』",
+    "[": "【〔〖",
+    "]": "】〕〗",
+    "-": "–−",
+    "—": "―─",
+    "·": "•・‧",
+    "~": "〜",
+    "…": "⋯",
+}
+
+_NEEDS_RESPELLING = re.compile("|".join((_INVISIBLE, *VARIANT_WORDS))).search
+_HAN = re.compile(f"[{HAN_CLASS}]")
+# Narrower lines of one length are a column of values.
+_LEAST_WIDTH = 5
+# A title and a credit that were added to a wrapped text may be wider than it.
+_WIDEST_LINES = 4
+# English is mostly wrapped at spaces, which leaves a few lines of one length by chance.
+_LEAST_CUT_WORDS = 4
+_CUTS_PER_BREAK = 3
+_INSIDE_WORD = re.compile(r"[!-~][!-~]")
+_OPEN_BRACKET = re.compile(r"[(（\[【][^)）\]】]{0,40}$")
+
+_SINGLE_QUOTES = re.compile(r"'(?<![A-Za-z0-9]')((?:[^']|(?<=\w)'(?=[a-z])){1,400}+)'")
+_REPEATED_MARKS = re.compile(r"…[…\s]*|\.\s*\.\s*\.[.\s]*|—[—\s]*|-\s*-[-\s]*|[?!][?!\s]*")
+_PAUSE = re.compile(r"[\s,、;。.!]+")
+_SPACES = re.compile(r"\s+")
+_NEGATIONS = (*NEGATING_CHARACTERS, *CHINESE_NEGATIONS)
+_LONGEST_NEGATION = max(map(len, _NEGATIONS))
+_FIRST_CAPITAL = re.compile(r"[A-Z](?=[a-z]{2,}\b)")
+
+
+def plain_texts(texts: Sequence[str]) -> list[str]:
+    """The texts without hard wraps, in one width, script and style of marks. Case is kept."""
+    strings = Strings.of([_unwrapped(text) if "\n" in text else text for text in texts])
+    codes = _folding().take(strings.codes)
+    folded = Strings(codes, strings.offsets).tolist()
+    return [_respelled(text) if _NEEDS_RESPELLING(text) else text for text in folded]
+
+
+def without_idle_marks(plain: str) -> str:
+    """A plain text with only the spaces and punctuation that could change its sense."""
+    text = _REPEATED_MARKS.sub(_one_mark, _SINGLE_QUOTES.sub(r'"\1"', plain)).strip()
+    text = _PAUSE.sub(_pause_in_chinese if _HAN.search(text) else _pause, text)
+    return text[0].lower() + text[1:] if _FIRST_CAPITAL.match(text) else text
+
+
+@cache
+def _folding() -> Array:
+    table = lexicon().table
+    folded, classes = table & CODE_MASK, table >> CLASS_SHIFT
+    changed = (classes == LETTER) & (folded != np.arange(sys.maxunicode + 1, dtype=np.uint32))
+    for code in np.flatnonzero(changed).tolist():
+        if chr(code).isupper():
+            folded[code] = ord(chr(folded[code]).upper()[0])
+    spaces = [code for code in np.flatnonzero(classes == SPACE).tolist() if chr(code).isspace()]
+    folded[spaces] = ord(" ")
+    folded[ord("\n")] = ord("\n")
+    for plain, styles in _STYLES.items():
+        folded[code_points(styles)] = ord(plain)
+    result: Array = folded
+    return result
+
+
+def _respelled(text: str) -> str:
+    for old, new in {_INVISIBLE: "", **VARIANT_WORDS}.items():
+        text = text.replace(old, new)
+    return text
+
+
+def _unwrapped(text: str) -> str:
+    """Without the line breaks that a fixed width put in, which may fall inside a word or number."""
+    lines = text.splitlines()
+    indents = Counter(line[: len(line) - len(line.lstrip())] for line in lines if line)
+    for indent, _ in indents.most_common(1):
+        lines = [line.removeprefix(indent) for line in lines]
+    wraps = _chinese_wraps(lines) if _HAN.search(text) else _cut_words(lines)
+    return "".join(line if number in wraps else f"{line}\n" for number, line in enumerate(lines))
+
+
+def _chinese_wraps(lines: list[str]) -> set[int]:
+    # A wide character may not have fitted into a line's last column.
+    full = max(_full_lines(lines, len, 0), _full_lines(lines, _columns, 1), key=len)
+    if len(full) == 1:  # Any text has a longest line.
+        line, following = lines[min(full) : min(full) + 2]
+        if not (_is_inside_word(line, following) or _OPEN_BRACKET.search(line)):
+            return set()
+    if not any(_HAN.search(lines[number]) for number in full):
+        return set()
+    # A credit may have been put before the first line since.
+    is_lengthened = len(lines[0]) > len(lines[max(full)]) and _is_inside_word(*lines[:2])
+    return full | {0} if is_lengthened else full
+
+
+def _cut_words(lines: list[str]) -> set[int]:
+    """The full lines of a text in letters, if it was cut with no regard for its words."""
+    full = _full_lines(lines, len, 0)
+    breaks = {number for number, pair in enumerate(pairwise(lines)) if _is_inside_word(*pair)}
+    is_cut = len(breaks & full) >= max(_LEAST_CUT_WORDS, _CUTS_PER_BREAK * len(breaks - full))
+    return full if is_cut and any(" " in lines[number] for number in full) else set()
+
+
+def _full_lines(lines: list[str], measure: Callable[[str], int], slack: int) -> set[int]:
+    """The lines, other than the last, that reach the text's right margin."""
+    widths = list(map(measure, lines))
+    width = Counter(sorted(widths, reverse=True)[:_WIDEST_LINES]).most_common(1)[0][0]
+    least = max(width - slack, _LEAST_WIDTH * (1 + slack))
+    return {number for number, own in enumerate(widths[:-1]) if least <= own <= width + slack}
+
+
+def _columns(line: str) -> int:
+    return 2 * len(line) - len(line.encode("ascii", "ignore"))
+
+
+def _is_inside_word(line: str, following: str) -> bool:
+    return bool(_INSIDE_WORD.match(line[-1:] + following[:1]))
+
+
+def _one_mark(run: re.Match[str]) -> str:
+    if run[0][0] in "?!":
+        return "?" if "?" in run[0] else run[0]
+    return "…" if run[0][0] in "…." else "—"
+
+
+def _pause_in_chinese(pause: re.Match[str]) -> str:
+    """Chinese is written with a comma, a space or nothing, unless that would join two things.
+
+    不，好吃 is not 不好吃, and 三、四 is not 三四.
+    """
+    text, (start, end) = pause.string, pause.span()
+    left, right = text[start - 1 : start], text[end : end + 1]
+    if not (left and right and (_HAN.match(left) or _HAN.match(right))):
+        is_beside_mark = left in '")]》%?' or right in '"([《'
+        return "" if left and is_beside_mark else _pause(pause)
+    if right.isdigit() and pause[0].endswith(" ."):
+        return "."
+    if left.isdigit() and pause[0] == "!":  # It may be a factorial.
+        return "!"
+    is_layout = pause[0].isspace() and ("\n" in pause[0] or not _HAN.match(right))
+    is_denial = text.endswith(_NEGATIONS, max(0, start - _LONGEST_NEGATION), start)
+    joins_numbers = left in NUMERALS and right in NUMERALS
+    return "," if (is_denial or joins_numbers) and not is_layout else ""
+
+
+def _pause(pause: re.Match[str]) -> str:
+    """Between words in letters every mark counts, and a space counts where it parts two things."""
+    text, (start, end) = pause.string, pause.span()
+    left, right = text[start - 1 : start], text[end : end + 2]
+    if not right:
+        return ""
+    spelled = pause[0].replace("。", ". ").replace("、", ", ")
+    marks = "".join(spelled.split())
+    if marks and right[0].isdigit() and (left.isdigit() or marks.endswith(".")):
+        return _SPACES.sub(" ", spelled)  # "1.5", "1. 5" and "1 .5" are three things.
+    if marks:
+        return marks
+    parts_words = left.isalnum() and right[0].isalnum() and left.isdigit() == right[0].isdigit()
+    parts_sign = left == "-" and right[0].isdigit() and "\n" not in spelled
+    opens_sign = left.isalnum() and right[0] == "-" and right[1:].isdigit()
+    return " " if parts_words or parts_sign or opens_sign else ""
