@@ -72,7 +72,7 @@ def _planted(articles: list[str]) -> Iterator[Line]:
 
 
 def _dropping(corpora: Corpora) -> Iterator[Line]:
-    rng = random.Random(1)
+    rng = random.Random(2)
     # The patterns were written beside the first half of the articles, and the training sets.
     articles = corpora.articles()
     articles = rng.sample(articles[len(articles) // 2 :], _SAMPLE)

@@ -84,6 +84,7 @@ def stay(a, b):
         # These only look like credits.
         ("《呐喊》初版 作者：鲁迅", "《呐喊》初版 作者：老舍", None),
         ("Pride and Prejudice\nBy Jane Austen", "Pride and Prejudice\nBy Mary Shelley", "name"),
+        ("年度最佳雇主 - 腾讯", "年度最佳雇主 - 网易", None),
         ("请看数据(销售日报)", "请看数据(库存日报)", "word"),
         ("行业动态|新款手机发布", "行业动态|央行新规发布", None),
         ("据通报5月3日电力中断", "据通报5月4日电力中断", "number"),

@@ -68,7 +68,7 @@ _AGENCY = _any(
         本报 本网 本台 本刊 总台 央视 总台央视 中央广电总台 中国之声 新京报 文汇报 中青报 解放军报
         大河报 经济观察报 21世纪经济报道 每日经济新闻 新华每日电讯 参考消息 第一财经 财新 财新网
         证券之星 国际在线 中新经纬 今日头条 百家号 知乎 虎嗅 虎嗅网 36氪 钛媒体 IT之家 半月谈
-        南方周末 联合早报 新浪 网易 搜狐 腾讯 人民日报海外版 深圳特区报 现代快报 百度百科
+        南方周末 联合早报 中国新闻周刊 人民日报海外版 深圳特区报 现代快报 百度百科
     """),
 )
 _PAPER = rf"(?:[日晚时晨早商快]报|{_words('青年 都市 证券 经济 教育 体育 消费者')}报)"
@@ -91,12 +91,14 @@ _WEBSITE = rf"(?:中国)?{_HAN}{{2,4}}{_NET}"
 _SITE = _any(
     _OUTLET,
     _WEBSITE,
+    _PORTAL,
     rf"(?:中国)?{_HAN}{{2,4}}(?:{_PAPER}|(?<![假面])新闻|财经|在线|发布|观察|周刊|杂志|电视台|通讯社"
     rf"|(?<![举情汇通预警申上播电海财年季月周公简谎虚回填])报|(?:微信)?公众号){_EDITION}",
 )
 _ENGLISH_OUTLET = _any(
     r"Reuters|REUTERS|AP|AFP|UPI|CNN(?: Business| Politics)?|NPR|CNBC",
     r"Xinhua|Bloomberg|Forbes|Axios|Politico|TechCrunch",
+    r"MarketWatch|Newsweek|Business Insider|HuffPost|Daily Mail|CGTN|Kyodo|Yonhap|dpa|WSJ|NYT",
     r"(?:BBC|ABC|CBS|NBC|Fox|Sky|AP|Yahoo) (?:News|Sports?|Finance)|BBC|Al Jazeera|China Daily",
     r"(?:[Tt]he )?(?:Associated Press|Guardian|Independent|Telegraph|Economist|Verge|USA Today)",
     r"(?:[Tt]he )?(?:New York|Los Angeles|Financial|Global|Washington) (?:Times|Post)",
@@ -123,7 +125,7 @@ _STAFF_NUMBER = r"(?:[_ ][A-Z]{2}\d{3,})?"
 _STAFF = rf"(?:{_EDITOR}|{_MAKER})(?:{_LABEL_END}| ){PERSON}(?:、{PERSON}){{0,5}}{_STAFF_NUMBER}"
 _SOURCE = (
     rf"{_words('本文 文章 稿件 图片 新闻 信息 内容 资料')}?(?:来源|出处|转自|供稿){_LABEL_END}"
-    rf"{_SITE}(?:[ 、/·-]{_SITE}){{0,3}}"
+    rf"{_SITE}(?:[、/·-]{_SITE}){{0,3}}"
 )
 
 
