@@ -87,7 +87,7 @@ def examples(papers: list[Paper], words: WordTable) -> tuple[Array, Array, Array
     texts += [paper["text"] for paper in papers[::3]] + [paper["title"] for paper in papers[1::3]]
     shortlist = shortlist_of(texts)
     features, labels, trust = words.describe(shortlist)
-    owners = np.array(numbers + numbers[::3] + numbers[1::3])[rows_of(shortlist.offsets)]
+    owners = np.array(numbers + numbers[::3] + numbers[1::3])[rows_of(shortlist.arrays.offsets)]
     starts, ends = shortlist.spans(np.arange(len(owners)))
     terms = Strings.at(shortlist.tokens.folded, starts, ends).tolist()
     keywords = [set(map(lexicon().fold, paper["keywords"])) for paper in papers]

@@ -42,40 +42,24 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
-_HOMES = {
-    "Analyzer": "text.analyzer",
-    "segment": "text.analyzer",
-    "Vectorizer": "vectors.vectorizer",
-    "IdfTable": "vectors.idf_table",
-    "Weighting": "vectors.weighting",
-    "Keyword": "keywords",
-    "KeywordExtractor": "keywords",
-    "extract_keywords": "keywords",
-    "compare": "similarity.compare",
-    "compare_pairs": "similarity.compare",
-    "find_duplicates": "similarity.duplicates",
-    "find_copies": "similarity.copies",
-    "Copy": "similarity.copies",
-    "check_copies": "similarity.copies",
-    "Comparison": "similarity.compare",
-    "Duplicates": "similarity.duplicates",
-    "Index": "search",
-    "Hit": "search",
-    "Classifier": "classify",
-    "WeightSumClassifier": "classify",
-    "Prediction": "classify",
-    "load_classifier": "classify",
-    "cross_validate": "classify.evaluation",
-    "evaluate": "classify.evaluation",
-    "NotFittedError": "core.not_fitted",
-    "AnalysisVersionWarning": "core.errors",
-    "DamagedFileError": "core.errors",
-    "InputError": "core.errors",
-    "MissingExtraError": "core.errors",
-    "NewerFormatError": "core.errors",
-    "StoredFileError": "core.errors",
-    "WenhengError": "core.errors",
+_NAMES = {
+    "classify": "Classifier Prediction WeightSumClassifier load_classifier",
+    "classify.evaluation": "cross_validate evaluate",
+    "core.errors": "AnalysisVersionWarning DamagedFileError InputError MissingExtraError "
+    "NewerFormatError StoredFileError WenhengError",
+    "core.not_fitted": "NotFittedError",
+    "keywords": "Keyword KeywordExtractor extract_keywords",
+    "search": "Hit Index",
+    "similarity.compare": "Comparison compare compare_pairs",
+    "similarity.copies": "Copy check_copies find_copies",
+    "similarity.duplicates": "Duplicates find_duplicates",
+    "text.analyzer": "Analyzer segment",
+    "vectors.idf_table": "IdfTable",
+    "vectors.vectorizer": "Vectorizer",
+    "vectors.weighting": "Weighting",
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
+
 __all__ = list(_HOMES)
 
 

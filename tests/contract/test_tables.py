@@ -12,9 +12,13 @@ from wenheng import (
     Analyzer,
     Classifier,
     Comparison,
+    Index,
     KeywordExtractor,
+    check_copies,
     evaluate,
     extract_keywords,
+    find_copies,
+    find_duplicates,
 )
 from wenheng.cli import main
 
@@ -27,6 +31,17 @@ def classifier():
     return Classifier().fit(TEXTS, GROUPS)
 
 
+def index():
+    made = Index("index", create=True)
+    made.add(list("abcdefg"), TEXTS)
+    return made
+
+
+@pytest.fixture(autouse=True)
+def _elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 RESULTS = {
     "segment_many": (Analyzer().segment_many, "words"),
     "extract_keywords": (lambda texts: extract_keywords("".join(texts)), "text score"),
@@ -35,6 +50,20 @@ RESULTS = {
     "by_group": (lambda _: KeywordExtractor().by_group(TEXTS, GROUPS), "group texts keywords"),
     "Comparison": (Comparison, "a b score"),
     "terms": (lambda texts: Comparison(["".join(texts), "芯片"]).terms(0, 1), "text score"),
+    "duplicates": (find_duplicates, "id duplicate_of group_size"),
+    "find_copies": (
+        lambda texts: find_copies(texts, texts),
+        "text source coverage passages among_texts",
+    ),
+    "check_copies": (
+        lambda texts: check_copies(texts, texts),
+        "id band coverage in_sources in_texts in_common copies",
+    ),
+    "search": (lambda texts: index().search("".join(texts)), "id score snippet text"),
+    "search_many": (
+        lambda texts: index().search_many(texts),
+        "query_id query id score snippet text",
+    ),
     "classify": (lambda texts: classifier().classify(texts), "label confidence"),
     "decide": (lambda texts: classifier().decide(texts), "label confidence"),
     "top_labels": (lambda texts: classifier().top_labels(texts), "top"),
@@ -70,6 +99,11 @@ COMMANDS = {
     "keywords in.jsonl --explain": lambda: KeywordExtractor().fit(TEXTS).explain(TEXTS).to_table(),
     "keywords in.jsonl --by label": lambda: KeywordExtractor().by_group(TEXTS, GROUPS).to_table(),
     "compare in.jsonl --terms 2": lambda: Comparison(TEXTS).to_table(ids=list("abcdefg"), terms=2),
+    "duplicates in.jsonl --pairs --threshold 0.1": lambda: find_duplicates(TEXTS, 0.1).to_table(
+        "pairs", ids=list("abcdefg")
+    ),
+    "copies in.jsonl": lambda: check_copies(TEXTS).to_table(ids=list("abcdefg")),
+    "search index 芯片": lambda: index().search("芯片").to_table(),
     "classify model in.jsonl": lambda: classifier().classify(TEXTS).to_table(),
     "classify model in.jsonl --push": lambda: classifier().decide(TEXTS).to_table(push=True),
     "classify model in.jsonl --top 2": lambda: classifier().top_labels(TEXTS, 2).to_table(),
@@ -77,12 +111,12 @@ COMMANDS = {
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
+def run(tmp_path):
     """Runs a command on TEXTS, and returns the rows that it wrote."""
-    monkeypatch.chdir(tmp_path)
     rows = pd.DataFrame({"id": list("abcdefg"), "text": TEXTS, "label": GROUPS})
     rows.to_json("in.jsonl", orient="records", lines=True)
     classifier().save("model")
+    index().close()
 
     def run(command):
         assert main([*command.split(), "-o", "out.json"]) == 0

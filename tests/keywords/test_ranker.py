@@ -44,7 +44,7 @@ def shortlist():
 
 
 def log_score_sums(ranker, shortlist):
-    return np.add.reduceat(np.log(ranker.scores(shortlist)), shortlist.offsets[:-1])
+    return np.add.reduceat(np.log(ranker.scores(shortlist)), shortlist.arrays.offsets[:-1])
 
 
 def test_each_feature_is_in_the_column_that_was_fitted(shortlist):
@@ -74,4 +74,4 @@ def test_the_shipped_ranker_is_what_the_script_fits(corpora):
     shortlist = fitting.shortlist_of([paper["text"] for paper in papers[:50]])
     shipped = shipped_ranker().scores(shortlist)
     assert np.abs(np.log(refitted.scores(shortlist) / shipped)).mean() < 0.05
-    assert np.abs(np.log(shortlist.candidates["salience"] / shipped)).mean() > 1
+    assert np.abs(np.log(shortlist.arrays.candidates["salience"] / shipped)).mean() > 1

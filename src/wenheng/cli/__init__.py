@@ -8,7 +8,6 @@ import signal
 import sys
 import warnings
 from collections.abc import Sequence
-from contextlib import ExitStack
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -45,11 +44,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     def show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
         warned.add(category)
-        say(f"wenheng: warning: {message}")
+        skipped = isinstance(message, SkippedWarning) and in_options(message.error)
+        say(f"wenheng: warning: skipped {skipped}" if skipped else f"wenheng: warning: {message}")
 
-    with warnings.catch_warnings(), ExitStack() as restore:
-        restore.callback(setattr, SkippedWarning, "describe", SkippedWarning.describe)
-        SkippedWarning.describe = in_options
+    with warnings.catch_warnings():
         warnings.simplefilter("always", UnreadableFileWarning)
         warnings.showwarning = show_warning
         status = _run(arguments)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import Analysis, Inputs, Language, Output, output_path
+from wenheng.cli.options import Inputs, Language, Output, output_path
 from wenheng.cli.scoring import Scoring
 from wenheng.core.errors import InputError
 from wenheng.files import Records
@@ -35,7 +35,6 @@ class _Task(NamedTuple):
 def command(
     inputs: Inputs,
     output: Output,
-    analysis: Analysis,
     scoring: Scoring,
     text: Annotated[
         list[str] | None,
@@ -78,7 +77,7 @@ def command(
     if method != "paper" and max_terms:
         raise InputError("--max-terms needs --method paper")
     task = _task(inputs, text or [], against or [], paired=pairs)
-    shared = options = scoring.options(analysis)
+    shared = options = scoring.options()
     if method == "paper":
         options = shared | {"weighting": Weighting("relative", "plain"), "max_terms": max_terms}
 
@@ -119,11 +118,9 @@ def _task(inputs: Inputs, typed: list[str], against: list[Path], *, paired: bool
         rows = np.arange(len(records))
         return _Task(records.texts + records.second_texts, names, rows, rows + len(rows), records)
 
-    given = inputs.read_other(against) if against else Records()
+    given = inputs.read_option("--against", against)
     texts = typed + given.texts
     names = [f"text {number}" for number in range(1, len(typed) + 1)] + given.ids
-    if against and not any(map(str.strip, given.texts)):
-        raise InputError(f"--against holds no text: {', '.join(map(str, against))}")
     if not inputs.paths and typed and len(texts) > 1:
         records, first = Records(), len(typed) if against else 0
     else:

@@ -13,8 +13,9 @@ import typer
 import wenheng
 from wenheng.cli import console
 from wenheng.cli.options import Inputs, Language, Output, Report
+from wenheng.cli.wording import in_options
 from wenheng.core.errors import InputError
-from wenheng.files import Records, UnreadableFileWarning
+from wenheng.files import UnreadableFileWarning
 
 if TYPE_CHECKING:
     from wenheng.similarity.copies import CopyCheck
@@ -50,8 +51,8 @@ def command(
     _refuse_overlap(inputs.paths or [], sources or [])
     with _noting_skipped_files() as skipped:
         essays = inputs.read()
-        readings = _read_some(inputs, sources, "--sources")
-        given = _read_some(inputs, template, "--template")
+        readings = inputs.read_option("--sources", sources)
+        given = inputs.read_option("--template", template)
     if len(essays) < (1 if sources else 2):
         raise InputError("there is nothing to compare: give two essays, or one and --sources")
 
@@ -98,21 +99,13 @@ def _noting_skipped_files() -> Iterator[list[str]]:
     show = warnings.showwarning
 
     def note(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
-        if category is UnreadableFileWarning:
-            skipped.append(str(message).removeprefix("skipped "))
+        if isinstance(message, UnreadableFileWarning):
+            skipped.append(in_options(message.error))
         show(message, category, *place, **more)
 
     with warnings.catch_warnings():
         warnings.showwarning = note
         yield skipped
-
-
-def _read_some(inputs: Inputs, paths: list[Path] | None, option: str) -> Records:
-    """A check that silently had no sources would clear everyone."""
-    records = inputs.read_other(paths) if paths else Records()
-    if paths and not any(map(str.strip, records.texts)):
-        raise InputError(f"{option} holds no text: {', '.join(map(str, paths))}")
-    return records
 
 
 def _summary(check: "CopyCheck") -> str:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import Analysis, Inputs, Output
+from wenheng.cli.options import Inputs, Output
 from wenheng.cli.scoring import Scoring
 from wenheng.core.errors import InputError
 
@@ -18,7 +18,6 @@ def _view(name: str, help: str) -> object:
 def command(
     inputs: Inputs,
     output: Output,
-    analysis: Analysis,
     scoring: Scoring,
     threshold: Annotated[float, typer.Option(help="The least cosine of a pair, up to 1.")] = 0.8,
     against: Annotated[
@@ -65,9 +64,7 @@ def command(
     if similar_to and (pairs or top):
         raise InputError("--similar-to counts rows and groups; leave out --pairs and --top")
     records = inputs.read()
-    others = inputs.read_other(against) if against else records
-    if against and not len(others):
-        raise InputError(f"--against holds no text: {', '.join(map(str, against))}")
+    others = inputs.read_option("--against", against)
     if not against and len(records) == 1:
         raise InputError("there is only one text; if each of its lines is a text, add --lines")
 
@@ -79,7 +76,7 @@ def command(
             threshold,
             against=others.texts if against else None,
             safe=not ignore_differences,
-            **scoring.options(analysis),
+            **scoring.options(),
         )
         kept, similar = found.kept, found.kept_apart
     if shows_pairs:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import Analysis, Inputs, Language, Output, Report
+from wenheng.cli.options import Inputs, Language, Output, Report
 from wenheng.cli.scoring import Scoring
 from wenheng.cli.training import METHOD_HELP, METHODS, Labelled, Training
 from wenheng.core.errors import InputError
@@ -21,7 +21,6 @@ def command(
     inputs: Inputs,
     output: Output,
     training: Training,
-    analysis: Analysis,
     scoring: Scoring,
     method: Annotated[
         list[str] | None,
@@ -48,7 +47,7 @@ def command(
 
     if model:
         given = set(training.given) - {"--none-label", "--open-set"}
-        if given or method or analysis.given or scoring.given or folds != _FOLDS:
+        if given or method or scoring.given or folds != _FOLDS:
             raise InputError("--model is trained already; leave out the options for training")
         models = {str(path): load_classifier(path) for path in model}
         is_open = training.open_set or any(each.open_set for each in models.values())
@@ -58,7 +57,7 @@ def command(
             for name, each in models.items()
         }
     else:
-        models = training.classifiers(method or METHODS[:2], scoring.options(analysis))
+        models = training.classifiers(method or METHODS[:2], scoring.options())
         data = training.read(inputs, open_set=training.open_set)
         with console.progress("Cross-validating"):
             results = {

@@ -9,7 +9,6 @@ import typer
 
 from wenheng.cli import console
 from wenheng.cli.options import (
-    Analysis,
     Inputs,
     Language,
     OptionGroup,
@@ -72,7 +71,6 @@ class Plain(OptionGroup):
 def command(
     inputs: Inputs,
     output: Output,
-    analysis: Analysis,
     scoring: Scoring,
     method: Plain,
     top: Annotated[int, typer.Option(min=1, help="Keywords for each text or group.")] = 10,
@@ -106,7 +104,7 @@ def command(
     if by and (explain or idf or background or method.plain or weighting):
         raise InputError("--by weighs groups against each other; it takes no --explain, idf or tf")
     extractor = KeywordExtractor(
-        **scoring.options(analysis),
+        **scoring.options(),
         word_classes=word_class and " ".join(word_class).replace(",", " ").split(),
         plain=method.plain,
         weighting=weighting,

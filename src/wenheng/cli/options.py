@@ -1,49 +1,13 @@
-'''The options that commands share, declared once.
+"""The options that commands share, declared once.
 
-A command is the function `command` in `cli/<name>.py`. A parameter annotated with one of the
-groups below stands for all of that group's options, and any other is a plain Typer parameter.
-The docstring is the help text. Import the library inside the function, so that `--help` is quick.
-
-    def command(
-        inputs: Inputs,
-        output: Output,
-        analysis: Analysis,
-        top: Annotated[int, typer.Option(min=1, help="Keywords for each text.")] = 10,
-        against: Annotated[list[Path] | None, typer.Option(help="More inputs.")] = None,
-        report: Report = None,
-        language: Language = None,
-    ) -> None:
-        """Find keywords.
-
-        Example: wenheng keywords news.jsonl --top 5
-        """
-
-Streaming, in constant memory:
-
-    output.stream(inputs.batches(), lambda batch: {"keywords": extract(batch.texts)})
-    table.update(inputs.texts())
-    with inputs.twice() as (texts, batches):    # learn from all, then stream
-        extractor.fit(texts)
-        output.stream(batches, work)
-
-A whole collection:
-
-    records = inputs.read()           # .ids, .texts, .column("year"), .take(positions)
-    inputs.read(labelled=True)        # also .labels, where "" is a row without one
-    inputs.read(paired=True)          # also .second_texts
-    inputs.read_other(against)        # a second set of inputs
-    output.write({"a": ids, "b": other_ids, "score": scores})     # a table of its own
-    output.write({"group": groups}, beside=records)               # a row for each record
-    output.write_rows(records.take(kept))                         # the input's own rows
-
-A result column is a list, a NumPy array or an Arrow array. Its cells may be lists, dicts,
-dataclasses or named tuples, which formats that do not nest show as `电池 (0.83); 续航 (0.41)`.
+A command is the function `command` in `cli/<name>.py`; `segment.py` is the shortest. A parameter
+annotated with an `OptionGroup` stands for all of that group's options, and any other is a plain
+Typer parameter. The docstring is the help text. Import the library inside the function, so that
+`--help` is quick. A module with subcommands has `COMMANDS = {"add": add, ...}` instead.
 
 Before a command runs, each `output_path`, such as `Report`, is checked against every other `Path`.
-A module with subcommands has `COMMANDS = {"add": add, ...}` in place of `command`, and its
-docstring is the group's help. `console.say` and `console.progress` talk to the user. Raise a
-`WenhengError` for a mistake of theirs.
-'''
+`console.say` and `console.progress` talk to the user. Raise a `WenhengError` for their mistakes.
+"""
 
 import sys
 from collections import deque
@@ -153,6 +117,13 @@ class Reading(OptionGroup):
         return Records.join(
             _batches(replace(self.reader(labelled=labelled), names_optional=True), paths)
         )
+
+    def read_option(self, option: str, paths: list[Path] | None) -> Records:
+        """`read_other`, if the option was given. With no text in it, results would mislead."""
+        records = self.read_other(paths) if paths else Records()
+        if paths and not any(map(str.strip, records.texts)):
+            raise InputError(f"{option} holds no text: {', '.join(map(str, paths))}")
+        return records
 
 
 @dataclass(frozen=True, kw_only=True)

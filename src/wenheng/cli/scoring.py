@@ -1,15 +1,15 @@
-"""The options that every job shares, beside those of `Analysis`."""
+"""The options that every job shares."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from wenheng.cli.options import Analysis, OptionGroup, panel_option
+from wenheng.cli.options import Analysis, panel_option
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scoring(OptionGroup):
-    """Which words count, and what they weigh."""
+class Scoring(Analysis):
+    """How text is cut, which words count, and what they weigh."""
 
     stop_words: Annotated[
         list[Path] | None,
@@ -36,11 +36,11 @@ class Scoring(OptionGroup):
         ),
     ] = None
 
-    def options(self, analysis: Analysis) -> dict[str, Any]:
+    def options(self) -> dict[str, Any]:
         """Keyword arguments for the library. Each file is read now, and once."""
         from wenheng.text.stop_words import read_stop_words
         from wenheng.vectors.options import Options
 
         stop_words = [word for path in self.stop_words or () for word in read_stop_words(str(path))]
         synonyms = self.synonyms and str(self.synonyms)
-        return Options(analysis.analyzer(), stop_words, synonyms, self.idf).arguments
+        return Options(self.analyzer(), stop_words, synonyms, self.idf).arguments

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import Analysis, Inputs, output_path
+from wenheng.cli.options import Inputs, output_path
 from wenheng.cli.scoring import Scoring
 from wenheng.cli.training import LINEAR, METHOD_HELP, Training
 
@@ -15,7 +15,6 @@ def command(
     inputs: Inputs,
     model: Annotated[Path, output_path("--output", "-o", metavar="FILE", help="The model file.")],
     training: Training,
-    analysis: Analysis,
     scoring: Scoring,
     method: Annotated[str, typer.Option(metavar="NAME", help=METHOD_HELP)] = LINEAR,
 ) -> None:
@@ -26,7 +25,7 @@ def command(
 
     Example: wenheng train labelled.csv --unlabeled news.jsonl -o topics.model
     """
-    classifier = training.classifiers([method], scoring.options(analysis))[method]
+    classifier = training.classifiers([method], scoring.options())[method]
     data = training.read(inputs, open_set=training.open_set)
     with console.progress("Training"):
         classifier.fit(data.texts, data.labels, data.unlabelled).save(model)

@@ -68,13 +68,7 @@ class Training(OptionGroup):
         ]
         if unlabelled:
             console.say(f"{len(unlabelled):,} rows have no label, and count as unlabelled text.")
-        if self.unlabeled:
-            more = inputs.read_other(self.unlabeled).texts
-            if not any(map(str.strip, more)):
-                raise InputError(
-                    f"--unlabeled holds no text: {', '.join(map(str, self.unlabeled))}"
-                )
-            unlabelled += more
+        unlabelled += inputs.read_option("--unlabeled", self.unlabeled).texts
         none = self.none_label.strip().casefold() if open_set else None
         labels = [records.labels[row] for row in rows]
         return Labelled(

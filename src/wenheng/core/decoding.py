@@ -45,7 +45,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
-        # --encoding is for a command's inputs, and does not reach its word lists.
+        # No argument names a word list's encoding.
         raise InputError(f"{name} cannot be read as {encoding}; save it as UTF-8 text") from error
 
 

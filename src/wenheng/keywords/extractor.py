@@ -119,8 +119,7 @@ class KeywordExtractor:
     def _each(
         self, texts: Texts, top: int, present: Callable[[ChunkKeywords], list[Result]]
     ) -> list[Result]:
-        check_count("top", top)
-        find = self._finder(min(int(top), MAX_CHARACTERS))
+        find = self._finder(top)
         parts = map_threads(
             lambda chunk: present(find(chunk)), chunks(texts, allow_tokens=self.plain)
         )
@@ -128,6 +127,8 @@ class KeywordExtractor:
             return list(chain.from_iterable(parts))
 
     def _finder(self, top: int) -> Callable[[list[Any]], ChunkKeywords]:
+        check_count("top", top)
+        top = min(int(top), MAX_CHARACTERS)
         analyzer, words, table = self.analyzer, self._words, self._table
         if self.plain:
             return partial(PlainMethod(self._options, words, table, self.weighting).find, top=top)
@@ -146,7 +147,7 @@ def extract_keywords(text: str, top: int = 10, **options: Any) -> Keywords:
     if options:
         check_names("extract_keywords", options, signature(KeywordExtractor).parameters)
     extractor = KeywordExtractor(**options) if options else _default_extractor()
-    return Keywords(extractor.extract([as_text(text)], top)[0])
+    return Keywords(extractor._finder(top)([as_text(text)]).keywords()[0])
 
 
 _default_extractor = cache(KeywordExtractor)

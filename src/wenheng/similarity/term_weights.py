@@ -12,7 +12,7 @@ from wenheng.text.characters import CLASS_SHIFT, DIGIT, HAN
 from wenheng.text.language.negations import PLAIN_NEGATING_CHARACTERS
 from wenheng.text.language.numbers import PLAIN_NUMERALS
 from wenheng.text.lexicon import lexicon
-from wenheng.text.strings import Strings
+from wenheng.text.strings import NO_STRINGS, Strings
 from wenheng.text.tokens import word_ids
 from wenheng.vectors import keys as layout
 from wenheng.vectors.vocabulary import Vocabulary
@@ -75,7 +75,7 @@ def weight_table(vocabulary: Vocabulary, idf: Array, analyzer: Analyzer) -> Arra
     if analyzer.words:
         own = vocabulary.find_keys(*word_ids(Strings.of([*map(analyzer.term_of, analyzer.words)])))
         sorts[own[(own >= 0) & (sorts[own] == GUESSED_HAN)]] = HAN_WORD
-    decisive = vocabulary.find_keys(_DECISIVE_KEYS, Strings.of([]))
+    decisive = vocabulary.find_keys(_DECISIVE_KEYS, NO_STRINGS)
     sorts[decisive[decisive >= 0]] = DECISIVE
     table: Array = SCALES.take(sorts, axis=0) * idf[:, None]
     return table

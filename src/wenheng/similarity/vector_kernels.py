@@ -8,7 +8,7 @@ from numpy import uintp
 from wenheng.core.arrays import Array
 from wenheng.core.jit import kernel, step
 from wenheng.similarity.term_weights import LONG_WORDS
-from wenheng.text.pieces import LETTER_WORD, USER_WORD
+from wenheng.text.pieces import LETTER_WORD, USER_WORD, Pieces
 from wenheng.vectors.weighting_kernels import log_tf
 
 # Columns of a table of weights.
@@ -20,20 +20,14 @@ SCORE_STEPS = 1e10
 
 
 @kernel
-def count_words(
-    piece_offsets: Array,
-    bounds: Array,
-    ids: Array,
-    classes: Array,
-    kinds: Array,
-    is_function_word: Array,
-) -> Array:
+def count_words(pieces: Pieces, is_function_word: Array) -> Array:
     """The number of words in each text.
 
     A long text gives its characters and letter triples no weight, so its `classes` and `kinds` are
     blanked here to save counting them. So is the kind of each function word, whose letters would
     otherwise weigh as much as any word's.
     """
+    _, classes, piece_offsets, bounds, ids, kinds = pieces
     lengths = np.empty(len(piece_offsets) - 1, np.int64)
     for text in range(len(lengths)):
         first, last = piece_offsets[text], piece_offsets[text + 1]

@@ -119,14 +119,7 @@ class TextVectors:
 
         def count_chunk(chunk: list[str]) -> tuple[Bag, Array]:
             tokens = features.tokenize(chunk)
-            words = count_words(
-                tokens.piece_offsets,
-                tokens.bounds,
-                tokens.ids,
-                tokens.classes,
-                tokens.kinds,
-                _function_words().by_id(tokens.extras),
-            )
+            words = count_words(tokens.pieces, _function_words().by_id(tokens.extras))
             return features.count(tokens), words
 
         def bags() -> Iterator[Bag]:

@@ -1,5 +1,9 @@
 """What a piece of segmented text can be."""
 
+from typing import NamedTuple
+
+from wenheng.core.arrays import Array
+
 # Kinds. Those from SPACE_PIECE on are not terms.
 HAN_WORD = 0
 LETTER_WORD = 1  # Letters of any alphabet, perhaps with digits: GPU, 5G, café, C++.
@@ -15,3 +19,14 @@ SKIPPED = -1
 BREAK = -2
 # A term that the lexicon lacks, until it is given an id of its own.
 UNLISTED = -3
+
+
+class Pieces(NamedTuple):
+    """The arrays of `Tokens`, as kernels take them."""
+
+    folded: Array
+    classes: Array
+    offsets: Array
+    bounds: Array
+    ids: Array
+    kinds: Array

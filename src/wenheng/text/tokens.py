@@ -12,7 +12,7 @@ from wenheng.core.arrays import Array, offsets_of
 from wenheng.core.errors import InputError
 from wenheng.text.characters import CLASS_SHIFT
 from wenheng.text.lexicon import Lexicon, lexicon
-from wenheng.text.pieces import SKIPPED, SPACE_PIECE, USER_WORD
+from wenheng.text.pieces import SKIPPED, SPACE_PIECE, USER_WORD, Pieces
 from wenheng.text.strings import Strings, code_points
 
 
@@ -41,6 +41,12 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.text_offsets) - 1
+
+    @property
+    def pieces(self) -> Pieces:
+        return Pieces(
+            self.folded, self.classes, self.piece_offsets, self.bounds, self.ids, self.kinds
+        )
 
     def terms(self, ids: Array) -> list[str]:
         """The term that each non-negative id stands for."""

@@ -1,11 +1,13 @@
 """Counting each text's features."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy import uintp
 
 from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, pick, step
-from wenheng.text.pieces import BREAK, LETTER_WORD
+from wenheng.text.pieces import BREAK, LETTER_WORD, Pieces
 from wenheng.text.strings.span_kernels import home_slot, table_size
 from wenheng.vectors.keys import (
     CHAR,
@@ -21,25 +23,29 @@ from wenheng.vectors.keys import (
     WORD_PAIR,
 )
 
-# The `list_` steps append occurrences to `keys` and `spans` from position `count`, and return the
-# new count. Most write first and advance only if the entry is wanted, which avoids a branch.
+
+class Occurrences(NamedTuple):
+    """The `list_` steps append to these from position `count`, and return the new count.
+
+    Most write first and advance only if the entry is wanted, which avoids a branch.
+    """
+
+    keys: Array
+    spans: Array
 
 
 @step
-def list_words(
-    bounds: Array, ids: Array, first: int, last: int, keys: Array, spans: Array, count: int
-) -> int:
+def list_words(pieces: Pieces, first: int, last: int, found: Occurrences, count: int) -> int:
     for piece in range(first, last):
-        keys[count] = ids[piece]
-        spans[count] = bounds[piece] << SPAN_SHIFT | bounds[piece + 1]
-        count += ids[piece] >= 0
+        found.keys[count] = pieces.ids[piece]
+        found.spans[count] = pieces.bounds[piece] << SPAN_SHIFT | pieces.bounds[piece + 1]
+        count += pieces.ids[piece] >= 0
     return count
 
 
 @step
-def list_word_pairs(
-    bounds: Array, ids: Array, first: int, last: int, keys: Array, spans: Array, count: int
-) -> int:
+def list_word_pairs(pieces: Pieces, first: int, last: int, found: Occurrences, count: int) -> int:
+    (keys, spans), ids, bounds = found, pieces.ids, pieces.bounds
     previous = -1
     for piece in range(first, last):
         if ids[piece] >= 0:
@@ -55,52 +61,36 @@ def list_word_pairs(
 
 @step
 def list_characters(
-    folded: Array,
-    classes: Array,
-    mask: int,
-    start: int,
-    end: int,
-    keys: Array,
-    spans: Array,
-    count: int,
+    pieces: Pieces, mask: int, start: int, end: int, found: Occurrences, count: int
 ) -> int:
     for position in range(start, end):
-        keys[count] = CHAR << KIND_SHIFT | folded[position]
-        spans[count] = position << SPAN_SHIFT | position + 1
-        count += classes[position] & mask != 0
+        found.keys[count] = CHAR << KIND_SHIFT | pieces.folded[position]
+        found.spans[count] = position << SPAN_SHIFT | position + 1
+        count += pieces.classes[position] & mask != 0
     return count
 
 
 @step
 def list_character_pairs(
-    folded: Array,
-    classes: Array,
-    mask: int,
-    start: int,
-    end: int,
-    keys: Array,
-    spans: Array,
-    count: int,
+    pieces: Pieces, mask: int, start: int, end: int, found: Occurrences, count: int
 ) -> int:
     for position in range(start, end - 1):
-        pair = int64(folded[position]) << CHAR_BITS | folded[position + 1]
-        keys[count] = CHAR_PAIR << KIND_SHIFT | pair
-        spans[count] = position << SPAN_SHIFT | position + 2
-        count += (classes[position] & mask != 0) & (classes[position + 1] & mask != 0)
+        pair = int64(pieces.folded[position]) << CHAR_BITS | pieces.folded[position + 1]
+        found.keys[count] = CHAR_PAIR << KIND_SHIFT | pair
+        found.spans[count] = position << SPAN_SHIFT | position + 2
+        count += (pieces.classes[position] & mask != 0) & (pieces.classes[position + 1] & mask != 0)
     return count
 
 
 @step
-def list_letter_triples(
-    folded: Array, start: int, end: int, keys: Array, spans: Array, count: int
-) -> int:
+def list_letter_triples(folded: Array, start: int, end: int, found: Occurrences, count: int) -> int:
     """One triple around each letter of a word."""
     triple = WORD_EDGE << TRIPLE_BITS | folded[start]
     for position in range(start, end):
         following = folded[position + 1] if position + 1 < end else WORD_EDGE
         triple = (triple & ((1 << 2 * TRIPLE_BITS) - 1)) << TRIPLE_BITS | following
-        keys[count] = LETTER_TRIPLE << KIND_SHIFT | triple
-        spans[count] = max(position - 1, start) << SPAN_SHIFT | min(position + 2, end)
+        found.keys[count] = LETTER_TRIPLE << KIND_SHIFT | triple
+        found.spans[count] = max(position - 1, start) << SPAN_SHIFT | min(position + 2, end)
         count += 1
     return count
 
@@ -158,6 +148,9 @@ def count_features(
     keys = np.empty(room + 1, np.int64)
     spans = np.empty(room + 1, np.int64)
     counts = np.empty(room + 1, np.int32)
+    # Made here, since a tuple from Python would add a twentieth to the time of one short text.
+    pieces = Pieces(folded, classes, piece_offsets, bounds, ids, kinds)
+    found = Occurrences(keys, spans)
     # Collisions cost more than space does, until the table outgrows the cache.
     table = np.empty(table_size(max(longest, min(4 * longest, 1 << 15))), np.int32)
     for slot in range(len(table)):
@@ -168,19 +161,17 @@ def count_features(
         start, end = int64(bounds[first]), int64(bounds[last])
         count = offsets[text]
         if words:
-            count = list_words(bounds, ids, first, last, keys, spans, count)
+            count = list_words(pieces, first, last, found, count)
         if chars:
-            count = list_characters(folded, classes, character_mask, start, end, keys, spans, count)
+            count = list_characters(pieces, character_mask, start, end, found, count)
         if char_pairs:
-            count = list_character_pairs(
-                folded, classes, character_mask, start, end, keys, spans, count
-            )
+            count = list_character_pairs(pieces, character_mask, start, end, found, count)
         if word_pairs:
-            count = list_word_pairs(bounds, ids, first, last, keys, spans, count)
+            count = list_word_pairs(pieces, first, last, found, count)
         for piece in range(first, last if triples else first):
             if kinds[piece] == LETTER_WORD and ids[piece] >= 0:
                 start, end = int64(bounds[piece]), int64(bounds[piece + 1])
-                count = list_letter_triples(folded, start, end, keys, spans, count)
+                count = list_letter_triples(folded, start, end, found, count)
         offsets[text + 1] = merge_repeats(keys, spans, counts, offsets[text], count, table)
     total = offsets[len(offsets) - 1]
     return offsets, keys[:total], counts[:total], spans[:total]

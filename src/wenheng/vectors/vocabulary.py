@@ -9,7 +9,7 @@ import numpy as np
 
 from wenheng.core.arrays import Array, with_room
 from wenheng.text.lexicon import lexicon
-from wenheng.text.strings import Strings, StringTable
+from wenheng.text.strings import NO_STRINGS, Strings, StringTable
 from wenheng.text.tokens import word_ids, word_terms
 from wenheng.vectors import keys as layout
 from wenheng.vectors.bag import Bag
@@ -47,7 +47,7 @@ class Vocabulary:
         self._slots = np.zeros((16, 2), np.int64)
         self._keys = np.zeros(0, np.int64)
         self._tallies = np.zeros((0, 2), np.int64)
-        self._spellings = [Strings.of([])]
+        self._spellings = [NO_STRINGS]
 
     @classmethod
     def of(cls, bags: Iterable[Bag]) -> Vocabulary:

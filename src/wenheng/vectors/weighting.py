@@ -16,14 +16,8 @@ from wenheng.vectors import weighting_kernels as kernels
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
-TF_SCHEMES = {
-    "raw": kernels.RAW,
-    "relative": kernels.RELATIVE,
-    "log": kernels.LOG,
-    "binary": kernels.BINARY,
-    "augmented": kernels.AUGMENTED,
-    "bm25": kernels.BM25,
-}
+# In the order of the numbers in `weighting_kernels`.
+TF_SCHEMES = ("raw", "relative", "log", "binary", "augmented", "bm25")
 IDF_SCHEMES = ("smooth", "plain", "plain+1", "probabilistic", "bm25", "none")
 NORMS = {"l2": kernels.L2, "l1": kernels.L1, "none": kernels.NO_NORM, None: kernels.NO_NORM}
 
@@ -132,7 +126,7 @@ class Weighting:
         are weights of zero. Only BM25 reads `mean_length`.
         """
         formula = kernels.Formula(
-            TF_SCHEMES[self.tf],
+            TF_SCHEMES.index(self.tf),
             NORMS[self.norm],
             math.log(self.base),
             float(self.k1),

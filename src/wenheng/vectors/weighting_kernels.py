@@ -8,16 +8,8 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.core.jit import kernel, step
 
-RAW = 0
-RELATIVE = 1
-LOG = 2
-BINARY = 3
-AUGMENTED = 4
-BM25 = 5
-
-NO_NORM = 0
-L1 = 1
-L2 = 2
+RAW, RELATIVE, LOG, BINARY, AUGMENTED, BM25 = range(6)
+NO_NORM, L1, L2 = range(3)
 
 
 class Formula(NamedTuple):

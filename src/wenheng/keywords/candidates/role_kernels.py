@@ -1,7 +1,5 @@
 """Giving each piece its role."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from wenheng.core.arrays import Array
@@ -17,21 +15,13 @@ from wenheng.keywords.candidates.roles import (
     USER_TERM,
     WALL,
 )
-from wenheng.text.pieces import HAN_WORD, LETTER_WORD, NUMBER, SPACE_PIECE, USER_WORD
+from wenheng.text.pieces import HAN_WORD, LETTER_WORD, NUMBER, SPACE_PIECE, USER_WORD, Pieces
 
 # The bits of `character_flags`; see `text.language`.
 NUMERAL_FLAG = 1
 UNIT_FLAG = 2
 GRAMMAR_FLAG = 4
 CURRENCY_FLAG = 8
-
-
-class WordRoles(NamedTuple):
-    """The role that each word has by itself."""
-
-    listed: Array  # By lexicon id.
-    unlisted: Array  # By extra.
-    spelled: Array  # For each Latin word and user word of the chunk, in turn.
 
 
 @step
@@ -61,16 +51,13 @@ def han_role(folded: Array, start: int, end: int, flags: Array, role: int, after
 
 @kernel
 def assign_roles(
-    folded: Array,
-    piece_offsets: Array,
-    bounds: Array,
-    ids: Array,
-    kinds: Array,
-    given: WordRoles,
-    character_flags: Array,
+    pieces: Pieces, listed: Array, unlisted: Array, spelled: Array, character_flags: Array
 ) -> Array:
-    """Each piece's role where it stands."""
-    listed, unlisted, spelled = given
+    """Each piece's role, from those of the lexicon's words and of the chunk's extras.
+
+    `spelled` has a role for each Latin word and user word, in turn.
+    """
+    folded, _, piece_offsets, bounds, ids, kinds = pieces
     roles = np.empty(len(ids), np.uint8)
     taken = text = 0
     for piece in range(len(ids)):

@@ -79,7 +79,7 @@ COMPARING_ENDS = tuple(map(ord, negations.COMPARING_ENDS))
 CLAUSE_STARTS = tuple(map(ord, function_words.CLAUSE_STARTS))
 
 
-class Pieces(NamedTuple):
+class RolePieces(NamedTuple):
     """The arrays of `Tokens`, and each piece's role."""
 
     folded: Array
@@ -89,12 +89,12 @@ class Pieces(NamedTuple):
 
 
 @step
-def first_character(pieces: Pieces, piece: int) -> int:
+def first_character(pieces: RolePieces, piece: int) -> int:
     return int64(pieces.folded[pieces.bounds[piece]])
 
 
 @step
-def title_end(pieces: Pieces, first: int, last: int) -> int:
+def title_end(pieces: RolePieces, first: int, last: int) -> int:
     """The piece at which a short first line ends; or else a short first sentence; or `first`."""
     words = 0
     full_stop = exclamation = last
@@ -115,12 +115,12 @@ def title_end(pieces: Pieces, first: int, last: int) -> int:
 
 
 @step
-def is_blank(pieces: Pieces, piece: int) -> bool:
+def is_blank(pieces: RolePieces, piece: int) -> bool:
     return bool(pieces.roles[piece] == GAP and first_character(pieces, piece) == ord(" "))
 
 
 @step
-def quoted_end(pieces: Pieces, piece: int, last: int) -> int:
+def quoted_end(pieces: RolePieces, piece: int, last: int) -> int:
     """The closing mark of a short title or coinage that starts at `piece`; else `piece`."""
     opening = first_character(pieces, piece - 1)
     if opening == BOOK_OPEN:
@@ -142,7 +142,7 @@ def quoted_end(pieces: Pieces, piece: int, last: int) -> int:
 
 
 @step
-def denied_piece(pieces: Pieces, piece: int, last: int) -> int:
+def denied_piece(pieces: RolePieces, piece: int, last: int) -> int:
     """The word that the negation at `piece` denies; else `piece`."""
     links = 0
     for following in range(piece + 1, last):
@@ -156,7 +156,7 @@ def denied_piece(pieces: Pieces, piece: int, last: int) -> int:
 
 
 @step
-def ends_clause(pieces: Pieces, piece: int) -> bool:
+def ends_clause(pieces: RolePieces, piece: int) -> bool:
     """Whether the word before `piece` is a verdict, and describes nothing that follows."""
     opening = first_character(pieces, piece)
     return bool(
@@ -165,7 +165,7 @@ def ends_clause(pieces: Pieces, piece: int) -> bool:
 
 
 @step
-def compared_piece(pieces: Pieces, piece: int, last: int) -> int:
+def compared_piece(pieces: RolePieces, piece: int, last: int) -> int:
     """The quality that a comparison at `piece` denies: 没有店里的好吃; else `piece`."""
     ending = int64(pieces.folded[pieces.bounds[piece + 1] - 1])
     if first_character(pieces, piece) != LACKING and not is_among(ending, COMPARING_ENDS):
@@ -184,7 +184,7 @@ def compared_piece(pieces: Pieces, piece: int, last: int) -> int:
 
 
 @step
-def hyphenated_end(pieces: Pieces, piece: int, last: int) -> int:
+def hyphenated_end(pieces: RolePieces, piece: int, last: int) -> int:
     """The end of the word at `piece`, taking in its other parts: real-time, 埃隆·马斯克."""
     end = piece + 1
     while end + 1 < min(last, piece + 2 * MAX_HYPHENS + 1) and pieces.roles[end] == WALL:
@@ -203,7 +203,7 @@ def hyphenated_end(pieces: Pieces, piece: int, last: int) -> int:
 
 
 @step
-def hyphenated_role(pieces: Pieces, piece: int, end: int) -> int:
+def hyphenated_role(pieces: RolePieces, piece: int, end: int) -> int:
     if pieces.kinds[piece] != LETTER_WORD:
         return NAME
     head = int64(pieces.roles[end - 1])
@@ -213,7 +213,7 @@ def hyphenated_role(pieces: Pieces, piece: int, end: int) -> int:
 
 
 @step
-def is_given_name(pieces: Pieces, piece: int) -> bool:
+def is_given_name(pieces: RolePieces, piece: int) -> bool:
     return bool(
         pieces.roles[piece] in (NAME, NEW_WORD)
         and pieces.bounds[piece + 1] - pieces.bounds[piece] == 2
@@ -221,7 +221,7 @@ def is_given_name(pieces: Pieces, piece: int) -> bool:
 
 
 @step
-def next_unit(pieces: Pieces, piece: int, first: int, last: int) -> tuple[int, int]:
+def next_unit(pieces: RolePieces, piece: int, first: int, last: int) -> tuple[int, int]:
     """The role and the end of what starts at `piece`, in the text of the pieces `first:last`."""
     role = int64(pieces.roles[piece])
     if piece > first and pieces.roles[piece - 1] == WALL:
@@ -248,7 +248,7 @@ def next_unit(pieces: Pieces, piece: int, first: int, last: int) -> tuple[int, i
 
 
 @step
-def starts_sentence(pieces: Pieces, piece: int, first: int) -> bool:
+def starts_sentence(pieces: RolePieces, piece: int, first: int) -> bool:
     if piece < first + 2:
         return True
     before = piece - 1 - is_blank(pieces, piece - 1)
@@ -257,7 +257,7 @@ def starts_sentence(pieces: Pieces, piece: int, first: int) -> bool:
 
 
 @step
-def continues(pieces: Pieces, fitness: Array, left: Any, right: Any) -> bool:
+def continues(pieces: RolePieces, fitness: Array, left: Any, right: Any) -> bool:
     """Whether two units touch, or have just a space beside a Latin word, and can combine."""
     if right.first_piece != left.last_piece + 1:
         spaced = right.first_piece == left.last_piece + 2 and right.role != NEGATED
@@ -274,7 +274,7 @@ def continues(pieces: Pieces, fitness: Array, left: Any, right: Any) -> bool:
 
 @kernel
 def join_units(
-    pieces: Pieces,
+    pieces: RolePieces,
     typed: Array,
     piece_offsets: Array,
     ids: Array,

@@ -16,7 +16,7 @@ from wenheng.text.language import numbers
 from wenheng.text.language.function_words import FUNCTION_CHARACTERS
 from wenheng.text.lexicon.word_classes import WORD_CLASSES
 from wenheng.text.pieces import LETTER_WORD, USER_WORD
-from wenheng.text.strings import Strings, StringTable, code_points
+from wenheng.text.strings import NO_STRINGS, Strings, StringTable, code_points
 from wenheng.text.tokens import Tokens
 from wenheng.vectors.background import extras_idf
 from wenheng.vectors.idf_table import IdfTable
@@ -45,11 +45,10 @@ class WordFilter:
 
     def read(self, tokens: Tokens) -> Array:
         """The uint8 role of each piece. Synonyms then get one id, and stay as they were typed."""
-        given = role_kernels.WordRoles(
-            chinese.lexicon_roles(), chinese.unlisted_roles(tokens.extras), _spelled_roles(tokens)
+        listed, unlisted = chinese.lexicon_roles(), chinese.unlisted_roles(tokens.extras)
+        by_piece = role_kernels.assign_roles(
+            tokens.pieces, listed, unlisted, _spelled_roles(tokens), _character_flags()
         )
-        pieces = (tokens.folded, tokens.piece_offsets, tokens.bounds, tokens.ids, tokens.kinds)
-        by_piece = role_kernels.assign_roles(*pieces, given, _character_flags())
         if stop_words := self._options.stop_words:
             # Stop lists hold 不 and 很. To obey them would turn 不好吃 into 好吃.
             by_piece[stop_words.pieces(tokens) & (by_piece >= roles.NOUN)] = roles.STOPPED
@@ -72,22 +71,17 @@ class WordFilter:
 
 def find_units(tokens: Tokens, words: WordFilter, table: IdfTable | None) -> Units:
     """The chunk's units, each with its idf from `table` or else from the background."""
-    pieces = unit_kernels.Pieces(tokens.folded, tokens.bounds, tokens.kinds, words.read(tokens))
-    listed_idf, unlisted_idf = _word_idf(tokens, table)
+    pieces = unit_kernels.RolePieces(tokens.folded, tokens.bounds, tokens.kinds, words.read(tokens))
+    listed, unlisted = _word_idf(tokens, table)
     offsets, records = unit_kernels.join_units(
-        pieces,
-        tokens.typed,
-        tokens.piece_offsets,
-        tokens.ids,
-        roles.FITNESS,
-        listed_idf,
-        unlisted_idf,
+        pieces, tokens.typed, tokens.piece_offsets, tokens.ids, roles.FITNESS, listed, unlisted
     )
     several = np.flatnonzero(records["word"] == unit_kernels.COMPOUND)
+    if not len(several):
+        return Units(offsets, records, NO_STRINGS)
     compounds = StringTable()
-    if len(several):
-        terms = Strings.at(tokens.folded, records["start"][several], records["end"][several])
-        records["word"][several] = len(listed_idf) + len(unlisted_idf) + compounds.add(terms)
+    terms = Strings.at(tokens.folded, records["start"][several], records["end"][several])
+    records["word"][several] = len(listed) + len(unlisted) + compounds.add(terms)
     return Units(offsets, records, compounds.strings)
 
 

@@ -48,13 +48,9 @@ class Ranker:
 
     def scores(self, shortlist: Shortlist) -> Array:
         """The float64 score of each candidate."""
-        text_offsets, units, words = (
-            shortlist.tokens.text_offsets,
-            shortlist.units.records,
-            self._words,
-        )
+        (tokens, units, arrays), words = shortlist, self._words
         return kernels.blend_scores(
-            self._network, shortlist.arrays, text_offsets, units, words.rows, words.statistics
+            self._network, arrays, tokens.text_offsets, units.records, words.rows, words.statistics
         )
 
 

@@ -13,7 +13,7 @@ from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, step
 from wenheng.text.characters import HAN
 from wenheng.text.lexicon.trie_kernels import code_of
-from wenheng.text.pieces import HAN_WORD, USER_WORD
+from wenheng.text.pieces import HAN_WORD, USER_WORD, Pieces
 from wenheng.text.strings.span_kernels import home_slot, table_size
 from wenheng.vectors.weighting_kernels import bm25_tf
 
@@ -37,16 +37,6 @@ INNER_CHARACTERS = 4
 K3 = 8.0
 
 
-class TokenArrays(NamedTuple):
-    """The arrays of `Tokens` that terms are made from."""
-
-    folded: Array
-    classes: Array
-    offsets: Array
-    bounds: Array
-    ids: Array
-
-
 class Expansions(NamedTuple):
     """Extra e of the tokens stands for at most `most` words: `words[offsets[e]:offsets[e + 1]]`."""
 
@@ -56,11 +46,9 @@ class Expansions(NamedTuple):
 
 
 @kernel
-def list_symbols(
-    pieces: TokenArrays, kinds: Array, first_extra: int, expansions: Expansions
-) -> tuple[Array, Array]:
+def list_symbols(pieces: Pieces, first_extra: int, expansions: Expansions) -> tuple[Array, Array]:
     """The int32 symbols of documents in order, and how many each document has."""
-    folded, classes, piece_offsets, bounds, ids = pieces
+    folded, classes, piece_offsets, bounds, ids, kinds = pieces
     member_offsets, members, most_members = expansions
     room = len(folded)
     for piece in range(len(ids)):
@@ -127,7 +115,7 @@ def sum_repeats(keys: Array, weights: Array, first: int, last: int, table: Array
 
 @kernel
 def list_query_terms(
-    pieces: TokenArrays,
+    pieces: Pieces,
     expansions: Expansions,
     is_function_member: Array,
     is_function_word: Array,
@@ -135,7 +123,7 @@ def list_query_terms(
     character_idf: Array,
 ) -> tuple[Array, Array, Array]:
     """The offsets of queries among their distinct terms, and those terms' keys and weights."""
-    folded, classes, piece_offsets, bounds, ids = pieces
+    folded, classes, piece_offsets, bounds, ids, _ = pieces
     member_offsets, members, most_members = expansions
     first_extra = len(is_function_word)
     room = longest = 0

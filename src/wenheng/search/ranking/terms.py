@@ -18,14 +18,13 @@ from wenheng.search.ranking.term_kernels import (
     PAIR_SHIFT,
     SYMBOL_MASK,
     Expansions,
-    TokenArrays,
     list_query_terms,
     list_symbols,
 )
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.language.function_words import ENGLISH_FUNCTION_WORDS
 from wenheng.text.language.script import HAN_CLASS
-from wenheng.text.strings import Strings, text_of
+from wenheng.text.strings import NO_STRINGS, Strings, text_of
 from wenheng.text.terms import TERM_TABLES
 from wenheng.text.tokens import Tokens
 
@@ -66,7 +65,7 @@ class Words(NamedTuple):
         return cls(terms, Strings.of(terms), expansions)
 
 
-_NO_WORDS = Words([], Strings.of([]), Expansions(np.zeros(1, np.int64), np.zeros(0, np.int64), 0))
+_NO_WORDS = Words([], NO_STRINGS, Expansions(np.zeros(1, np.int64), np.zeros(0, np.int64), 0))
 
 
 class Symbols(NamedTuple):
@@ -80,9 +79,7 @@ class Symbols(NamedTuple):
     def of(cls, texts: Sequence[str], analyzer: Analyzer) -> "Symbols":
         tokens = analyzer.tokenize(texts, han_words=False)
         words = Words.of(tokens, analyzer.stem)
-        symbols, lengths = list_symbols(
-            _arrays_of(tokens), tokens.kinds, tokens.lexicon.size, words.expansions
-        )
+        symbols, lengths = list_symbols(tokens.pieces, tokens.lexicon.size, words.expansions)
         return cls(symbols, lengths, words.strings)
 
 
@@ -100,7 +97,7 @@ class Queries(NamedTuple):
         words, lexicon = Words.of(tokens, analyzer.stem), tokens.lexicon
         is_function = np.array([term in ENGLISH_FUNCTION_WORDS for term in words.terms], np.bool_)
         offsets, keys, weights = list_query_terms(
-            _arrays_of(tokens),
+            tokens.pieces,
             words.expansions,
             is_function,
             lexicon.is_function_word,
@@ -117,9 +114,3 @@ class Queries(NamedTuple):
             return (chr(first) if first else "") + chr(last), True
         start, end = self.words.offsets[last - FIRST_WORD :][:2]
         return text_of(self.words.codes[start:end]), False
-
-
-def _arrays_of(tokens: Tokens) -> TokenArrays:
-    return TokenArrays(
-        tokens.folded, tokens.classes, tokens.piece_offsets, tokens.bounds, tokens.ids
-    )

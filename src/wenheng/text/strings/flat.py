@@ -100,3 +100,6 @@ class Strings:
 
     def _spans(self, indices: Array) -> tuple[Array, Array]:
         return self.offsets[indices].astype(np.int32), self.offsets[indices + 1].astype(np.int32)
+
+
+NO_STRINGS = Strings.of([])
