@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from wenheng.core.errors import InputError
 from wenheng.service.database import Database, put_setting
@@ -19,7 +19,7 @@ from wenheng.service.learning.trainer import Trainer
 from wenheng.service.push.dispatch import Dispatch
 
 
-class Service:
+class Service(ExitStack):
     """Opens a folder, and trains if it has no model for its examples. `start` begins the work.
 
     Args:
@@ -34,6 +34,7 @@ class Service:
         examples: Sequence[Example] | None = None,
         choices: Mapping[str, Any] | None = None,
     ) -> None:
+        super().__init__()
         untrained = InputError(f"{path} has no labels yet", advice="start it once with {examples}")
         if examples is None and not (path / DATABASE_NAME).is_file():
             raise untrained
@@ -50,7 +51,7 @@ class Service:
             recipe = self._store_recipe(examples, choices or {})
             self.analyzer = recipe.analyzer()
             self.trainer = Trainer(self.folder, self.database, self.labels, recipe)
-            self._opened = opened.pop_all()
+            self.push(opened.pop_all())
         self.dispatch = Dispatch(self.database, self.labels)
         self.ingest = Ingest(self.database, self.labels, self.trainer, self.dispatch)
         self.trainer.on_promotion = self.ingest.releaser.wake
@@ -61,16 +62,7 @@ class Service:
     def start(self) -> None:
         for job in (self.dispatch, self.ingest.releaser, self.trainer.worker, self.feeds.worker):
             job.start()
-            self._opened.callback(job.stop)
-
-    def close(self) -> None:
-        self._opened.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+            self.callback(job.stop)
 
     def _store_recipe(
         self, examples: Sequence[Example] | None, choices: Mapping[str, Any]

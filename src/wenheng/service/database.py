@@ -21,6 +21,8 @@ CACHE_KILOBYTES = 96_000
 # Batches of random ids dirty the same pages over and over; rare checkpoints write each once.
 CHECKPOINT_PAGES = 16_000
 ROWS_PER_STATEMENT = 500
+# Its parameter is a JSON list, which may be of any length.
+AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class Database:

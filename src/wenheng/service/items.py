@@ -2,7 +2,6 @@
 
 import json
 import re
-import sqlite3
 from collections.abc import Iterable
 from typing import Annotated, NamedTuple, NotRequired
 
@@ -10,8 +9,9 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from wenheng.service import limits
-from wenheng.service.database import Database
+from wenheng.service.database import AMONG, Database
 from wenheng.service.errors import NotFoundError
+from wenheng.service.outbound import is_web_url
 
 Text = Annotated[str, Field(max_length=limits.TEXT_CHARACTERS)]
 ItemId = Annotated[
@@ -41,10 +41,9 @@ class Item(NamedTuple):
     first_label: str
     pushable: bool
 
-    @classmethod
-    def of(cls, row: sqlite3.Row) -> "Item":
-        """From a row that starts with `COLUMNS`."""
-        return cls(*row[: len(cls._fields)])
+    @property
+    def link(self) -> str | None:
+        return self.url if is_web_url(self.url) else None
 
     @property
     def content(self) -> str:
@@ -76,11 +75,11 @@ class Items:
         raise NotFoundError(f"there is no item with the id {item_id!r:.80}")
 
     def with_ids(self, ids: Iterable[str]) -> list[Item]:
-        return self._select("id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
+        return self._select(f"id {AMONG}", json.dumps(list(ids)))
 
     def at(self, seqs: Iterable[int]) -> list[Item]:
         """In order of arrival."""
-        return self._select("seq IN (SELECT value FROM json_each(?))", json.dumps(list(seqs)))
+        return self._select(f"seq {AMONG}", json.dumps(list(seqs)))
 
     def before(self, seq: int, count: int) -> list[Item]:
         """Newest first."""

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import ssl
 import time
 import zlib
 from functools import cache
@@ -19,6 +18,7 @@ SILENCE_SECONDS = 10.0
 ANSWER_SECONDS = 30.0
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 _WEB_URL = re.compile(r"https?://[^\s<>\"\x00-\x1f\x7f]+", re.IGNORECASE)
+_certificates = cache(httpx.create_ssl_context)
 
 
 class Answer(NamedTuple):
@@ -103,8 +103,3 @@ def _read(response: httpx.Response, limit: int, deadline: float) -> bytes:
         if time.monotonic() > deadline:
             raise httpx.ReadTimeout("")
     return bytes(body)
-
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    return httpx.create_ssl_context()

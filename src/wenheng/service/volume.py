@@ -1,7 +1,7 @@
 """How many items each label got on each day, counted as they come."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date, timedelta
 
 from wenheng.service.database import Database, Transaction
@@ -16,14 +16,11 @@ def tally(transaction: Transaction, when: float, counts: Mapping[str, int]) -> N
     )
 
 
-def last_days(count: int) -> list[str]:
-    return [(date.today() - timedelta(ago)).isoformat() for ago in reversed(range(count))]
-
-
-def volumes(database: Database, days: Sequence[str]) -> Mapping[str, list[int]]:
-    """Each label's count on each of these days. The label of items that have none is ""."""
-    counts: dict[str, list[int]] = defaultdict(lambda: [0] * len(days))
+def volumes(database: Database, span: int) -> tuple[list[str], Mapping[str, list[int]]]:
+    """The last `span` days, and each label's count on each. Items with no label are under ""."""
+    days = [(date.today() - timedelta(ago)).isoformat() for ago in reversed(range(span))]
+    counts: dict[str, list[int]] = defaultdict(lambda: [0] * span)
     query = "SELECT day, label, count FROM volume WHERE day BETWEEN ? AND ?"
     for day, label, count in database.rows(query, (days[0], days[-1])):
         counts[label][days.index(day)] = count
-    return counts
+    return days, counts

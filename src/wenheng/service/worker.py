@@ -11,17 +11,14 @@ STOP_SECONDS = 3.0
 log = logging.getLogger("wenheng.service")
 
 
-class Worker:
+class Worker(threading.Thread):
     """Repeats `step`, which gives the seconds until it has more to do, or None: until woken."""
 
     def __init__(self, name: str, step: Callable[[], float | None]) -> None:
+        super().__init__(name=name, daemon=True)
         self._step = step
         self._woken = threading.Event()
         self._stopping = False
-        self._thread = threading.Thread(target=self._run, name=name, daemon=True)
-
-    def start(self) -> None:
-        self._thread.start()
 
     def wake(self) -> None:
         self._woken.set()
@@ -29,10 +26,10 @@ class Worker:
     def stop(self) -> None:
         self._stopping = True
         self.wake()
-        if self._thread.is_alive():
-            self._thread.join(STOP_SECONDS)
+        if self.is_alive():
+            self.join(STOP_SECONDS)
 
-    def _run(self) -> None:
+    def run(self) -> None:
         pause: float | None = 0
         while True:
             self._woken.wait(pause)
@@ -45,5 +42,5 @@ class Worker:
                 if self._stopping:
                     return
                 # A full disk, say, must not end the job for good.
-                log.exception("%s failed, and will try again", self._thread.name)
+                log.exception("%s failed, and will try again", self.name)
                 pause = PAUSE_AFTER_FAULT

@@ -20,15 +20,10 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _FIRST_ELEMENT = re.compile(rb"<\w")
 
 
-class FeedEntry(NamedTuple):
-    item: NewItem
-    published: float | None
-
-
 class Feed(NamedTuple):
     title: str
     etag: str
-    entries: list[FeedEntry]
+    entries: list[tuple[NewItem, float | None]]  # Each with its time of publication.
 
 
 def fetch_feed(client: httpx.Client, url: str, etag: str) -> Feed | None:
@@ -84,7 +79,7 @@ def parse_feed(answer: Answer, url: str) -> Feed:
     return Feed(title, etag if etag.isascii() else "", entries)
 
 
-def _entry(entry: Any, feed_url: str) -> FeedEntry:
+def _entry(entry: Any, feed_url: str) -> tuple[NewItem, float | None]:
     title = _text(entry.get("title_detail"))[: limits.TITLE_CHARACTERS]
     body = _text(entry.get("summary_detail") or next(iter(entry.get("content", ())), None))
     link = mended(entry.get("link", ""))
@@ -97,7 +92,7 @@ def _entry(entry: Any, feed_url: str) -> FeedEntry:
         url=_absolute_link(link, feed_url),
     )
     published = entry.get("published_parsed") or dict(entry).get("updated_parsed")
-    return FeedEntry(item, calendar.timegm(published) if published else None)
+    return item, calendar.timegm(published) if published else None
 
 
 def _absolute_link(link: str, feed_url: str) -> str:

@@ -33,18 +33,15 @@ class Feeds:
             return rows[0]
         raise NotFoundError(f"there is no feed {number}")
 
-    def add(self, url: str, minutes: int) -> int:
+    def add(self, url: str, minutes: int) -> sqlite3.Row:
         """Watch a feed, and read it now. One that cannot be read is kept, with its error."""
-        with self._database.write() as transaction:
-            cursor = transaction.execute(
-                "INSERT OR IGNORE INTO feeds (url, minutes, polled) VALUES (?, ?, ?)",
-                (url, minutes, time.time()),
-            )
-            if not (cursor.rowcount and (number := cursor.lastrowid)):
-                raise InputError("this feed is already watched")
+        insert = "INSERT OR IGNORE INTO feeds (url, minutes, polled) VALUES (?, ?, ?)"
+        if not self._database.execute(insert, (url, minutes, time.time())):
+            raise InputError("this feed is already watched")
+        number = self._database.value("SELECT id FROM feeds WHERE url = ?", [url])
         self.poll(self.get(number))
         self.worker.wake()
-        return number
+        return self.get(number)
 
     def remove(self, number: int) -> None:
         self._database.execute("DELETE FROM feeds WHERE id = ?", [self.get(number)["id"]])

@@ -3,8 +3,9 @@
 import time
 
 from wenheng.core.errors import InputError
+from wenheng.service.database import Transaction
 from wenheng.service.items import Item, Items
-from wenheng.service.learning.labels import JudgementChange, Label, Labels
+from wenheng.service.learning.labels import Label, Labels
 from wenheng.service.learning.trainer import Trainer
 from wenheng.service.push.dispatch import Dispatch
 from wenheng.service.push.outbox import enqueue, reconsider
@@ -27,26 +28,25 @@ class Feedback:
         )
         if not text:
             raise InputError("an empty text cannot be judged")
-        with self._labels.judging(text, label, seq) as change:
-            self._settle_pushes(change)
+        number = self._labels.judge(text, label, seq, self._settle_pushes)
         self._changed()
-        return change.judgement
+        return number
 
     def undo(self, number: int) -> None:
-        with self._labels.undoing(number) as change:
-            self._settle_pushes(change)
+        self._labels.undo(number, self._settle_pushes)
         self._changed()
 
-    def _settle_pushes(self, change: JudgementChange) -> None:
-        reconsider(change.transaction, change.text, change.item)
-        if not (change.item and change.label and self._trainer.model.ready):
+    def _settle_pushes(
+        self, transaction: Transaction, text: str, seq: int | None, label: Label
+    ) -> None:
+        reconsider(transaction, text, seq)
+        if not (seq and label and self._trainer.model.ready):
             return
-        (item,), now = self._items.at([change.item]), time.time()
+        (item,), now = self._items.at([seq]), time.time()
         if item.pushable and item.received > now - FRESH_SECONDS:
-            due = [(item.seq, change.label)]
             for to in self._dispatch.subscriptions.all():
-                if change.label in to.terms.labels and item.seq > to.after_item:
-                    enqueue(change.transaction, to.id, due, now + GRACE_SECONDS)
+                if label in to.terms.labels and seq > to.after_item:
+                    enqueue(transaction, to.id, [(seq, label)], now + GRACE_SECONDS)
 
     def _changed(self) -> None:
         self._trainer.note_judgement()

@@ -2,34 +2,23 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
 
 from wenheng.core.errors import InputError
-from wenheng.service.database import Database, Transaction, insert_new
+from wenheng.service.database import Database, Parameters, Transaction, insert_new
 from wenheng.service.errors import NotFoundError
 
 # None is "none of my topics".
 Label = str | None
 Example = tuple[str, Label]
+# Runs in a judgement's transaction, with its text, its item, and the label that now holds.
+Consequence = Callable[[Transaction, str, int | None, Label], None]
 # How None is written in a training file.
 NONE_IN_FILES = "none"
 
 
 def as_label(name: str) -> Label:
     return None if name.casefold() == NONE_IN_FILES else name
-
-
-class JudgementChange(NamedTuple):
-    """A judgement being made or undone, with its open transaction for what follows from it."""
-
-    transaction: Transaction
-    judgement: int
-    text: str
-    item: int | None
-    # The text's judged label after the change.
-    label: Label
 
 
 class Labels:
@@ -80,47 +69,36 @@ class Labels:
         kept = [row for row in self.examples() if _as_exported(row[0]) not in replaced]
         return [*kept, *judged.items()]
 
-    @contextmanager
-    def judging(self, text: str, label: Label, item: int | None) -> Iterator[JudgementChange]:
-        with self._changing_text(text) as transaction:
-            cursor = transaction.execute(
-                "INSERT INTO judgements (text, label, item, created) VALUES (?, ?, ?, ?)",
-                (text, label, item, time.time()),
-            )
-            yield JudgementChange(transaction, cursor.lastrowid or 0, text, item, label)
+    def judge(self, text: str, label: Label, item: int | None, then: Consequence) -> int:
+        """Gives the judgement's id."""
+        insert = "INSERT INTO judgements (text, label, item, created) VALUES (?, ?, ?, ?)"
+        return self._change(text, item, insert, (text, label, item, time.time()), then)
 
-    @contextmanager
-    def undoing(self, number: int) -> Iterator[JudgementChange]:
+    def undo(self, number: int, then: Consequence) -> None:
         """Take a judgement back, so that the one before it on the same text holds again."""
         rows = self._database.rows("SELECT text, item FROM judgements WHERE id = ?", [number])
         if not rows:
             raise NotFoundError(f"there is no judgement {number}")
         text, item = rows[0]
-        with self._changing_text(text) as transaction:
-            transaction.execute("DELETE FROM judgements WHERE id = ?", [number])
-            yield JudgementChange(
-                transaction, number, text, item, _latest(transaction, text).get(text)
-            )
+        self._change(text, item, "DELETE FROM judgements WHERE id = ?", [number], then)
 
-    @contextmanager
-    def _changing_text(self, text: str) -> Iterator[Transaction]:
+    def _change(
+        self, text: str, item: int | None, statement: str, values: Parameters, then: Consequence
+    ) -> int:
+        query = "SELECT text, label FROM judgements WHERE text = ? ORDER BY id DESC LIMIT 1"
         with self.changing:
             with self._database.write() as transaction:
-                yield transaction
-                latest = _latest(transaction, text)
+                number = transaction.execute(statement, values).lastrowid
+                latest = dict(map(tuple, transaction.execute(query, [text])))
                 if label := latest.get(text):
                     insert_new(transaction, "topics", [(label,)])
+                then(transaction, text, item, label)
             # Replaced whole, so that no reader needs a lock.
             judged = self.judged | latest
             if not latest:
                 judged.pop(text, None)
             self.judged = judged
-
-
-def _latest(transaction: Transaction, text: str) -> dict[str, Label]:
-    """The text with the label that holds for it, or nothing if it is not judged."""
-    query = "SELECT text, label FROM judgements WHERE text = ? ORDER BY id DESC LIMIT 1"
-    return dict(map(tuple, transaction.execute(query, [text])))
+        return number or 0
 
 
 def _as_exported(text: str) -> str:

@@ -6,6 +6,7 @@ Uncertain items teach the most, but say nothing of the stream. Only spot checks 
 import random
 import threading
 from collections.abc import Mapping
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -62,10 +63,8 @@ class ReviewQueue:
         chosen = []
         # Counted from the first judgement ever, so that asking for one at a time gets the same mix.
         for place in range(len(judged) + 1, len(judged) + 1 + count):
-            first, second = (
-                (uncertain, sampled) if place % SPOT_CHECK_EVERY else (sampled, uncertain)
-            )
-            if seq := next(first, None) or next(second, None):
+            sources = (uncertain, sampled) if place % SPOT_CHECK_EVERY else (sampled, uncertain)
+            if seq := next(chain(*sources), None):
                 chosen.append(seq)
         items = {item.seq: item for item in self._items.at(chosen)}
         return [QueuedItem(items[seq], seq in checks.values()) for seq in chosen]

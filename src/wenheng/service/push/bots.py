@@ -4,7 +4,6 @@ import base64
 import hmac
 import json
 import re
-from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
@@ -14,8 +13,8 @@ import msgspec
 
 from wenheng.core.marks import excerpt
 from wenheng.service import limits
-from wenheng.service.outbound import Answer, is_web_url
-from wenheng.service.push.messages import Failure, Message, status_failure
+from wenheng.service.outbound import Answer
+from wenheng.service.push.destination import Destination, Failure, Message
 from wenheng.service.push.outbox import Push
 from wenheng.service.push.subscriptions import Subscription, Terms
 
@@ -28,12 +27,12 @@ _TOO_LARGE = "the message is too large"
 _GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
-class Bot(ABC):
+class Bot(Destination):
     """Messages are evenly spaced, which holds the rate over any window and across a restart."""
 
-    interval: float
+    interval = 3.2  # 20 a minute.
     capacity = 100
-    byte_limit: int
+    byte_limit = 20_000
     code_field = "errcode"
     transient_errors: ClassVar[Mapping[str, str]]
     permanent_errors: ClassVar[Mapping[str, str]]
@@ -58,15 +57,15 @@ class Bot(ABC):
             code = ""
         if reason := self.permanent_errors.get(code) or self.transient_errors.get(code):
             return Failure(f"code {code}: {reason}", permanent=code in self.permanent_errors)
-        if failure := status_failure(answer):
+        if failure := super().failure(answer):
             return failure
         if code == "0":
             return None
         numeric = re.fullmatch(r"-?\d{1,9}", code)
         return Failure(f"code {code}" if numeric else "the answer is not the bot's usual JSON")
 
-    @abstractmethod
-    def body(self, terms: Terms, text: str, now: float) -> dict[str, Any]: ...
+    def body(self, terms: Terms, text: str, now: float) -> dict[str, Any]:
+        return {"msgtype": "text", "text": {"content": text}}
 
     def address(self, terms: Terms, now: float) -> str:
         return terms.url
@@ -76,15 +75,7 @@ class Bot(ABC):
         return len(body)
 
 
-class _TextBot(Bot):
-    interval = 3.2  # 20 a minute.
-
-    def body(self, terms: Terms, text: str, now: float) -> dict[str, Any]:
-        return {"msgtype": "text", "text": {"content": text}}
-
-
-class DingTalk(_TextBot):
-    byte_limit = 20_000
+class DingTalk(Bot):
     transient_errors: ClassVar = {
         "130101": _TOO_FAST,
         "410100": _TOO_FAST,
@@ -105,7 +96,7 @@ class DingTalk(_TextBot):
         return str(httpx.URL(terms.url).copy_merge_params({"timestamp": timestamp, "sign": sign}))
 
 
-class WeCom(_TextBot):
+class WeCom(Bot):
     byte_limit = 2048
     transient_errors: ClassVar = {"45009": _TOO_FAST}
     permanent_errors: ClassVar = {"40058": _TOO_LARGE, "93000": "the bot's address is not valid"}
@@ -116,7 +107,6 @@ class WeCom(_TextBot):
 
 class Feishu(Bot):
     interval = 0.65  # 100 a minute, and so under 5 a second.
-    byte_limit = 20_000
     code_field = "code"
     transient_errors: ClassVar = {"11232": _TOO_FAST}
     permanent_errors: ClassVar = {
@@ -142,8 +132,8 @@ def _entry(push: Push) -> str:
     item = push.item
     headline = _plain(item.title.strip() or item.text, HEADLINE_CHARACTERS)
     line = f"【{_plain(push.label, limits.NAME_CHARACTERS)}】{headline}"
-    linked = is_web_url(item.url) and len(item.url.encode()) <= LINK_BYTES
-    return f"{line}\n{item.url}" if linked else line
+    linked = item.link and len(item.link.encode()) <= LINK_BYTES
+    return f"{line}\n{item.link}" if linked else line
 
 
 def _plain(text: str, length: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wenheng.service.learning.labels import Labels
 from wenheng.service.outbound import new_client
-from wenheng.service.push.messages import Failure
+from wenheng.service.push.destination import Failure
 from wenheng.service.push.outbox import Outbox, Push
 from wenheng.service.push.repeats import find_repeats
 from wenheng.service.push.sender import DESTINATIONS, Pacer, send

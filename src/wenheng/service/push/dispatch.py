@@ -9,7 +9,7 @@ from wenheng.service.errors import NotFoundError
 from wenheng.service.items import Item
 from wenheng.service.learning.labels import Labels
 from wenheng.service.push.courier import Courier
-from wenheng.service.push.messages import Failure
+from wenheng.service.push.destination import Failure
 from wenheng.service.push.outbox import Outbox, Push
 from wenheng.service.push.sender import Pacer, send
 from wenheng.service.push.subscriptions import Subscription, Subscriptions, Terms
@@ -23,7 +23,7 @@ class Dispatch:
         self.outbox = Outbox(database)
         self._labels = labels
         self._pacer = Pacer()
-        self._changing = threading.Lock()
+        self._changing = threading.Lock()  # Held for every change to the subscriptions.
         self._couriers: dict[int, Courier] = {}
 
     def start(self) -> None:
@@ -47,22 +47,15 @@ class Dispatch:
 
     def change(self, number: int, terms: Terms) -> Subscription:
         self._labels.check_topics(terms.labels)
-        subscription = self.subscriptions.change(number, terms)
-        self._courier(number).hurry()
+        with self._changing:
+            subscription = self.subscriptions.change(number, terms)
+        self.courier(number).hurry()
         return subscription
 
     def unsubscribe(self, number: int) -> None:
         with self._changing:
             self.subscriptions.remove(number)
             self._stop_courier(number)
-
-    def send_now(self, push: int) -> None:
-        """Retry a push that failed, or release one that was withheld."""
-        self._courier(self.outbox.send_now(push)).hurry()
-
-    def retry_all(self, number: int) -> None:
-        self.outbox.retry_all(number)
-        self._courier(number).hurry()
 
     def test(self, number: int) -> Failure | None:
         """Send a test message now, outside the outbox but within the bot's rate."""
@@ -72,9 +65,9 @@ class Dispatch:
         # A key of its own, or a receiver would drop every test after the first.
         once = to._replace(key=f"test-{secrets.token_hex(8)}")
         with self._pacer.turn(to.terms):
-            return send(self._courier(number).client, once, [Push(item, 0, number, label)])[1]
+            return send(self.courier(number).client, once, [Push(item, 0, number, label)])[1]
 
-    def _courier(self, number: int) -> Courier:
+    def courier(self, number: int) -> Courier:
         if courier := self._couriers.get(number):
             return courier
         raise NotFoundError(f"there is no subscription {number}")

@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from wenheng.service.database import Database, Transaction, insert_new
+from wenheng.service.database import AMONG, Database, Transaction, insert_new
 from wenheng.service.errors import NotFoundError
 from wenheng.service.items import COLUMNS, Item
 
@@ -23,7 +23,6 @@ _SELECT = (
 # Lets a query on states alone use the index.
 _ANY_SUBSCRIPTION = "subscription IN (SELECT id FROM subscriptions)"
 _FAILING = "state IN ('failed', 'waiting') AND error IS NOT NULL"
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class Push(NamedTuple):
@@ -39,7 +38,8 @@ class Push(NamedTuple):
 
     @classmethod
     def of(cls, row: sqlite3.Row) -> "Push":
-        return cls(Item.of(row), *row[len(Item._fields) :])
+        split = len(Item._fields)
+        return cls(Item(*row[:split]), *row[split:])
 
 
 def enqueue(
@@ -58,7 +58,7 @@ def reconsider(transaction: Transaction, text: str, item: int | None) -> None:
     )
     cancelled = transaction.execute(f"{_SELECT} WHERE {_ANY_SUBSCRIPTION} AND state = 'cancelled'")
     pushes = [push for push in map(Push.of, cancelled) if push.item.content == text]
-    transaction.execute(f"UPDATE outbox SET state = 'new' WHERE id {_AMONG}", [_ids(pushes)])
+    transaction.execute(f"UPDATE outbox SET state = 'new' WHERE id {AMONG}", [_ids(pushes)])
 
 
 class Outbox:
@@ -85,7 +85,7 @@ class Outbox:
         )
 
     def of_items(self, seqs: Sequence[int]) -> list[Push]:
-        return self._select(f"item {_AMONG}", [json.dumps(seqs)])
+        return self._select(f"item {AMONG}", [json.dumps(seqs)])
 
     def counts(self, subscription: int) -> dict[str, int]:
         query = "SELECT state, count(*) FROM outbox WHERE subscription = ? GROUP BY state"
@@ -108,7 +108,7 @@ class Outbox:
         """End the check for duplicates. `originals` maps a push to the item that it repeats."""
         with self._database.write() as transaction:
             transaction.execute(
-                f"UPDATE outbox SET state = 'waiting' WHERE state = 'new' AND id {_AMONG}",
+                f"UPDATE outbox SET state = 'waiting' WHERE state = 'new' AND id {AMONG}",
                 [_ids(pushes)],
             )
             transaction.executemany(
@@ -122,14 +122,13 @@ class Outbox:
         """The outcome of one attempt."""
         self._database.execute(
             "UPDATE outbox SET state = ?, error = ?, time = ?, attempts = attempts + 1 "
-            f"WHERE id {_AMONG}",
+            f"WHERE id {AMONG}",
             (state, error, time.time() + delay, _ids(pushes)),
         )
 
     def cancel(self, pushes: Sequence[Push]) -> None:
-        self._database.execute(
-            f"UPDATE outbox SET state = 'cancelled' WHERE id {_AMONG}", [_ids(pushes)]
-        )
+        query = f"UPDATE outbox SET state = 'cancelled' WHERE id {AMONG}"
+        self._database.execute(query, [_ids(pushes)])
 
     def hasten(self, subscription: int) -> None:
         """Make every waiting push due now."""

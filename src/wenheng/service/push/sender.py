@@ -11,10 +11,9 @@ from wenheng.service import limits
 from wenheng.service.errors import RemoteError
 from wenheng.service.outbound import exchange
 from wenheng.service.push.bots import DingTalk, Feishu, WeCom
-from wenheng.service.push.messages import Destination, Failure
+from wenheng.service.push.destination import Destination, Failure, Webhook
 from wenheng.service.push.outbox import Push
 from wenheng.service.push.subscriptions import Kind, Subscription, Terms
-from wenheng.service.push.webhook import Webhook
 
 DESTINATIONS: dict[Kind, Destination] = {
     "webhook": Webhook(),

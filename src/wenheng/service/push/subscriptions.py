@@ -1,7 +1,6 @@
 """Who is to be told of which labels."""
 
 import secrets
-import threading
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import (
@@ -69,10 +68,12 @@ class Subscription(NamedTuple):
 
 
 class Subscriptions:
+    """Any thread may read them. `Dispatch` makes the changes, one at a time."""
+
+    _by_id: dict[int, Subscription]
+
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._changing = threading.Lock()
-        self._by_id: dict[int, Subscription] = {}
         self._load()
 
     def all(self) -> list[Subscription]:
@@ -87,35 +88,31 @@ class Subscriptions:
         raise NotFoundError(f"there is no subscription {number}")
 
     def add(self, terms: Terms) -> Subscription:
-        with self._changing:
-            with self._database.write() as transaction:
-                number = transaction.execute(
-                    "INSERT INTO subscriptions (key, after_item, terms) "
-                    "SELECT ?, coalesce(max(seq), 0), ? FROM items",
-                    (secrets.token_hex(8), terms.model_dump_json()),
-                ).lastrowid
-            self._load()
-            return self.get(number or 0)
+        self._database.execute(
+            "INSERT INTO subscriptions (key, after_item, terms) "
+            "SELECT ?, coalesce(max(seq), 0), ? FROM items",
+            (secrets.token_hex(8), terms.model_dump_json()),
+        )
+        self._load()
+        return self.get(max(self._by_id))
 
     def change(self, number: int, terms: Terms) -> Subscription:
-        with self._changing:
-            self._database.execute(
-                "UPDATE subscriptions SET terms = ? WHERE id = ?", (terms.model_dump_json(), number)
-            )
-            self._load()
-            return self.get(number)
+        self._database.execute(
+            "UPDATE subscriptions SET terms = ? WHERE id = ?", (terms.model_dump_json(), number)
+        )
+        self._load()
+        return self.get(number)
 
     def remove(self, number: int) -> None:
-        with self._changing:
-            self.get(number)
-            try:
-                with self._database.write() as transaction:
-                    transaction.execute("DELETE FROM subscriptions WHERE id = ?", [number])
-                    transaction.execute("DELETE FROM outbox WHERE subscription = ?", [number])
-                    # Before the next transaction begins, or that could write pushes for it.
-                    self._by_id = {each.id: each for each in self.all() if each.id != number}
-            finally:
-                self._load()
+        self.get(number)
+        try:
+            with self._database.write() as transaction:
+                transaction.execute("DELETE FROM subscriptions WHERE id = ?", [number])
+                transaction.execute("DELETE FROM outbox WHERE subscription = ?", [number])
+                # Before the next transaction begins, or that could write pushes for it.
+                self._by_id = {each.id: each for each in self.all() if each.id != number}
+        finally:
+            self._load()
 
     def _load(self) -> None:
         rows = self._database.rows("SELECT id, key, after_item, terms FROM subscriptions")

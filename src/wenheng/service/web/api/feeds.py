@@ -35,7 +35,7 @@ def list_feeds(service: Running) -> list[ShownFeed]:
 @router.post("/feeds", status_code=201)
 def add_feed(feed: NewFeed, service: Running) -> ShownFeed:
     """Watch a feed. The entries that it has now are learned from, and not pushed."""
-    return _shown(service.feeds.get(service.feeds.add(feed.url, feed.minutes)))
+    return _shown(service.feeds.add(feed.url, feed.minutes))
 
 
 @router.post("/feeds/{number}/poll")

@@ -16,7 +16,7 @@ from wenheng.service.errors import TooLargeError
 from wenheng.service.intake.uploads import read_upload
 from wenheng.service.items import Item, NewItem, mended
 from wenheng.service.push.outbox import State
-from wenheng.service.web.api.shared import Count, Running, ShownItem, shown
+from wenheng.service.web.api.shared import Count, Running, ShownItem
 
 router = APIRouter(tags=["items"])
 
@@ -119,17 +119,13 @@ def _labelled(service: Service, items: Sequence[Item]) -> list[LabelledItem]:
     verdicts = service.trainer.model.verdicts([item.content for item in items], judged)
     pushes = service.dispatch.outbox.of_items([item.seq for item in items])
     return [
-        LabelledItem(
-            **dict(shown(item)),
+        LabelledItem.of(
+            item,
             label=label or None,
             confidence=confidence,
             judged=item.content in judged,
             first_label=item.first_label or None,
-            pushes=[
-                PushState(id=push.id, subscription=push.subscription, state=push.state)
-                for push in pushes
-                if push.item.seq == item.seq
-            ],
+            pushes=[push._asdict() for push in pushes if push.item.seq == item.seq],
         )
         for item, label, confidence in zip(
             items, verdicts.labels, verdicts.confidences, strict=True

@@ -15,7 +15,7 @@ from wenheng.service.learning.labels import NONE_IN_FILES, as_label
 from wenheng.service.learning.model import Model
 from wenheng.service.learning.review import NEAR_CONFIDENCE
 from wenheng.service.push.subscriptions import Name
-from wenheng.service.web.api.shared import Number, Running, SentText, ShownItem, shown
+from wenheng.service.web.api.shared import Number, Running, SentText, ShownItem
 
 router = APIRouter(tags=["review"])
 
@@ -63,8 +63,8 @@ def review_queue(
     decisions = model.classifier.decide([entry.item.content for entry in entries])
     answers = zip(entries, decisions.labels(), decisions.probabilities.tolist(), strict=True)
     return [
-        Question(
-            **dict(shown(item)),
+        Question.of(
+            item,
             label=label,
             probabilities=dict(zip(model.class_means, probabilities, strict=True)),
             runs=_runs(model, item.content, max(probabilities)),

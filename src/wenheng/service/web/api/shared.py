@@ -1,13 +1,12 @@
 """What several groups of routes use."""
 
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 from fastapi import Depends, Path, Query, Request
 from pydantic import BaseModel, BeforeValidator
 
 from wenheng.service.core import Service
 from wenheng.service.items import Item, Text, mended
-from wenheng.service.outbound import is_web_url
 
 MAX_NUMBER = (1 << 63) - 1  # SQLite's largest integer.
 
@@ -35,13 +34,8 @@ class ShownItem(BaseModel):
     link: str | None
     received: int
 
-
-def shown(item: Item) -> ShownItem:
-    return ShownItem(
-        id=item.id,
-        text=item.text,
-        title=item.title or None,
-        url=item.url or None,
-        link=item.url if is_web_url(item.url) else None,
-        received=item.received,
-    )
+    @classmethod
+    def of(cls, item: Item, **more: Any) -> Self:
+        """`more` are the fields of a subclass."""
+        optional = {"title": item.title or None, "url": item.url or None, "link": item.link}
+        return cls.model_validate(item._asdict() | optional | more)

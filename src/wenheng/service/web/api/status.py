@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from wenheng.classify import MIN_UNLABELLED
 from wenheng.service.learning.held_out import MIN_CHECKS, Share, precision_and_recall
-from wenheng.service.volume import last_days, volumes
+from wenheng.service.volume import volumes
 from wenheng.service.web.api.shared import Running
 
 router = APIRouter(tags=["status"])
@@ -83,8 +83,7 @@ def status(service: Running) -> Status:
 @router.get("/topics")
 def topics(service: Running) -> Topics:
     """Each topic's volume, and the precision and recall of its label by the spot checks."""
-    days = last_days(DAYS_SHOWN)
-    volume = volumes(service.database, days)
+    days, volume = volumes(service.database, DAYS_SHOWN)
     examples = Counter(label for _, label in service.labels.training_set())
     checks = service.trainer.model.spot_checks
 

@@ -10,7 +10,7 @@ from wenheng.service.learning.held_out import Cutoff, Share, precision_and_recal
 from wenheng.service.outbound import host_of
 from wenheng.service.push.outbox import State
 from wenheng.service.push.subscriptions import PublicTerms, Subscription, Terms
-from wenheng.service.web.api.shared import Count, Number, Running, ShownItem, shown
+from wenheng.service.web.api.shared import Count, Number, Running, ShownItem
 
 router = APIRouter(tags=["push"])
 
@@ -79,7 +79,8 @@ def test_subscription(number: Number, service: Running) -> TestResult:
 @router.post("/subscriptions/{number}/retry", status_code=204)
 def retry_failures(number: Number, service: Running) -> None:
     """Try again, now, every push that has failed."""
-    service.dispatch.retry_all(number)
+    service.dispatch.outbox.retry_all(number)
+    service.dispatch.courier(number).hurry()
 
 
 @router.get("/subscriptions/{number}/pushes")
@@ -92,11 +93,11 @@ def list_pushes(
     pushes = outbox.latest(number, "new", count) if state == "waiting" else []
     pushes += outbox.latest(number, state, count - len(pushes))
     repeated = service.items.at(push.duplicate_of for push in pushes if push.duplicate_of)
-    originals = {item.seq: shown(item) for item in repeated}
+    shown = {item.seq: ShownItem.of(item) for item in repeated}
     return [
         ShownPush.model_validate(
             push._asdict()
-            | {"item": shown(push.item), "duplicate_of": originals.get(push.duplicate_of or 0)}
+            | {"item": ShownItem.of(push.item), "duplicate_of": shown.get(push.duplicate_of or 0)}
         )
         for push in pushes
     ]
@@ -105,7 +106,7 @@ def list_pushes(
 @router.post("/pushes/{number}/send", status_code=204)
 def send_push(number: Number, service: Running) -> None:
     """Retry a push that failed, or release one that was withheld as a duplicate."""
-    service.dispatch.send_now(number)
+    service.dispatch.courier(service.dispatch.outbox.send_now(number)).hurry()
 
 
 def _shown(service: Service, subscription: Subscription) -> ShownSubscription:
