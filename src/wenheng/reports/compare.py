@@ -1,20 +1,15 @@
 """The report of `compare`: TF-IDF beside raw counts, as a page or as plain text."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.atomic import StrPath
 from wenheng.core.marks import excerpt
-from wenheng.reports.page import Label, language_of, render, write_page
-
-if TYPE_CHECKING:
-    from wenheng.similarity.compare import Comparison
-    from wenheng.similarity.shared_terms import SharedTerm
+from wenheng.reports.page import Label, language_of, render, wording, write_page
+from wenheng.similarity.compare import Comparison
 
 MAX_CHARTED = 30
 MAX_LISTED = 200
@@ -75,14 +70,6 @@ class Compared(NamedTuple):
     counts: Scores
 
 
-class _Row(NamedTuple):
-    left: int
-    right: int
-    tfidf: float
-    counts: float
-    terms: list[SharedTerm]
-
-
 def write_compare_report(path: StrPath, compared: Compared, language: str | None = None) -> None:
     """Write plain text to a .txt file, and a self-contained page to any other."""
     build = _plain_text if Path(path).suffix.lower() == ".txt" else _page
@@ -91,11 +78,8 @@ def write_compare_report(path: StrPath, compared: Compared, language: str | None
 
 def _page(compared: Compared, language: str) -> str:
     comparison = compared.comparison
-    rows = [
-        _Row(*pair, comparison.terms(pair[0], pair[1], top=_TERMS))
-        for pair in _ranked(compared, MAX_LISTED)
-    ]
-    listed = list(dict.fromkeys(position for row in rows for position in (row.left, row.right)))
+    rows = _ranked(compared, MAX_LISTED)
+    listed = list(dict.fromkeys(position for row in rows for position in row[:2]))
     mapped = sorted(listed[:MAX_MAPPED])
     is_against_one = len(compared.lefts) > 1 and len(np.unique(compared.lefts)) == 1
     return render(
@@ -105,15 +89,16 @@ def _page(compared: Compared, language: str) -> str:
         compared=compared,
         names=compared.names,
         excerpts={position: excerpt(compared.texts[position], _EXCERPT) for position in listed},
-        reference=rows[0].left if is_against_one else None,
+        reference=rows[0][0] if is_against_one else None,
         rows=rows,
+        terms=[comparison.terms(left, right, top=_TERMS) for left, right, _, _ in rows],
         charted=rows[:MAX_CHARTED],
         heat=[(position, comparison.scores(position, mapped).tolist()) for position in mapped],
     )
 
 
 def _plain_text(compared: Compared, language: str) -> str:
-    label = {name: getattr(wording, language) for name, wording in LABELS.items()}
+    label = wording(LABELS, language)
     names = [" ".join(name.split()) for name in compared.names]
     pairs = (
         f"{tfidf:.6f}\t{counts:.6f}\t{names[left]}\t{names[right]}"

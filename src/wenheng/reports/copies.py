@@ -17,7 +17,7 @@ from jinja2.utils import htmlsafe_json_dumps
 
 from wenheng.reports.copies_labels import LABELS
 from wenheng.reports.copies_selection import excerpt, notable_copies, ranked_pairs
-from wenheng.reports.page import language_of, render
+from wenheng.reports.page import language_of, render, wording
 from wenheng.similarity.copies import Copy, CopyCheck
 from wenheng.similarity.copies.results import BANDS, HIGH_SHARE, REVIEW_PASSAGE, REVIEW_SHARE, Span
 from wenheng.similarity.copies.seed_kernels import WIDE_WEIGHT
@@ -54,7 +54,7 @@ def copies_report(check: CopyCheck, searched: Searched, language: str | None = N
         if pair.copy not in shown[pair.copy.text]:
             shown[pair.copy.text].append(pair.copy)
     data = _page_data(check, searched._replace(names=names, source_names=source_names), shown)
-    data["labels"] = {name: getattr(label, language) for name, label in LABELS.items()}
+    data["labels"] = wording(LABELS, language)
 
     spread = _spread(check)
     script = (files("wenheng.reports") / "templates" / "copies.js").read_text("utf-8")

@@ -1,17 +1,13 @@
 """The report of `evaluate`: methods side by side, and then each one's mistakes."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from wenheng.classify.evaluation import Evaluation, Suspect
 from wenheng.core.marks import MarkedText, excerpt, marked_runs
 from wenheng.reports.page import Label, language_of, render
-
-if TYPE_CHECKING:
-    from wenheng.classify.evaluation import Coverage, Evaluation, Suspect
 
 MAX_MATRIX_CLASSES = 20
 _SUSPECTS = 30
@@ -73,19 +69,6 @@ LABELS = {
 }
 
 
-class _Details(NamedTuple):
-    """What the page shows of one method."""
-
-    name: str
-    result: Evaluation
-    curve: list[Coverage]
-    terms: dict[object, list[str]]
-    matrix_labels: list[object]
-    matrix: list[list[int]]
-    matrix_totals: list[int]
-    suspects: list[tuple[Suspect, str, list[MarkedText]]]
-
-
 def evaluation_report(
     results: Mapping[str, Evaluation],
     ids: Sequence[str],
@@ -95,7 +78,7 @@ def evaluation_report(
 ) -> str:
     """A self-contained page. `folds` is None where trained models were scored on a test set."""
     methods = [_details(name, result, ids, texts) for name, result in results.items()]
-    lowest = min((point.precision for each in methods for point in each.curve), default=0)
+    lowest = min((point.precision for each in methods for point in each["curve"]), default=0)
     return render(
         "evaluation.html",
         LABELS,
@@ -107,7 +90,10 @@ def evaluation_report(
     )
 
 
-def _details(name: str, result: Evaluation, ids: Sequence[str], texts: Sequence[str]) -> _Details:
+def _details(
+    name: str, result: Evaluation, ids: Sequence[str], texts: Sequence[str]
+) -> dict[str, Any]:
+    """What the page shows of one method."""
     counts, labels = result.confusion(), [*result.classes, None]
     involved = counts.sum(axis=0) + counts.sum(axis=1)
     by_mistakes = np.argsort(2 * counts.diagonal() - involved, kind="stable")
@@ -118,13 +104,13 @@ def _details(name: str, result: Evaluation, ids: Sequence[str], texts: Sequence[
         words = result.model.explain(text, label=suspect.suggested, top=3)
         return marked_runs(text, [(word.start, word.end, 0) for word in words])
 
-    return _Details(
-        name,
-        result,
-        result.coverage(),
-        result.model.top_terms(8),
-        [labels[code] for code in shown],
-        counts[np.ix_(shown, shown)].tolist(),
-        counts.sum(axis=1)[shown].tolist(),
-        [(each, ids[each.position], marked(each)) for each in result.suspects(_SUSPECTS)],
-    )
+    return {
+        "name": name,
+        "result": result,
+        "curve": result.coverage(),
+        "terms": result.model.top_terms(8),
+        "matrix_labels": [labels[code] for code in shown],
+        "matrix": counts[np.ix_(shown, shown)].tolist(),
+        "matrix_totals": counts.sum(axis=1)[shown].tolist(),
+        "suspects": [(row, ids[row.position], marked(row)) for row in result.suspects(_SUSPECTS)],
+    }

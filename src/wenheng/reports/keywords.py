@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from wenheng.core.marks import MarkedText, marked_runs
+from wenheng.core.marks import marked_runs
 from wenheng.keywords import ExplainedKeyword, Keyword, KeywordExtractor
 from wenheng.reports.page import Label, language_of, render
 
@@ -38,20 +38,6 @@ _LABELS = {
     "cut": Label("（其余 {count} 字未显示）", "({count} more characters are not shown)"),
     "none": Label("没有找到关键词。", "No keywords were found."),
 }
-
-
-class Chart(NamedTuple):
-    name: str
-    size: int
-    bars: list[tuple[str, float, str]]
-
-
-class MarkedDocument(NamedTuple):
-    name: str
-    group: str
-    keywords: list[ExplainedKeyword]
-    runs: list[MarkedText]
-    characters_cut: int
 
 
 class ReportedTexts(NamedTuple):
@@ -93,7 +79,7 @@ def groups_report(
     """The page for the result of `KeywordExtractor.by_group`."""
     sizes = Counter(group for group in groups if group in terms)
     charts = [
-        Chart(name, size, [(text, score, f"{score:.2f}") for text, score in terms[name]])
+        (name, size, [(text, score, f"{score:.2f}") for text, score in terms[name]])
         for name, size in sizes.most_common(MAX_CHARTS)
     ]
     return _page(corpus, groups, language, charts=charts, group_count=len(sizes))
@@ -106,10 +92,9 @@ def _page(
     shown = min(count, MAX_DOCUMENTS)
     rows = [place * count // shown for place in range(shown)]
     texts = [corpus.texts[row] for row in rows]
+    explained = corpus.extractor.explain(texts, corpus.top)
     documents = []
-    for row, text, found in zip(
-        rows, texts, corpus.extractor.explain(texts, corpus.top), strict=True
-    ):
+    for row, text, found in zip(rows, texts, explained, strict=True):
         spans = (
             (start, min(end, MAX_CHARACTERS), rank)
             for rank, keyword in enumerate(found)
@@ -117,6 +102,6 @@ def _page(
         )
         runs = marked_runs(text[:MAX_CHARACTERS], spans)
         cut = max(len(text) - MAX_CHARACTERS, 0)
-        documents.append(MarkedDocument(corpus.ids[row], groups[row], found, runs, cut))
+        documents.append((corpus.ids[row], groups[row], found, runs, cut))
     language = language or language_of(texts)
     return render("keywords.html", _LABELS, language, count=count, documents=documents, **summary)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -25,6 +24,14 @@ class Label(NamedTuple):
     en: str
 
 
+_TEMPLATES = Environment(
+    loader=PackageLoader("wenheng.reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {"thousands": "{:,}".format, "percent": "{:.1%}".format}
 _SHARED_LABELS = {"made_by": Label("由文衡 wenheng {version} 生成", "Made by wenheng {version}")}
 
 
@@ -33,14 +40,14 @@ def render(template: str, labels: Mapping[str, Label], language: str, /, **value
 
     Every report needs the label "title". All values are escaped.
     """
+    t = SimpleNamespace(**wording({**_SHARED_LABELS, **labels}, language))
+    page = _TEMPLATES.get_template(template)
+    return page.render(t=t, language=language, version=__version__, **values)
+
+
+def wording(labels: Mapping[str, Label], language: str) -> dict[str, str]:
     check_choice("language", language, LANGUAGES)
-    wording = {
-        name: getattr(label, language) for name, label in {**_SHARED_LABELS, **labels}.items()
-    }
-    page = _environment().get_template(template)
-    return page.render(
-        t=SimpleNamespace(**wording), language=language, version=__version__, **values
-    )
+    return {name: getattr(label, language) for name, label in labels.items()}
 
 
 def write_page(path: StrPath, html: str) -> None:
@@ -55,16 +62,3 @@ def write_page(path: StrPath, html: str) -> None:
 def language_of(texts: Sequence[str]) -> str:
     """The language to write a report on these texts in, where the user names none."""
     return "zh" if is_chinese(texts) else "en"
-
-
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("wenheng.reports"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"thousands": "{:,}".format, "percent": "{:.1%}".format}
-    return environment
