@@ -111,7 +111,7 @@ class Weighting:
         if self.idf == "smooth":
             ratio = (1 + text_count) / (1 + df)
         elif self.idf == "bm25":
-            ratio = 1 + (text_count - df + 0.5) / (df + 0.5)
+            ratio = kernels.bm25_idf_ratio.py_func(df, text_count)  # type: ignore[attr-defined]
         elif self.idf == "probabilistic":
             ratio = np.maximum((text_count - df) / np.maximum(df, 1), 1)
         else:

@@ -27,6 +27,12 @@ def bm25_tf(count: float, length_ratio: float, k1: float, b: float) -> float:
 
 
 @step
+def bm25_idf_ratio(df: float, text_count: int) -> float:
+    """BM25's idf is the logarithm of this."""
+    return 1 + (text_count - df + 0.5) / (df + 0.5)
+
+
+@step
 def log_tf(count: int, log_base: float) -> float:
     """Most counts are 1, and need no logarithm."""
     return 1.0 if count == 1 else 1.0 + math.log(count) / log_base

@@ -13,7 +13,7 @@ from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, pick, step
 from wenheng.search.ranking.term_kernels import FIRST_WORD, JOINED, PAIR_SHIFT, SYMBOL_MASK
 from wenheng.text.strings.table_kernels import find_string_slot
-from wenheng.vectors.weighting_kernels import bm25_tf
+from wenheng.vectors.weighting_kernels import bm25_idf_ratio, bm25_tf
 
 K1 = 1.2
 B = 0.75
@@ -207,5 +207,5 @@ def idf_ratios(df: Array, documents: int) -> Array:
     """BM25's idf is the log of these, or 0 for an absent term. NumPy is slow on so few values."""
     ratios = np.empty(len(df))
     for term, count in enumerate(df):
-        ratios[term] = 1 + (documents - count + 0.5) / (count + 0.5) if count else 1.0
+        ratios[term] = bm25_idf_ratio(count, documents) if count else 1.0
     return ratios
