@@ -13,12 +13,13 @@ from wenheng.search.documents import Document, Id
 from wenheng.search.ranking.terms import Queries
 from wenheng.search.snippets import Snippet, make_snippet
 from wenheng.search.storage.snapshot import Snapshot
-from wenheng.search.tables import hit_table
+from wenheng.search.tables import of_one_type
 
 # The size of a thread's task in `search_many`, in queries and in hits. Each task waits for the
 # GIL several times, so they are as few as will keep the threads busy.
 _LEAST_QUERIES, _MOST_QUERIES = 64, 1024
 _MOST_HITS = 1 << 16
+_OWN_COLUMNS = ("query_id", "query", "id", "score", "snippet", "text")
 
 
 class _Found:
@@ -71,7 +72,7 @@ class Hits(list[Hit]):
 
     def to_table(self, *, mixed: bool = False) -> Table:
         """A row for each hit. A column of several types becomes text, unless `mixed`."""
-        return hit_table(self, {}, mixed)
+        return _table(self, {}, mixed)
 
 
 class HitLists(list[Hits]):
@@ -84,7 +85,24 @@ class HitLists(list[Hits]):
         names = row_names(ids, len(self))
         asked = [number for number, hits in enumerate(self) for _ in hits]
         queries = {"query_id": [names[n] for n in asked], "query": [self.queries[n] for n in asked]}
-        return hit_table(list(chain.from_iterable(self)), queries, mixed)
+        return _table(list(chain.from_iterable(self)), queries, mixed)
+
+
+def _table(hits: Sequence[Hit], queries: Table, mixed: bool) -> Table:
+    stored = [
+        {f"stored_{k}" if k in _OWN_COLUMNS else k: v for k, v in hit.fields.items()}
+        | {"text": hit.text}
+        for hit in hits
+    ]
+    names = dict.fromkeys(name for row in stored for name in row)
+    table: Table = {
+        **queries,
+        "id": [hit.id for hit in hits],
+        "score": [hit.score for hit in hits],
+        "snippet": [" ".join(hit.snippet.marked().split()) for hit in hits],
+        **{name: [row.get(name) for row in stored] for name in names},
+    }
+    return table if mixed else {name: of_one_type(cells) for name, cells in table.items()}
 
 
 def find_hits(snapshot: Snapshot, texts: Sequence[str], top: int) -> list[Hits]:

@@ -1,35 +1,11 @@
-"""Hits as a table. Stored fields are any JSON, while Polars and Arrow need one type a column."""
+"""Columns of one type. Stored fields are any JSON, which Polars and Arrow refuse to mix."""
 
 import json
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
-
-from wenheng.core.tables import Table
-
-if TYPE_CHECKING:
-    from wenheng.search.hits import Hit
-
-_OWN_COLUMNS = ("query_id", "query", "id", "score", "snippet", "text")
+from collections.abc import Iterator
+from typing import Any
 
 
-def hit_table(hits: Sequence["Hit"], queries: Table, mixed: bool) -> Table:
-    stored = [
-        {f"stored_{k}" if k in _OWN_COLUMNS else k: v for k, v in hit.fields.items()}
-        | {"text": hit.text}
-        for hit in hits
-    ]
-    names = dict.fromkeys(name for row in stored for name in row)
-    table: Table = {
-        **queries,
-        "id": [hit.id for hit in hits],
-        "score": [hit.score for hit in hits],
-        "snippet": [" ".join(hit.snippet.marked().split()) for hit in hits],
-        **{name: [row.get(name) for row in stored] for name in names},
-    }
-    return table if mixed else {name: _of_one_type(cells) for name, cells in table.items()}
-
-
-def _of_one_type(cells: list[Any]) -> list[Any]:
+def of_one_type(cells: list[Any]) -> list[Any]:
     """The cells as they are, or as floats if they are all numbers, or else as JSON text."""
     types = {found for cell in cells for found in _types(cell, ())}
     if types == {((), int), ((), float)}:

@@ -21,12 +21,8 @@ def text_column(df: DataFrame, name: str) -> Column:
     found = df.schema[name].dataType
     if not isinstance(found, StringType | NullType):
         raise InputError(f"column {name!r} holds {found.simpleString()}, not strings")
-    return quoted(name).cast("string")
-
-
-def quoted(name: str) -> Column:
-    """The column of exactly this name, though it may hold a dot or a backtick."""
-    return functions.col("`" + name.replace("`", "``") + "`")
+    # Quoted, since the name may hold a dot or a backtick.
+    return functions.col("`" + name.replace("`", "``") + "`").cast("string")
 
 
 def check_new_columns(df: DataFrame, names: list[str], option: str) -> None:
