@@ -53,7 +53,8 @@ def test_stop_words_from_files_and_the_built_in_list(scores, command):
 @each_command
 def test_synonyms(scores, command):
     Path("same.txt").write_text("电脑,计算机\n", encoding="utf-8")
-    merged = scores(command, ("电脑", "计算机"), "--synonyms same.txt")
+    Path("more.txt").write_text("星云,星团\n", encoding="utf-8")
+    merged = scores(command, ("电脑", "计算机"), "--synonyms same.txt --synonyms more.txt")
     assert merged != scores(command, ("电脑", "计算机"))
 
 

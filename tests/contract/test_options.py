@@ -53,7 +53,7 @@ def test_stop_words_come_as_a_list_a_column_or_a_file(job, tmp_path):
     expected = job(TEXTS, stop_words=words)
     assert not same(expected, job(TEXTS))
     lines = written(tmp_path / "lines.txt", "\ufeff固态电池 \r\n\r\n价格\r\n联赛")
-    row = written(tmp_path / "row.txt", "固态电池 价格，联赛\n")
+    row = written(tmp_path / "row.txt", "# 芯片 教练\n固态电池 价格；联赛，\n")
     rest = written(tmp_path / "rest.txt", "价格\n联赛")
     for given in (set(words), pd.Series([*words, None]), lines, str(row), ["固态电池", rest]):
         assert same(job(TEXTS, stop_words=given), expected)

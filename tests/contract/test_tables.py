@@ -93,6 +93,14 @@ def test_pandas_polars_and_arrow_take_every_table(job, columns, texts):
     assert pickled(result).to_table() == table
 
 
+def test_ids_and_groups_of_several_types_become_text():
+    names = [1, *"bcdefg"]
+    marks = find_duplicates(TEXTS).to_table(ids=names)
+    groups = KeywordExtractor().by_group(TEXTS, names).to_table()
+    assert pl.DataFrame(groups)["group"].to_list() == list("1bcdefg")
+    assert pa.table(marks).num_rows == len(TEXTS)
+
+
 COMMANDS = {
     "segment in.jsonl": lambda: Analyzer().segment_many(TEXTS).to_table(),
     "keywords in.jsonl --background": lambda: KeywordExtractor().extract(TEXTS).to_table(),

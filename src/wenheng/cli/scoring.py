@@ -21,7 +21,7 @@ class Scoring(Analysis):
         ),
     ] = None
     synonyms: Annotated[
-        Path | None,
+        list[Path] | None,
         panel_option(
             "Words",
             "--synonyms",
@@ -39,8 +39,9 @@ class Scoring(Analysis):
     def options(self) -> dict[str, Any]:
         """Keyword arguments for the library. Each file is read now, and once."""
         from wenheng.text.stop_words import read_stop_words
+        from wenheng.text.synonyms import read_synonyms
         from wenheng.vectors.options import Options
 
         stop_words = [word for path in self.stop_words or () for word in read_stop_words(str(path))]
-        synonyms = self.synonyms and str(self.synonyms)
+        synonyms = [group for path in self.synonyms or () for group in read_synonyms(str(path))]
         return Options(self.analyzer(), stop_words, synonyms, self.idf).arguments

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from wenheng.core.arrays import Array, rows_of
-from wenheng.core.tables import RecordList, Table, as_dicts
+from wenheng.core.tables import RecordList, Table, as_dicts, of_one_type
 from wenheng.text.strings import substrings
 from wenheng.text.tokens import Tokens
 
@@ -61,7 +61,7 @@ class GroupKeywords(dict[Any, list[Keyword]]):
     def to_table(self) -> Table:
         """A row for each `group`, with its number of `texts` and its `keywords`."""
         keywords = KeywordLists(self.values()).to_table()
-        return {"group": list(self), "texts": list(self.sizes), **keywords}
+        return {"group": of_one_type(list(self)), "texts": list(self.sizes), **keywords}
 
 
 class KeywordFigures(NamedTuple):

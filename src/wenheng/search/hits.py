@@ -7,13 +7,12 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise, repeat
 from typing import Any
 
-from wenheng.core.tables import Table, row_names
+from wenheng.core.tables import Table, of_one_type, row_names
 from wenheng.core.threads import collector_paused, map_threads, thread_count
 from wenheng.search.documents import Document, Id
 from wenheng.search.ranking.terms import Queries
 from wenheng.search.snippets import Snippet, make_snippet
 from wenheng.search.storage.snapshot import Snapshot
-from wenheng.search.tables import of_one_type
 
 # The size of a thread's task in `search_many`, in queries and in hits. Each task waits for the
 # GIL several times, so they are as few as will keep the threads busy.
@@ -94,7 +93,7 @@ def _table(hits: Sequence[Hit], queries: Table, mixed: bool) -> Table:
         | {"text": hit.text}
         for hit in hits
     ]
-    names = dict.fromkeys(name for row in stored for name in row)
+    names = dict.fromkeys(name for row in stored or [{"text": ""}] for name in row)
     table: Table = {
         **queries,
         "id": [hit.id for hit in hits],

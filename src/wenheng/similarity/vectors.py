@@ -86,14 +86,10 @@ class TextVectors:
 
         def score(start: int) -> Array:
             pairs = lefts[start:][:_PAIRS_AT_A_TIME], rights[start:][:_PAIRS_AT_A_TIME]
-            return self._cosines(*pairs, reweighed(self._words, self._shortness, *pairs))
+            wanted = reweighed(self._words, self._shortness, *pairs)
+            return pair_cosines(*self.rows, self._shortness, self.weights, *pairs, wanted)
 
         return np.concatenate(list(map_threads(score, range(0, len(lefts) or 1, _PAIRS_AT_A_TIME))))
-
-    def cosine(self, left: int, right: int) -> float:
-        """The cosine of two rows as they are."""
-        pair = np.array([[left], [right]])
-        return float(self._cosines(pair[0], pair[1], self._shortness[pair].max(axis=0))[0])
 
     def shares(self, left: int, right: int) -> tuple[Array, Array]:
         """The columns that two rows share, and the part of their score that each carries."""
@@ -109,9 +105,6 @@ class TextVectors:
         products = (values[ours][at_ours] * values[theirs][at_theirs] * wanted)[kept] / had[kept]
         score = self.scores(*pair)[0]
         return shared[kept], products * score / (products.sum() or 1)
-
-    def _cosines(self, lefts: Array, rights: Array, wanted: Array) -> Array:
-        return pair_cosines(*self.rows, self._shortness, self.weights, lefts, rights, wanted)
 
     def _weigh_by_length(self) -> tuple[Vocabulary, Rows, Array, Array]:
         features = self.options.features(("words", "chars", "letter_triples"), HAN)

@@ -32,7 +32,7 @@ A list may hold True and `Path` objects beside its words.
 
 BUILT_IN = "builtin"
 # A Chinese phrase holds no space, so one between Han characters parts two entries.
-_SEPARATORS = rf"[\r\n\t，、]|(?<!\d),|,(?!\d)|(?<=[{HAN_CLASS}])\s+(?=[{HAN_CLASS}])"
+_SEPARATORS = rf"(?m)^# .*|[\r\n\t，、；;]|(?<!\d),|,(?!\d)|(?<=[{HAN_CLASS}])\s+(?=[{HAN_CLASS}])"
 
 
 def read_stop_words(given: StopList | None) -> list[str | bool]:
@@ -52,11 +52,8 @@ def read_stop_words(given: StopList | None) -> list[str | bool]:
 
 def _file_entries(path: StrPath) -> list[str]:
     if not Path(path).exists():
-        raise InputError(
-            f"is {str(path)!r:.80}, and there is no such file; give a list of words, a file, or "
-            f"{BUILT_IN!r}",
-            about="stop_words",
-        )
+        problem = f"is {str(path)!r:.80}, and there is no such file; give one, or {BUILT_IN!r}"
+        raise InputError(problem, about="stop_words")
     # A spreadsheet may have quoted its cells.
     return [entry.strip().strip('"') for entry in re.split(_SEPARATORS, read_text(path))]
 
