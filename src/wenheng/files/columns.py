@@ -5,6 +5,8 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from wenheng.core.columns import list_method
+
 Column = Any
 Table = Mapping[str, Column]
 
@@ -17,22 +19,16 @@ def values(column: Column) -> list[Any]:
     """The cells as Python objects."""
     if isinstance(column, list):
         return column
-    convert = getattr(column, "to_pylist", None) or getattr(column, "tolist", None)
-    return list(column) if convert is None else convert()
-
-
-def strings(column: Column) -> list[str]:
-    """The cells as a spreadsheet shows them. A missing one is empty."""
-    cells = values(column)
-    return cells if set(map(type, cells)) <= {str} else list(map(cell_text, cells))
+    convert = list_method(column)
+    return getattr(column, convert)() if convert else list(column)
 
 
 def text_cells(column: Column) -> list[str]:
-    """`strings`, but a list of paragraphs is one text and not a piece of JSON."""
+    """The cells as a spreadsheet shows them. A list of paragraphs is one text, not JSON."""
     cells = values(column)
     if set(map(type, cells)) <= {str}:
         return cells
-    return ["\n".join(strings(c)) if isinstance(c, list) else cell_text(c) for c in cells]
+    return ["\n".join(map(cell_text, c)) if isinstance(c, list) else cell_text(c) for c in cells]
 
 
 def cell_text(cell: object) -> str:

@@ -75,7 +75,7 @@ def pdf_text(source: Source) -> str:
     import pypdfium2
 
     pages, size = [], 0
-    with source.parsing("PDF"), _pdfium_lock, pypdfium2.PdfDocument(source.whole()) as document:
+    with source.parsing("PDF"), _pdfium_lock, pypdfium2.PdfDocument(source.whole) as document:
         for page in document:
             pages.append(page.get_textpage().get_text_range().translate(_PDF_LOOKALIKES))
             page.close()

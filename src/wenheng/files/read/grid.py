@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import reduce
 from itertools import zip_longest
 from typing import Any
 
-from wenheng.files.columns import Column, free_name, is_arrow, strings
+from wenheng.files.columns import Column, free_name, is_arrow, text_cells
 from wenheng.files.read.header import Header, Rows, is_blank, unnamed
 
 _TOTALS = re.compile(r"\s*(?:[合总總共]\s*[计計]|(?:grand )?totals?)\s*[:：]?\s*", re.IGNORECASE)
@@ -24,19 +25,10 @@ def table_of_arrow(table: Any, header: Header) -> dict[str, Column]:
     import pyarrow.compute as pc
 
     columns = [column.combine_chunks() for column in table.columns]
-    tests = [map(_blank_cells, columns)]
+    unwanted = reduce(pc.and_, map(_blank_cells, columns))
     if header.cells:
-        tests.append(map(pc.equal, columns, header.cells))
-    unwanted = None
-    for masks in tests:
-        rows = None
-        for mask in masks:
-            rows = mask if rows is None else pc.and_(rows, mask)
-            if not rows.true_count:
-                break
-        else:
-            unwanted = rows if unwanted is None else pc.or_(unwanted, rows)
-    if unwanted is not None:
+        unwanted = pc.or_(unwanted, reduce(pc.and_, map(pc.equal, columns, header.cells)))
+    if unwanted.true_count:
         columns = [column.filter(pc.invert(unwanted)) for column in columns]
     return name_columns(columns, header)
 
@@ -53,7 +45,7 @@ def name_columns(columns: Sequence[Column], header: Header) -> dict[str, Column]
 
 def without_totals(table: dict[str, Column], text_columns: Sequence[str]) -> dict[str, Column]:
     """A last row that starts with 合计 or Total, and has no text, is no record."""
-    last = {name: "".join(strings(column[-1:])) for name, column in table.items()}
+    last = {name: "".join(text_cells(column[-1:])) for name, column in table.items()}
     first = next(filter(str.strip, last.values()), "")
     if _TOTALS.fullmatch(first) and is_blank(list(map(last.get, text_columns))):
         return {name: column[:-1] for name, column in table.items()}

@@ -13,8 +13,7 @@ _MAX_ROWS = 8192
 
 def read_parquet(source: Source) -> Iterator[dict[str, Column]]:
     with source.parsing("Parquet"):
-        stream = source.whole()
-        file = parquet.ParquetFile(stream, buffer_size=BLOCK_BYTES, pre_buffer=False)
+        file = parquet.ParquetFile(source.whole, buffer_size=BLOCK_BYTES, pre_buffer=False)
         about = file.metadata
         size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
         source.note_unpacked(size)
@@ -28,7 +27,7 @@ def read_parquet(source: Source) -> Iterator[dict[str, Column]]:
                 table[free_name(name, table)] = _plain(column)
             unpacked += sum(column.nbytes for column in table.values())
             source.note_unpacked(unpacked)
-            source.bytes_read = stream.tell()
+            source.bytes_read = source.whole.tell()
             yield table
 
 

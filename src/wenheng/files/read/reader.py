@@ -4,12 +4,12 @@ import io
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 from wenheng.core.atomic import StrPath
 from wenheng.core.decoding import codec_name
@@ -80,7 +80,7 @@ class Reader(ColumnChoice):
 
     def read_bytes(self, data: bytes, name: str) -> Records:
         """The records of a file that is already in memory, such as an upload."""
-        source = Source(io.BytesIO(data), name, self.encoding, self.max_unpacked)
+        source = Source(io.BufferedReader(io.BytesIO(data)), name, self.encoding, self.max_unpacked)
         parts = self._parts(source, in_class_folder=False)
         return Records([self._labelled(part, "") for part in parts])
 
@@ -240,7 +240,7 @@ class Reader(ColumnChoice):
                 done += rows
 
 
-def _opened(file: InputFile) -> BinaryIO | nullcontext[BinaryIO]:
+def _opened(file: InputFile) -> AbstractContextManager[Any]:
     return nullcontext(sys.stdin.buffer) if file.path == STDIN else file.path.open("rb")
 
 

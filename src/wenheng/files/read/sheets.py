@@ -30,12 +30,8 @@ def read_workbook(
     with source.parsing("Excel"):
         if source.start.startswith(b"PK"):
             check_sheet_sizes(source)
-            stream = source.archive.fp
-        else:
-            stream = source.whole()
-        assert stream is not None
-        stream.seek(0)
-        workbook = CalamineWorkbook.from_filelike(stream)
+        source.whole.seek(0)
+        workbook = CalamineWorkbook.from_filelike(source.whole)
         sheets = {}
         for name in _candidates(workbook, wanted, source, choice):
             rows = _rows(workbook, name)

@@ -5,11 +5,11 @@ import gzip
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, islice
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from wenheng.core.decoding import codec_name, detect_encoding
 from wenheng.core.errors import InputError, WenhengError
@@ -27,7 +27,7 @@ class Source:
     """An open input. Its bytes can be taken once: as `blocks`, `text` or `whole`."""
 
     def __init__(
-        self, stream: BinaryIO, name: str, encoding: str | None, max_unpacked: int | None
+        self, stream: io.BufferedReader, name: str, encoding: str | None, max_unpacked: int | None
     ) -> None:
         self.name = name
         self.whole_limit = max_unpacked or limits.WHOLE_FILE_BYTES
@@ -37,10 +37,9 @@ class Source:
         self.bytes_read = 0
         self.bytes_unpacked = 0
         self._stream = stream
-        self._first = self.read(FIRST_BLOCK_BYTES)
-        self._packed = self._first.startswith(b"\x1f\x8b")
-        chunks = self._unpacked() if self._packed else self._raw()
-        self.start = next(chunks, b"")
+        self._packed = stream.peek().startswith(b"\x1f\x8b")
+        chunks = self._unpacked() if self._packed else _chunks(self.read)
+        self.start = next(chunks)
         self._chunks = chain([self.start], chunks)
 
     def read(self, size: int = -1) -> bytes:
@@ -71,6 +70,7 @@ class Source:
         advice = "split it, or make each line a record with {lines:=True}"
         return self.joined(self.blocks(), "one document", self.document_limit, advice).decode()
 
+    @cached_property
     def whole(self) -> BinaryIO:
         """A seekable stream, for formats that need random access."""
         if self._packed or not self._stream.seekable():
@@ -82,7 +82,7 @@ class Source:
     def archive(self) -> zipfile.ZipFile:
         """A zip container, such as a Word file or a workbook."""
         with self.parsing("zip or Office"):
-            archive = zipfile.ZipFile(self.whole())
+            archive = zipfile.ZipFile(self.whole)
         size = sum(member.file_size for member in archive.infolist())
         limits.check_size(self.name, "the unpacked size", size, self.whole_limit)
         self.bytes_unpacked = size
@@ -117,13 +117,10 @@ class Source:
             parts.append(chunk)
         return b"".join(parts)
 
-    def _raw(self) -> Iterator[bytes]:
-        return chain([self._first], iter(lambda: self.read(BLOCK_BYTES), b""))
-
     def _unpacked(self) -> Iterator[bytes]:
         size = 0
-        with self.parsing("gzip"), gzip.GzipFile(fileobj=_Rejoined(self._first, self)) as unpacked:
-            while chunk := unpacked.read(BLOCK_BYTES if size else FIRST_BLOCK_BYTES):
+        with self.parsing("gzip"), gzip.GzipFile(fileobj=cast("BinaryIO", self)) as unpacked:
+            for chunk in _chunks(unpacked.read):
                 size += len(chunk)
                 self.note_unpacked(size)
                 if size > max(limits.DOCUMENT_BYTES, limits.GZIP_RATIO * self.bytes_read):
@@ -185,14 +182,6 @@ class Source:
             raise self.undecodable() from error
 
 
-class _Rejoined(io.BytesIO):
-    """The bytes that were read to tell a source's format, then the rest of it."""
-
-    def __init__(self, first: bytes, source: Source) -> None:
-        super().__init__(first)
-        self._source = source
-
-    def read(self, size: int | None = -1, /) -> bytes:
-        wanted = BLOCK_BYTES if size is None or size < 0 else size
-        data = super().read(wanted)
-        return data + self._source.read(wanted - len(data))
+def _chunks(read: Callable[[int], bytes]) -> Iterator[bytes]:
+    yield read(FIRST_BLOCK_BYTES)
+    yield from iter(lambda: read(BLOCK_BYTES), b"")

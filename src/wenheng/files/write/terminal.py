@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import Any
+
+from rich.cells import cell_len, chop_cells, set_cell_size
 
 from wenheng.files.columns import Table, values
 from wenheng.files.write.cells import readable
@@ -28,8 +31,6 @@ def printable(text: str) -> str:
 
 def excerpt(text: str) -> str:
     """The start of a text, cut to a width in terminal cells."""
-    from rich.cells import cell_len, set_cell_size
-
     start = printable(" ".join(text[: 4 * _EXCERPT_WIDTH].split()))
     if cell_len(start) <= _EXCERPT_WIDTH:
         return start
@@ -38,8 +39,6 @@ def excerpt(text: str) -> str:
 
 def aligned(tables: Iterable[Table], screen_width: int | None) -> Iterator[str]:
     """Each table's lines, under one header. On a screen, long cells wrap within their column."""
-    from rich.cells import cell_len
-
     widths: list[int] = []
     for table in tables:
         cells = list(map(values, table.values()))
@@ -72,8 +71,6 @@ def _fitted(widths: list[int], screen_width: int | None) -> list[int]:
 
 def _wrapped(cell: str, width: int) -> list[str]:
     """Break between a list's items, or else between words; within one only if it cannot fit."""
-    from rich.cells import cell_len, chop_cells
-
     lines: list[str] = []
     for unit in re.split("(?<=; )" if "; " in cell else "(?<= )", cell):
         if lines and cell_len(lines[-1] + unit.rstrip()) <= width:
@@ -87,16 +84,13 @@ def _wrapped(cell: str, width: int) -> list[str]:
 def _lines(
     row: tuple[str, ...], widths: list[int], numeric: list[bool], screen_width: int | None
 ) -> Iterator[str]:
-    from rich.cells import cell_len
-
     stacks = [
         _wrapped(cell, width) if screen_width and cell_len(cell) > width else [cell]
         for cell, width in zip(row, widths, strict=True)
     ]
-    for depth in range(max(map(len, stacks))):
+    for line in zip_longest(*stacks, fillvalue=""):
         parts = []
-        for stack, width, right in zip(stacks, widths, numeric, strict=True):
-            cell = stack[depth] if depth < len(stack) else ""
+        for cell, width, right in zip(line, widths, numeric, strict=True):
             padding = " " * (width - cell_len(cell))
             parts.append(padding + cell if right else cell + padding)
         yield _GAP.join(parts).rstrip() + "\n"

@@ -9,13 +9,13 @@ _IN_MEMORY_BYTES = 1 << 23
 
 
 class Spool:
-    """`add` objects, then iterate over them.
+    """`add` objects, then iterate over them as often as needed.
 
     They wait in a temporary file with no name, so only what this process wrote is ever unpickled.
     """
 
-    def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
+    def __init__(self, folder: str | None = None) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES, dir=folder)  # noqa: SIM115
         self._count = 0
 
     def add(self, item: object) -> None:
