@@ -142,6 +142,13 @@ def test_a_pipe_gets_utf8_in_any_locale(table):
     assert done.stdout.decode() == "猫 吃 鱼\n"
 
 
+@pytest.mark.parametrize("format_", ["csv", "xlsx", "parquet"])
+def test_a_pipe_takes_a_whole_table(table, format_):
+    done = subprocess.run([*PROGRAM, "segment", table, "--format", format_], capture_output=True)
+    records = Reader().read_bytes(done.stdout, f"out.{format_}")
+    assert (records.ids, records.texts) == (["007"], ["猫吃鱼"])
+
+
 @posix_only
 def test_chinese_arguments_arrive_in_an_ascii_locale(table):
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}

@@ -44,6 +44,9 @@ SAVED = {
     "empty rows": CLEAN.replace("\n", "\n,,\n\n"),
     "margins": "".join(f",{line},\n" for line in CLEAN.splitlines()),
     "spaces": CLEAN.replace(",", ", ").replace("\n", " \n"),
+    "quotes amid spaces": "".join(
+        '"' + line.replace(",", '" , "') + '"\n' for line in CLEAN.splitlines()
+    ),
     "letter case": CLEAN.replace("id,text,label", "ID,Text,LABEL"),
     "chinese names": CLEAN.replace("id,text,label", "编号,内 容,类别"),
     "header again": CLEAN.replace("008", "id,text,label\n008"),
@@ -85,6 +88,7 @@ def test_a_table_is_known_under_another_extension(name):
         ("汇总\n1,电池续航很长\n2,球队赢得比赛\n3,好\n", ["电池续航很长", "球队赢得比赛", "好"]),
         ("没有标签\t\n电池续航\t甲\n球队获胜\t甲\n", ["没有标签", "电池续航", "球队获胜"]),
         ("id,text\n1,total\ntotal,a word\n", ["total", "a word"]),
+        ('id,text\n"甲"班,"两\n行"\n', ["两\n行"]),
         ("id,text\n", []),
         ("", []),
     ],

@@ -67,6 +67,7 @@ class ColumnChoice:
     labelled: bool = False
     paired: bool = False
     names_optional: bool = False
+    header: bool | None = None
 
     def knows(self, cell: str) -> bool:
         """Whether a cell reads like the name of a column."""

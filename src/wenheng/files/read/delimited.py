@@ -15,10 +15,8 @@ from wenheng.files.read.source import Source
 _QUOTE, _LINE_FEED = b'"\n'
 
 
-def read_delimited(
-    source: Source, usual: str, choice: ColumnChoice, has_header: bool | None
-) -> Iterator[dict[str, Column]]:
-    parser = _Parser(source, find_dialect(source.head, usual, choice, has_header), choice)
+def read_delimited(source: Source, usual: str, choice: ColumnChoice) -> Iterator[dict[str, Column]]:
+    parser = _Parser(source, find_dialect(source.head, usual, choice), choice)
     pending: list[bytes] = []
     enough = 0
     for block in source.blocks():

@@ -1,11 +1,9 @@
 """How delimited text is laid out, and a lenient parser for it."""
 
-import csv
 import re
 from collections import Counter
 from typing import NamedTuple
 
-from wenheng.files import limits
 from wenheng.files.column_choice import ColumnChoice
 from wenheng.files.read.header import SAMPLE_ROWS, Header, find_header, is_blank
 
@@ -32,37 +30,38 @@ class Dialect(NamedTuple):
 
 
 def parse(text: str, delimiter: str, *, final: bool = True, padded: bool = False) -> Parsed:
-    """Rows by the rules of CSV. In a line that breaks those rules, quotes are just text."""
-    csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
-    lines = [f"{line}\n" for line in text.removesuffix("\n").split("\n")]
-    rows, starts, line = [], [], 0
-    while line < len(lines):
-        first = line
-        unread = map(lines.__getitem__, range(first, len(lines)))
-        reader = csv.reader(unread, delimiter=delimiter, strict=True, skipinitialspace=padded)
-        try:
-            for row in reader:
-                rows.append(row)
-                starts.append(line)
-                line = first + reader.line_num
-        except csv.Error as error:
-            if not final and "end of data" in str(error):
-                return Parsed(rows, starts, "".join(lines[line:]))
-            rows.append(_split_loosely(lines[line][:-1], delimiter))
-            starts.append(line)
+    """Rows by the rules of CSV. In a cell that breaks those rules, quotes are just text.
+
+    The `csv` module and Arrow would drop such quotes, or join the rows that follow them.
+    """
+    text = text.removesuffix("\n") + "\n"
+    rows: list[list[str]] = []
+    starts: list[int] = []
+    row, start, line = [], 0, 0
+    for is_open, quoted, plain, end in re.findall(_cell_pattern(delimiter, final, padded), text):
+        if is_open:
+            return Parsed(rows, starts, text.split("\n", start)[-1])
+        if quoted:
+            line += quoted.count("\n")
+        row.append(plain or quoted.replace('""', '"'))
+        if end == "\n":
+            rows.append(row)
+            starts.append(start)
             line += 1
+            row, start = [], line
     return Parsed(rows, starts)
 
 
-def _split_loosely(line: str, delimiter: str) -> list[str]:
-    """A cell that is well quoted is unquoted, and any other is taken as typed."""
-    cell = re.compile(
-        r'{0}(?: *"((?:[^"]|"")*+)" *(?={0}|$)|([^{0}]*))'.format(re.escape(delimiter))
-    )
-    return [plain or quoted.replace('""', '"') for quoted, plain in cell.findall(delimiter + line)]
+def _cell_pattern(delimiter: str, final: bool, padded: bool) -> str:
+    """Its groups: a quote still open at the end, a quoted cell, a plain cell, and what ends it."""
+    ends = re.escape(delimiter) + r"\n"
+    opening = ' *"' if padded else '"'
+    within = '(?:[^"]++|"")*+'
+    still_open = "(?!)" if final else rf"{opening}{within}\Z"
+    return rf'({still_open})|(?:{opening}({within})" *|([^{ends}]*))([{ends}])'
 
 
-def find_dialect(head: str, usual: str, choice: ColumnChoice, has_header: bool | None) -> Dialect:
+def find_dialect(head: str, usual: str, choice: ColumnChoice) -> Dialect:
     """Detect it from a file's first lines. `usual` is the delimiter that its extension suggests."""
     head = "\n".join(head.split("\n", _HEAD_LINES)[:_HEAD_LINES])
     declared = _DECLARED.match(head)
@@ -74,8 +73,10 @@ def find_dialect(head: str, usual: str, choice: ColumnChoice, has_header: bool |
         rows = parse(head, delimiter, final=False).rows
         if declared:
             rows[0] = []
-        header = find_header(rows, choice, has_header)
+        header = find_header(rows, choice)
         padded = any(cell.startswith(" ") for row in rows[: header.start][-1:] for cell in row[1:])
+        if padded and not declared:  # Its names may be in quotes, after the spaces.
+            header = find_header(parse(head, delimiter, final=False, padded=True).rows, choice)
         if declared:
             header = header._replace(start=max(header.start, 1))
         known = sum(map(choice.knows, header.cells))

@@ -28,16 +28,16 @@ class Header(NamedTuple):
     names: list[str]
 
 
-def find_header(rows: Rows, choice: ColumnChoice, has_header: bool | None) -> Header:
-    """Detect it from a table's first rows. `has_header` overrides the guess."""
+def find_header(rows: Rows, choice: ColumnChoice) -> Header:
+    """Detect it from a table's first rows. `choice.header` overrides the guess."""
     typed = ([cell_text(cell).strip() for cell in row] for row in rows)
     filled = list(islice(((at, row) for at, row in enumerate(typed) if any(row)), SAMPLE_ROWS))
     grid = [row for _, row in filled]
     at = None
-    if grid and has_header is not False:
+    if grid and choice.header is not False:
         at = _by_names(grid, choice)
         if at is None:
-            at = _by_shape(grid, has_header is True)
+            at = _by_shape(grid, choice.header is True)
     if at is None:
         titles = _title_count(grid, choice)
         return Header(titles and filled[titles][0], [], _guess_names(grid[titles:], choice))

@@ -43,16 +43,14 @@ def _one_record_a_line(head: str) -> bool:
 
 
 def _values(data: bytes, source: Source, lines_done: int = 0) -> list[Any]:
+    with suppress(msgspec.MsgspecError, RecursionError):
+        return _DECODER.decode_lines(data)
+    text = data.decode()
     try:
-        try:
-            return _DECODER.decode_lines(data)
-        except msgspec.MsgspecError:
-            return list(_lenient_values(data.decode()))
+        return list(_lenient_values(text))
     except json.JSONDecodeError as error:
         problem = f"line {lines_done + error.lineno} is not valid JSON ({error.msg})"
         raise source.error(problem) from error
-    except UnicodeError:
-        raise
     except (RecursionError, ValueError) as error:
         raise source.error("its JSON nests too deeply, or has an endless number") from error
 

@@ -60,7 +60,6 @@ class Reader(ColumnChoice):
     """
 
     lines: bool = False
-    header: bool | None = None
     sheet: str | None = None
     encoding: str | None = None
     format: str | None = None
@@ -208,7 +207,7 @@ class Reader(ColumnChoice):
         if format_ == "xlsx":
             from wenheng.files.read.sheets import read_workbook
 
-            return read_workbook(source, self.sheet, self, self.header)
+            return read_workbook(source, self.sheet, self)
         if format_ == "parquet":
             from wenheng.files.read.parquet import read_parquet
 
@@ -219,10 +218,10 @@ class Reader(ColumnChoice):
             tables = read_json(source, self)
         elif format_ == "html table":
             rows = documents.html_rows(source)
-            header = find_header(rows, self, self.header)
+            header = find_header(rows, self)
             tables = [table_of_rows(rows[header.start :], header, "")]
         else:
-            tables = read_delimited(source, "," if format_ == "csv" else "\t", self, self.header)
+            tables = read_delimited(source, "," if format_ == "csv" else "\t", self)
         return [(source.name, tables)]
 
     def _table_parts(self, name: str, tables: Tables) -> Iterator[Part]:

@@ -24,7 +24,7 @@ Tables = Iterator[dict[str, Column]]
 
 
 def read_workbook(
-    source: Source, wanted: str | None, choice: ColumnChoice, has_header: bool | None
+    source: Source, wanted: str | None, choice: ColumnChoice
 ) -> Iterator[tuple[str, Tables]]:
     """The tables of each chosen sheet, under the name that ids and messages give it."""
     with source.parsing("Excel"):
@@ -37,7 +37,7 @@ def read_workbook(
             rows = _rows(workbook, name)
             head = list(islice(filterfalse(is_blank, rows), SAMPLE_ROWS))
             if head:
-                sheets[name] = (find_header(head, choice, has_header), head, rows)
+                sheets[name] = (find_header(head, choice), head, rows)
     # Skip notes and summaries, but not a sheet as wide as a text sheet: it may continue that one.
     headers = [header for header, _, _ in sheets.values()]
     if widths := {len(h.names) for h in headers if any(map(choice.knows_text, h.cells))}:
