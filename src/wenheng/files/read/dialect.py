@@ -43,7 +43,9 @@ def parse(text: str, delimiter: str, *, final: bool = True, padded: bool = False
             return Parsed(rows, starts, text.split("\n", start)[-1])
         if quoted:
             line += quoted.count("\n")
-        row.append(plain or quoted.replace('""', '"'))
+            row.append(quoted.replace('""', '"'))
+        else:
+            row += plain.split(delimiter)
         if end == "\n":
             rows.append(row)
             starts.append(start)
@@ -53,12 +55,13 @@ def parse(text: str, delimiter: str, *, final: bool = True, padded: bool = False
 
 
 def _cell_pattern(delimiter: str, final: bool, padded: bool) -> str:
-    """Its groups: a quote still open at the end, a quoted cell, a plain cell, and what ends it."""
+    """Its groups: a quote still open at the end, a quoted cell, plain cells, and what ends them."""
     ends = re.escape(delimiter) + r"\n"
     opening = ' *"' if padded else '"'
     within = '(?:[^"]++|"")*+'
     still_open = "(?!)" if final else rf"{opening}{within}\Z"
-    return rf'({still_open})|(?:{opening}({within})" *|([^{ends}]*))([{ends}])'
+    plain = rf'[^"\n]*+(?=\n)|[^{ends}]*'  # With no quote left in a line, all its cells at once.
+    return rf'({still_open})|(?:{opening}({within})" *|({plain}))([{ends}])'
 
 
 def find_dialect(head: str, usual: str, choice: ColumnChoice) -> Dialect:

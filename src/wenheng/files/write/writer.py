@@ -141,13 +141,9 @@ class Writer:
         path = None if self.path is None else Path(self.path)
         # The system's temporary folder may be in memory, or too small for the results.
         folder = str(path.resolve().parent) if path and not is_device(path) else None
-        with destination(path) as out, closing(Spool(folder)) as spool:
-            tables: Iterable[Any] = map_threads(lambda item: prepare(rows(item)), items)
-            if self.kind in _HEADED_FORMATS:
-                for table in tables:
-                    spool.add(table)
-                tables = spool
-            write(tables, out)
+        tables = map_threads(lambda item: prepare(rows(item)), items)
+        with destination(path) as out, closing(Spool(tables, folder)) as spool:
+            write(spool if self.kind in _HEADED_FORMATS else tables, out)
 
     def _encoding(self) -> tuple[Callable[[Table], Any], Callable[[Any, IO[bytes]], None]]:
         """What prepares a table, on any thread, and what writes the prepared ones in order.
