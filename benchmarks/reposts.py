@@ -77,6 +77,7 @@ ENGLISH_CREDITS = (
     "{}\nSource: AFP",
     "{}\nCopyright 2024 The Associated Press. All rights reserved.",
     "{}\nThis article originally appeared on The Conversation.",
+    "{}\n© 2025 Bloomberg L.P.",
 )
 
 # These and UNSEEN_LAYOUTS were never used to change the rule. Any that is must move out of here.
@@ -106,6 +107,21 @@ UNSEEN_CREDITS = (
     "{} - 今日头条",
     "{}-新华网",
     "{}丨第一财经",
+    "新华社布鲁塞尔3月6日电（记者康逸）{}",
+    "中新网乌鲁木齐7月2日电 (记者 苟继鹏){}",
+    "中国江苏网8月5日讯（记者 华诚）{}",
+    "大皖新闻讯 {}",
+    "北京日报客户端 | 记者 孙杰\n{}",
+    "本报记者 张驰 杭州报道\n{}",
+    "快科技4月9日消息，{}",
+    "智通财经APP获悉，{}",
+    "{}\n（审核：周明 编辑：林静）",
+    "{}\n（大众日报记者 赵琳 报道）",
+    "{}\n采写：南都记者 吴斌",
+    "{}\n来源：人民日报微信公众号",
+    "{}\n海报设计：潘红宇",
+    "{}_中国政府网",
+    "{}_北京日报网",
 )
 UNSEEN_ENGLISH_CREDITS = (
     "TOKYO, Jan 15 (Reuters) - {}",
@@ -118,12 +134,21 @@ UNSEEN_ENGLISH_CREDITS = (
     "{} - ABC News",
     "{} (AFP)",
     "{}\nReporting by Lena Ortiz and Sam Cho; Editing by Paul Grant",
-    "{}\n© 2025 Bloomberg L.P.",
     "{}\nOriginally published in The Atlantic.",
+    "PRAGUE, Feb 2 (Reuters) - {}",
+    "DENVER (AP) — {}",
+    "PORTLAND, Ore. (AP) — {}",
+    "Hong Kong (CNN) — {}",
+    "{}\n(Reporting by Noor Haddad; Editing by Bernadette Baum)",
+    "{}\nSource: Agence France-Presse",
+    "{}\nCopyright © 2024 Dow Jones & Company, Inc.",
+    "{} | NBC News",
+    "{} - The Japan Times",
 )
 
 _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _CREDIT = re.compile("记者|[电讯][(（]|日电|报讯|网讯|报道|消息")
+_DATELINE = re.compile(r"^\w{2,20}日[电讯]\s*(?:[(（][^)）]*[)）])?", re.MULTILINE)
 _HALF_WIDTH = {wide: code for code, wide in _FULL_WIDTH.items()}
 _TRADITIONAL, _TAIWANESE, _HONG_KONG = map(OpenCC, ("s2t", "s2tw", "s2hk"))
 
@@ -225,6 +250,11 @@ def prose(article: str) -> str:
     """An article's paragraphs that hold no credit of its own, by a test of the benchmark's own."""
     lines = article.split("\n")
     return "\n".join(line for line in lines if line.endswith("。") and not _CREDIT.search(line))
+
+
+def without_dateline(article: str) -> str:
+    """So that a repost can be given one: a text with another place or day is meant to stay."""
+    return _DATELINE.sub("", article)
 
 
 def dropped(pairs: Sequence[tuple[str, str]]) -> list[bool]:

@@ -17,6 +17,9 @@ _SAMPLE = 2000
 _CHANGES_EACH = 5
 _BRUTE_FORCE_ROWS = 4000
 _FIRST_LINE = "每日观察 第218期 2023年5月9日 星期二\n"
+_OWN_CREDITS = re.compile(
+    r"^\w{2,14}\d日[电讯]\s*(\([^)]{2,40}\))?|(\(完\)|\(\w{0,12}记者[^()。，]+\))?\s*【编辑:\w+】$"
+)
 _PLAIN = "the cosine alone"
 
 
@@ -76,6 +79,9 @@ def _dropping(corpora: Corpora) -> Iterator[Line]:
     # The patterns were written beside the first half of the articles, and the training sets.
     articles = corpora.articles()
     articles = rng.sample(articles[len(articles) // 2 :], _SAMPLE)
+    own = [(text, _OWN_CREDITS.sub("", text)) for text in articles]
+    yield _share("articles without their own credits", [pair for pair in own if len(set(pair)) > 1])
+    articles = list(map(reposts.without_dateline, articles))
     chinese = reposts.CREDITS, reposts.CHINESE_LAYOUTS, reposts.UNSEEN_CREDITS
     english = reposts.ENGLISH_CREDITS, reposts.ENGLISH_LAYOUTS, reposts.UNSEEN_ENGLISH_CREDITS
     headlines = rng.sample(corpora.column("nlpcc2017-headlines/all"), _SAMPLE)
@@ -91,9 +97,14 @@ def _dropping(corpora: Corpora) -> Iterator[Line]:
             ("an unseen layout", reposts.reposts(texts, ["{}"], reposts.UNSEEN_LAYOUTS, rng)),
             ("an unseen credit", reposts.reposts(texts, unseen, layouts, rng)),
         ):
-            dropped = reposts.dropped(list(pairs))
-            share = f"{sum(dropped):,} of {len(dropped):,} ({np.mean(dropped):.1%})"
-            yield Line(f"{name} with {what}, dropped", share)
+            yield _share(f"{name} with {what}", list(pairs))
+
+
+def _share(what: str, pairs: list[tuple[str, str]]) -> Line:
+    dropped = reposts.dropped(pairs)
+    return Line(
+        f"{what}, dropped", f"{sum(dropped):,} of {len(dropped):,} ({np.mean(dropped):.1%})"
+    )
 
 
 def _unrelated(kept: str, dropped: str) -> bool:

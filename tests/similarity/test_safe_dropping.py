@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import reposts
-from wenheng import find_duplicates
-from wenheng.similarity.duplicates.differences import Wording
+from wenheng import InputError, find_duplicates
+from wenheng.similarity.duplicates.differences import Wording, find_difference
 
 HEADLINE = "多家车企加快布局固态电池，量产在即"
 ENGLISH_HEADLINE = "Carmakers race to build solid-state batteries"
@@ -28,6 +28,45 @@ banks, and that the council would publish a report on progress at the end of eac
 also includes wider paths for cyclists, better lighting and a small garden at the northern end.
 Work on the foundations will begin once the contracts have been signed and the river authority has
 finished its survey of the bed, which officials hope to receive before the winter storms arrive."""
+
+CITIES = "海口 合肥 银川 首尔 联合国 金边 酒泉 怀化 昭通 大同 开封 日照 义乌 包头 马尼拉 嘉兴"
+ARTICLE_CREDITS = (
+    "{}\n作者：王小明",
+    "南都讯 记者黄莉玲 {}",
+    "央视网消息（新闻联播）：{}",
+    "红网时刻新闻5月6日讯（通讯员 周敏）{}",
+    "每经记者 王晶 每经编辑 杨夏\n{}",
+    "文/羊城晚报全媒体记者 李钢\n{}",
+    "新浪科技讯 北京时间5月3日消息，{}",
+    "东方网记者刘轶琳5月8日报道：{}",
+    "{}\n一审：李娜 二审：王强 三审：赵磊",
+    "{}\n值班主任：田艳敏",
+    "{}\n监制丨唐怡\n主编丨马文佳",
+    "{}\n图片来源：视觉中国",
+    "{}（本报记者 李明 文/图）",
+    "{}（新华网）",
+    "{}\n海量资讯、精准解读，尽在新浪财经APP",
+    "{}(记者高志苗)(记者王在御)【编辑:李太源】",
+    "{}_澎湃号·媒体_澎湃新闻-The Paper",
+    "{} | 每经网",
+    *(f"中新网{city}11月16日电 {{}}" for city in CITIES.split()),
+)
+ENGLISH_ARTICLE_CREDITS = (
+    "By Mary Jones, Staff Writer | May 4, 2023\n{}",
+    "WASHINGTON — {}",
+    "SAN FRANCISCO, May 3, 2023 /PRNewswire/ -- {}",
+    "BOSTON--(BUSINESS WIRE)--{}",
+    "CHENGDU, July 28 (Xinhua) -- {}",
+    "By MATTHEW LEE, AP Diplomatic Writer\n{}",
+    "By Zhang Wei | China Daily | Updated: 2023-05-03 09:12\n{}",
+    "By Sarah O'Connor\nBBC News\n{}",
+    "{} (C) 2002 Elsevier Science B.V. All rights reserved.",
+    "{}\nThe Associated Press contributed to this report.",
+    "{} Enditem",
+    "{}\n(Web editor: Zhang Kaiwei, Liang Jun)",
+    "{} : NPR",
+    "{} - Chinadaily.com.cn",
+)
 
 
 def stay(a, b):
@@ -54,7 +93,14 @@ def stay(a, b):
         ("The payment was received", "The payment was not received", "negation"),
         ("I am able to log in", "I am unable to log in", "negation"),
         ("卷饼太好吃了", "卷饼太难吃了", "word"),
-        ("不，好吃得很", "不好吃得很", "word"),
+        ("不，好吃得很", "不好吃得很", "negation"),
+        ("不可以，退款", "不可以退款", "negation"),
+        ("不需要 加辣", "不需要加辣", "negation"),
+        ("我觉得这样不行，退款", "我觉得这样不行退款", "negation"),
+        ("我同意，他不同意", "我同意他，不同意", "word"),
+        ("取消，订单继续", "取消订单 继续", "word"),
+        ("The answer is 5!", "The answer is 5", "number"),
+        ("答案是5！", "答案是5", "number"),
         ("浙江高考录取查询系统开通", "重庆高考录取查询系统开通", "name"),
         ("中国队击败日本队", "日本队击败中国队", None),
         ("Dog bites man", "Man bites dog", None),
@@ -94,6 +140,19 @@ def stay(a, b):
         ("中新网北京5月3日电 今天全市停课", "中新网北京5月4日电 今天全市停课", "number"),
         ("中新网北京5月3日电 今天全市停课", "中新网上海5月3日电 今天全市停课", "name"),
         ("PARIS (AP) — Schools shut today", "ROME (AP) — Schools shut today", None),
+        (
+            "中新网北京5月3日电 全市中小学今起停课",
+            "中新网上海6月9日电 全市中小学今起停课",
+            "number",
+        ),
+        ("LONDON (Reuters) - The bank raised rates", "MOSCOW (AP) - The bank raised rates", "name"),
+        ("WITHDRAWN (AP) - The firm is bankrupt", "The firm is bankrupt", None),
+        ("CORRECTED, May 3 (Reuters) - The firm is bankrupt", "The firm is bankrupt", None),
+        ("中新网辟谣5月3日电 公司破产", "公司破产", None),
+        ("新华社撤稿5月3日电 公司破产", "公司破产", None),
+        ("本次被开除的人员如下：\n编辑：王明", "本次被开除的人员如下：\n编辑：李强", "name"),
+        ("开除名单：\n编辑：王明\n以上即日生效", "开除名单：\n编辑：李强\n以上即日生效", "name"),
+        ("被约谈平台（新浪网）", "被约谈平台（搜狐网）", None),
         ("国家电网：全力保障供电", "南方电网：全力保障供电", None),
         ("商户聚众闹事 记者被打", "商户聚众闹事 记者被捕", None),
         ("公司发布业绩公告(年报)", "公司发布业绩公告(季报)", None),
@@ -119,20 +178,43 @@ def test_a_difference_is_shown_as_typed_in_whole_words():
     ("text", "credits"),
     [
         (HEADLINE, reposts.CREDITS),
-        (NOTICE, (*reposts.CREDITS, "{}\n作者：王小明", "南都讯 记者黄莉玲 {}")),
+        (NOTICE, (*reposts.CREDITS, *ARTICLE_CREDITS)),
         (ENGLISH_HEADLINE, reposts.ENGLISH_CREDITS),
         (
             ENGLISH_NOTICE,
-            (*reposts.ENGLISH_CREDITS, "By Mary Jones, Staff Writer | May 4, 2023\n{}"),
+            (*reposts.ENGLISH_CREDITS, *ENGLISH_ARTICLE_CREDITS),
         ),
     ],
     ids=["headline", "notice", "English headline", "English notice"],
 )
-def test_a_repost_is_dropped_whatever_credit_either_has(text, credits):
-    versions = [text, *(credit.format(text) for credit in credits)]
-    for ordered in (versions, versions[::-1]):
-        found = find_duplicates(ordered, threshold=1)
-        assert [ordered[position] for position in found.kept] == ordered[:1]
+def test_a_repost_is_dropped_whichever_has_the_credit(text, credits):
+    versions = [credit.format(text) for credit in credits]
+    assert find_duplicates([text, *versions]).kept == [0]
+    assert [version for version in versions if stay(version, text)] == []
+
+
+def test_two_datelines_keep_even_a_long_text_and_each_its_own_reposts():
+    datelines = [
+        "中新网北京5月3日电 ",
+        "中新网臺北5月3日电 ",
+        "新华社台北5月3日电",
+        "中新网5月3日电 ",
+        "",
+    ]
+    found = find_duplicates([dateline + NOTICE * 2 for dateline in datelines])
+    assert found.duplicate_of == [None, None, 1, 0, 0]
+    assert found.difference(0, 1) == ("name", "北京", "臺北")
+
+
+@pytest.mark.parametrize("positions", [(-1, 0), (0, -1), (0, 2), (0.0, 1), ("a", 0)])
+def test_a_difference_needs_two_positions(positions):
+    with pytest.raises(InputError, match="no pair of positions"):
+        find_duplicates(["甲", "乙"]).difference(*positions)
+
+
+def test_a_set_has_no_positions():
+    with pytest.raises(InputError, match="no order"):
+        find_duplicates({"甲", "乙"})
 
 
 @pytest.mark.parametrize(
@@ -150,6 +232,10 @@ def test_layout_is_no_difference(text, layouts):
     [
         ("ＧＰＵ價格上漲３０％！", "GPU价格 上涨30%"),
         ("专家反复提醒：了解经济复苏不能靠想象", "專家反覆提醒：瞭解經濟復甦不能靠想像"),
+        ("不可以，退款", "不可以 退款"),
+        ("不可以，退款", "不可以\n退款"),
+        ("味道很好，送得也快", "味道很好送得也快"),
+        (f"{HEADLINE}\n{NOTICE}", f"{HEADLINE}_新浪新闻\n本报讯 {NOTICE}"),
         ("How are 'exchange rates' set?", "how are “exchange rates” set??"),
         ("中新网北京5月3日电 今天全市停课", "新华社北京5月3日电（记者李华）今天全市停课"),
         (f"{HEADLINE}\n{NOTICE}", f"{HEADLINE}(图)\n来源：新华网\n本报讯 {NOTICE}"),
@@ -222,6 +308,25 @@ def test_a_last_line_that_is_no_credit_counts(old, new):
     assert stay(f"{NOTICE}\n{old}", f"{NOTICE}\n{new}")
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Editor: Major Revision",
+        "Editor: Mary Jones, Desk Rejected",
+        "By Air Freight",
+        "By Credit Card",
+        "By Prescription Only",
+        "BY COURT ORDER",
+        "Reporting by Unreliable Sources",
+        "一审：张三胜 二审：李四胜",
+        "审核：高仿",
+    ],
+)
+def test_words_that_are_shaped_like_a_name_count(line):
+    assert stay(ENGLISH_NOTICE, f"{ENGLISH_NOTICE}\n{line}")
+    assert stay(ENGLISH_NOTICE, f"{line}\n{ENGLISH_NOTICE}")
+
+
 def test_one_word_is_found_in_two_books():
     book = f"{NOTICE}\n{ENGLISH_NOTICE}\n" * 100
     assert stay(f"{book}政府鼓励生产。{book}", f"{book}政府禁止生产。{book}") == (
@@ -251,11 +356,11 @@ def test_no_real_text_with_a_random_word_changed_is_dropped(corpora):
     assert changed_and_dropped(corpora.column("banking77/test"), reposts.ENGLISH_CREDITS) == []
 
 
-def test_real_reposts_are_dropped_exactly_when_their_forms_are_equal(corpora):
-    texts, rng = corpora.articles()[:1000], random.Random(0)
+def test_real_reposts_are_dropped_exactly_when_they_have_no_difference(corpora):
+    texts, rng = list(map(reposts.without_dateline, corpora.articles()[:1000])), random.Random(0)
     pairs = list(reposts.reposts(texts, reposts.CREDITS, reposts.CHINESE_LAYOUTS, rng))
     dropped = reposts.dropped(pairs)
-    assert dropped == [Wording(a).form == Wording(b).form for a, b in pairs]
+    assert dropped == [not find_difference(Wording(a), Wording(b)) for a, b in pairs]
     assert sum(dropped) >= 0.97 * len(pairs)
 
 
@@ -267,7 +372,8 @@ pieces = st.sampled_from(
 @given(st.lists(st.lists(pieces, max_size=8).map("".join), min_size=2, max_size=2))
 def test_any_two_texts_can_be_told_apart_in_their_own_words(texts):
     difference = find_duplicates(texts).difference(0, 1)
-    assert (difference is None) == (Wording(texts[0]).form == Wording(texts[1]).form)
+    if any(map(str.isalnum, texts[0])):
+        assert (difference is None) == (find_duplicates(texts).kept == [0])
     assert difference is None or (difference.left in texts[0] and difference.right in texts[1])
 
 

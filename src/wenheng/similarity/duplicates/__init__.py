@@ -2,6 +2,7 @@
 
 from numbers import Real
 
+from wenheng.core.columns import check_ordered
 from wenheng.core.errors import InputError
 from wenheng.similarity.duplicates.differences import Difference
 from wenheng.similarity.duplicates.result import Duplicates
@@ -39,6 +40,8 @@ def find_duplicates(
     if isinstance(threshold, bool) or not isinstance(threshold, Real) or not 0 < threshold <= 1:
         problem = f"is {threshold!r}; it must be above 0 and at most 1, like 0.8"
         raise InputError(problem, about="threshold")
+    for collection in (texts, against):  # The result speaks of positions.
+        check_ordered(collection, "texts")
     options = Options(analyzer, stop_words, synonyms, idf)
     others = None if against is None else as_list(against)
     return Duplicates(as_list(texts), others, float(threshold), safe, options)

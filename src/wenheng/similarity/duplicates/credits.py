@@ -2,7 +2,6 @@
 
 import re
 from functools import cache, lru_cache
-from itertools import islice
 
 from wenheng.text.language import credits
 from wenheng.text.language.script import HAN_CLASS
@@ -10,109 +9,105 @@ from wenheng.text.lexicon import lexicon
 from wenheng.text.lexicon.word_classes import UNKNOWN_CLASS, WORD_CLASSES
 from wenheng.text.strings import Strings
 
-Span = tuple[int, int]
+Credits = list[re.Match[str]]
 
 # No credit reaches into the MIDDLE characters of a text that is LONG, so that every repost of
 # the text holds them.
 LONG = 300
 MIDDLE = 64
 _PEOPLE = frozenset(map(WORD_CLASSES.index, ("nr", "nrfg", "nrt")))
-# jieba takes many a town for a person.
-_PLACES = _PEOPLE | {WORD_CLASSES.index("ns")}
+# jieba takes many a town for a person, but also 辟谣.
+_PLACES = frozenset(map(WORD_CLASSES.index, ("ns", "nt", "nrt")))
 # "j" is the class of abbreviations.
-NAME_CLASSES = _PLACES | frozenset(map(WORD_CLASSES.index, ("nt", "nz", "j")))
+NAME_CLASSES = _PEOPLE | _PLACES | frozenset(map(WORD_CLASSES.index, ("nz", "j")))
 
 _LONGEST_TITLE = 100
 _LONGEST_CREDIT = 160
 # What is left must still be a text.
 _SOME_TEXT = re.compile(r"(?:\W*+\w){4}")
-# In words and Han characters: under this, 作者：鲁迅 may be what the text is there to say.
-_LEAST_WORDS = 30
+# In under 40 words and Han characters, 作者：鲁迅 may be what the text is there to say.
+_is_long = re.compile(rf"(?:\W*+(?:[{HAN_CLASS}]|[^\W{HAN_CLASS}]++)){{40}}").match
 _REMEMBERED = 4096
-# In the same units: a text longer than a brief says when and where in its opening.
-_BRIEF = 200
-_OPENING = 60
+# A name may start with a word that is rarer than this in the lexicon.
+_COMMON = 20
 
-has_cue = re.compile("|".join(map(re.escape, sorted(credits.CUES)))).search
-_WORD = re.compile(rf"[{HAN_CLASS}]|[^\W{HAN_CLASS}]+")
+has_cue = re.compile(credits.CUES).search
 _HAN_RUN = re.compile(f"[{HAN_CLASS}]+")
 _GAP = re.compile(r"[\s,:]*")
 # Looking at a credit's first character, or the one before it, spares most tries.
 _TRAILING = rf"(?:(?<![\w,、])(?<=[\s\S])|(?=[(\[_|丨—《-])){credits.TRAILING}[.。!]?\Z"
+# Most programs never need the patterns, which take a while to compile.
+_compiled = cache(re.compile)
 
 
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    """Most programs never need the patterns, which take a while to compile."""
-    return re.compile(pattern)
+def cut_out(plain: str, found: Credits) -> str:
+    """The text with a line break in place of each credit."""
+    for credit in reversed(found):
+        plain = f"{plain[: credit.start()]}\n{plain[credit.end() :]}"
+    return plain
 
 
-def without_credits(plain: str) -> str:
-    return cut_out(plain, credit_spans(plain))
+def dateline(found: Credits) -> dict[str, tuple[int, int]]:
+    """The places and days that the credits give, and where each stands."""
+    return {
+        "".join(filter(str.isalnum, credit[part])).lower(): credit.span(part)
+        for credit in found
+        if credit.lastgroup
+        for part in credits.DATELINE_PARTS
+        if credit[part]
+    }
 
 
-def cut_out(plain: str, spans: list[Span]) -> str:
-    """The text with a line break in place of each span."""
-    parts, done = [], 0
-    for start, end in spans:
-        parts.append(plain[done:start])
-        done = end
-    return "\n".join([*parts, plain[done:]])
-
-
-def credit_spans(plain: str) -> list[Span]:
-    """Where a text from `plain_texts` has credits, in order."""
-    if not (has_cue(plain) and (found := _credits(plain, is_short=False))):
-        return []
-    rest = _rest(plain, found)
-    is_in_doubt = any(_needs_long_text(credit[0]) for credit in found)
-    if is_in_doubt and len(_first_words(rest, _LEAST_WORDS)) < _LEAST_WORDS:
-        found = _credits(plain, is_short=True)
-        rest = _rest(plain, found)
-    if not found or not _SOME_TEXT.match(rest):
-        return []
-    is_dated = any(credit.lastgroup for credit in found)
-    if is_dated and _compiled(credits.RELATIVE_TO_DATELINE).search(_opening(rest)):
-        return [span for credit in found for span in _around_place_and_day(credit)]
-    return [credit.span() for credit in found]
-
-
-def _credits(text: str, *, is_short: bool) -> list[re.Match[str]]:
+def find_credits(text: str) -> Credits:
+    """The credits of a text from `plain_texts`, in order."""
     head_end, tail_start = len(text), 0
     if len(text) >= LONG:
         head_end, tail_start = (len(text) - MIDDLE) // 2, (len(text) + MIDDLE) // 2
-    found = _leading(text, _after_gap(text, 0), head_end, is_short)
-    start = _after_gap(text, found[-1].end()) if found else 0
-    closing = _trailing(text, max(start, tail_start), is_short)
+    found = _leading(text, 0, head_end)
+    start = _after_gap(text, found[-1].end() if found else 0)
+    closing = _trailing(text, max(start, tail_start))
     head_end = min(head_end, closing[0].start()) if closing else head_end
     if has_cue(text, start, head_end):
-        for title in _compiled(credits.AFTER_TITLE).finditer(text, start + 1, head_end):
-            if title.start() > start + _LONGEST_TITLE:
-                break
-            if under_title := _leading(text, title.end(), head_end, is_short):
-                return found + under_title + closing
-    return found + closing
+        found += _beside_title(text, start, head_end)
+    found += closing
+    return found if found and _SOME_TEXT.match(cut_out(text, found)) else []
 
 
-def _leading(text: str, start: int, end: int, is_short: bool) -> list[re.Match[str]]:
+def _beside_title(text: str, start: int, end: int) -> Credits:
+    latest = min(start + _LONGEST_TITLE, _before_gap(text, end))
+    title_end = text.find("\n", start, latest)
+    if title_end > 0 and (tag := _compiled(credits.TITLE_TAG).search(text, start, title_end)):
+        return [tag, *_leading(text, title_end, end)]
+    for title in _compiled(credits.AFTER_TITLE).finditer(text, start + 1, latest):
+        if found := _leading(text, title.end(), end):
+            return [] if _is_announced(found[0]) and not found[0].lastgroup else found
+    return []
+
+
+def _leading(text: str, start: int, end: int) -> Credits:
     found, pattern = [], _compiled(credits.LEADING)
-    while (credit := pattern.match(text, start, end)) and _is_credit(credit, is_short):
+    while (credit := pattern.match(text, _after_gap(text, start), end)) and _is_credit(credit):
         found.append(credit)
-        start = _after_gap(text, credit.end())
+        start = credit.end()
     return found
 
 
-def _trailing(text: str, start: int, is_short: bool) -> list[re.Match[str]]:
+def _trailing(text: str, start: int) -> Credits:
     found, pattern = [], _compiled(_TRAILING)
     end = _before_gap(text, len(text))
     place = max(start, end - _LONGEST_CREDIT)
     while has_cue(text, place, end) and (credit := pattern.search(text, place, end)):
         place = credit.start() + 1
-        if _is_credit(credit, is_short):
+        if _is_credit(credit):
             found.append(credit)
             end = _before_gap(text, credit.start())
             place = max(start, end - _LONGEST_CREDIT)
-    return found[::-1]
+    return [] if found and _is_announced(found[-1]) else found[::-1]
+
+
+def _is_announced(credit: re.Match[str]) -> bool:
+    """What follows a colon is content, whatever it looks like."""
+    return credit.string.endswith(":", 0, _before_gap(credit.string, credit.start()))
 
 
 def _before_gap(text: str, end: int) -> int:
@@ -126,40 +121,14 @@ def _after_gap(text: str, start: int) -> int:
     return gap.end() if gap else start
 
 
-def _rest(text: str, found: list[re.Match[str]]) -> str:
-    return cut_out(text, [credit.span() for credit in found])
-
-
-def _first_words(text: str, most: int) -> list[str]:
-    return [word[0] for word in islice(_WORD.finditer(text), most)]
-
-
-def _opening(text: str) -> str:
-    """The first words and Han characters, spaced alike in any layout."""
-    words = _first_words(text, _BRIEF)
-    words = words[:_OPENING] if len(words) == _BRIEF else words
-    return "".join(f" {word} " if word.isascii() else word for word in words)
-
-
-def _around_place_and_day(credit: re.Match[str]) -> list[Span]:
-    parts = (part for part in credits.DATELINE_PARTS if credit.groupdict().get(part))
-    edges = [credit.start(), *(edge for part in parts for edge in credit.span(part)), credit.end()]
-    return list(zip(edges[::2], edges[1::2], strict=True))
-
-
-def _is_credit(credit: re.Match[str], is_short: bool) -> bool:
+def _is_credit(credit: re.Match[str]) -> bool:
     """Whether the slots for people and places hold no ordinary word, as 审核：严重 does."""
-    if is_short and _needs_long_text(credit[0]):
+    if _compiled(credits.NEEDS_LONG_TEXT).search(credit[0]) and not _is_long(credit.string):
         return False
     if credit.lastgroup:
         slots = credit.groupdict("")
         return _is_place(slots["place"]) and all(map(_is_people, _HAN_RUN.findall(slots["names"])))
     return _has_only_names(credit[0])
-
-
-@lru_cache(_REMEMBERED)
-def _needs_long_text(credit: str) -> bool:
-    return bool(_compiled(credits.NEEDS_LONG_TEXT).search(credit))
 
 
 @lru_cache(_REMEMBERED)
@@ -177,7 +146,7 @@ def _is_people(run: str) -> bool:
     return not run or any(
         _compiled(credits.PERSON).fullmatch(run[:size])
         and _is_name(run[:size], _PEOPLE) is not False
-        and (_is_name(run[:size]) or _is_name(run[:2]) is not False)
+        and (_is_name(run[:size]) or _is_name(run[:2], least=_COMMON) is not False)
         and _is_people(run[size:])
         for size in (2, 3, 4)
     )
@@ -185,19 +154,21 @@ def _is_people(run: str) -> bool:
 
 @lru_cache(_REMEMBERED)
 def _is_place(run: str) -> bool:
-    """Whether `run` is names that the lexicon knows, and then at most one that it does not."""
-    is_unknown = all(_is_name(part) is None for part in (run, run[:2], run[-2:]))
-    if not run or (is_unknown and len(run) in (2, 3)):
-        return True
-    return any(
-        _is_name(run[:size], _PLACES) and _is_place(run[size:]) for size in range(2, len(run) + 1)
+    """Whether `run` is places, end to end. The lexicon takes 开封 for a verb, but has 开封市."""
+    return not run or any(
+        _is_place(run[size:])
+        for size in range(2, len(run) + 1)
+        if _is_name(run[:size], _PLACES if size == 2 else _PLACES | _PEOPLE)
+        or run[:size] in credits.UNTAGGED_PLACES
+        or any(_is_name(run[:size] + unit) is not None for unit in "市县州省镇")
     )
 
 
 @lru_cache(_REMEMBERED)
-def _is_name(word: str, classes: frozenset[int] = NAME_CLASSES) -> bool | None:
+def _is_name(word: str, classes: frozenset[int] = NAME_CLASSES, least: int = 0) -> bool | None:
     """None if the lexicon does not know the word, or its class."""
     built_in = lexicon()
     number = int(built_in.find(Strings.of([word]))[0])
-    word_class = UNKNOWN_CLASS if number < 0 else int(built_in.word_class[number])
+    is_known = number >= 0 and built_in.frequency[number] >= least
+    word_class = int(built_in.word_class[number]) if is_known else UNKNOWN_CLASS
     return None if word_class == UNKNOWN_CLASS else word_class in classes

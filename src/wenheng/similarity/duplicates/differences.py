@@ -5,14 +5,13 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from wenheng.core.arrays import Array
-from wenheng.similarity.duplicates.credits import NAME_CLASSES, credit_spans, cut_out
-from wenheng.similarity.duplicates.layout import plain_texts, without_idle_marks
+from wenheng.similarity.duplicates import credits, layout
 from wenheng.text.analyzer import DEFAULT_ANALYZER
 from wenheng.text.characters import CLASS_SHIFT, TERM_CHARACTERS
 from wenheng.text.language import negations, numbers
@@ -20,10 +19,9 @@ from wenheng.text.lexicon import lexicon
 from wenheng.text.pieces import HAN_WORD, LETTER_WORD
 from wenheng.text.strings import code_points
 
+# The most telling first.
 Kind = Literal["number", "negation", "name", "word", "addition"]
 
-# The most telling first.
-_KINDS: tuple[Kind, ...] = ("number", "negation", "name", "word", "addition")
 # Only so many characters from the first difference on are aligned, and so many places are named.
 _ALIGNED = 2000
 _PLACES = 8
@@ -63,9 +61,19 @@ class Wording:
     """A text's normal form, and the way back from a place in it to the text as typed."""
 
     def __init__(self, typed: str) -> None:
-        self._typed, (self._plain,) = typed, plain_texts([typed])
-        self._credits = credit_spans(self._plain)
-        self.form = without_idle_marks(cut_out(self._plain, self._credits))
+        self._typed, (self._plain,) = typed, layout.plain_texts([typed])
+        self._credits = credits.find_credits(self._plain) if credits.has_cue(self._plain) else []
+        self.dateline = credits.dateline(self._credits)
+        self.marked = layout.without_idle_marks(credits.cut_out(self._plain, self._credits))
+        self.form = layout.without_pauses(self.marked)
+
+    def dateline_beyond(self, other: Wording) -> str:
+        """As typed, the last place or day of the dateline that the other's lacks."""
+        spans = [span for part, span in self.dateline.items() if part not in other.dateline]
+        if not spans:
+            return ""
+        terms = _terms_in(self._typed)[slice(*np.searchsorted(_terms_in(self._plain), spans[-1]))]
+        return self._typed[terms[0] : terms[-1] + 1]
 
     def words_at(self, place: range) -> tuple[range, list[_Word]]:
         """A place in the form, widened to whole words; and those words."""
@@ -79,7 +87,7 @@ class Wording:
             is_name = tokens.kinds[piece] == LETTER_WORD and text.istitle()
             if tokens.kinds[piece] == HAN_WORD:
                 is_unlisted = number >= tokens.lexicon.size
-                is_name = is_unlisted or tokens.lexicon.word_class[number] in NAME_CLASSES
+                is_name = is_unlisted or tokens.lexicon.word_class[number] in credits.NAME_CLASSES
             words.append(_Word(text.lower(), bool(is_name) and len(text) > 1))
         return range(bounds[first], bounds[last]), words
 
@@ -102,15 +110,22 @@ class Wording:
         """Where each of the form's term characters is: in the form, and in the typed text."""
         in_plain = _terms_in(self._plain)
         is_kept = np.ones(len(in_plain), bool)
-        for span in self._credits:
-            is_kept[slice(*np.searchsorted(in_plain, span))] = False
+        for credit in self._credits:
+            is_kept[slice(*np.searchsorted(in_plain, credit.span()))] = False
         return _terms_in(self.form), _terms_in(self._typed)[is_kept]
 
 
 def find_difference(left: Wording, right: Wording) -> Difference | None:
-    """The most telling of the first few differences, or None if the forms are equal."""
+    """The most telling of the first few differences, or None if the forms agree."""
+    if left.form == right.form:
+        if pause := layout.telling_pause(left.marked, right.marked):
+            place, is_denial = range(pause[0], pause[0]), pause[1]
+            difference = _described(left, right, place, place)
+            return difference._replace(kind="negation") if is_denial else difference
+        if (ours := left.dateline_beyond(right)) and (theirs := right.dateline_beyond(left)):
+            return Difference("number" if any(map(str.isdigit, ours)) else "name", ours, theirs)
     found = (_described(left, right, *places) for places in _places(left.form, right.form))
-    return min(found, key=lambda difference: _KINDS.index(difference.kind), default=None)
+    return min(found, key=lambda difference: get_args(Kind).index(difference.kind), default=None)
 
 
 def _terms_in(text: str) -> Array:

@@ -15,7 +15,7 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.text.characters import CLASS_SHIFT, CODE_MASK, LETTER, SPACE
-from wenheng.text.language.negations import CHINESE_NEGATIONS, NEGATING_CHARACTERS
+from wenheng.text.language.negations import NEGATING_CHARACTERS
 from wenheng.text.language.numbers import NUMERALS
 from wenheng.text.language.script import HAN_CLASS, VARIANT_WORDS
 from wenheng.text.lexicon import lexicon
@@ -53,8 +53,12 @@ _SINGLE_QUOTES = re.compile(r"'(?<![A-Za-z0-9]')((?:[^']|(?<=\w)'(?=[a-z])){1,40
 _REPEATED_MARKS = re.compile(r"…[…\s]*|\.\s*\.\s*\.[.\s]*|—[—\s]*|-\s*-[-\s]*|[?!][?!\s]*")
 _PAUSE = re.compile(r"[\s,、;。.!]+")
 _SPACES = re.compile(r"\s+")
-_NEGATIONS = (*NEGATING_CHARACTERS, *CHINESE_NEGATIONS)
-_LONGEST_NEGATION = max(map(len, _NEGATIONS))
+_DENIAL = re.compile(rf"[{NEGATING_CHARACTERS}]\w*\Z")
+_DENIAL_REACH = 4
+# What stands for a Chinese pause: one that layout may have made, a typed one, and one that ends a
+# denial.
+_BREAK, _COMMA, _AFTER_DENIAL = "\n\t\v"
+_ANY_PAUSE = re.compile(f"[{_BREAK}{_COMMA}{_AFTER_DENIAL}]")
 _FIRST_CAPITAL = re.compile(r"[A-Z](?=[a-z]{2,}\b)")
 
 
@@ -67,10 +71,33 @@ def plain_texts(texts: Sequence[str]) -> list[str]:
 
 
 def without_idle_marks(plain: str) -> str:
-    """A plain text with only the spaces and punctuation that could change its sense."""
+    """A plain text with only the spaces and punctuation that could change its sense.
+
+    Whether a Chinese pause does depends on the other text, so each leaves a control character.
+    """
     text = _REPEATED_MARKS.sub(_one_mark, _SINGLE_QUOTES.sub(r'"\1"', plain)).strip()
     text = _PAUSE.sub(_pause_in_chinese if _HAN.search(text) else _pause, text)
     return text[0].lower() + text[1:] if _FIRST_CAPITAL.match(text) else text
+
+
+def without_pauses(marked: str) -> str:
+    return marked.replace(_COMMA, "").replace(_BREAK, "").replace(_AFTER_DENIAL, "")
+
+
+def telling_pause(*marked: str) -> tuple[int, bool] | None:
+    """Where two texts of the same words pause to another effect, and whether after a denial.
+
+    Pauses may be left out, but not moved (取消，订单继续), nor lost after a denial (不行，退款).
+    """
+    ours, theirs = (
+        {pause.start() - count: pause[0] for count, pause in enumerate(_ANY_PAUSE.finditer(text))}
+        for text in marked
+    )
+    shared = ours.keys() & theirs.keys()
+    own = {at: mark for at, mark in (ours | theirs).items() if at not in shared and mark != _BREAK}
+    if denials := [at for at in own if own[at] == _AFTER_DENIAL]:
+        return min(denials), True
+    return (min(own), False) if own.keys() & ours and own.keys() & theirs else None
 
 
 @cache
@@ -151,23 +178,22 @@ def _one_mark(run: re.Match[str]) -> str:
 
 
 def _pause_in_chinese(pause: re.Match[str]) -> str:
-    """Chinese is written with a comma, a space or nothing, unless that would join two things.
-
-    不，好吃 is not 不好吃, and 三、四 is not 三四.
-    """
+    """Chinese is written with a comma, a space or nothing, but 三、四 is not 三四."""
     text, (start, end) = pause.string, pause.span()
     left, right = text[start - 1 : start], text[end : end + 1]
+    if left.isdigit() and pause[0][0] == "!":  # It may be a factorial.
+        return "!"
     if not (left and right and (_HAN.match(left) or _HAN.match(right))):
         is_beside_mark = left in '")]》%?' or right in '"([《'
         return "" if left and is_beside_mark else _pause(pause)
     if right.isdigit() and pause[0].endswith(" ."):
         return "."
-    if left.isdigit() and pause[0] == "!":  # It may be a factorial.
-        return "!"
-    is_layout = pause[0].isspace() and ("\n" in pause[0] or not _HAN.match(right))
-    is_denial = text.endswith(_NEGATIONS, max(0, start - _LONGEST_NEGATION), start)
-    joins_numbers = left in NUMERALS and right in NUMERALS
-    return "," if (is_denial or joins_numbers) and not is_layout else ""
+    is_layout = pause[0].isspace() and ("\n" in pause[0] or len(_HAN.findall(left + right)) < 2)
+    if is_layout or not left.isalnum():
+        return _BREAK
+    if left in NUMERALS and right in NUMERALS:
+        return ","
+    return _AFTER_DENIAL if _DENIAL.search(text, max(start - _DENIAL_REACH, 0), start) else _COMMA
 
 
 def _pause(pause: re.Match[str]) -> str:
@@ -175,7 +201,7 @@ def _pause(pause: re.Match[str]) -> str:
     text, (start, end) = pause.string, pause.span()
     left, right = text[start - 1 : start], text[end : end + 2]
     if not right:
-        return ""
+        return "!" if left.isdigit() and pause[0][0] == "!" else ""
     spelled = pause[0].replace("。", ". ").replace("、", ", ")
     marks = "".join(spelled.split())
     if marks and right[0].isdigit() and (left.isdigit() or marks.endswith(".")):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, islice
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from wenheng.core.errors import InputError, check_choice, check_count
@@ -97,10 +98,10 @@ class Duplicates:
 
     def difference(self, left: int, right: int) -> Difference | None:
         """Where two texts differ, or None if they do only in layout and credits."""
-        try:
-            ours, theirs = self._texts[left], self._others[right]
-        except (IndexError, TypeError) as error:
-            raise InputError(f"there is no pair of positions {left!r} and {right!r}") from error
+        sides = (left, self._texts), (right, self._others)
+        if not all(isinstance(at, Integral) and 0 <= at < len(texts) for at, texts in sides):
+            raise InputError(f"there is no pair of positions {left!r} and {right!r}")
+        ours, theirs = self._texts[left], self._others[right]
         if ours == theirs:
             return None
         return find_difference(self._wording(ours), self._wording(theirs))

@@ -5,11 +5,11 @@ is ignored when texts are compared, so none of them takes free text: each slot h
 outlet, or a name that the caller checks. A credit that is missing here only keeps a repost.
 """
 
+from wenheng.text.language import surnames
 from wenheng.text.language.function_words import FUNCTION_CHARACTERS
 from wenheng.text.language.negations import NEGATING_CHARACTERS
-from wenheng.text.language.numbers import ENGLISH_MONTHS, ENGLISH_WEEKDAYS, NUMERALS
+from wenheng.text.language.numbers import ENGLISH_MONTHS, NUMERALS
 from wenheng.text.language.script import HAN_CLASS, word_list
-from wenheng.text.language.surnames import COMPOUND_SURNAMES, RARE_SURNAMES, SURNAMES
 
 # The words of credits, which say nothing of a text's subject wherever they stand.
 CREDIT_WORDS = word_list("""
@@ -33,21 +33,26 @@ _DAY = rf"(?:\d{{4}} ?年 ?)?[\d{NUMERALS}]{{1,2}} ?月 ?[\d{NUMERALS}]{{1,3}} ?
 _TIMESTAMP = r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?(?: ?日)?(?: ?\d\d?:\d\d(?::\d\d)?)?"
 _MONTH = rf"(?i:{_any(*sorted(ENGLISH_MONTHS))})\b\.?"
 _ENGLISH_DAY = rf"(?:{_MONTH}\s\d\d?|\d\d?\s{_MONTH})(?:,?\s\d{{4}})?"
-# A text that says one of these takes its day or its place from its dateline.
-RELATIVE_TO_DATELINE = (
-    r"[今昨明][天日晚晨早夜]|[本我][市省县]|\b(?i:today|yesterday|tomorrow|tonight|said\s+here)\b"
-)
 
 # People.
 _GIVEN = rf"[^\W\x00-\u3006{NEGATING_CHARACTERS}{FUNCTION_CHARACTERS}]"
-PERSON = rf"{_any(*COMPOUND_SURNAMES, f'[{SURNAMES}{RARE_SURNAMES}小阿某]')}{_GIVEN}{{1,2}}"
+_SURNAME = _any(*surnames.COMPOUND_SURNAMES, f"[{surnames.SURNAMES}{surnames.RARE_SURNAMES}小阿某]")
+PERSON = rf"{_SURNAME}(?:{_GIVEN}|[太在又才以与而于和])?{_GIVEN}"
 _PEOPLE = rf"{PERSON}(?:[ 、,]{{0,2}}{PERSON}){{0,7}}"
 _NAME_PART = r"(?:Mc|Mac|O')?[A-Z][a-z]+(?:-[A-Za-z][a-z]+)?"
-_ENGLISH_PERSON = (
-    rf"(?:{_NAME_PART} (?:[A-Z]\. |de |van |von )?"
-    rf"(?!{_MONTH}|(?i:{_any(*sorted(ENGLISH_WEEKDAYS))})){_NAME_PART}|[A-Z]{{2,}} [A-Z]{{2,}})"
-)
-_ENGLISH_PEOPLE = rf"{_ENGLISH_PERSON}(?:(?:,|,? and) {_ENGLISH_PERSON}){{0,5}}"
+_FULL_NAME = rf"(?:{_NAME_PART} (?:[A-Z]\. |de |van |von )?{_NAME_PART}|[A-Z]{{2,}} [A-Z]{{2,}})"
+_FULL_NAMES = rf"{_FULL_NAME}(?:(?:,|,? and) {_FULL_NAME}){{0,5}}"
+# Capitals alone make no name ("By Air Freight"): it takes a known first word, or a job beside it.
+_FIRST_NAME = _words("""
+    adam alan alex alice amanda amy andrew anna anne ben brian carol catherine charles chris
+    christopher dan daniel david edward elizabeth emily emma eric george hannah helen jack james
+    jane jason jeff jennifer jessica jim joe john jonathan joseph julia julie karen kate kevin laura
+    lauren linda lisa maria mark martin mary matt matthew michael michelle mike nick patrick paul
+    peter rachel rebecca richard robert ryan sam sara sarah scott simon stephen steve steven susan
+    thomas tim tom william cao chen cheng deng feng gao guo han hu huang jiang li liang lin liu lu
+    luo ma peng tang wang wu xie xu yang yu yuan zhang zhao zheng zhou zhu
+""")
+_ENGLISH_PEOPLE = rf"(?:(?:, )?(?=(?i:{_FIRST_NAME}) ){_FULL_NAME}){{1,5}}(?:,? and {_FULL_NAME})?"
 
 # Outlets.
 _PORTAL = _words("新浪 网易 搜狐 腾讯 凤凰 央视 中新 澎湃 界面 新华")
@@ -56,6 +61,7 @@ _CHANNEL = _words("""
     经济 数码 手机 股票 证券 视频 订阅 滚动 要闻 地方
 """)
 _AGENCY = _any(
+    "红网时刻(?:新闻)?",
     _words("新华 中新 路透 美联 法新 共同 韩联 塔斯 俄新 中央 彭博 财联 中国新闻") + "社",
     _words("""
         新华 中新 人民 央视 央广 环球 光明 海外 中国 中青 中工 凤凰 新浪 搜狐 腾讯 网易 东方 南方
@@ -68,17 +74,18 @@ _AGENCY = _any(
         本报 本网 本台 本刊 总台 央视 总台央视 中央广电总台 中国之声 新京报 文汇报 中青报 解放军报
         大河报 经济观察报 21世纪经济报道 每日经济新闻 新华每日电讯 参考消息 第一财经 财新 财新网
         证券之星 国际在线 中新经纬 今日头条 百家号 知乎 虎嗅 虎嗅网 36氪 钛媒体 IT之家 半月谈
-        南方周末 联合早报 中国新闻周刊 人民日报海外版 深圳特区报 现代快报 百度百科
+        南方周末 联合早报 中国新闻周刊 人民日报海外版 深圳特区报 现代快报 百度百科 每经 每经网
+        视觉中国 格隆汇 参考消息网 上证报 南方\\+ 澎湃号·媒体 澎湃号·政务 澎湃号·湃客
     """),
 )
 _PAPER = rf"(?:[日晚时晨早商快]报|{_words('青年 都市 证券 经济 教育 体育 消费者')}报)"
-_EDITION = "(?:客户端|网站|微信公众号|公众号|官方微博|网)?"
+_EDITION = "(?:客户端|(?:官方)?网站|微信公众号|公众号|官方微博|网)?"
 # Two characters are too few to hide another word beside a name.
 _OUTLET = _any(
     _AGENCY,
     _any(_words("黑龙江 内蒙古 哈尔滨 石家庄"), f"{_HAN}{{2}}") + _PAPER,
     rf"{_HAN}{{2}}(?:新闻网|电视台|卫视|周刊)",
-    _words("红星 封面 极目 上游 上观 紫牛 九派 潮 大象 齐鲁 南方") + "新闻",
+    _words("红星 封面 极目 上游 上观 紫牛 九派 潮 大象 齐鲁 南方 海报 顶端 川观") + "新闻",
 )
 _OUTLET = rf"《?{_OUTLET}》?{_EDITION}"
 BARE_PAPER = rf"\W+(?!{_AGENCY})(\w\w)[日早快]报\W*"
@@ -96,8 +103,8 @@ _SITE = _any(
     rf"|(?<![举情汇通预警申上播电海财年季月周公简谎虚回填])报|(?:微信)?公众号){_EDITION}",
 )
 _ENGLISH_OUTLET = _any(
-    r"Reuters|REUTERS|AP|AFP|UPI|CNN(?: Business| Politics)?|NPR|CNBC",
-    r"Xinhua|Bloomberg|Forbes|Axios|Politico|TechCrunch",
+    r"Reuters|REUTERS|AP|AFP|UPI|CNN(?: Business| Politics)?|NPR|CNBC|(?:BUSINESS |GLOBE NEWS)WIRE",
+    r"Xinhua|Bloomberg|Forbes|Axios|(?i:Politico)|TechCrunch|Chinadaily\.com\.cn",
     r"MarketWatch|Newsweek|Business Insider|HuffPost|Daily Mail|CGTN|Kyodo|Yonhap|dpa|WSJ|NYT",
     r"(?:BBC|ABC|CBS|NBC|Fox|Sky|AP|Yahoo) (?:News|Sports?|Finance)|BBC|Al Jazeera|China Daily",
     r"(?:[Tt]he )?(?:Associated Press|Guardian|Independent|Telegraph|Economist|Verge|USA Today)",
@@ -110,9 +117,9 @@ _ENGLISH_OUTLET = _any(
 _LABEL_END = r" ?[:/|丨] ?"
 _REPORTER = rf"(?:{_words('全媒体 融媒体 见习 实习 特约 首席 特派 摄影 文字')}?记者|通讯员|实习生)"
 _EDITOR_WORDS = "编辑 责编 校对"
-_EDITOR = _words("责任 值班 实习 见习 本文 本期 网站 执行 视频") + "?" + _words(_EDITOR_WORDS)
+_EDITOR = _words("责任 值班 实习 见习 本文 本期 网站 执行 视频 流程") + "?" + _words(_EDITOR_WORDS)
 # Who made a work may be the very thing that a short text tells.
-_MAKER_WORDS = "作者 本文作者 撰文 撰稿 编译 审核 摄影 摄像 策划 统筹 主编 监制 编审"
+_MAKER_WORDS = "作者 本文作者 文字 撰文 撰稿 编译 审核 摄影 摄像 策划 统筹 主编 监制 编审 值班主任"
 _MAKER = _words(f"{_MAKER_WORDS} 文 图 文/图 图/文")
 NEEDS_LONG_TEXT = _any(
     rf"(?<![组多附配]){_MAKER}[ :/|丨]",
@@ -120,9 +127,14 @@ NEEDS_LONG_TEXT = _any(
     r"记者.* \Z",
 )
 """Finds the credits that could be the point of a short text, or the subject of its sentence."""
-_REPORTED = r"(?: ?(?:报道|摄影报道|采访整理|摄|文/图))?"
+_REPORTED = _words("报道 摄影报道 整理 采访整理 摄 文/图")
 _STAFF_NUMBER = r"(?:[_ ][A-Z]{2}\d{3,})?"
-_STAFF = rf"(?:{_EDITOR}|{_MAKER})(?:{_LABEL_END}| ){PERSON}(?:、{PERSON}){{0,5}}{_STAFF_NUMBER}"
+# 审核 may give a verdict, and so may 一审 and 二审, but no court has a 三审.
+_STAFF = _any(
+    rf"(?!审核\W+[^\W{surnames.PLAIN_SURNAMES}])(?:{_EDITOR}|{_MAKER})(?:{_LABEL_END}| )"
+    rf"{PERSON}(?:、{PERSON}){{0,5}}{_STAFF_NUMBER}",
+    r"\s*".join(f"[{turn}]审{_LABEL_END}{PERSON}" for turn in ("一初", "二复", "三终")),
+)
 _SOURCE = (
     rf"{_words('本文 文章 稿件 图片 新闻 信息 内容 资料')}?(?:来源|出处|转自|供稿){_LABEL_END}"
     rf"{_SITE}(?:[、/·-]{_SITE}){{0,3}}"
@@ -131,43 +143,51 @@ _SOURCE = (
 
 def _signature(reporter: str) -> str:
     part = _any(
-        rf"{reporter}(?:{_LABEL_END}|\s)?{_PEOPLE}{_REPORTED}",
+        rf"(?:[文图]/)?{reporter}(?:{_LABEL_END}|\s)?{_PEOPLE}(?: ?(?:{_DAY})?{_REPORTED})?",
         rf"(?:{_TIMESTAMP} *)?{_SOURCE}(?: *{_TIMESTAMP})?",
-        _STAFF,
+        f"(?:每经|本报)?{_STAFF}",
     )
     return rf"{part}(?:[ ,;、|]{{0,3}}{part}){{0,3}}"
 
 
-_EMPLOYED = rf"{_OUTLET}(?:[/· ]?{_OUTLET})? ?"
+_EMPLOYED = rf"{_OUTLET}(?:[/· ]?{_OUTLET})?(?:驻{_HAN}{{2,4}})? ?"
 _BULLET = "[◎□■●]? ?"
-_MARKED = r"(?=[ :/|丨]|\w{2,9}报道)"
+_MARKED = r"(?=[ :/|丨]|\w{2,14}报道)"
 # Outside brackets, a bare 记者王明 could be prose, and so could 本报记者王明 before more text.
 _OPENING_SIGNATURE = _BULLET + _signature(rf"(?:{_EMPLOYED})?{_REPORTER}{_MARKED}")
 _CLOSING_SIGNATURE = _BULLET + _signature(
     rf"(?:{_EMPLOYED}{_REPORTER}|{_REPORTER}{_MARKED}|通讯员)"
 )
-_ENGLISH_SIGNATURE = _any(
-    rf"(?:By|BY|(?:Written|Posted) by|Author:) {_ENGLISH_PEOPLE}"
-    rf"(?:(?:,| \|) (?:Staff (?:Writer|Reporter)|{_ENGLISH_OUTLET}|{_ENGLISH_DAY})){{0,2}}",
-    rf"(?:Editor|Reporter): {_ENGLISH_PEOPLE}",
+_ENGLISH_JOB = r"(?:AP|BBC|CNN|Staff|Senior) (?:[A-Z][a-z]+ )?(?i:writer|reporter|correspondent)"
+_EMPLOYER = rf"(?:,? ?\n|, | \| )(?:{_ENGLISH_JOB}|{_ENGLISH_OUTLET})"
+_WHERE = rf"(?: in {_NAME_PART}(?: {_NAME_PART})?)?"
+_WORK = r"(?i:(?:additional )?reporting|writing|editing|edited) by"
+_ENGLISH_SIGNATURE = "(?=[A-Za-z])" + _any(
+    rf"(?:By|BY|(?:Written|Posted) by|Author:) (?:{_FULL_NAMES}{_WHERE}(?:{_EMPLOYER}){{1,2}}"
+    rf"|{_ENGLISH_PEOPLE})(?:(?:,| \|) (?:Updated:? )?(?:{_ENGLISH_DAY}|{_TIMESTAMP}))?",
+    rf"(?:Editor|Web editor|Reporter): {_ENGLISH_PEOPLE}",
     rf"(?:(?:Source|SOURCE|(?:Photo |Image )?[Cc]redit|Photo):|[Vv]ia) {_ENGLISH_OUTLET}",
-    rf"(?:(?i:(?:additional )?reporting|writing|editing|edited) by {_ENGLISH_PEOPLE}"
-    r"(?: in [A-Z][a-z]+)?(?:[;,] )?){1,4}".replace(" ", r"\s"),
+    rf"(?:{_WORK} {_FULL_NAMES}{_WHERE}(?:[;,] )?){{2,4}}".replace(" ", r"\s"),
+    rf"{_WORK} {_ENGLISH_PEOPLE}{_WHERE}".replace(" ", r"\s"),
+    rf"(?:{_ENGLISH_OUTLET}(?: writers? {_FULL_NAMES})?|{_ENGLISH_PEOPLE}){_WHERE}"
+    r" contributed (?:to this (?:report|story)|reporting)",
 )
 _NOTICE = _any(
     rf"(?:本文|文章)?(?:转载自|首发于|原载于?){_SITE}|(?:本文|文章)(?:来源于|来自|[转摘]自){_SITE}",
     r"未经(?:书面)?(?:授权|许可|允许)[, ]?(?:不得|禁止|请勿|严禁)转载|转载请注明(?:出处|来源)",
     r"版权所有|版权归原作者所有|如有侵权[, ]?请联系删除|返回搜狐[, ]?查看更多",
+    r"海量资讯、精准解读,尽在新浪财经APP",
     rf"(?:© ?\d{{4}} ?)?(?:{_OUTLET} ?版权所有|版权所有[ :]{_OUTLET})",
 )
-_PUBLISHER = _any(_ENGLISH_OUTLET, r"[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,3}(?=\.)")
+_PUBLISHER = _any(_ENGLISH_OUTLET, r"[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,3}(?=\.| [A-Z]\.)")
+_PUBLISHER += r"(?: L\.P| B\.V)?"
 _NOTICE = _any(
     rf"{_NOTICE}(?:[, ]?(?:{_NOTICE}|有删[节改]|侵权必究|翻版必究)){{0,3}}",
-    rf"(?:Copyright(?: ©| \(c\))?|©) ?\d{{4}},? {_PUBLISHER}",
+    rf"(?:Copyright(?: ©| \(c\))?|©|\([Cc]\)) ?\d{{4}},? {_PUBLISHER}",
     r"(?i:all\srights\sreserved)",
     r"(?:This (?:article|story) (?:was )?)?(?i:(?:originally|first) (?:published|appeared))"
     rf" (?:in|on|by|at) {_PUBLISHER}".replace(" ", r"\s"),
-    r"Sent\sfrom\smy\s(?:iPhone|iPad)",
+    r"Sent\sfrom\smy\s(?:iPhone|iPad)|Enditem",
 )
 
 # Tags. One such as 更新, 辟谣 or "Update" tells the reader something, and is left out.
@@ -177,22 +197,38 @@ _TAG = _any(
 )
 _BRACKETED = _any(
     rf"{_TAG}|[多附配]?图|视频|转|转发|完|全文完|(?i:video|photos?|repost)",
-    rf"据?{_OUTLET}(?:{_DAY})?(?:[电讯]|(?:综合)?报道|消息)?|{_ENGLISH_OUTLET}",
+    rf"据?{_OUTLET}(?:{_DAY})?(?:[电讯]|(?:综合)?报道|消息)",
+    rf"(?:据|综合){_OUTLET}(?:、{_OUTLET}){{0,3}}",
     f"(?:{_OUTLET}(?:综合)?报道 )?" + _signature(rf"(?:{_EMPLOYED})?{_REPORTER}"),
     _ENGLISH_SIGNATURE,
     _NOTICE,
 )
-_BRACKETED = rf"[(\[] ?{_BRACKETED} ?[)\]]"
+# Inside a sentence, an outlet's bare name may be its subject: 被约谈平台(新浪网).
+_BARE_OUTLET = rf"(?<!\w.)(?<!\w .) ?(?:{_OUTLET}|{_ENGLISH_OUTLET})"
+_BRACKETED = rf"[(\[](?: ?{_BRACKETED}|{_BARE_OUTLET}) ?[)\]]"
 
-# Datelines.
+# Datelines. Only a known place will do, since "WITHDRAWN" or 辟谣 may stand in the same spot.
+UNTAGGED_PLACES = word_list("首尔 金边 河内 万象 仰光 开罗 迪拜 雄安")
 _DATELINE = (
-    rf"据?(?:{_OUTLET}|{_SHORT_NAME}{_NET}) ?(?P<place>[{HAN_CLASS}]{{2,8}}?)?? ?"
-    rf"(?P<day>{_DAY}) ?(?:[电讯]|消息)"
+    rf"(?:据?(?:{_OUTLET}|{_SHORT_NAME}{_NET})|(?<=讯 )北京时间) ?(?!记者)"
+    rf"(?P<place>[{HAN_CLASS}]{{2,8}}?)?? ?(?P<day>{_DAY}) ?(?:[电讯丨]|消息|报道(?=[\s:,]))"
 )
-_CITY = r"(?:(?:NEW|LOS|LAS|SAN|SAO|HONG|TEL|ABU|KUALA|BUENOS|CAPE|THE|ST\.) )?[A-Z]{3,}(?: CITY)?"
+_CITY = _words("""
+    AMSTERDAM ANKARA ATHENS ATLANTA BAGHDAD BANGKOK BEIJING BEIRUT BENGALURU BERLIN BOSTON BRUSSELS
+    BUENOS_AIRES CAIRO CHICAGO DALLAS DETROIT DUBAI DUBLIN FRANKFURT GENEVA GUANGZHOU HANOI HOUSTON
+    HONG_KONG ISLAMABAD ISTANBUL JAKARTA JERUSALEM JOHANNESBURG KABUL KYIV LONDON LOS_ANGELES MADRID
+    MANILA MEXICO_CITY MIAMI MILAN MOSCOW MUMBAI NAIROBI NEW_DELHI NEW_YORK OTTAWA PARIS ROME SEOUL
+    SAN_FRANCISCO SAO_PAULO SEATTLE SHANGHAI SHENZHEN SINGAPORE STOCKHOLM SYDNEY TAIPEI TEHRAN TOKYO
+    TORONTO UNITED_NATIONS VIENNA WARSAW WASHINGTON ZURICH
+""").replace("_", " ")
+# An unlisted town is vouched for by its region, or by a day unless it ends as a status word does.
+_TOWN = _any(
+    rf"(?i:{_CITY})(?:/{_CITY})?",
+    rf"[A-Z]{{2,}}(?: [A-Z]+)?(?<!ED|WN)(?<!ION|ATE)(?:(?=, {_MONTH})|, [A-Z][a-z]+\.?)",
+)
 _ENGLISH_DATELINE = (
-    rf"(?P<english_place>{_CITY}(?:/{_CITY})?(?:, (?!{_MONTH})[A-Z][a-z]+\.?)?)?"
-    rf"(?:,\s(?P<english_day>{_ENGLISH_DAY}))? ?\({_ENGLISH_OUTLET}\)\s?(?:—+|-+(?!\d)|:)"
+    rf"(?=[A-Z(])(?P<english_place>{_TOWN})?(?:,\s(?P<english_day>{_ENGLISH_DAY}))?"
+    rf"(?:(?: |--)?[(/]{_ENGLISH_OUTLET}[)/]\s?(?:—+|-+(?!\d)|:)|(?<=[A-Z]) (?:—|--))"
 )
 DATELINE_PARTS = ("place", "day", "english_place", "english_day")
 
@@ -203,6 +239,7 @@ _LEADING = _any(
     _BRACKETED,
     rf"{_SHORT_NAME}[报网]?(?<![通资腾快简喜审])讯(?= ?\(?{_REPORTER})",
     rf"(?:(?<=讯)|(?<=讯 )){_REPORTER} ?{_PEOPLE} ",
+    r"央视网消息 ?\((?:新闻联播|焦点访谈|朝闻天下|新闻直播间)\):",
     rf"{_OUTLET}(?:讯(?![问息号])|(?:电|消息)(?=[\s(:,]))|据{_OUTLET}(?:报道|消息)[,:\s]",
     rf"(?:{_TAG}|RT @\w+) ?(?:[:|丨]|—+|- )",
     rf"(?:{_OPENING_SIGNATURE}|{_ENGLISH_SIGNATURE}|{_NOTICE})"
@@ -215,28 +252,30 @@ LEADING = f"{_LEADING}(?:(?<![\\n)\\]]) ?[,:])?"
 AFTER_TITLE = rf"(?<=\n) *+(?!据)|(?={_AGENCY}(?:讯|[{HAN_CLASS} ]{{0,9}}\d\d? ?月)|[(\[])"
 """Where a title may end, even if its line break is lost."""
 
+_SITE_TAG = "(?=[-—_|丨:])" + _any(
+    rf"(?:(?:_|--){_CHANNEL}{{1,2}}(?:频道|中心)?){{0,2}}"
+    rf"(?:_{_WEBSITE}|(?<!—)(?:--|[-—_|丨])\s?{_OUTLET})(?:\([a-z]+\.com\)|-The Paper)?",
+    rf"(?<=\s)(?:[-|—]\s{_ENGLISH_OUTLET}|: NPR)",
+)
+TITLE_TAG = rf"(?:{_SITE_TAG} ?){{1,3}}\Z"
 TRAILING = _any(
     _BRACKETED,
     rf"(?<=[\s。.!?\"')\]…])(?:{_CLOSING_SIGNATURE}|{_ENGLISH_SIGNATURE}|{_NOTICE})",
-    rf"(?:(?:_|--){_CHANNEL}{{1,2}}(?:频道|中心)?){{0,2}}"
-    rf"(?:_{_WEBSITE}|(?<!—)(?:--|[-—_|丨])\s?{_OUTLET})"
-    r"(?:\([a-z]+\.com\)|-The Paper)?",
-    rf"(?<=\s)[-|—]\s{_ENGLISH_OUTLET}",
+    _SITE_TAG,
     rf"{_OUTLET}\( ?{_TIMESTAMP} ?第? ?\d\d? ?版\)",
 )
 """A credit that closes a text."""
 
-JOB = rf"{_REPORTER}|{_EDITOR}|{_MAKER}(?=[ :/|丨])"
-NOT_A_NAME = rf"{_SOURCE}|(?:{_EMPLOYED})?(?:{JOB})|(?:摄影报道|报道|采访整理|摄|文/图)\b"
+JOB = rf"{_REPORTER}|{_EDITOR}|[一二三初复终]审|{_MAKER}(?=[ :/|丨])"
+NOT_A_NAME = rf"{_SOURCE}|丨|(?:{_DAY})?{_REPORTED}\b|(?:{_EMPLOYED})?(?:{JOB})"
 """From a credit's first `JOB` on, what is not this is people's names."""
 
-CUES = (
-    *"([-—_|丨©\n讯",
+CUES = _any(
+    r"-|\(|\[|—|_|\||丨|©|\n|讯|电[ :/,]|文[ :/,]|图[ :/,]",
     *word_list(f"{_EDITOR_WORDS} {_MAKER_WORDS} {_TAG_WORDS} 记者 通讯员 实习生 日电 消息 报道"),
-    *word_list("来源 出处 转自 供稿 首发于 原载 本文 文章 版权 侵权 返回搜狐"),
-    *(word + mark for word in "电文图" for mark in " :/,"),
-    *word_list("BREAKING Breaking EXCLUSIVE Exclusive JUST SOURCE Source Photo Author Editor"),
-    *word_list("Reporter Credit credit: Copyright reserved Reserved published appeared Sent"),
-    *("By ", "BY ", "ed by", "ng by", "en by", "via ", "Via ", "RT @"),
+    "来源|出处|转自|供稿|首发于|原载|本文|文章|版权|侵权|返回搜狐|三审|终审|海量资讯",
+    "BREAKING|Breaking|EXCLUSIVE|Exclusive|JUST|SOURCE|Source|Photo|Author|Editor|editor:|Enditem",
+    "Reporter|Credit|credit:|Copyright|reserved|Reserved|published|appeared|Sent|contributed|NPR",
+    "By |BY |ed by|ng by|en by|via |Via |RT @",
 )
 """Every credit holds one of these, and few other short texts do."""
