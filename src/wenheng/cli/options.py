@@ -25,7 +25,7 @@ from wenheng.cli.wording import flag
 from wenheng.core.errors import InputError
 from wenheng.files import Reader, Records, Writer
 from wenheng.files.columns import Table
-from wenheng.files.spool import Spool
+from wenheng.files.read.spool import Spool
 from wenheng.files.write.writer import FORMATS
 
 if TYPE_CHECKING:

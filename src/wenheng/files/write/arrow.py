@@ -3,8 +3,11 @@
 import codecs
 import csv
 import io
-from contextlib import suppress
-from functools import reduce
+import shutil
+import tempfile
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
 from typing import IO, Any
 
 import msgspec
@@ -12,8 +15,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wenheng.core.errors import InputError
+from wenheng.files import limits
 from wenheng.files.columns import Column, Table, cell_text, is_arrow, plain_value, values
-from wenheng.files.spool import Spool
 
 _FORMULA = r"^[\s\x{3000}]*[=+\-@＝＋－＠]"
 _NEGATIVE_NUMBER = r"^-\d+(\.\d+)?([eE][-+]?\d+)?%?$"
@@ -26,7 +29,7 @@ def to_arrow(column: Column) -> Any:
         return column
     cells = values(column)
     kinds = set(map(type, cells)) - {type(None)}
-    with suppress(*_CONVERSION_ERRORS):
+    try:
         if kinds == {str}:
             return pa.array(cells, pa.string())
         if any(kind.__module__ not in ("builtins", "datetime", "decimal") for kind in kinds) or (
@@ -35,6 +38,8 @@ def to_arrow(column: Column) -> Any:
             return pa.array(msgspec.to_builtins(cells, enc_hook=plain_value, str_keys=True))
         if len(kinds) <= 1 or kinds == {int, float}:
             return pa.array(cells)
+    except _CONVERSION_ERRORS:
+        pass
     return _as_text(cells)
 
 
@@ -60,50 +65,108 @@ def _spreadsheet_column(column: Column) -> Any:
     return pc.if_else(risky, pc.utf8_replace_slice(array, 0, 0, "'"), array)
 
 
-def write_delimited(tables: Spool, out: IO[bytes], delimiter: str, *, bom: bool) -> None:
+def write_delimited(tables: Iterable[Any], out: IO[bytes], delimiter: str, *, bom: bool) -> None:
     """Write `spreadsheet_table`s. Without the BOM, Excel reads UTF-8 as the local code page."""
-    names = list(dict.fromkeys(name for table in tables for name in table.column_names))
+    names: list[str] = []
+    widened = False
     out.write(codecs.BOM_UTF8 * bom)
-    if names:
-        header = io.StringIO()
-        csv.writer(header, delimiter=delimiter).writerow(values(_spreadsheet_column(names)))
-        out.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
     for table in tables:
-        out.write(_row_bytes(pa.table([_column(table, name) for name in names], names), delimiter))
+        new = [name for name in table.column_names if name not in names]
+        if new and not names:
+            out.write(_row_bytes(_header(new), delimiter))
+        widened |= bool(new and names)
+        names += new
+        present = dict(zip(table.column_names, table.columns, strict=True))
+        blank = pa.nulls(len(table), pa.string())
+        _write_rows(pa.table([present.get(name, blank) for name in names], names), out, delimiter)
+    if widened:
+        _widen(out, names, delimiter, bom)
 
 
-def _row_bytes(table: Any, delimiter: str) -> Any:
+def _header(names: list[str]) -> list[str]:
+    return values(_spreadsheet_column(names))
+
+
+def _row_bytes(cells: list[str], delimiter: str) -> bytes:
+    line = io.StringIO()
+    csv.writer(line, delimiter=delimiter).writerow(cells)
+    return line.getvalue().removesuffix("\r\n").encode() + b"\n"
+
+
+def _write_rows(table: Any, out: IO[bytes], delimiter: str) -> None:
     from pyarrow.csv import WriteOptions, write_csv
 
-    def quoted(style: str) -> Any:
-        rows = pa.BufferOutputStream()
-        options = WriteOptions(include_header=False, delimiter=delimiter, quoting_style=style)
-        write_csv(table, rows, options)
-        return rows.getvalue()
-
     # Arrow quotes all text or none. Tools such as `cut` want a TSV with none, where that is safe.
-    if delimiter == "\t":
-        with suppress(pa.ArrowInvalid):
-            return quoted("none")
-    return quoted("needed")
+    for quoting in ("none", "needed") if delimiter == "\t" else ("needed",):
+        rows = pa.BufferOutputStream()
+        try:
+            options = WriteOptions(include_header=False, delimiter=delimiter, quoting_style=quoting)
+            write_csv(table, rows, options)
+        except pa.ArrowInvalid:
+            if quoting == "needed":
+                raise
+        else:
+            out.write(rows.getvalue())
+            return
+
+
+def _widen(out: IO[bytes], names: list[str], delimiter: str, bom: bool) -> None:
+    """Write the file again, under its full header."""
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.DOCUMENT_BYTES))
+    with tempfile.TemporaryFile() as narrow:
+        _move(out, narrow)
+        rows = csv.reader(io.TextIOWrapper(narrow, "utf-8-sig", newline=""), delimiter=delimiter)
+        next(rows)
+        out.write(codecs.BOM_UTF8 * bom)
+        for row in chain([_header(names)], rows):
+            out.write(_row_bytes(row + [""] * (len(names) - len(row)), delimiter))
+
+
+def _move(source: IO[bytes], target: IO[bytes]) -> None:
+    source.seek(0)
+    shutil.copyfileobj(source, target)
+    target.seek(0)
+    source.seek(0)
+    source.truncate()
 
 
 def parquet_table(table: Table) -> Any:
     return pa.table({name: to_arrow(column) for name, column in table.items()})
 
 
-def write_parquet(tables: Spool, out: IO[bytes]) -> None:
-    """Write `parquet_table`s under one schema that holds them all."""
+def write_parquet(tables: Iterable[Any], out: IO[bytes]) -> None:
+    """A file has one schema. When it must widen, what is written is set aside until the end."""
     from pyarrow import parquet
 
-    schema = reduce(_unified, (table.schema for table in tables), pa.schema([]))
-    try:
-        with parquet.ParquetWriter(out, schema) as writer:
+    writer = None
+    with tempfile.TemporaryDirectory() as folder:
+        earlier: list[Path] = []
+        try:
             for table in tables:
-                columns = [_as_type(_column(table, field.name), field.type) for field in schema]
-                writer.write_table(pa.table(columns, schema=schema))
-    except pa.ArrowException as error:
-        raise InputError(f"Parquet cannot hold these columns ({error}); write .jsonl") from error
+                schema = _unified(writer.schema, table.schema) if writer else table.schema
+                if writer and schema != writer.schema:
+                    writer.close()
+                    earlier.append(Path(folder, str(len(earlier))))
+                    with earlier[-1].open("wb") as aside:
+                        _move(out, aside)
+                    writer = None
+                writer = writer or parquet.ParquetWriter(out, schema)
+                writer.write_table(_conformed(table, schema))
+        except pa.ArrowException as error:
+            raise InputError(
+                f"Parquet cannot hold these columns ({error}); write .jsonl"
+            ) from error
+        finally:
+            if writer:
+                writer.close()
+        if earlier:
+            with (last := Path(folder, "last")).open("wb") as aside:
+                _move(out, aside)
+            with parquet.ParquetWriter(out, schema) as writer:
+                for path in (*earlier, last):
+                    with parquet.ParquetFile(path) as file:
+                        for group in range(file.num_row_groups):
+                            writer.write_table(_conformed(file.read_row_group(group), schema))
 
 
 def _unified(known: Any, new: Any) -> Any:
@@ -117,11 +180,12 @@ def _unified(known: Any, new: Any) -> Any:
     return pa.schema(fields.values())
 
 
-def _column(table: Any, name: str) -> Any:
-    return table[name] if name in table.column_names else pa.nulls(len(table), pa.string())
-
-
-def _as_type(column: Any, kind: Any) -> Any:
-    if column.type == kind:
-        return column
-    return _as_text(column) if kind == pa.string() else pa.array(values(column), kind)
+def _conformed(table: Any, schema: Any) -> Any:
+    columns = []
+    for field in schema:
+        column = table[field.name] if field.name in table.column_names else pa.nulls(len(table))
+        if column.type != field.type:
+            to_text = field.type == pa.string()
+            column = _as_text(column) if to_text else pa.array(values(column), field.type)
+        columns.append(column)
+    return pa.table(columns, schema=schema)

@@ -3,10 +3,12 @@
 import codecs
 import io
 import os
+import shutil
 import stat
 import sys
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,25 +18,29 @@ from wenheng.files.write.terminal import harmless
 
 
 @contextmanager
-def destination(path: Path | None) -> Iterator[IO[bytes]]:
-    if path is None:
-        sys.stdout.flush()
-        plain = hasattr(sys.stdout, "buffer") and not sys.stdout.isatty()
-        yield sys.stdout.buffer if plain else _Screen()
-        sys.stdout.flush()
-    elif is_device(path):
-        with path.open("wb") as out:
+def destination(path: Path | None, *, seekable: bool) -> Iterator[IO[bytes]]:
+    """A `seekable` stream can also be read back. Where need be, it is a temporary file."""
+    with ExitStack() as stack:
+        out: IO[bytes]
+        if path is not None and (path.is_file() or not path.exists()):
+            if path.exists() and not os.access(path, os.W_OK):
+                raise InputError(f"cannot write {path}: it is read-only")
+            yield stack.enter_context(stack.enter_context(replacing(path)).open("w+b"))
+            return
+        if path is not None:  # A device or a pipe, which must not be replaced by a file.
+            out = stack.enter_context(path.open("wb"))
+        else:
+            sys.stdout.flush()
+            plain = hasattr(sys.stdout, "buffer") and not sys.stdout.isatty()
+            out = sys.stdout.buffer if plain else _Screen()
+        if seekable:
+            spool = stack.enter_context(tempfile.TemporaryFile())
+            yield spool
+            spool.seek(0)
+            shutil.copyfileobj(spool, out)
+        else:
             yield out
-    elif path.exists() and not os.access(path, os.W_OK):
-        raise InputError(f"cannot write {path}: it is read-only")
-    else:
-        with replacing(path) as draft, draft.open("wb") as out:
-            yield out
-
-
-def is_device(path: Path) -> bool:
-    """Whether it is a device or a pipe, which must not be replaced by a file."""
-    return path.exists() and not path.is_file()
+        out.flush()
 
 
 def stdout_is_file() -> bool:

@@ -2,10 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
 from typing import Any
-
-from rich.cells import cell_len, chop_cells, set_cell_size
 
 from wenheng.files.columns import Table, values
 from wenheng.files.write.cells import readable
@@ -31,6 +28,8 @@ def printable(text: str) -> str:
 
 def excerpt(text: str) -> str:
     """The start of a text, cut to a width in terminal cells."""
+    from rich.cells import cell_len, set_cell_size
+
     start = printable(" ".join(text[: 4 * _EXCERPT_WIDTH].split()))
     if cell_len(start) <= _EXCERPT_WIDTH:
         return start
@@ -39,6 +38,8 @@ def excerpt(text: str) -> str:
 
 def aligned(tables: Iterable[Table], screen_width: int | None) -> Iterator[str]:
     """Each table's lines, under one header. On a screen, long cells wrap within their column."""
+    from rich.cells import cell_len
+
     widths: list[int] = []
     for table in tables:
         cells = list(map(values, table.values()))
@@ -71,6 +72,8 @@ def _fitted(widths: list[int], screen_width: int | None) -> list[int]:
 
 def _wrapped(cell: str, width: int) -> list[str]:
     """Break between a list's items, or else between words; within one only if it cannot fit."""
+    from rich.cells import cell_len, chop_cells
+
     lines: list[str] = []
     for unit in re.split("(?<=; )" if "; " in cell else "(?<= )", cell):
         if lines and cell_len(lines[-1] + unit.rstrip()) <= width:
@@ -84,13 +87,16 @@ def _wrapped(cell: str, width: int) -> list[str]:
 def _lines(
     row: tuple[str, ...], widths: list[int], numeric: list[bool], screen_width: int | None
 ) -> Iterator[str]:
+    from rich.cells import cell_len
+
     stacks = [
         _wrapped(cell, width) if screen_width and cell_len(cell) > width else [cell]
         for cell, width in zip(row, widths, strict=True)
     ]
-    for line in zip_longest(*stacks, fillvalue=""):
+    for depth in range(max(map(len, stacks))):
         parts = []
-        for cell, width, right in zip(line, widths, numeric, strict=True):
+        for stack, width, right in zip(stacks, widths, numeric, strict=True):
+            cell = stack[depth] if depth < len(stack) else ""
             padding = " " * (width - cell_len(cell))
             parts.append(padding + cell if right else cell + padding)
         yield _GAP.join(parts).rstrip() + "\n"

@@ -3,28 +3,32 @@
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from wenheng.core.atomic import StrPath
 from wenheng.core.errors import InputError, check_choice
 from wenheng.core.threads import map_threads
 from wenheng.files.columns import Table, row_count, values
 from wenheng.files.records import Records
-from wenheng.files.spool import Spool
 from wenheng.files.write import joining
 from wenheng.files.write.cells import flat, nested, readable
-from wenheng.files.write.destination import destination, is_device, stdout_is_file
+from wenheng.files.write.destination import destination, stdout_is_file
 from wenheng.files.write.overwriting import check_not_among
 from wenheng.files.write.terminal import aligned, harmless
 
 FORMATS = ("table", "csv", "tsv", "xlsx", "jsonl", "json", "parquet", "text")
 _EXTENSIONS = {f".{name}": name for name in FORMATS[1:-1]} | {".ndjson": "jsonl", ".txt": "text"}
-# These begin with the names of all columns, and the last batch may still add one.
-_HEADED_FORMATS = ("csv", "tsv", "xlsx", "parquet")
+
+
+class _Encoding(NamedTuple):
+    """`prepare` runs on any thread, a table at a time. `write` takes its results in order."""
+
+    prepare: Callable[[Table], Any]
+    write: Callable[[Iterable[Any], IO[bytes]], object]
+    seekable: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,13 +84,15 @@ class Writer:
 
     def write_rows(self, records: Records) -> None:
         """Write records back as they were read."""
-        if self.kind == "text":
-            table = self._text_rows({"text": records.texts}, records)
-        elif self.kind == "table":
-            table = joining.for_screen(records, {})
-        else:
-            table = records.own_columns()
-        self._write(self._checked([records]), lambda _: table)
+
+        def rows(records: Records) -> Table:
+            if self.kind == "text":
+                return self._text_rows({"text": records.texts}, records)
+            return (
+                joining.for_screen(records, {}) if self.kind == "table" else records.own_columns()
+            )
+
+        self._write(self._checked([records]), rows)
 
     def stream(self, batches: Iterable[Records], work: Callable[[Records], Table]) -> None:
         """Write `work`'s columns beside each batch, while further batches are read and worked on.
@@ -137,38 +143,34 @@ class Writer:
         return {"line": [line.replace("\n", " ") for line in lines]}
 
     def _write(self, items: Iterable[Any], rows: Callable[[Any], Table]) -> None:
-        prepare, write = self._encoding()
-        path = None if self.path is None else Path(self.path)
-        # The system's temporary folder may be in memory, or too small for the results.
-        folder = str(path.resolve().parent) if path and not is_device(path) else None
-        tables = map_threads(lambda item: prepare(rows(item)), items)
-        with destination(path) as out, closing(Spool(tables, folder)) as spool:
-            write(spool if self.kind in _HEADED_FORMATS else tables, out)
+        prepare, write, seekable = self._encoding()
+        with destination(None if self.path is None else Path(self.path), seekable=seekable) as out:
+            write(map_threads(lambda item: prepare(rows(item)), items), out)
 
-    def _encoding(self) -> tuple[Callable[[Table], Any], Callable[[Any, IO[bytes]], None]]:
-        """What prepares a table, on any thread, and what writes the prepared ones in order.
-
-        Each format's library is loaded only when it is asked for.
-        """
+    def _encoding(self) -> _Encoding:
+        """Each format's library is loaded only when it is asked for."""
         if self.kind == "table":
-            return dict, self._write_aligned
+            return _Encoding(dict, self._write_aligned)
         if self.kind == "text":
-            return self._encode_text, _write_blocks
+            return _Encoding(self._encode_text, _write_blocks)
         if self.kind in ("jsonl", "json"):
             from wenheng.files.write.json_lines import encode_lines, write_array
 
-            return encode_lines, _write_blocks if self.kind == "jsonl" else write_array
+            return _Encoding(encode_lines, _write_blocks if self.kind == "jsonl" else write_array)
         if self.kind == "xlsx":
-            from wenheng.files.write.xlsx import sheet_table, write_workbook
+            from wenheng.files.write.xlsx import write_workbook
 
-            return sheet_table, write_workbook
+            return _Encoding(dict, write_workbook, seekable=True)
         from wenheng.files.write import arrow
 
         if self.kind == "parquet":
-            return arrow.parquet_table, arrow.write_parquet
-        delimiter = "," if self.kind == "csv" else "\t"
-        bom = self.path is not None or stdout_is_file()
-        return arrow.spreadsheet_table, partial(arrow.write_delimited, delimiter=delimiter, bom=bom)
+            return _Encoding(arrow.parquet_table, arrow.write_parquet, seekable=True)
+        write = partial(
+            arrow.write_delimited,
+            delimiter="," if self.kind == "csv" else "\t",
+            bom=self.path is not None or stdout_is_file(),
+        )
+        return _Encoding(arrow.spreadsheet_table, write, seekable=True)
 
     def _write_aligned(self, tables: Iterable[Table], out: IO[bytes]) -> None:
         width = shutil.get_terminal_size().columns if self._on_screen else None

@@ -4,6 +4,7 @@ import datetime
 import math
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from decimal import Decimal
 from typing import IO, Any
 
@@ -11,7 +12,7 @@ import xlsxwriter
 
 from wenheng.core.errors import InputError
 from wenheng.files.columns import Table, cell_text, part_name, row_count, values
-from wenheng.files.spool import Spool
+from wenheng.files.read.spool import Spool
 
 # Excel's own limits. A cell's is in UTF-16 units.
 SHEET_ROWS = 1_048_576
@@ -20,25 +21,28 @@ CELL_LENGTH = 32_767
 _EXACT_NUMBERS = 10**11  # Excel shows longer ones as 1.2E+11, and keeps only 15 digits.
 
 
-def write_workbook(tables: Spool, out: IO[bytes]) -> None:
-    """Write `sheet_table`s. Rows past a sheet's limit continue in a new sheet."""
+def write_workbook(tables: Iterable[Table], out: IO[bytes]) -> None:
+    """Rows past a sheet's limit continue in a new sheet; text past a cell's, in a new column."""
     widths: dict[str, int] = {}
-    for table in tables:
-        widths |= {name: _width([name, *table[name][:100]]) for name in table if name not in widths}
-    if len(widths) > SHEET_COLUMNS:
-        raise InputError(f"a sheet holds at most {SHEET_COLUMNS:,} columns; write .csv")
-    with tempfile.TemporaryDirectory() as folder:
+    # The header comes first, but is known last.
+    with closing(Spool()) as spool, tempfile.TemporaryDirectory() as folder:
+        for table in map(_within_cells, tables):
+            for name, cells in table.items():
+                if name not in widths:
+                    widths[name] = _width([name, *cells[:100]])
+            spool.add(table)
+        if len(widths) > SHEET_COLUMNS:
+            raise InputError(f"a sheet holds at most {SHEET_COLUMNS:,} columns; write .csv")
         book = xlsxwriter.Workbook(out, {"constant_memory": True, "tmpdir": folder})
         book.use_zip64()
-        _fill(book, widths, _rows(tables, list(widths)))
+        _fill(book, widths, _rows(spool, list(widths)))
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
 
 
-def sheet_table(table: Table) -> dict[str, list[Any]]:
-    """Text past a cell's limit continues in a new column."""
+def _within_cells(table: Table) -> dict[str, list[Any]]:
     fitted = {}
     for name, column in table.items():
         cells = [cell_text(c) if isinstance(c, list | dict | bytes) else c for c in values(column)]
