@@ -52,8 +52,9 @@ def read_stop_words(given: StopList | None) -> list[str | bool]:
 
 def _file_entries(path: StrPath) -> list[str]:
     if not Path(path).exists():
-        problem = f"is {str(path)!r:.80}, and there is no such file; give one, or {BUILT_IN!r}"
-        raise InputError(problem, about="stop_words")
+        advice = f"give a list of words in a file, or {BUILT_IN!r}"
+        problem = f"is {str(path)!r:.80}, and there is no such file"
+        raise InputError(problem, about="stop_words", advice=advice)
     # A spreadsheet may have quoted its cells.
     return [entry.strip().strip('"') for entry in re.split(_SEPARATORS, read_text(path))]
 
