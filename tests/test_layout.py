@@ -14,7 +14,7 @@ LAYERS = [
     {"core"},
     {"text"},
     {"vectors"},
-    {"keywords", "similarity", "search", "classify"},
+    {"keywords", "similarity", "search", "classify", "topics"},
     {"reports", "files"},
     {"service", "spark"},
     {"cli", "__main__"},

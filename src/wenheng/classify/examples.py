@@ -9,18 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from wenheng.classify.labels import NONE, assign_folds
-from wenheng.classify.training_kernels import accumulate, multiply
 from wenheng.core.arrays import Array
 from wenheng.core.errors import InputError
 from wenheng.core.simd import new_table
 from wenheng.core.threads import map_threads
-from wenheng.text.batch import CHUNK_ROWS, chunks
+from wenheng.text.batch import chunks
 from wenheng.vectors.bag import Bag
 from wenheng.vectors.corpus import Corpus
 from wenheng.vectors.keys import WORD
+from wenheng.vectors.mixture_kernels import accumulate
 from wenheng.vectors.options import Options
 from wenheng.vectors.vocabulary import Vocabulary
-from wenheng.vectors.weighting import Rows, Weighting
+from wenheng.vectors.weighting import Rows
 
 FOLDS = 5
 # Enough held-out rows to fit a few numbers on. More would only cost time.
@@ -28,8 +28,6 @@ ENOUGH_HELD_OUT = 1500
 MOST_HELD_OUT = 5000
 # The rarest features are dropped where a table would have more cells than this.
 MAX_TABLE_CELLS = 40_000_000
-
-_WEIGHTING = Weighting(tf="log")
 
 
 class TrainingSet(NamedTuple):
@@ -140,23 +138,3 @@ def _splits(training: TrainingSet) -> Iterator[Split]:
             taken += len(rows)
             stride = 1 if training.hold_out_all else -(-len(rows) // MOST_HELD_OUT)
             yield Split(np.flatnonzero(folds != fold), rows[::stride].copy())
-
-
-def unit_vectors(counts: Rows, term_weights: Array) -> Rows:
-    """Log tf times `term_weights`, as float32 rows of length 1."""
-    starts = range(0, len(counts.offsets) - 1, CHUNK_ROWS)
-    blocks = (counts._replace(offsets=counts.offsets[at : at + CHUNK_ROWS + 1]) for at in starts)
-    weighed = (_WEIGHTING.weigh(_trimmed(block), term_weights) for block in blocks)
-    return Rows.stack(weighed, len(counts.columns), "float32")
-
-
-def scores_of(vectors: Rows, rows: Array, table: Array) -> Array:
-    """These rows times the table, with its padding."""
-    scores = new_table(len(rows), table.shape[1])
-    multiply(*vectors, rows, table, scores)
-    return scores
-
-
-def _trimmed(rows: Rows) -> Rows:
-    entries = slice(rows.offsets[0], rows.offsets[-1])
-    return Rows(rows.offsets - rows.offsets[0], rows.columns[entries], rows.values[entries])

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from wenheng.classify import bayes
-from wenheng.classify.examples import Targets, scores_of, unit_vectors
+from wenheng.classify.examples import Targets
 from wenheng.classify.training_kernels import INTERCEPT_VALUE, descend, divergences
 from wenheng.core.arrays import Array
 from wenheng.core.simd import new_table
+from wenheng.vectors.mixture import scores_of, unit_vectors
 from wenheng.vectors.weighting import Rows
 
 COST = 0.5
