@@ -242,7 +242,8 @@ def changed_copies(
         new = (word, "", f"{word}{gap}{pieces[place]}", f"{pieces[place]}{gap}{word}")
         copies = [credit.format("".join([*pieces[:place], n, *pieces[place + 1 :]])) for n in new]
         dressed = credit.format(text)
-        copies += [f"{word}{gap}{dressed}", f"{dressed}{gap}{word}"]
+        # Glued to a closing credit, a word may only make another outlet's name.
+        copies += [f"{word}{gap}{dressed}", f"{dressed}{gap or ' '}{word}"]
         yield dressed, rng.choice(copies)
 
 

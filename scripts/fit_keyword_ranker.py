@@ -74,7 +74,7 @@ def word_table(titles: list[str]) -> WordTable:
     statistics[1:, layout.ENDS] = share_with(~np.append(joined[1:], False))
     academic = np.log(BACKGROUND_SHARE + (1 - BACKGROUND_SHARE) * ratio)
     statistics[1:, layout.ACADEMIC] = np.minimum(academic, MOST_ACADEMIC)
-    return WordTable(lexicon().words.take(kept), statistics)
+    return WordTable(lexicon(), lexicon().words.take(kept), statistics)
 
 
 def examples(papers: list[Paper], words: WordTable) -> tuple[Array, Array, Array, Array]:

@@ -13,6 +13,7 @@ from benchmarks.measure import Line
 from scripts import fit_keyword_ranker as fitting
 from wenheng import KeywordExtractor
 from wenheng.keywords.ranking.ranker import Ranker
+from wenheng.text.lexicon import lexicon
 
 Lists = list[list[str]]
 FOLDS = 10
@@ -59,7 +60,7 @@ def _csl(corpora: Corpora) -> Iterator[Line]:
     blended = alone.copy()
     for fold in range(FOLDS):
         others = [paper for number, paper in enumerate(papers) if number % FOLDS != fold]
-        ranker = Ranker(fitting.fit(others, words))
+        ranker = Ranker(lexicon(), fitting.fit(others, words))
         with patch("wenheng.keywords.phrases.shipped_ranker", return_value=ranker):
             alone[fold::FOLDS] = _ours(texts[fold::FOLDS], 5)
             blended[fold::FOLDS] = _ours(texts[fold::FOLDS], 5, with_corpus)

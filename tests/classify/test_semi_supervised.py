@@ -6,7 +6,7 @@ import pytest
 from numba.extending import is_jitted
 
 from benchmarks.classify_setups import draw_few, load_set
-from wenheng import Classifier, WeightSumClassifier
+from wenheng import Analyzer, Classifier, WeightSumClassifier
 from wenheng.classify import class_priors, semi_supervised, table_kernels, training_kernels
 from wenheng.core.errors import InputError
 
@@ -28,7 +28,8 @@ def test_unlabelled_text_teaches_words_that_no_labelled_text_has(headlines):
 
 def test_class_sizes_come_from_unlabelled_text(headlines):
     skewed = {"体育": 900, "房产": 60, "科技": 40}
-    model = Classifier().fit(*headlines(dict.fromkeys(skewed, 10)), headlines(skewed, seed=1)[0])
+    model = Classifier(analyzer=Analyzer(lexicon="jieba"))
+    model.fit(*headlines(dict.fromkeys(skewed, 10)), headlines(skewed, seed=1)[0])
     assert model.score(*headlines(skewed, seed=2)) > 0.97
 
 

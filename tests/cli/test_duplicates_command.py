@@ -82,7 +82,7 @@ def test_no_pairs_is_still_a_table(wenheng):
 
 def test_two_lists_of_names_are_matched(wenheng):
     Path("ours.csv").write_text("id,text\na,星澜科技有限公司\nb,海滨面馆\n", "utf-8")
-    Path("theirs.csv").write_text("id,text\nx,北京星澜科技有限公司\ny,星澜科技公司\n", "utf-8")
+    Path("theirs.csv").write_text("id,text\nx,北京星澜科技有限公司\ny,星澜科技集团\n", "utf-8")
     arguments = ("ours.csv", "--against", "theirs.csv", "--threshold", 0.5, "--format", "jsonl")
     assert [(row["a"], row["b"]) for row in wenheng("duplicates", *arguments, "--top", 1).rows] == [
         ("a", "x")

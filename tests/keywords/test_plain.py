@@ -3,13 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wenheng import (
+    Analyzer,
     IdfTable,
     KeywordExtractor,
     Vectorizer,
     Weighting,
     WenhengError,
     extract_keywords,
-    segment,
 )
 from wenheng.vectors.weighting import IDF_SCHEMES, TF_SCHEMES
 
@@ -67,7 +67,7 @@ def test_a_formula_that_needs_a_corpus_asks_for_one():
 )
 def test_the_tutorials_figures(corpora, norm, figures):
     punctuation = r"""!"#$%&'()*+,-./:;<=>?@[\]^_`{|}~“”？，！【】（）、。：；’‘……￥·"""
-    pieces = map(segment, corpora.column("tutorial/docs"))
+    pieces = map(Analyzer(lexicon="jieba").segment, corpora.column("tutorial/docs"))
     texts = [[piece for piece in row if piece not in punctuation] for row in pieces]
     extractor = KeywordExtractor(weighting=Weighting("relative", "plain", norm, 2)).fit(texts)
     keywords = [keyword for row in extractor.extract(texts, 3) for keyword in row]

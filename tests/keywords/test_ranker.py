@@ -6,6 +6,7 @@ import pytest
 from scripts import fit_keyword_ranker as fitting
 from wenheng.core import model_file
 from wenheng.keywords.ranking.ranker import FILE_KIND, SHIPPED_FILE, Ranker, shipped_ranker
+from wenheng.text.lexicon import lexicon
 
 # Model-written.
 ABSTRACTS = [
@@ -21,17 +22,17 @@ ABSTRACTS = [
 # Over their candidates: each feature's and label's mean, and each text's sum of log scores.
 # A refit changes them.
 FEATURE_MEANS = """
-    0.12875 0.86406 0.39287 0.08932 0.73661 2.70891 0.48166 0.55776 0.94925 0.95209 0.47002 0.46589
-    0.04178 0.04699 0.47248 0.47261 0.55084 0.55133 1.25172 0.40143 0.26636 0.14749 1.78926 0.49435
-    0.29230 6.45644 7.94996 7.50509 6.85959 0.00658 0.00689 3.82979 0.31883 0.25567 0.36390 0.05034
-    -1.98828 0.51508 0.07487 3.65561 2.10852 0.36780 0.35842 2.27636 0.32234 0.35647 0.90849 0.39006
-    0.36741 1.10385 0.34929 0.38388
+    0.13181 0.86022 0.39417 0.09103 0.73785 2.73154 0.48126 0.56100 0.94946 0.95275 0.46715 0.45651
+    0.03428 0.05523 0.46962 0.45895 0.54790 0.56237 1.21404 0.39700 0.26078 0.11636 1.78525 0.48556
+    0.29950 6.36950 7.61260 7.15743 6.80548 0.05796 0.03948 3.77053 0.31723 0.24109 0.37420 0.05123
+    -2.01875 0.50409 0.07442 3.68590 2.30442 0.36011 0.35194 2.35913 0.32395 0.34882 1.13689 0.37363
+    0.36726 1.07154 0.35420 0.37808
 """
 LABEL_MEANS = """
-    8.93700 9.07182 4.05959 4.01844 1452.72160 1203.55227 26984.96803 28281.18293 22308.71813
-    19490.80944
+    9.01543 9.02292 4.35333 3.89665 1551.72564 1441.06139 27103.95271 28431.07027 23626.14562
+    19086.23069
 """
-LOG_SCORE_SUMS = [-217.415, -229.174, -97.461]
+LOG_SCORE_SUMS = [-216.882, -225.125, -89.239]
 
 
 def numbers(text):
@@ -48,7 +49,7 @@ def log_score_sums(ranker, shortlist):
 
 
 def test_each_feature_is_in_the_column_that_was_fitted(shortlist):
-    features, labels, _ = shipped_ranker()._words.describe(shortlist)
+    features, labels, _ = shipped_ranker(lexicon())._words.describe(shortlist)
     for found, pinned in ((features, FEATURE_MEANS), (labels, LABEL_MEANS)):
         means = np.average(found, 0, np.arange(1.0, len(found) + 1))  # Plain means would tie.
         assert means == pytest.approx(numbers(pinned), abs=1e-5)
@@ -57,21 +58,25 @@ def test_each_feature_is_in_the_column_that_was_fitted(shortlist):
 
 
 def test_scores_are_those_of_the_shipped_weights(shortlist):
-    assert log_score_sums(shipped_ranker(), shortlist) == pytest.approx(LOG_SCORE_SUMS, abs=0.01)
+    assert log_score_sums(shipped_ranker(lexicon()), shortlist) == pytest.approx(
+        LOG_SCORE_SUMS, abs=0.01
+    )
 
 
 @pytest.mark.parametrize("part", ["hidden", "role", "output", "word", "character"])
 def test_the_pinned_scores_depend_on_every_array_of_weights(shortlist, part):
     arrays = model_file.load(SHIPPED_FILE, FILE_KIND).arrays
-    damaged = Ranker(arrays | {f"{part}_weights": arrays[f"{part}_weights"] * 0.99})
+    damaged = Ranker(lexicon(), arrays | {f"{part}_weights": arrays[f"{part}_weights"] * 0.99})
     assert log_score_sums(damaged, shortlist) != pytest.approx(LOG_SCORE_SUMS, abs=0.01)
 
 
 def test_the_shipped_ranker_is_what_the_script_fits(corpora):
     """Fails when the roles, the salience or the features change without a refit."""
     papers = corpora.rows("csl-keywords/dev")
-    refitted = Ranker(fitting.fit(papers, fitting.word_table(corpora.column("csl-category/train"))))
+    refitted = Ranker(
+        lexicon(), fitting.fit(papers, fitting.word_table(corpora.column("csl-category/train")))
+    )
     shortlist = fitting.shortlist_of([paper["text"] for paper in papers[:50]])
-    shipped = shipped_ranker().scores(shortlist)
+    shipped = shipped_ranker(lexicon()).scores(shortlist)
     assert np.abs(np.log(refitted.scores(shortlist) / shipped)).mean() < 0.05
     assert np.abs(np.log(shortlist.arrays.candidates["salience"] / shipped)).mean() > 1

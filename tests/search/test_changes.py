@@ -173,7 +173,7 @@ def test_the_index_keeps_its_analyzer_until_it_is_rebuilt(build):
     index = Index(path)
     assert index.analyzer == Index(path, analyzer=plain).analyzer == plain
     assert index.search("battery") == []
-    with pytest.raises(InputError, match="other user words or stemming"):
+    with pytest.raises(InputError, match="other user words, stemming or lexicon"):
         Index(path, create=True, analyzer=Analyzer())
     Index(path).rebuild(analyzer=Analyzer())
     assert index.search("battery") == build({1: "batteries"}).search("battery") != []

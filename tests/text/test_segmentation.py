@@ -47,14 +47,14 @@ def han_spans(pieces):
     ids=lambda text: text[:6],
 )
 def test_cuts_as_jieba_does(jieba, text):
-    assert segment(text) == jieba.lcut(text)
+    assert Analyzer(lexicon="jieba").segment(text) == jieba.lcut(text)
 
 
 def test_agrees_with_jieba_on_real_text(jieba, corpora):
     sample = corpora.column("cmrc2018/corpus")[:150] + corpora.column("tnews/dev")[:2000]
     pairs = [
         (han_spans(jieba.lcut(text)), han_spans(pieces))
-        for text, pieces in zip(sample, Analyzer().segment_many(sample), strict=True)
+        for text, pieces in zip(sample, Analyzer(lexicon="jieba").segment_many(sample), strict=True)
     ]
     assert sum(len(a & b) for a, b in pairs) / sum(len(a) for a, _ in pairs) >= 0.995
 

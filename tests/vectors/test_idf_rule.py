@@ -1,6 +1,7 @@
 import numpy as np
 
 from wenheng import Analyzer
+from wenheng.text.lexicon import lexicon
 from wenheng.vectors.bag import Features
 from wenheng.vectors.idf import blended_idf
 from wenheng.vectors.keys import KIND_NAMES
@@ -8,7 +9,7 @@ from wenheng.vectors.vocabulary import Vocabulary
 
 
 def idf_after(texts):
-    vocabulary = Vocabulary()
+    vocabulary = Vocabulary(lexicon())
     for bag in Features(Analyzer()).bags(texts):
         vocabulary.add(bag)
     return dict(zip(vocabulary.terms(), blended_idf(vocabulary), strict=True))
@@ -25,7 +26,7 @@ def test_thousands_of_texts_outweigh_it():
 
 
 def test_every_kind_of_feature_has_a_background():
-    vocabulary = Vocabulary()
+    vocabulary = Vocabulary(lexicon())
     vocabulary.add(Features(Analyzer(), KIND_NAMES).bag(["固态电池 solid batteries", "𠮷 7👍"]))
     assert set(vocabulary.kinds) == set(range(len(KIND_NAMES)))
     assert np.all((blended_idf(vocabulary) > 0.5) & (blended_idf(vocabulary) < 12))

@@ -32,7 +32,9 @@ def test_characters_are_counted_and_other_features_keep_their_background(table):
     for kind, moves in (("chars", True), ("char_pairs", False)):
         bag = Features(table.analyzer, [kind]).bag(["电池"])
         arguments = bag.keys, bag.tokens.extras
-        assert (table.idf_of_keys(*arguments) != background_idf(*arguments)).all() == moves
+        assert (
+            table.idf_of_keys(*arguments) != background_idf(table.analyzer.built_in, *arguments)
+        ).all() == moves
 
 
 def test_updates_across_a_save_equal_one_pass(table, tmp_path):

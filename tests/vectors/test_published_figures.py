@@ -4,7 +4,7 @@ import string
 
 import pytest
 
-from wenheng import Vectorizer, segment
+from wenheng import Analyzer, Vectorizer
 
 PUNCTUATION = string.punctuation + "“”？，！【】（）、。：；’‘……￥·"
 TUTORIAL = [
@@ -18,7 +18,7 @@ PAPER = ["a b c d e", "a b c f", "a g h i", "a j k", "b l"]
 @pytest.mark.parametrize(("position", "norm"), [(0, None), (1, "l2")])
 def test_the_tutorial(corpora, position, norm):
     rows = [
-        [piece for piece in segment(text) if piece not in PUNCTUATION]
+        [piece for piece in Analyzer(lexicon="jieba").segment(text) if piece not in PUNCTUATION]
         for text in corpora.column("tutorial/docs")
     ]
     assert list(map(len, rows)) == [112, 118, 193]

@@ -94,7 +94,9 @@ class Examples:
     @classmethod
     def count(cls, bag: Callable[[list[str]], Bag], training: TrainingSet) -> Examples:
         texts, codes, unlabelled = training.texts, training.codes, training.unlabelled
-        corpus = Corpus(map_threads(bag, chunks(texts + unlabelled)))
+        corpus = Corpus(
+            training.options.analyzer.built_in, map_threads(bag, chunks(texts + unlabelled))
+        )
         vocabulary, counts = corpus.vocabulary, corpus.counts()
         # Columns go by first appearance, so those of the labelled texts come first.
         labelled_width = counts.columns[: counts.offsets[len(texts)]].max(initial=-1) + 1

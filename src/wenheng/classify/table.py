@@ -92,7 +92,10 @@ class WeightTable:
     def from_stored(cls, stored: Stored, **more: Any) -> Self:
         settings, arrays = stored
         features = Features.from_settings(settings)
-        vocabulary, bias = Vocabulary.from_arrays(arrays), arrays["bias"].astype(np.float64)
+        vocabulary, bias = (
+            Vocabulary.from_arrays(features.lexicon, arrays),
+            arrays["bias"].astype(np.float64),
+        )
         # The kernel trusts these sizes.
         weights = arrays["weights"].reshape(len(vocabulary), len(bias))
         cells = make_cells(weights, arrays["is_term"], arrays["squared_weights"])

@@ -224,8 +224,17 @@ class Analysis(OptionGroup):
     no_stem: Annotated[
         bool, panel_option("Words", "--no-stem", None, "Count English words as typed, not by stem.")
     ] = False
+    lexicon: Annotated[
+        Literal["current", "jieba"] | None,
+        panel_option("Words", "--lexicon", None, "jieba cuts exactly as jieba does."),
+    ] = None
 
     def analyzer(self) -> "Analyzer":
         from wenheng.text.analyzer import Analyzer
 
-        return Analyzer(self.word or (), dictionaries=self.dictionary or (), stem=not self.no_stem)
+        return Analyzer(
+            self.word or (),
+            dictionaries=self.dictionary or (),
+            stem=not self.no_stem,
+            lexicon=self.lexicon or "current",
+        )

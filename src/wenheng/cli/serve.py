@@ -63,6 +63,8 @@ def command(
     if analysis.given:
         analyzer = analysis.analyzer()
         choices |= {"words": list(analyzer.words), "stem": analyzer.stem}
+    if analysis.lexicon:
+        choices["lexicon"] = analysis.lexicon
     examples, unlabelled = None, []
     if train:
         records = reading.read_other(train, labelled=True)

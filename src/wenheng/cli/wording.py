@@ -4,7 +4,7 @@ from wenheng.core.errors import WenhengError
 
 # Any other argument is the option of the same name.
 _SPELLINGS = {
-    "analyzer": "--word, --dictionary or --no-stem",
+    "analyzer": "--word, --dictionary, --no-stem or --lexicon",
     "create": "`wenheng index add`",
     "examples": "--train",
     "path": "-o",

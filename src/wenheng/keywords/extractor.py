@@ -84,7 +84,7 @@ class KeywordExtractor:
             features = Features(
                 self.analyzer, stop_words=stop_words, synonyms=self._options.synonyms
             )
-            counts = Vocabulary.of(features.bags(texts, allow_tokens=self.plain))
+            counts = Vocabulary.of(features.lexicon, features.bags(texts, allow_tokens=self.plain))
             self._table = IdfTable(analyzer=self.analyzer).merge(counts)
         return self
 

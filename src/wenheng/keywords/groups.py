@@ -17,7 +17,6 @@ from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, chunks
 from wenheng.text.pieces import BREAK, SKIPPED
 from wenheng.text.strings import Strings
-from wenheng.text.tokens import word_ids
 from wenheng.vectors.bag import Bag, Features
 from wenheng.vectors.corpus import Corpus
 from wenheng.vectors.foreground import Foreground, foregrounds, heaviest
@@ -40,7 +39,7 @@ class GroupedTerms:
                 by_entry.append(fitness)
                 yield bag
 
-        corpus = Corpus(bags())
+        corpus = Corpus(analyzer.built_in, bags())
         self.vocabulary, counts = corpus.vocabulary, corpus.counts()
         # The log keeps one text that repeats a word from speaking for its whole group.
         self._counts = counts._replace(values=1 + np.log(counts.values))
@@ -62,7 +61,7 @@ class GroupedTerms:
         """A bag in which each unit is a word, and how fit each entry is to be a keyword."""
         tokens = self._features.analyzer.tokenize(chunk)
         offsets, units, compounds = find_units(tokens, self._words, None)
-        ids, extras = word_ids(Strings.join([tokens.extras, compounds]))
+        ids, extras = tokens.lexicon.word_ids(Strings.join([tokens.extras, compounds]))
         words, unlisted = units["word"].copy(), units["word"] >= tokens.lexicon.size
         words[unlisted] = ids[words[unlisted] - tokens.lexicon.size]
         gaps = np.where(np.roll(units["joined"], -1), SKIPPED, BREAK).astype(np.int32)

@@ -59,11 +59,12 @@ class PlainMethod:
 
     def _idf(self, bag: Bag) -> Array:
         """By the user's formula, or else by the rule that every job shares."""
+        keys, extras = bag.keys, bag.tokens.extras
         if self._table:
-            return self._table.idf_of_keys(bag.keys, bag.tokens.extras, self._formula)
-        return (
-            np.ones(len(bag.keys)) if self._formula else background_idf(bag.keys, bag.tokens.extras)
-        )
+            return self._table.idf_of_keys(keys, extras, self._formula)
+        if self._formula:
+            return np.ones(len(keys))
+        return background_idf(bag.tokens.lexicon, keys, extras)
 
     def _weigh(self, bag: Bag, weighting: Weighting, idf: Array) -> Rows:
         """Each entry is its own column, so that no vocabulary is needed."""

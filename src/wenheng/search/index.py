@@ -67,9 +67,9 @@ class Index:
         self._store = Store(self.path, timeout)
         if create:
             self._store.create(wanted)
-        if self.analyzer != wanted and analyzer is not None:
+        if self.analyzer != wanted.keeping_lexicon_of(self.analyzer) and analyzer is not None:
             raise InputError(
-                f"the index {self.path} was made with other user words or stemming",
+                f"the index {self.path} was made with other user words, stemming or lexicon",
                 advice="leave out {analyzer} to use its own, or change them with {rebuild:()}",
             )
 

@@ -17,6 +17,7 @@ from wenheng.service.learning.labels import Example, Labels
 from wenheng.service.learning.review import ReviewQueue
 from wenheng.service.learning.trainer import Trainer
 from wenheng.service.push.dispatch import Dispatch
+from wenheng.text.lexicon import JIEBA
 
 
 class Service(ExitStack):
@@ -67,7 +68,9 @@ class Service(ExitStack):
     def _store_recipe(
         self, examples: Sequence[Example] | None, choices: Mapping[str, Any]
     ) -> Recipe:
-        recipe = Recipe(**{**(self.database.setting("recipe") or {}), **choices})
+        # A recipe of format 1 names no lexicon, and had only jieba's.
+        stored = self.database.setting("recipe")
+        recipe = Recipe(**{**({"lexicon": JIEBA} | stored if stored else {}), **choices})
         if examples is not None or choices:
             check_examples(recipe, self.labels.examples() if examples is None else examples)
             with self.database.write() as transaction:

@@ -1,12 +1,12 @@
 """Explaining a score by the words that carry it."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
 from wenheng.core.tables import RecordList
 from wenheng.similarity.vectors import TextVectors
-from wenheng.text.characters import CLASS_SHIFT, HAN
-from wenheng.text.lexicon import lexicon
+from wenheng.text.language.script import HAN_CLASS
 from wenheng.text.strings import text_of
 from wenheng.vectors.keys import CHAR, KIND_SHIFT, WORD
 from wenheng.vectors.options import Options
@@ -28,7 +28,7 @@ def shared_terms(vectors: TextVectors, left: int, right: int) -> list[SharedTerm
     columns, shares = vectors.shares(left, right)
     terms = vectors.vocabulary.terms(columns)
     kinds = (vectors.vocabulary.keys[columns] >> KIND_SHIFT).tolist()
-    analyzer, fold = vectors.options.analyzer, lexicon().fold
+    analyzer, fold = vectors.options.analyzer, vectors.vocabulary.lexicon.fold
     text, other = (_as_counted(vectors.texts[row], vectors.options) for row in (left, right))
     pieces = list(dict.fromkeys(analyzer.segment(text)))
     typed = {analyzer.term_of(piece): piece for piece in reversed(pieces)}
@@ -43,7 +43,7 @@ def shared_terms(vectors: TextVectors, left: int, right: int) -> list[SharedTerm
             for word in map(fold, (*pieces, *analyzer.segment(theirs)))
             if not word.isascii() and word in ours and word in theirs
         ]
-        latin = [piece for piece in pieces if not _is_han(fold(piece))]
+        latin = [piece for piece in pieces if not re.match(f"[{HAN_CLASS}]", fold(piece))]
         # The spaces stand for the edges of a word, as they do in a letter triple.
         owners = [(f" {fold(word)} ", word) for word in (*words, *inside, *latin)]
 
@@ -60,7 +60,3 @@ def shared_terms(vectors: TextVectors, left: int, right: int) -> list[SharedTerm
 
 def _as_counted(text: str, options: Options) -> str:
     return text_of(options.features().tokenize([text]).typed) if options.synonyms else text
-
-
-def _is_han(word: str) -> bool:
-    return bool(lexicon().table[ord(word[0])] >> CLASS_SHIFT == HAN)

@@ -11,9 +11,8 @@ from wenheng.text.analyzer import Analyzer
 from wenheng.text.characters import CLASS_SHIFT, DIGIT, HAN
 from wenheng.text.language.negations import PLAIN_NEGATING_CHARACTERS
 from wenheng.text.language.numbers import PLAIN_NUMERALS
-from wenheng.text.lexicon import lexicon
+from wenheng.text.lexicon import Lexicon
 from wenheng.text.strings import NO_STRINGS, Strings
-from wenheng.text.tokens import word_ids
 from wenheng.vectors import keys as layout
 from wenheng.vectors.vocabulary import Vocabulary
 
@@ -71,9 +70,11 @@ def weight_table(vocabulary: Vocabulary, idf: Array, analyzer: Analyzer) -> Arra
     kinds = vocabulary.kinds
     sorts = np.where(kinds == layout.CHAR, CHARACTER, LETTER_TRIPLE)
     words = np.flatnonzero(kinds == layout.WORD)
-    sorts[words] = _sorts_of_words(vocabulary.keys[words], vocabulary.extras)
+    sorts[words] = _sorts_of_words(vocabulary.lexicon, vocabulary.keys[words], vocabulary.extras)
     if analyzer.words:
-        own = vocabulary.find_keys(*word_ids(Strings.of([*map(analyzer.term_of, analyzer.words)])))
+        own = vocabulary.find_keys(
+            *vocabulary.lexicon.word_ids(Strings.of([*map(analyzer.term_of, analyzer.words)]))
+        )
         sorts[own[(own >= 0) & (sorts[own] == GUESSED_HAN)]] = HAN_WORD
     decisive = vocabulary.find_keys(_DECISIVE_KEYS, NO_STRINGS)
     sorts[decisive[decisive >= 0]] = DECISIVE
@@ -81,8 +82,7 @@ def weight_table(vocabulary: Vocabulary, idf: Array, analyzer: Analyzer) -> Arra
     return table
 
 
-def _sorts_of_words(ids: Array, extras: Strings) -> Array:
-    built_in = lexicon()
+def _sorts_of_words(built_in: Lexicon, ids: Array, extras: Strings) -> Array:
     is_listed = ids < built_in.size
     listed, unlisted = ids[is_listed], ids[~is_listed] - built_in.size
     lengths = built_in.words.offsets[listed + 1] - built_in.words.offsets[listed]

@@ -15,7 +15,7 @@ from wenheng.core.errors import InputError, check_count, check_type
 from wenheng.core.threads import map_threads
 from wenheng.similarity.term_weights import LONG_WORDS, reweighed, shortness_of, weight_table
 from wenheng.similarity.vector_kernels import count_words, pair_cosines, weigh_by_length
-from wenheng.text.analyzer import DEFAULT_ANALYZER, Analyzer
+from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import CHUNK_ROWS, regrouped
 from wenheng.text.characters import HAN
 from wenheng.text.stop_words import StopList, StopWords
@@ -112,7 +112,9 @@ class TextVectors:
 
         def count_chunk(chunk: list[str]) -> tuple[Bag, Array]:
             tokens = features.tokenize(chunk)
-            words = count_words(tokens.pieces, _function_words().by_id(tokens.extras))
+            words = count_words(
+                tokens.pieces, _function_words(self.options.analyzer.lexicon).by_id(tokens.extras)
+            )
             return features.count(tokens), words
 
         def bags() -> Iterator[Bag]:
@@ -120,13 +122,13 @@ class TextVectors:
                 lengths.append(words)
                 yield bag
 
-        corpus = Corpus(bags())
+        corpus = Corpus(features.lexicon, bags())
         vocabulary, words = corpus.vocabulary, np.concatenate(lengths)
         idf = idf_of(vocabulary, self.options.idf)
         short_count = int(np.count_nonzero(words < LONG_WORDS))
         if short_count < len(self) and not self.options.idf:  # Only they had characters counted.
             parts = np.flatnonzero(vocabulary.kinds != WORD)
-            background = background_idf(vocabulary.keys[parts], vocabulary.extras)
+            background = background_idf(features.lexicon, vocabulary.keys[parts], vocabulary.extras)
             idf[parts] = blend(background, vocabulary.df[parts], short_count)
         weights = weight_table(vocabulary, idf, self.options.analyzer)
 
@@ -138,7 +140,8 @@ class TextVectors:
     def _weigh_words(
         self, weighting: Weighting, max_terms: int | None
     ) -> tuple[Vocabulary, Rows, Array, Array]:
-        corpus, table = Corpus(self.options.features().bags(self.texts)), self.options.idf
+        features, table = self.options.features(), self.options.idf
+        corpus = Corpus(features.lexicon, features.bags(self.texts))
         idf, unit = idf_of(corpus.vocabulary, table, weighting), replace(weighting, norm="l2")
         mean_length = (table or corpus.vocabulary).mean_length
         rows = corpus.weigh(lambda counts: unit.weigh(counts, idf, mean_length))
@@ -147,8 +150,8 @@ class TextVectors:
 
 
 @cache
-def _function_words() -> StopWords:
-    return StopWords(DEFAULT_ANALYZER, [True])
+def _function_words(lexicon: str) -> StopWords:
+    return StopWords(Analyzer(lexicon=lexicon), [True])
 
 
 def _collapse(texts: list[str]) -> tuple[list[str], Array]:

@@ -76,7 +76,9 @@ def _count(df: DataFrame, column: str, features: Features, limits: Vectorizer) -
         kept = kept.where(merged["df"].between(*limits.df_limits(text_count)))
         if limits.max_features is not None:
             kept = kept.orderBy(merged["total"].desc(), "place").limit(int(limits.max_features))
-        return from_table(kept.toArrow().sort_by("place"), text_count, occurrences)
+        return from_table(
+            features.lexicon, kept.toArrow().sort_by("place"), text_count, occurrences
+        )
     finally:
         merged.unpersist()
 
@@ -84,7 +86,8 @@ def _count(df: DataFrame, column: str, features: Features, limits: Vectorizer) -
 def _count_partition(
     shipped: Any, max_features: int, batches: Iterator[pa.RecordBatch]
 ) -> Iterator[pa.RecordBatch]:
-    features, vocabulary = shipped.value, Vocabulary()
+    features = shipped.value
+    vocabulary = Vocabulary(features.lexicon)
     place = TaskContext.get().partitionId() << _PARTITION_SHIFT
     for batch in batches:
         with task_cores():
@@ -92,7 +95,7 @@ def _count_partition(
                 vocabulary.add(bag)
         if len(vocabulary) >= max_features:
             yield from _rows(vocabulary, place)
-            place, vocabulary = place + len(vocabulary), Vocabulary()
+            place, vocabulary = place + len(vocabulary), Vocabulary(features.lexicon)
     yield from _rows(vocabulary, place)
 
 

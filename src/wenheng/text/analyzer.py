@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 import zlib
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, pairwise
 from os import PathLike
 from typing import Any
@@ -14,11 +14,11 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.atomic import StrPath
-from wenheng.core.errors import AnalysisVersionWarning, check_type
+from wenheng.core.errors import AnalysisVersionWarning, check_choice, check_type
 from wenheng.core.tables import Table
 from wenheng.core.threads import collector_paused, map_threads
 from wenheng.text.batch import Texts, as_text, chunks
-from wenheng.text.lexicon import Lexicon, lexicon
+from wenheng.text.lexicon import CURRENT, JIEBA, LEXICONS, Lexicon, lexicon
 from wenheng.text.segmenter.cut_kernels import cut
 from wenheng.text.segmenter.extras_kernels import number_unlisted, replace_extras
 from wenheng.text.strings import Strings, code_points, substrings
@@ -45,6 +45,7 @@ class Analyzer:
         words: The user's own words. Each may hold any character, and always stays one piece.
         dictionaries: Files of more such words, in jieba's format.
         stem: Whether English words are counted by their stem, so that "cars" meets "car".
+        lexicon: "current", or "jieba" to cut Han text exactly as jieba does.
 
     An analyzer never changes, and any number of threads may share it.
     """
@@ -55,11 +56,14 @@ class Analyzer:
         *,
         dictionaries: Iterable[StrPath] | StrPath | None = None,
         stem: bool = True,
+        lexicon: str = CURRENT,
     ) -> None:
+        check_choice("lexicon", lexicon, LEXICONS)
         paths = [dictionaries] if isinstance(dictionaries, str | PathLike) else dictionaries
         from_files = [word for path in paths or () for word in read_words(path)]
         self.words = clean_words([*clean_words(words), *from_files])
         self.stem = bool(stem)
+        self.lexicon = lexicon
 
     def segment(self, text: str) -> list[str]:
         """Every piece as typed, punctuation and spaces too, so that they join to the text."""
@@ -79,7 +83,7 @@ class Analyzer:
 
     def term_of(self, word: str) -> str:
         """The term that `word` is counted as, wherever it stands as one piece."""
-        return TERM_TABLES[self.stem][self._lexicon.fold(word)]
+        return TERM_TABLES[self.stem][self.built_in.fold(word)]
 
     def tokenize(self, chunk: Sequence[str], *, han_words: bool = True) -> Tokens:
         """Analyse one list from `batch.chunks`, on the caller's thread.
@@ -91,7 +95,7 @@ class Analyzer:
         folded, classes, piece_offsets, bounds, ids, kinds = cut(
             texts.codes, texts.offsets, *self._tables, han_words
         )
-        codes, offsets, unsettled = number_unlisted(folded, bounds, ids, kinds, self._lexicon.size)
+        codes, offsets, unsettled = number_unlisted(folded, bounds, ids, kinds, self.built_in.size)
         extras = Strings(codes, offsets)
         if len(unsettled):
             extras = self._settle(extras, unsettled, ids)
@@ -105,50 +109,74 @@ class Analyzer:
             ids,
             kinds,
             extras,
-            self._lexicon,
+            self.built_in,
         )
+
+    def with_words(self, words: Iterable[str]) -> Analyzer:
+        """This analyzer, with more user words."""
+        return Analyzer.restored(self.__getstate__() | {"words": [*self.words, *words]})
+
+    def keeping_lexicon_of(self, stored: Analyzer) -> Analyzer:
+        """What this means beside a stored file: the default lexicon gives way to the file's."""
+        if self.lexicon != CURRENT:
+            return self
+        return Analyzer.restored(self.__getstate__() | {"lexicon": stored.lexicon})
 
     def to_settings(self) -> dict[str, Any]:
         """What a stored file keeps, so that it analyses new text as it did the old."""
-        return {"words": list(self.words), "stem": self.stem, "version": analysis_version()}
+        return self.__getstate__() | {"version": self.version}
+
+    @classmethod
+    def restored(cls, settings: dict[str, Any]) -> Analyzer:
+        """Undo `to_settings`. Format 1 names no lexicon, and had only jieba's."""
+        return cls(settings["words"], stem=settings["stem"], lexicon=settings.get("lexicon", JIEBA))
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> Analyzer:
-        """Undo `to_settings`, with a warning if the rules have changed since."""
-        if settings["version"] != analysis_version():
+        """`restored`, with a warning if the rules have changed since."""
+        analyzer = cls.restored(settings)
+        if settings["version"] != analyzer.version:
             warnings.warn(
                 f"this file was made under analysis version {settings['version']}, and this "
-                f"installation has {analysis_version()}; some scores may differ until you refit it",
+                f"installation has {analyzer.version}; some scores may differ until you refit it",
                 AnalysisVersionWarning,
                 stacklevel=2,
             )
-        return cls(settings["words"], stem=settings["stem"])
+        return analyzer
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"words": self.words, "stem": self.stem}
+        return {"words": self.words, "stem": self.stem, "lexicon": self.lexicon}
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Analyzer) and (self.words, self.stem) == (other.words, other.stem)
+        return isinstance(other, Analyzer) and self.__getstate__() == other.__getstate__()
 
     def __hash__(self) -> int:
-        return hash((self.words, self.stem))
+        return hash(tuple(self.__getstate__().values()))
 
     def __repr__(self) -> str:
-        return f"Analyzer(<{len(self.words)} user words>, stem={self.stem})"
+        words = f"<{len(self.words)} user words>"
+        return f"Analyzer({words}, stem={self.stem}, lexicon={self.lexicon!r})"
 
     @cached_property
-    def _lexicon(self) -> Lexicon:
-        return lexicon()
+    def version(self) -> str:
+        """Differs whenever our rules, OpenCC's table or the stemmer could give other terms."""
+        han_folding = zlib.crc32(self.built_in.table[0x3400:0xA000].data)
+        return f"{RULES_VERSION}-{han_folding:08x}-{STEMMER_VERSION}"
 
     @cached_property
-    def _tables(self) -> tuple[Array, Array, Array, Array, Array, Array]:
-        built_in = self._lexicon
+    def built_in(self) -> Lexicon:
+        return lexicon(self.lexicon)
+
+    @cached_property
+    def _tables(self) -> tuple[Array, Array, Array, Array, Array, Array, Array]:
+        built_in = self.built_in
         return (
             built_in.table,
             built_in.alphabet,
             built_in.nodes,
             built_in.hmm,
-            *user_trie(self.words),
+            built_in.names,
+            *user_trie(self.words, built_in),
         )
 
     def _segment_chunk(self, chunk: list[str]) -> list[list[str]]:
@@ -163,7 +191,7 @@ class Analyzer:
         terms = list(map(TERM_TABLES[self.stem].__getitem__, words))
         if terms == words:
             return extras
-        new, first_id = Strings.of(terms), self._lexicon.size
+        new, first_id = Strings.of(terms), self.built_in.size
         return Strings(
             *replace_extras(
                 extras.codes, extras.offsets, unsettled, new.codes, new.offsets, ids, first_id
@@ -183,10 +211,3 @@ def resolve_analyzer(analyzer: Analyzer | None) -> Analyzer:
 def segment(text: str, *, analyzer: Analyzer | None = None) -> list[str]:
     """Cut a text into pieces as typed, punctuation and spaces too, that join to the text again."""
     return resolve_analyzer(analyzer).segment(text)
-
-
-@cache
-def analysis_version() -> str:
-    """Differs whenever our rules, OpenCC's table or the stemmer could give a text other terms."""
-    han_folding = zlib.crc32(lexicon().table[0x3400:0xA000].data)
-    return f"{RULES_VERSION}-{han_folding:08x}-{STEMMER_VERSION}"

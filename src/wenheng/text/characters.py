@@ -5,7 +5,7 @@ import unicodedata
 import numpy as np
 
 from wenheng.core.arrays import Array
-from wenheng.text.language.script import HAN_RANGES
+from wenheng.text.language.script import HAN_RANGES, MORE_RADICALS
 from wenheng.text.strings import code_points, text_of
 
 # Classes are bits, so that a set of them is a mask.
@@ -44,8 +44,11 @@ _MORE_VARIANTS = ("瞭藉甦覆彷暱揹甯薰锺馀谘迳钜腭妳", "了借苏
 SOFT_HYPHEN = "\u00ad"
 
 
-def build_table() -> Array:
-    """The uint32 entry of every code point. Folding a folded character changes nothing."""
+def build_table(*, radicals: bool = True) -> Array:
+    """The uint32 entry of every code point. Folding a folded character changes nothing.
+
+    Without `radicals`, only those that Unicode equates with an ideograph become one.
+    """
     folded = np.arange(0x110000, dtype=np.uint32)
     classes = np.full(0x110000, PUNCTUATION, np.uint32)
     for code in (*range(0x20000), *range(0x2F800, 0x2FA20), *range(0xE0000, 0xE01F0)):
@@ -63,6 +66,8 @@ def build_table() -> Array:
     folded[ord("ς")] = ord("σ")
     _simplify(folded, np.flatnonzero(classes[:0x32400] == HAN))
     folded[code_points(_MORE_VARIANTS[0])] = code_points(_MORE_VARIANTS[1])
+    if radicals:
+        folded[code_points(MORE_RADICALS[0])] = code_points(MORE_RADICALS[1])
     classes[ord(SOFT_HYPHEN)] = MARK  # It is unseen, and stands inside a word.
     for _ in range(3):  # Follow chains such as a compatibility form of a traditional character.
         folded = folded[folded]

@@ -12,7 +12,6 @@ import numpy as np
 
 from wenheng.core.arrays import Array, offsets_of, rows_of, span_indices
 from wenheng.text.analyzer import Analyzer
-from wenheng.text.lexicon import lexicon
 from wenheng.text.pieces import HAN_WORD
 from wenheng.text.strings import StringTable
 from wenheng.text.synonyms import Groups
@@ -33,7 +32,7 @@ def keeping_whole(analyzer: Analyzer, groups: Groups) -> Analyzer:
     firsts = tokens.piece_offsets[:-1]
     is_guessed = (tokens.kinds[firsts] == HAN_WORD) & (tokens.ids[firsts] >= tokens.lexicon.size)
     unsure = np.flatnonzero((np.diff(tokens.piece_offsets) > 1) | is_guessed)
-    return Analyzer([*analyzer.words, *(words[row] for row in unsure)], stem=analyzer.stem)
+    return analyzer.with_words(words[row] for row in unsure)
 
 
 class Synonyms:
@@ -47,7 +46,7 @@ class Synonyms:
         members = np.sort(whole[np.unique(words.ids[firsts[whole]], return_index=True)[1]])
         group_of = rows_of(offsets_of(np.fromiter(map(len, groups), np.int64)))[members]
         # By word id: the piece of `words` that it is written as, or -1. The last serves any other.
-        self._spelling = np.full(lexicon().size + len(words.extras) + 1, -1, np.int32)
+        self._spelling = np.full(words.lexicon.size + len(words.extras) + 1, -1, np.int32)
         self._spelling[words.ids[firsts[members]]] = firsts[
             members[group_of.searchsorted(group_of)]
         ]

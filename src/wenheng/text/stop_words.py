@@ -17,12 +17,11 @@ from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import as_text
 from wenheng.text.language.function_words import ENGLISH_FUNCTION_WORDS
 from wenheng.text.language.script import HAN_CLASS
-from wenheng.text.lexicon import lexicon
 from wenheng.text.lexicon.trie import build_trie
 from wenheng.text.pieces import SKIPPED
 from wenheng.text.stop_word_kernels import mark_phrases
 from wenheng.text.strings import Strings, StringTable
-from wenheng.text.tokens import Tokens, word_ids
+from wenheng.text.tokens import Tokens
 
 StopList = bool | StrPath | Iterable[str | bool | PathLike[str]]
 """What `stop_words=` takes: words and phrases, a file, or True for the function words.
@@ -71,9 +70,9 @@ class StopWords:
         self, analyzer: Analyzer, entries: list[str | bool], words_only: bool = False
     ) -> None:
         self.entries, self.words_only, self._analyzer = entries, words_only, analyzer
-        words, built_in = [entry for entry in entries if isinstance(entry, str)], lexicon()
+        words, built_in = [entry for entry in entries if isinstance(entry, str)], analyzer.built_in
         # The words as given are for ready tokens, which are not folded.
-        ids, extras = word_ids(Strings.of(list({*words, *map(analyzer.term_of, words)})))
+        ids, extras = built_in.word_ids(Strings.of(list({*words, *map(analyzer.term_of, words)})))
         self._listed = built_in.is_function_word & (True in entries)
         self._listed[ids[ids < built_in.size]] = True
         self._unlisted = StringTable()

@@ -10,8 +10,8 @@ from pathlib import Path
 from wenheng.core.atomic import StrPath
 from wenheng.core.decoding import read_text
 from wenheng.core.errors import InputError, missing_extra
+from wenheng.text.lexicon import lexicon
 from wenheng.text.strings import Strings
-from wenheng.text.tokens import word_ids
 
 Groups = tuple[tuple[str, ...], ...]
 SynonymList = StrPath | Iterable[Iterable[str]]
@@ -80,5 +80,5 @@ def _cilin() -> Groups:
     lines = Cilin(trad=False).category_split(level=5)
     groups = [sorted(words) for code, words in lines.items() if code.endswith(_SAME)]
     words = list(chain.from_iterable(groups))
-    ids = dict(zip(words, word_ids(Strings.of(words))[0].tolist(), strict=True))
+    ids = dict(zip(words, lexicon().word_ids(Strings.of(words))[0].tolist(), strict=True))
     return _cleaned(sorted(group, key=ids.__getitem__) for group in groups)  # Commonest first.

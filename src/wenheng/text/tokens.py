@@ -11,7 +11,7 @@ import numpy as np
 from wenheng.core.arrays import Array, offsets_of
 from wenheng.core.errors import InputError
 from wenheng.text.characters import CLASS_SHIFT
-from wenheng.text.lexicon import Lexicon, lexicon
+from wenheng.text.lexicon import Lexicon
 from wenheng.text.pieces import SKIPPED, SPACE_PIECE, USER_WORD, Pieces
 from wenheng.text.strings import Strings, code_points
 
@@ -50,19 +50,18 @@ class Tokens:
 
     def terms(self, ids: Array) -> list[str]:
         """The term that each non-negative id stands for."""
-        return word_terms(ids, self.extras).tolist()
+        return self.lexicon.word_terms(ids, self.extras).tolist()
 
     @classmethod
-    def from_lists(cls, rows: Sequence[Sequence[str]]) -> Tokens:
+    def from_lists(cls, rows: Sequence[Sequence[str]], built_in: Lexicon) -> Tokens:
         """Take ready tokens exactly as they are, as if typed with a space after each."""
-        built_in = lexicon()
         words = list(chain.from_iterable(rows))
         try:
             typed = code_points(" ".join([*words, ""]))
         except TypeError as error:
             raise InputError("ready tokens must all be strings") from error
         distinct = list(dict.fromkeys(words))
-        found, extras = word_ids(Strings.of(distinct))
+        found, extras = built_in.word_ids(Strings.of(distinct))
         id_of = dict(zip(distinct, found.tolist(), strict=True))
 
         ids = np.full(2 * len(words), SKIPPED, np.int32)
@@ -83,25 +82,3 @@ class Tokens:
             extras=extras,
             lexicon=built_in,
         )
-
-
-def word_ids(terms: Strings) -> tuple[Array, Strings]:
-    """The int64 ids of whole-word terms, and the extras that those beyond the lexicon refer to."""
-    built_in = lexicon()
-    ids = built_in.find(terms).astype(np.int64)
-    unlisted = np.flatnonzero(ids < 0)
-    ids[unlisted] = built_in.size + np.arange(len(unlisted))
-    return ids, terms.take(unlisted)
-
-
-def word_terms(ids: Array, extras: Strings) -> Strings:
-    """Undo `word_ids`."""
-    built_in = lexicon()
-    listed = ids < built_in.size
-    if listed.all():
-        return built_in.words.take(ids)
-    both = Strings.join(
-        [extras.take(ids[~listed] - built_in.size), built_in.words.take(ids[listed])]
-    )
-    # The inverse of the order in which `both` holds them.
-    return both.take(np.argsort(np.argsort(listed, kind="stable"), kind="stable"))

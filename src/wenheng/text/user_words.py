@@ -8,21 +8,23 @@ from wenheng.core.atomic import StrPath
 from wenheng.core.decoding import read_text
 from wenheng.core.errors import InputError
 from wenheng.text.language.script import HAN_CLASS
-from wenheng.text.lexicon import lexicon
+from wenheng.text.lexicon import Lexicon
 from wenheng.text.lexicon.trie import Trie, build_trie
+from wenheng.text.lexicon.word_classes import WORD_CLASSES
 from wenheng.text.strings import Strings
 
 MAX_WORD_LENGTH = 200
 
 # A word, then perhaps a frequency and a tag in either order. Neither matters: the word wins.
-# A last lower-case word is a tag only beside a frequency or after an ideograph, so that
-# "machine learning" stays whole. Tabs and commas are how a spreadsheet saves the same columns.
+# A last lower-case word is a tag if it is one of jieba's, or beside a frequency or after an
+# ideograph, so that "machine learning" stays whole.
+# Tabs and commas are how a spreadsheet saves the same columns.
 _ENTRY = re.compile(
     rf"""(?P<cell>[^\t]+?)\s*\t\s*(?:[\d.]+|[a-zA-Z]+)(?:\s+\S+)?
       | (?P<counted>.+?)\s+(?:\d+\s+(?:[a-z]+|[A-Z]+)|[a-z]{{1,2}}\s+\d+)
       | (?P<tagged>.*[{HAN_CLASS}])
         (?:\s+[a-z]+(?:\s+\d+)? | ,\d*(?:,[a-z]*)?)
-      | (?P<plain>.+?)(?:\s+\d+)?""",
+      | (?P<plain>.+?)(?:\s+(?:\d+|eng|{"|".join(WORD_CLASSES)}))?""",
     re.VERBOSE,
 )
 
@@ -54,9 +56,8 @@ def clean_words(words: Iterable[str]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=8)
-def user_trie(words: tuple[str, ...]) -> Trie:
+def user_trie(words: tuple[str, ...], built_in: Lexicon) -> Trie:
     """The words that win over the lexicon: the user's, and the dictionary's mixed ones."""
-    built_in = lexicon()
     typed = Strings.of(words)
     folded = Strings(built_in.fold_codes(typed.codes), typed.offsets).tolist()
     return build_trie(Strings.of(list(dict.fromkeys(folded + built_in.mixed_words.tolist()))))

@@ -26,7 +26,7 @@ class Clusters(NamedTuple):
 def cluster(texts: Sequence[str], count: int | None, options: Options) -> Clusters:
     """Sort texts into at most `count` topics. With no count, it is chosen."""
     kinds = ("words", "chars", "char_pairs") if is_chinese(texts) else ("words",)
-    corpus = Corpus(options.features(kinds).bags(texts))
+    corpus = Corpus(options.analyzer.built_in, options.features(kinds).bags(texts))
     vocabulary = corpus.vocabulary
     shared = np.flatnonzero(vocabulary.df > 1)
     if not len(shared):

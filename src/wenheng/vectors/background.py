@@ -7,7 +7,7 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.text.language.function_words import ENGLISH_FUNCTION_WORDS
 from wenheng.text.language.negations import ENGLISH_NEGATIONS
-from wenheng.text.lexicon import lexicon
+from wenheng.text.lexicon import Lexicon
 from wenheng.text.strings import Strings, StringTable
 from wenheng.vectors.background_kernels import background_of_extras, background_of_keys
 
@@ -17,9 +17,8 @@ FUNCTION_WORD_IDF = 1.5
 NEGATION_IDF = 4.0
 
 
-def background_idf(keys: Array, extras: Strings) -> Array:
+def background_idf(built_in: Lexicon, keys: Array, extras: Strings) -> Array:
     """The float64 natural-log idf of each key of a `Bag` or a `Vocabulary`, given its extras."""
-    built_in = lexicon()
     return background_of_keys(
         keys, built_in.idf, extras_idf(extras), built_in.alphabet, built_in.character_idf
     )

@@ -4,7 +4,7 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.jit import kernel, step
-from wenheng.text.lexicon.jieba_data import UNLISTED_IDF
+from wenheng.text.lexicon.sources import UNLISTED_IDF
 from wenheng.text.lexicon.trie_kernels import code_of
 from wenheng.vectors.keys import (
     CHAR,

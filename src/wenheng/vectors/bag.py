@@ -14,6 +14,7 @@ from wenheng.core.threads import map_threads
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, chunks
 from wenheng.text.characters import TERM_CHARACTERS
+from wenheng.text.lexicon import Lexicon
 from wenheng.text.respelling import Synonyms
 from wenheng.text.stop_words import StopWords
 from wenheng.text.strings import Strings
@@ -75,6 +76,10 @@ class Features:
         self.synonyms = synonyms
         self._wanted = sum(1 << KIND_NAMES.index(kind) for kind in self.kinds)
 
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.analyzer.built_in
+
     def bags(self, texts: Texts, *, allow_tokens: bool = False) -> Iterator[Bag]:
         """The texts' bags in order, counted on every core."""
         return map_threads(self.bag, chunks(texts, allow_tokens=allow_tokens))
@@ -90,7 +95,7 @@ class Features:
         elif any(isinstance(row, str) and row for row in chunk):
             raise InputError("texts and lists of ready tokens are mixed; pass one or the other")
         else:
-            tokens = Tokens.from_lists(chunk)
+            tokens = Tokens.from_lists(chunk, self.analyzer.built_in)
         if self.stop_words:
             self.stop_words.drop(tokens, characters=bool({"chars", "char_pairs"} & {*self.kinds}))
         return self.synonyms.respell(tokens) if self.synonyms else tokens

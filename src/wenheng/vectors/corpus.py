@@ -9,6 +9,7 @@ import numpy as np
 
 from wenheng.core.arrays import Array, offsets_of
 from wenheng.core.threads import map_threads
+from wenheng.text.lexicon import Lexicon
 from wenheng.vectors.bag import Bag
 from wenheng.vectors.idf import blended_idf
 from wenheng.vectors.idf_table import IdfTable
@@ -19,8 +20,8 @@ from wenheng.vectors.weighting import Rows, Weighting
 class Corpus:
     """Holds every text's counts until the idf is known. `Vocabulary.of` keeps only their sums."""
 
-    def __init__(self, bags: Iterable[Bag]) -> None:
-        self.vocabulary = Vocabulary()
+    def __init__(self, lexicon: Lexicon, bags: Iterable[Bag]) -> None:
+        self.vocabulary = Vocabulary(lexicon)
         self._chunks = [
             Rows(bag.offsets, self.vocabulary.add(bag), _narrowed(bag.counts)) for bag in bags
         ]

@@ -22,5 +22,5 @@ def blend(background: Array, df: Array, text_count: int) -> Array:
 
 def blended_idf(vocabulary: Vocabulary) -> Array:
     """The float64 idf of each column, from the background and the texts that it has counted."""
-    background = background_idf(vocabulary.keys, vocabulary.extras)
+    background = background_idf(vocabulary.lexicon, vocabulary.keys, vocabulary.extras)
     return blend(background, vocabulary.df, vocabulary.text_count)

@@ -14,7 +14,7 @@ from wenheng.core.decoding import read_text
 from wenheng.core.errors import InputError, StoredFileError
 from wenheng.text.analyzer import DEFAULT_ANALYZER, Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts
-from wenheng.text.lexicon.jieba_data import UNLISTED_IDF
+from wenheng.text.lexicon.sources import UNLISTED_IDF
 from wenheng.text.strings import Strings
 from wenheng.vectors.background import background_idf
 from wenheng.vectors.bag import Features
@@ -36,7 +36,7 @@ class IdfTable:
 
     def __init__(self, *, analyzer: Analyzer | None = None) -> None:
         self.analyzer = resolve_analyzer(analyzer)
-        self.vocabulary = Vocabulary()
+        self.vocabulary = Vocabulary(self.analyzer.built_in)
         # The values of a jieba file, for the first columns. They take the background's place.
         self._stated: Array = np.zeros(0)
         self._background_scale = 1.0
@@ -67,7 +67,7 @@ class IdfTable:
     def update(self, texts: Texts) -> Self:
         """Count more texts, as a stream. Any number of calls equals one call on all of them."""
         # Counted apart, so that a bad text leaves the table as it was.
-        return self.merge(Vocabulary.of(self.features.bags(texts)))
+        return self.merge(Vocabulary.of(self.analyzer.built_in, self.features.bags(texts)))
 
     def merge(self, vocabulary: Vocabulary) -> Self:
         """Add counts that were gathered elsewhere, such as from the bags of `features`."""
@@ -77,7 +77,7 @@ class IdfTable:
 
     def idf(self, word: str) -> float:
         """The idf of one word."""
-        words = Vocabulary()
+        words = Vocabulary(self.analyzer.built_in)
         words.add_words([self.analyzer.term_of(word)])
         return float(self.idf_of_keys(words.keys, words.extras)[0])
 
@@ -94,7 +94,7 @@ class IdfTable:
                     "has no counts for a formula; give one made from texts", about="idf"
                 )
             return formula.idf_of(self._df(columns), self.text_count)
-        prior = background_idf(keys, extras) * self._background_scale
+        prior = background_idf(self.analyzer.built_in, keys, extras) * self._background_scale
         is_stated = (columns >= 0) & (columns < len(self._stated))
         prior[is_stated] = self._stated[columns[is_stated]]
         blended = blend(prior, self._df(columns), self.text_count)
@@ -108,7 +108,10 @@ class IdfTable:
         if given.stem != self.analyzer.stem:
             stemmed = "stems" if self.analyzer.stem else "does not stem"
             raise InputError(f"{stemmed} English words; this job must do the same", about="idf")
-        return Analyzer([*self.analyzer.words, *given.words], stem=given.stem)
+        if given.keeping_lexicon_of(self.analyzer).lexicon != self.analyzer.lexicon:
+            problem = f"was counted with the lexicon {self.analyzer.lexicon!r}; use the same here"
+            raise InputError(problem, about="idf")
+        return self.analyzer.with_words(given.words)
 
     def save(self, path: StrPath) -> None:
         """Write a file that holds the counts and the user's words, and can be updated later."""
@@ -127,7 +130,7 @@ class IdfTable:
     def from_stored(cls, stored: model_file.Stored) -> Self:
         table = cls(analyzer=Analyzer.from_settings(stored.settings["analyzer"]))
         table._state(stored.arrays["stated"])
-        return table.merge(Vocabulary.from_arrays(stored.arrays))
+        return table.merge(Vocabulary.from_arrays(table.analyzer.built_in, stored.arrays))
 
     @classmethod
     def open(cls, path: StrPath, *, analyzer: Analyzer | None = None) -> Self:

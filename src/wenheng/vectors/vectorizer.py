@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress
 from numbers import Integral, Real
 from pathlib import Path
@@ -150,16 +150,17 @@ class Vectorizer(Estimator):
 
     def fit(self, texts: Texts, y: object = None) -> Self:
         """Learn the features and their idf, forgetting any earlier fit."""
-        self.fit_counts(lambda features: Vocabulary.of(features.bags(texts, allow_tokens=True)))
+        self.fit_counts(partial(_count, texts))
         self._fitted().columns  # noqa: B018  # Refuses texts with no terms now, and not later.
         return self
 
     def partial_fit(self, texts: Texts, y: object = None) -> Self:
         """Learn from more texts. Any number of calls equals one `fit` on all of them."""
-        fit = self._fit or _Fit(*self._prepare(), Vocabulary())
+        if self._fit is None:
+            return self.fit_counts(partial(_count, texts))
         # Counted apart, so that a bad text leaves the fit as it was.
-        fit.vocabulary.merge(Vocabulary.of(fit.features.bags(texts, allow_tokens=True)))
-        self._fit = replace(fit)
+        self._fit.vocabulary.merge(_count(texts, self._fit.features))
+        self._fit = replace(self._fit)
         return self
 
     def fit_counts(self, count: Callable[[Features], Vocabulary]) -> Self:
@@ -171,7 +172,7 @@ class Vectorizer(Estimator):
     def fit_transform(self, texts: Texts, y: object = None) -> csr_matrix:
         """`fit` and `transform` in one pass over the texts."""
         arguments, features = self._prepare()
-        corpus = Corpus(features.bags(texts, allow_tokens=True))
+        corpus = Corpus(features.lexicon, features.bags(texts, allow_tokens=True))
         self._fit = _Fit(arguments, features, corpus.vocabulary)
         return corpus.weigh(self._fit.columns.weigh).to_csr(len(self._fit.columns.kept))
 
@@ -283,10 +284,14 @@ class Vectorizer(Estimator):
         features = Features.from_settings(settings["features"])
         arguments = restore_arguments(Stored(settings["parameters"], arrays), features.analyzer)
         arguments["features"] = features.kinds
-        self._fit = _Fit(arguments, features, Vocabulary.from_arrays(arrays))
+        self._fit = _Fit(arguments, features, Vocabulary.from_arrays(features.lexicon, arrays))
         if "idf" in arrays:
             self._fit.columns.idf[:] = arrays["idf"]
         return arguments
+
+
+def _count(texts: Texts, features: Features) -> Vocabulary:
+    return Vocabulary.of(features.lexicon, features.bags(texts, allow_tokens=True))
 
 
 def _from_format_1(parameters: dict[str, Any]) -> dict[str, Any]:

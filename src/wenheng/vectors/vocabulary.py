@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from wenheng.core.arrays import Array, with_room
-from wenheng.text.lexicon import lexicon
+from wenheng.text.lexicon import Lexicon
 from wenheng.text.strings import NO_STRINGS, Strings, StringTable
-from wenheng.text.tokens import word_ids, word_terms
 from wenheng.vectors import keys as layout
 from wenheng.vectors.bag import Bag
 from wenheng.vectors.vocabulary_kernels import (
@@ -35,12 +35,13 @@ class Vocabulary:
     threads may `find`, while none adds.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
         self.text_count = 0
         # The occurrences of every feature in those texts, which `select` does not lower.
         self.occurrences = 0
         self._size = 0
-        self._first_extra = lexicon().size
+        self._first_extra = lexicon.size
         self._extras = StringTable()
         self._by_word = np.zeros(self._first_extra + _SPARE_WORDS, np.int32)
         self._hashed = 0
@@ -50,9 +51,9 @@ class Vocabulary:
         self._spellings = [NO_STRINGS]
 
     @classmethod
-    def of(cls, bags: Iterable[Bag]) -> Vocabulary:
+    def of(cls, lexicon: Lexicon, bags: Iterable[Bag]) -> Vocabulary:
         """The features and summed counts of these bags, in memory that does not grow with them."""
-        vocabulary = cls()
+        vocabulary = cls(lexicon)
         for bag in bags:
             vocabulary.add(bag)
         return vocabulary
@@ -116,7 +117,7 @@ class Vocabulary:
     def add_words(self, terms: Sequence[str], spellings: Sequence[str] | None = None) -> Array:
         """Give columns to words from `Analyzer.term_of`, such as synonyms. Counts nothing."""
         strings = Strings.of(terms)
-        columns, introduced = self._admit(*word_ids(strings))
+        columns, introduced = self._admit(*self.lexicon.word_ids(strings))
         self._spellings.append((Strings.of(spellings) if spellings else strings).take(introduced))
         return columns
 
@@ -131,11 +132,12 @@ class Vocabulary:
 
     def select(self, columns: Array) -> Vocabulary:
         """A vocabulary of these distinct columns alone, in this order, with their counts."""
-        return Vocabulary.from_arrays(self.to_arrays(columns))
+        return Vocabulary.from_arrays(self.lexicon, self.to_arrays(columns))
 
     def terms(self, columns: Array | None = None) -> list[str]:
         """The folded form of each feature. With its kind, that identifies it on any machine."""
-        return key_terms(self.keys if columns is None else self.keys[columns], self.extras)
+        keys = self.keys if columns is None else self.keys[columns]
+        return _key_terms(keys, partial(self.lexicon.word_terms, extras=self.extras))
 
     def to_arrays(self, columns: Array | None = None) -> dict[str, Array]:
         """Arrays that stand alone: word ids in the keys are positions in a list of strings."""
@@ -152,20 +154,20 @@ class Vocabulary:
             "vocabulary.keys": keys,
             "vocabulary.tallies": tallies.astype(np.min_scalar_type(tallies.max(initial=0))),
             "vocabulary.sums": np.array([self.text_count, self.occurrences], np.int64),
-            **word_terms(used, self.extras).pack("vocabulary.words"),
+            **self.lexicon.word_terms(used, self.extras).pack("vocabulary.words"),
             **self.spellings.take(columns).pack("vocabulary.spellings"),
         }
 
     @classmethod
-    def from_arrays(cls, arrays: dict[str, Array]) -> Vocabulary:
+    def from_arrays(cls, lexicon: Lexicon, arrays: dict[str, Array]) -> Vocabulary:
         """Undo `to_arrays`. Other entries of `arrays` are ignored."""
-        ids, extras = word_ids(Strings.unpack(arrays, "vocabulary.words"))
+        ids, extras = lexicon.word_ids(Strings.unpack(arrays, "vocabulary.words"))
         keys = arrays["vocabulary.keys"].copy()
         kinds = keys >> layout.KIND_SHIFT
         is_word, is_pair = kinds == layout.WORD, kinds == layout.WORD_PAIR
         keys[is_word] = ids[keys[is_word]]
         keys[is_pair] = pair_keys(*(ids[side] for side in pair_ids(keys[is_pair])))
-        vocabulary = cls()
+        vocabulary = cls(lexicon)
         vocabulary._admit(keys, extras)
         vocabulary._tallies[: len(keys)] = arrays["vocabulary.tallies"]
         vocabulary._spellings = [Strings.unpack(arrays, "vocabulary.spellings")]
@@ -173,7 +175,7 @@ class Vocabulary:
         return vocabulary
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Vocabulary.from_arrays, (self.to_arrays(),)
+        return Vocabulary.from_arrays, (self.lexicon, self.to_arrays())
 
     def _admit(self, keys: Array, extras: Strings) -> tuple[Array, Array]:
         """Each key's column, and the entries that brought new columns."""
@@ -198,12 +200,12 @@ class Vocabulary:
             self._slots = rehash(self._slots, 1 << needed.bit_length())
 
 
-def key_terms(keys: Array, extras: Strings) -> list[str]:
+def _key_terms(keys: Array, word_terms: Callable[[Array], Strings]) -> list[str]:
     """The folded form of each key. A word pair has a space between its words."""
     terms = np.empty(len(keys), object)
     kinds = keys >> layout.KIND_SHIFT
-    terms[kinds == layout.WORD] = word_terms(keys[kinds == layout.WORD], extras).tolist()
-    sides = (word_terms(ids, extras).tolist() for ids in pair_ids(keys[kinds == layout.WORD_PAIR]))
+    terms[kinds == layout.WORD] = word_terms(keys[kinds == layout.WORD]).tolist()
+    sides = (word_terms(ids).tolist() for ids in pair_ids(keys[kinds == layout.WORD_PAIR]))
     terms[kinds == layout.WORD_PAIR] = list(map(" ".join, zip(*sides, strict=True)))
     for kind, length, bits in (
         (layout.CHAR, 1, layout.CHAR_BITS),

@@ -25,7 +25,6 @@ from wenheng.core.threads import map_threads
 from wenheng.text import characters
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.language.script import is_chinese
-from wenheng.text.lexicon import lexicon
 from wenheng.text.stop_words import StopList
 from wenheng.text.synonyms import SynonymList
 from wenheng.vectors import keys
@@ -173,6 +172,8 @@ def _is_term(vocabulary: Vocabulary) -> Array:
     """Words and ideographs. A text that shares only letters and commas with these is unknown."""
     is_term: Array = vocabulary.kinds == keys.WORD
     chars = np.flatnonzero(vocabulary.kinds == keys.CHAR)
-    classes = lexicon().table[vocabulary.keys[chars] & keys.CHAR_MASK] >> characters.CLASS_SHIFT
+    classes = (
+        vocabulary.lexicon.table[vocabulary.keys[chars] & keys.CHAR_MASK] >> characters.CLASS_SHIFT
+    )
     is_term[chars] = classes == characters.HAN
     return is_term

@@ -65,7 +65,7 @@ class WeightSumTable(WeightTable):
         if len(columns) > MAX_TEXT_TERMS:
             for text in np.flatnonzero(np.diff(bag.offsets) > MAX_TEXT_TERMS):
                 entries = slice(bag.offsets[text], bag.offsets[text + 1])
-                idf = background_idf(bag.keys[entries], bag.tokens.extras)
+                idf = background_idf(bag.tokens.lexicon, bag.keys[entries], bag.tokens.extras)
                 columns[entries][heaviest(bag.counts[entries] * idf, None)[MAX_TEXT_TERMS:]] = -1
         return columns
 

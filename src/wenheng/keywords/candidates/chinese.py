@@ -9,7 +9,7 @@ from wenheng.keywords.candidates import roles
 from wenheng.text.language import negations, numbers
 from wenheng.text.language.credits import CREDIT_WORDS
 from wenheng.text.language.surnames import PLAIN_SURNAMES
-from wenheng.text.lexicon import lexicon
+from wenheng.text.lexicon import Lexicon
 from wenheng.text.lexicon.word_classes import WORD_CLASSES
 from wenheng.text.strings import Strings, StringTable
 
@@ -63,9 +63,8 @@ _LISTS = {
 
 
 @cache
-def lexicon_roles() -> Array:
+def lexicon_roles(built_in: Lexicon) -> Array:
     """The uint8 role of each word id."""
-    built_in = lexicon()
     role_of = {name: role for role, names in _CLASSES.items() for name in names.split()}
     by_class = np.array([role_of[name] for name in WORD_CLASSES], np.uint8)
     by_id: Array = by_class[built_in.word_class]

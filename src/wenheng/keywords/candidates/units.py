@@ -45,7 +45,10 @@ class WordFilter:
 
     def read(self, tokens: Tokens) -> Array:
         """The uint8 role of each piece. Synonyms then get one id, and stay as they were typed."""
-        listed, unlisted = chinese.lexicon_roles(), chinese.unlisted_roles(tokens.extras)
+        listed, unlisted = (
+            chinese.lexicon_roles(tokens.lexicon),
+            chinese.unlisted_roles(tokens.extras),
+        )
         by_piece = role_kernels.assign_roles(
             tokens.pieces, listed, unlisted, _spelled_roles(tokens), _character_flags()
         )

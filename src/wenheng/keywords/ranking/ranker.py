@@ -11,7 +11,7 @@ from wenheng.core import model_file
 from wenheng.core.arrays import Array
 from wenheng.keywords.candidates.shortlist import Shortlist
 from wenheng.keywords.ranking import ranker_kernels as kernels
-from wenheng.text.lexicon import lexicon
+from wenheng.text.lexicon import Lexicon
 from wenheng.text.strings import Strings
 
 FILE_KIND = "keyword ranker"
@@ -21,11 +21,11 @@ SHIPPED_FILE = Path(__file__).with_name("ranker.model")
 class WordTable:
     """What paper titles show of each word: row i + 1 of `statistics` is that of `words[i]`."""
 
-    def __init__(self, words: Strings, statistics: Array) -> None:
+    def __init__(self, lexicon: Lexicon, words: Strings, statistics: Array) -> None:
         self.words = words
         self.statistics = statistics.astype(np.float32)
-        ids = lexicon().find(words)
-        self.rows = np.zeros(lexicon().size, np.int32)
+        ids = lexicon.find(words)
+        self.rows = np.zeros(lexicon.size, np.int32)
         self.rows[ids[ids >= 0]] = 1 + np.flatnonzero(ids >= 0)
 
     def describe(self, shortlist: Shortlist) -> tuple[Array, Array, Array]:
@@ -37,8 +37,8 @@ class WordTable:
 class Ranker:
     """A network of one hidden layer, with a weight for the words and characters at either end."""
 
-    def __init__(self, arrays: dict[str, Array]) -> None:
-        self._words = WordTable(Strings.unpack(arrays, "words"), arrays["word_statistics"])
+    def __init__(self, lexicon: Lexicon, arrays: dict[str, Array]) -> None:
+        self._words = WordTable(lexicon, Strings.unpack(arrays, "words"), arrays["word_statistics"])
         by_character = np.zeros((kernels.CHARACTER_LABELS, kernels.CHARACTER_ROWS), np.float32)
         by_character[:, arrays["characters"]] = arrays["character_weights"]
         stored = arrays | {"character_weights": by_character}
@@ -55,5 +55,5 @@ class Ranker:
 
 
 @cache
-def shipped_ranker() -> Ranker:
-    return Ranker(model_file.load(SHIPPED_FILE, FILE_KIND).arrays)
+def shipped_ranker(lexicon: Lexicon) -> Ranker:
+    return Ranker(lexicon, model_file.load(SHIPPED_FILE, FILE_KIND).arrays)

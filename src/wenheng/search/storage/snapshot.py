@@ -23,7 +23,7 @@ from wenheng.search.ranking.posting_kernels import find_lists, idf_ratios
 from wenheng.search.ranking.terms import TERMS_VERSION, Queries
 from wenheng.search.storage.catalog import Contents
 from wenheng.search.storage.segment import Segment, SegmentFile
-from wenheng.text.analyzer import Analyzer, analysis_version
+from wenheng.text.analyzer import Analyzer
 from wenheng.text.strings import Strings, text_of
 
 _NO_INTEGERS, _NO_SCORES, _NO_CODES = np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.uint32)
@@ -57,13 +57,13 @@ class Snapshot:
         else:
             settings = json.loads(contents.settings)
             stored = settings["analyzer"]
-            self.analyzer = Analyzer(stored["words"], stem=stored["stem"])
+            self.analyzer = Analyzer.restored(stored)
             self._versions = stored["version"], settings["terms"]
 
     @property
     def is_outdated(self) -> bool:
         """Whether today's rules might give the stored texts other terms."""
-        return self._versions != (analysis_version(), TERMS_VERSION)
+        return self._versions != (self.analyzer.version, TERMS_VERSION)
 
     def locate(self, id: Id) -> tuple[Segment, int] | None:
         wanted = Strings.of([str(id)])

@@ -9,6 +9,7 @@ from wenheng.service.learning.held_out import Scored, clearly_worse
 from wenheng.service.learning.labels import Example
 from wenheng.service.learning.model import Model
 from wenheng.text.analyzer import Analyzer
+from wenheng.text.lexicon import CURRENT
 
 # This many rows marked as none are enough for an open set, however short the stream.
 ENOUGH_NONE_ROWS = 200
@@ -24,9 +25,10 @@ class Recipe(NamedTuple):
     closed_set: bool = False
     words: Sequence[str] = ()
     stem: bool = True
+    lexicon: str = CURRENT
 
     def analyzer(self) -> Analyzer:
-        return Analyzer(self.words, stem=self.stem)
+        return Analyzer(self.words, stem=self.stem, lexicon=self.lexicon)
 
     def classifier(self, open_set: bool) -> BaseClassifier:
         kind = WeightSumClassifier if self.weight_sum else Classifier

@@ -29,7 +29,7 @@ _SOME_TEXT = re.compile(r"(?:\W*+\w){4}")
 _is_long = re.compile(rf"(?:\W*+(?:[{HAN_CLASS}]|[^\W{HAN_CLASS}]++)){{40}}").match
 _REMEMBERED = 4096
 # A name may start with a word that is rarer than this in the lexicon.
-_COMMON = 20
+_COMMON = 3e-7
 
 has_cue = re.compile(credits.CUES).search
 _HAN_RUN = re.compile(f"[{HAN_CLASS}]+")
@@ -165,10 +165,10 @@ def _is_place(run: str) -> bool:
 
 
 @lru_cache(_REMEMBERED)
-def _is_name(word: str, classes: frozenset[int] = NAME_CLASSES, least: int = 0) -> bool | None:
+def _is_name(word: str, classes: frozenset[int] = NAME_CLASSES, least: float = 0) -> bool | None:
     """None if the lexicon does not know the word, or its class."""
     built_in = lexicon()
     number = int(built_in.find(Strings.of([word]))[0])
-    is_known = number >= 0 and built_in.frequency[number] >= least
+    is_known = number >= 0 and built_in.probability[number] >= least
     word_class = int(built_in.word_class[number]) if is_known else UNKNOWN_CLASS
     return None if word_class == UNKNOWN_CLASS else word_class in classes

@@ -35,6 +35,8 @@ _ALSO_FUNCTION = word_list("""
 FUNCTION_CHARACTERS = (
     "的了是我你他她它就也都要去得很太还又在和把被给让吗呢吧啊这那有才却再已将以与及而于"
 )
+# So is one that opens or ends with one of these alone: 更高, 能吃, 带着.
+PHRASE_OPENINGS, PHRASE_ENDINGS = "更最较挺蛮能会想只并各另每某等", "着过们啦么"
 # A word that starts with one of these begins to say something else: 没有发票[很]麻烦.
 CLAUSE_STARTS = "很太挺真就也都还但却又而才不"
 

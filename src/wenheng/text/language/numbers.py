@@ -4,7 +4,8 @@ from wenheng.text.language.script import word_list
 
 # These count nearly wherever they stand, unlike the 一 of 一些 and the 万 of 万科.
 PLAIN_NUMERALS = "二两三四五六七八九十"
-NUMERALS = f"〇零一{PLAIN_NUMERALS}百千万亿"
+LARGE_NUMERALS = "万亿"
+NUMERALS = f"〇零一{PLAIN_NUMERALS}百千{LARGE_NUMERALS}"
 # These open a number as a numeral does: 第三, 几十.
 NUMBER_PREFIXES = "第几"
 UNIT_CHARACTERS = "年月日号时点分秒天周岁元块角个位名人次条件台家种倍成余多届期章节批度米斤吨里"

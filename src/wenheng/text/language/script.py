@@ -7,6 +7,12 @@ HAN_RANGES = ((0x3007, 0x3008), (0x3400, 0x4DC0), (0x4E00, 0xA000), (0x20000, 0x
 HAN_CLASS = "".join(f"{chr(start)}-{chr(end - 1)}" for start, end in HAN_RANGES)
 """The same, to put between the brackets of a regular expression."""
 
+# PDFs draw these ideographs with a radical that looks the same, and that Unicode keeps apart.
+MORE_RADICALS = (
+    "⺠⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳⺟",
+    "民西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟母",
+)
+
 # From here up, a character is a syllable or more: ideographs, kana and hangul.
 FIRST_WIDE = 0x2E80
 

@@ -3,9 +3,12 @@
 import threading
 import unicodedata
 import zlib
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.cache import cache_folder
@@ -15,6 +18,8 @@ from wenheng.text.lexicon.cache import load_or_build
 from wenheng.text.lexicon.trie_kernels import find_words
 from wenheng.text.strings import Strings
 
+CURRENT, JIEBA = LEXICONS = ("current", "jieba")
+
 # The modules whose code decides what the compiled lexicon holds.
 _RECIPE = ("lexicon/*.py", "language/*.py", "characters.py", "segmenter/han_kernels.py")
 _loading = threading.Lock()
@@ -23,15 +28,17 @@ _loading = threading.Lock()
 class Lexicon:
     """Folded Han words with ids from 0 to `size`, commonest first. Ids are never stored."""
 
-    def __init__(self, arrays: dict[str, Array]) -> None:
+    def __init__(self, name: str, arrays: dict[str, Array]) -> None:
+        self.name = name
         self.table = arrays["table"]
         """uint32 by code point: the character's class above its folded form."""
         self.alphabet, self.nodes = arrays["alphabet"], arrays["nodes"]
-        self.hmm = arrays["hmm"]
+        self.hmm, self.names = arrays["hmm"], arrays["names"]
+        """How words that it lacks are found; see `han_kernels`."""
         self.words = Strings(arrays["word_codes"], arrays["word_offsets"])
         self.size = len(self.words)
-        self.frequency = arrays["frequency"]
-        """int32 by id: the count in jieba's dictionary, or 0."""
+        self.probability = arrays["probability"]
+        """float32 by id: the word's share of running text, or 0 if it is in no route."""
         self.word_class = arrays["word_class"]
         """uint8 by id: a position in `WORD_CLASSES`."""
         self.is_function_word = arrays["is_function_word"]
@@ -41,6 +48,9 @@ class Lexicon:
         """float32 by the character's code in `alphabet`."""
         self.mixed_words = Strings.unpack(arrays, "mixed")
         """Dictionary words with Latin letters in them, such as t恤. They match as user words do."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return lexicon, (self.name,)
 
     def fold(self, text: str) -> str:
         """Fold width, case and script, one character to one."""
@@ -54,24 +64,41 @@ class Lexicon:
         """The int32 id of each folded word; negative where the lexicon lacks it."""
         return find_words(self.alphabet, self.nodes, words.codes, words.offsets)
 
+    def word_ids(self, terms: Strings) -> tuple[Array, Strings]:
+        """The int64 ids of whole-word terms, and the extras that those from `size` up refer to."""
+        ids = self.find(terms).astype(np.int64)
+        unlisted = np.flatnonzero(ids < 0)
+        ids[unlisted] = self.size + np.arange(len(unlisted))
+        return ids, terms.take(unlisted)
+
+    def word_terms(self, ids: Array, extras: Strings) -> Strings:
+        """Undo `word_ids`."""
+        listed = ids < self.size
+        if listed.all():
+            return self.words.take(ids)
+        both = Strings.join([extras.take(ids[~listed] - self.size), self.words.take(ids[listed])])
+        # The inverse of the order in which `both` holds them.
+        return both.take(np.argsort(np.argsort(listed, kind="stable"), kind="stable"))
+
 
 @cache
-def lexicon() -> Lexicon:
-    """The process's one lexicon. Once it is loaded no lock is taken, so a fork inherits none."""
+def lexicon(name: str = CURRENT) -> Lexicon:
+    """A process has one of each. Once it is loaded no lock is taken, so a fork inherits none."""
     with _loading:
-        return _load()
+        return _load(name)
 
 
 @cache
-def _load() -> Lexicon:
-    return Lexicon(load_or_build(cache_folder() / f"lexicon-{_recipe_stamp():08x}.bin", _build))
+def _load(name: str) -> Lexicon:
+    path = cache_folder() / f"lexicon-{name}-{_recipe_stamp():08x}.bin"
+    return Lexicon(name, load_or_build(path, partial(_build, name)))
 
 
-def _build() -> dict[str, Array]:
+def _build(name: str) -> dict[str, Array]:
     from wenheng.text.lexicon.build import build_arrays
 
     announce_compiling()
-    return build_arrays()
+    return build_arrays(name)
 
 
 def _recipe_stamp() -> int:

@@ -142,6 +142,7 @@ def cut(
     alphabet: Array,
     nodes: Array,
     hmm: Array,
+    names: Array,
     user_alphabet: Array,
     user_nodes: Array,
     han_words: bool,
@@ -180,7 +181,7 @@ def cut(
                     block_start = start
                     block_end = han_run_end(classes, min(start + BLOCK, len(typed)), len(typed))
                     find_prefixes(folded, marks, block_start, block_end, alphabet, nodes, scratch)
-                    find_route(block_end - block_start, nodes, scratch)
+                    find_route(block_end - block_start, nodes, names, scratch)
                 end = han_run_end(classes, start, limit)
                 first, last = start - block_start, end - block_start
                 count = cut_run(first, last, block_start, nodes, hmm, scratch, pieces, count)

@@ -1,4 +1,8 @@
-"""Segmenting Han text: the likeliest dictionary route, then an HMM for the gaps that it leaves.
+"""Segmenting Han text: the likeliest route through words of the lexicon and guessed names.
+
+A name is a surname and one or two more characters, or a run of those that spell foreign names. It
+costs what its characters do in their places, and competes like any word. jieba's lexicon guesses no
+names. There, an HMM joins the single characters that the route leaves.
 
 The route is found for a block of text at a time, in passes with no branch that depends on the
 text. Indexing by `uintp` spares the hottest loops Python's check for a negative index.
@@ -32,6 +36,14 @@ SCRATCH_COLUMNS = LONG + 3
 # so that the least value is the cheapest route and, as in jieba, the longer word wins a tie.
 LENGTH_BITS = 8
 LENGTH_MASK = (1 << LENGTH_BITS) - 1
+
+# Columns of `names`, which has the costs of each character code. A row fills half a cache line.
+SURNAME, GIVEN_FIRST, GIVEN_LAST, FOREIGN_FIRST, FOREIGN_MIDDLE, FOREIGN_LAST = range(6)
+NAME_COLUMNS = 8
+# What a given name costs more for having one character.
+SHORT_NAME_COST = 2 * COST_SCALE
+LONGEST_NAME = 16
+NO_NAME = 1 << 62 | LENGTH_MASK
 
 # HMM states: a character begins a word, is in its middle, ends it, or is a word alone.
 BEGIN, MIDDLE, END, ALONE = range(4)
@@ -94,21 +106,50 @@ def route_through(cost: int, length: int, rest: int) -> int:
 
 
 @step
-def find_route(size: int, nodes: Array, scratch: Array) -> None:
+def lengthened(cost: int, route: int) -> int:
+    """A ROUTE value whose first word has one more character in front, at this cost."""
+    return route + ((int64(cost) << LENGTH_BITS) - 1)
+
+
+@step
+def first_length(route: int) -> int:
+    return ~route & LENGTH_MASK
+
+
+@step
+def find_route(size: int, nodes: Array, names: Array, scratch: Array) -> None:
     """From the right, fill in ROUTE. Column LONG is left with the long word that won, if any."""
     after_one = after_two = after_three = after_four = int64(0)
+    # The best routes from the next row on that start with the rest of a name.
+    given = given_last = foreign = int64(NO_NAME)
     for row in range(size - 1, -1, -1):
         here = uintp(row)
         alone = least(int64(nodes[uintp(scratch[here, 1]), COST]), int64(UNSEEN_COST))
         best = route_through(nodes[uintp(scratch[here, 4]), COST], 4, after_four)
         best = least(best, route_through(nodes[uintp(scratch[here, 3]), COST], 3, after_three))
         best = least(best, route_through(nodes[uintp(scratch[here, 2]), COST], 2, after_two))
+        code = uintp(scratch[here, 1])
+        best = least(best, lengthened(names[code, SURNAME], given))
+        best = least(best, lengthened(names[code, FOREIGN_FIRST], foreign))
         best = least(best, route_through(alone, 1, after_one))
-        node, length = scratch[uintp(row), LONG], LONG
+
+        code = uintp(scratch[here, NEXT_CODE])
+        given = lengthened(names[code, GIVEN_FIRST], given_last)
+        given_last = route_through(int64(names[code, GIVEN_LAST]), 1, after_one)
+        given = least(given, given_last + (SHORT_NAME_COST << LENGTH_BITS))
+        foreign = least(
+            lengthened(names[code, FOREIGN_MIDDLE], foreign),
+            route_through(int64(names[code, FOREIGN_LAST]), 1, after_one),
+        )
+        foreign = pick(first_length(foreign) < LONGEST_NAME, foreign, NO_NAME)
+
+        node, length = scratch[here, LONG], LONG
+        scratch[here, LONG] = 0
         while node != 0:
             route = route_through(int64(nodes[node, COST]), length, scratch[row + length, ROUTE])
-            if route < best:
-                best, scratch[row, LONG] = route, node
+            best = least(best, route)
+            if first_length(best) == length:  # A guessed name may be a word of the lexicon too.
+                scratch[here, LONG] = node
             node = child(nodes, node, scratch[row + length, NEXT_CODE])
             length += 1
         scratch[here, ROUTE] = best
@@ -179,9 +220,9 @@ def cut_run(
     """
     bounds, ids, kinds = pieces
     row = first
-    singles = 0
+    singles, has_hmm = 0, int64(len(hmm) > 0)
     while True:
-        length = pick(row < last, ~scratch[uintp(row), ROUTE] & LENGTH_MASK, 0)
+        length = pick(row < last, first_length(scratch[uintp(row), ROUTE]), 0)
         if pick(length == 1, 0, singles) > 1:
             word_start = row - singles
             if nodes[node_of_rows(word_start, row, nodes, scratch), COST] == NO_ROUTE:
@@ -195,7 +236,7 @@ def cut_run(
                         word_start = word_end
         if length == 0:
             return count
-        singles = pick(length == 1, singles + 1, 0)
+        singles = pick(length == 1, singles + has_hmm, 0)
         node = scratch[uintp(row), uintp(pick(length < LONG, length, LONG))]
         ids[uintp(count)] = nodes[uintp(node), WORD]
         kinds[uintp(count)] = HAN_WORD
