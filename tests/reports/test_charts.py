@@ -1,0 +1,39 @@
+import base64
+
+import pytest
+from jinja2 import ChoiceLoader, DictLoader
+
+from wenheng.reports import page as pages
+from wenheng.reports.charts import render_charted
+
+TEMPLATE = """{% extends "charted.html" %}
+{% from "charts.html" import picture %}{% from "parts.html" import bars %}
+{% block body %}{% call picture("图 <1>") %}{{ bars(rows) }}{% endcall %}{% endblock %}"""
+
+# How many pixels of the bars' colour each line of the picture has.
+BAR_LENGTHS = """async (source) => {
+  const image = Object.assign(new Image(), {src: source});
+  await image.decode();
+  const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+  context.drawImage(image, 0, 0);
+  return Array.from({length: image.height}, (_, y) => {
+    const line = new Uint32Array(context.getImageData(0, y, image.width, 1).data.buffer);
+    return line.filter((pixel) => pixel == 0xffb36f2f).length;
+  });
+}"""
+
+
+@pytest.mark.parametrize("width", [360, 1200])
+def test_a_saved_picture_shows_the_bars_on_any_screen(browser, width, tmp_path, monkeypatch):
+    loader = ChoiceLoader([DictLoader({"own.html": TEMPLATE}), pages._TEMPLATES.loader])
+    monkeypatch.setattr(pages._TEMPLATES, "loader", loader)
+    rows = [("</svg>&\x08电池", 4, "4"), ("]]>续航", 1, "1")]
+    labels = {"title": pages.Label("报告", "Report")}
+    pages.write_page(tmp_path / "a.html", render_charted("own.html", labels, "zh", rows=rows))
+    page = browser.new_page(viewport={"width": width, "height": 700})
+    page.goto((tmp_path / "a.html").as_uri())
+    with page.expect_download() as download:
+        page.get_by_text("保存为图片").click()
+    picture = base64.b64encode(download.value.path().read_bytes()).decode()
+    lengths = [n for n in page.evaluate(BAR_LENGTHS, f"data:image/png;base64,{picture}") if n]
+    assert lengths[10] > 1000 and lengths[10] / lengths[-10] == pytest.approx(4, rel=0.02)
