@@ -36,6 +36,9 @@ if TYPE_CHECKING:
     from wenheng.similarity.duplicates import find_duplicates as find_duplicates
     from wenheng.text.analyzer import Analyzer as Analyzer
     from wenheng.text.analyzer import segment as segment
+    from wenheng.topics.finding import find_topics as find_topics
+    from wenheng.topics.results import Topic as Topic
+    from wenheng.topics.results import Topics as Topics
     from wenheng.vectors.idf_table import IdfTable as IdfTable
     from wenheng.vectors.vectorizer import Vectorizer as Vectorizer
     from wenheng.vectors.weighting import Weighting as Weighting
@@ -54,6 +57,8 @@ _NAMES = {
     "similarity.copies": "Copy check_copies find_copies",
     "similarity.duplicates": "Duplicates find_duplicates",
     "text.analyzer": "Analyzer segment",
+    "topics.finding": "find_topics",
+    "topics.results": "Topic Topics",
     "vectors.idf_table": "IdfTable",
     "vectors.vectorizer": "Vectorizer",
     "vectors.weighting": "Weighting",

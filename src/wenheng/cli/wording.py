@@ -6,6 +6,7 @@ from wenheng.core.errors import WenhengError
 _SPELLINGS = {
     "analyzer": "--word, --dictionary, --no-stem or --lexicon",
     "create": "`wenheng index add`",
+    "dates": "--date-column",
     "examples": "--train",
     "path": "-o",
     "Reader.format": "--input-format",

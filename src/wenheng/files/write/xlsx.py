@@ -3,15 +3,15 @@
 import datetime
 import math
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from decimal import Decimal
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import xlsxwriter
 
 from wenheng.core.errors import InputError
-from wenheng.files.columns import Table, cell_text, part_name, row_count, values
+from wenheng.files.columns import Table, cell_text, free_name, part_name, row_count, values
 from wenheng.files.read.spool import Spool
 
 # Excel's own limits. A cell's is in UTF-16 units.
@@ -21,21 +21,36 @@ CELL_LENGTH = 32_767
 _EXACT_NUMBERS = 10**11  # Excel shows longer ones as 1.2E+11, and keeps only 15 digits.
 
 
+class Worksheet(NamedTuple):
+    """A table in parts, and the names of its columns that show as percentages."""
+
+    name: str | None
+    tables: Iterable[Table]
+    percentages: Collection[str] = ()
+
+
 def write_workbook(tables: Iterable[Table], out: IO[bytes]) -> None:
+    """One table, which comes in parts."""
+    write_sheets([Worksheet(None, tables)], out)
+
+
+def write_sheets(sheets: Iterable[Worksheet], out: IO[bytes]) -> None:
     """Rows past a sheet's limit continue in a new sheet; text past a cell's, in a new column."""
-    widths: dict[str, int] = {}
-    # The header comes first, but is known last.
-    with closing(Spool()) as spool, tempfile.TemporaryDirectory() as folder:
-        for table in map(_within_cells, tables):
-            for name, cells in table.items():
-                if name not in widths:
-                    widths[name] = _width([name, *cells[:100]])
-            spool.add(table)
-        if len(widths) > SHEET_COLUMNS:
-            raise InputError(f"a sheet holds at most {SHEET_COLUMNS:,} columns; write .csv")
+    with tempfile.TemporaryDirectory() as folder:
         book = xlsxwriter.Workbook(out, {"constant_memory": True, "tmpdir": folder})
         book.use_zip64()
-        _fill(book, widths, _rows(spool, list(widths)))
+        for sheet in sheets:
+            widths: dict[str, int] = {}
+            # The header comes first, but is known last.
+            with closing(Spool()) as spool:
+                for table in map(_within_cells, sheet.tables):
+                    for name, cells in table.items():
+                        if name not in widths:
+                            widths[name] = _width([name, *cells[:100]])
+                    spool.add(table)
+                if len(widths) > SHEET_COLUMNS:
+                    raise InputError(f"a sheet holds at most {SHEET_COLUMNS:,} columns; write .csv")
+                _fill(book, sheet, widths, _rows(spool, list(widths)))
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
@@ -68,15 +83,19 @@ def _rows(tables: Iterable[Table], names: list[str]) -> Iterator[tuple[Any, ...]
         yield from zip(*(table.get(name, blank) for name in names), strict=True)
 
 
-def _fill(book: Any, widths: dict[str, int], rows: Iterable[tuple[Any, ...]]) -> None:
+def _fill(
+    book: Any, source: Worksheet, widths: dict[str, int], rows: Iterable[tuple[Any, ...]]
+) -> None:
     bold = book.add_format({"bold": True})
+    percent = book.add_format({"num_format": "0.0%"})
+    numbers = [percent if name in source.percentages else None for name in widths]
     dates = {
         datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
         datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
     }
 
     def new_sheet() -> Any:
-        sheet = book.add_worksheet()
+        sheet = book.add_worksheet(source.name and free_name(source.name, book.sheetnames))
         sheet.freeze_panes(1, 0)
         for place, (name, width) in enumerate(widths.items()):
             sheet.set_column(place, place, width)
@@ -92,7 +111,7 @@ def _fill(book: Any, widths: dict[str, int], rows: Iterable[tuple[Any, ...]]) ->
             if isinstance(cell, bool):
                 sheet.write_boolean(line, place, cell)
             elif isinstance(cell, int | float | Decimal) and _is_exact(cell):
-                sheet.write_number(line, place, cell)
+                sheet.write_number(line, place, cell, numbers[place])
             elif type(cell) in dates and cell.year >= 1901 and not getattr(cell, "tzinfo", None):
                 sheet.write_datetime(line, place, cell, dates[type(cell)])
             elif text := cell_text(cell):

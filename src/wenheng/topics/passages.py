@@ -1,0 +1,57 @@
+"""What gets a topic: whole texts, or their clauses."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wenheng.core.arrays import Array
+from wenheng.text.language.script import HAN_CLASS
+
+_CLAUSE_END = re.compile(
+    rf"""[，。！？；!?;…～\n\r]
+    | (?<!\d)[,~] | [,~](?!\d)                     # but not in 1,000 or 3~5
+    | \.(?=[\s.{HAN_CLASS}]) | (?<=[{HAN_CLASS}])\.
+    | (?<=[{HAN_CLASS}])[^\S\n]+(?=[{HAN_CLASS}])  # Chinese is often punctuated with spaces
+    | \s(?=but\s)""",
+    re.VERBOSE,
+)
+_WORDS = re.compile(r"\w.*\w|\w", re.DOTALL)
+
+# Two passages are reposts if this share of the shorter one's pairs of characters is in the other.
+_REPOST_OVERLAP = 0.7
+_COMPARED_CHARACTERS = 1000
+_UNIT = re.compile(rf"[{HAN_CLASS}]|[^\W{HAN_CLASS}]+")
+
+
+class Passages(NamedTuple):
+    """`clean` has each passage without its boilerplate, and `rows` the position of its text."""
+
+    typed: list[str]
+    clean: list[str]
+    rows: Array
+
+    def distinct(self, positions: Iterable[int]) -> Iterator[int]:
+        """These passages in turn, but for those that mostly repeat an earlier one."""
+        seen: list[set[tuple[str, str]]] = []
+        for position in positions:
+            units = _UNIT.findall(self.clean[position][:_COMPARED_CHARACTERS].casefold())
+            own = set(zip(units, units[1:] or [""], strict=False))
+            if all(len(own & old) < _REPOST_OVERLAP * min(len(own), len(old)) for old in seen):
+                seen.append(own)
+                yield position
+
+
+def clauses_of(texts: Passages) -> Passages:
+    typed, clean, rows = [], [], []
+    for row, (text, blanked) in enumerate(zip(texts.typed, texts.clean, strict=True)):
+        start = 0
+        for clause in _CLAUSE_END.split(f"{blanked}\n"):
+            start = blanked.find(clause, start)
+            if words := _WORDS.search(clause):
+                typed.append(text[start + words.start() : start + words.end()])
+                clean.append(words[0])
+                rows.append(row)
+            start += len(clause)
+    return Passages(typed, clean, np.array(rows, np.int64))
