@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import warnings
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
 from os import PathLike
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from wenheng.core.errors import AnalysisVersionWarning, check_choice, check_type
 from wenheng.core.tables import Table
 from wenheng.core.threads import collector_paused, map_threads
 from wenheng.text.batch import Texts, as_text, chunks
+from wenheng.text.learning.discovery import discover_words
+from wenheng.text.learning.routes import Learned, learned_nodes
 from wenheng.text.lexicon import CURRENT, JIEBA, LEXICONS, Lexicon, lexicon
 from wenheng.text.segmenter.cut_kernels import cut
 from wenheng.text.segmenter.extras_kernels import number_unlisted, replace_extras
@@ -49,6 +52,8 @@ class Analyzer:
 
     An analyzer never changes, and any number of threads may share it.
     """
+
+    _learned: Learned = ()
 
     def __init__(
         self,
@@ -112,15 +117,37 @@ class Analyzer:
             self.built_in,
         )
 
+    def learn(self, texts: Texts) -> Analyzer:
+        """A new analyzer that also knows the Chinese names and terms that recur in these texts.
+
+        The texts are read once, and a large input is sampled. Unlike a user word, a learned word
+        does not always win: it competes with the lexicon's words by its frequency.
+        """
+        return self.with_learned(discover_words(texts, self._changed(learned=()).tokenize))
+
+    @property
+    def learned(self) -> Mapping[str, int]:
+        """Each learned word, best first, with its count in the texts that `learn` sampled."""
+        return MappingProxyType(dict(self._learned))
+
+    def with_learned(self, learned: Mapping[str, int]) -> Analyzer:
+        """This analyzer, with more learned words. Those that it knows keep their counts."""
+        fold = self.built_in.fold
+        known = {fold(word) for word, _ in self._learned}
+        new = [entry for entry in learned.items() if not known or fold(entry[0]) not in known]
+        return self._changed(learned=[*self._learned, *new])
+
     def with_words(self, words: Iterable[str]) -> Analyzer:
         """This analyzer, with more user words."""
-        return Analyzer.restored(self.__getstate__() | {"words": [*self.words, *words]})
+        return self._changed(words=[*self.words, *words])
 
     def keeping_lexicon_of(self, stored: Analyzer) -> Analyzer:
-        """What this means beside a stored file: the default lexicon gives way to the file's."""
-        if self.lexicon != CURRENT:
-            return self
-        return Analyzer.restored(self.__getstate__() | {"lexicon": stored.lexicon})
+        """What this means beside a stored file: what is left at its default gives way.
+
+        That is the lexicon, and the learned words, which add to it.
+        """
+        name = stored.lexicon if self.lexicon == CURRENT else self.lexicon
+        return self._changed(lexicon=name, learned=self._learned or stored._learned)
 
     def to_settings(self) -> dict[str, Any]:
         """What a stored file keeps, so that it analyses new text as it did the old."""
@@ -129,7 +156,10 @@ class Analyzer:
     @classmethod
     def restored(cls, settings: dict[str, Any]) -> Analyzer:
         """Undo `to_settings`. Format 1 names no lexicon, and had only jieba's."""
-        return cls(settings["words"], stem=settings["stem"], lexicon=settings.get("lexicon", JIEBA))
+        name = settings.get("lexicon", JIEBA)
+        analyzer = cls(settings["words"], stem=settings["stem"], lexicon=name)
+        analyzer._learned = tuple(map(tuple, settings.get("learned", ())))
+        return analyzer
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> Analyzer:
@@ -145,7 +175,11 @@ class Analyzer:
         return analyzer
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"words": self.words, "stem": self.stem, "lexicon": self.lexicon}
+        state = {"words": self.words, "stem": self.stem, "lexicon": self.lexicon}
+        return state | {"learned": self._learned}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(vars(self.restored(state)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Analyzer) and self.__getstate__() == other.__getstate__()
@@ -154,7 +188,8 @@ class Analyzer:
         return hash(tuple(self.__getstate__().values()))
 
     def __repr__(self) -> str:
-        words = f"<{len(self.words)} user words>"
+        learned = f", {len(self._learned)} learned" if self._learned else ""
+        words = f"<{len(self.words)} user words{learned}>"
         return f"Analyzer({words}, stem={self.stem}, lexicon={self.lexicon!r})"
 
     @cached_property
@@ -173,11 +208,14 @@ class Analyzer:
         return (
             built_in.table,
             built_in.alphabet,
-            built_in.nodes,
+            learned_nodes(self._learned, built_in) if self._learned else built_in.nodes,
             built_in.hmm,
             built_in.names,
             *user_trie(self.words, built_in),
         )
+
+    def _changed(self, **settings: Any) -> Analyzer:
+        return Analyzer.restored(self.__getstate__() | settings)
 
     def _segment_chunk(self, chunk: list[str]) -> list[list[str]]:
         texts = Strings.of(chunk)

@@ -111,7 +111,7 @@ class IdfTable:
         if given.keeping_lexicon_of(self.analyzer).lexicon != self.analyzer.lexicon:
             problem = f"was counted with the lexicon {self.analyzer.lexicon!r}; use the same here"
             raise InputError(problem, about="idf")
-        return self.analyzer.with_words(given.words)
+        return self.analyzer.with_words(given.words).with_learned(given.learned)
 
     def save(self, path: StrPath) -> None:
         """Write a file that holds the counts and the user's words, and can be updated later."""

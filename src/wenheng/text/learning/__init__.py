@@ -1,0 +1,1 @@
+"""Finding the Han words that some texts use and the lexicon lacks."""

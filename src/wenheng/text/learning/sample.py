@@ -1,0 +1,42 @@
+"""A sample of texts that fits in memory, however many there are."""
+
+from itertools import compress
+
+import numpy as np
+
+from wenheng.text.batch import Texts, chunks
+
+# Some thousand articles.
+SAMPLE_CHARACTERS = 8_000_000
+# A book is sampled by passages, so that all of it has a chance.
+_PASSAGE_CHARACTERS = 20_000
+# What a text costs in memory beside its characters.
+_TEXT_OVERHEAD = 4
+
+
+def sample_of(texts: Texts) -> list[str]:
+    """The texts that draw the lowest lots, in their order. The lots are always the same."""
+    draw = np.random.default_rng(0).random
+    kept: list[str] = []
+    lots, size, highest = [np.empty(0)], 0, 1.0
+    for chunk in chunks(texts):
+        if max(map(len, chunk)) > _PASSAGE_CHARACTERS:
+            chunk = [passage for text in chunk for passage in _passages(text)]
+        drawn = draw(len(chunk))
+        chosen = list(compress(chunk, (drawn < highest).tolist()))
+        kept += chosen
+        lots.append(drawn[drawn < highest])
+        size += sum(map(len, chosen)) + _TEXT_OVERHEAD * len(chosen)
+        if size > SAMPLE_CHARACTERS:
+            # Making some room at once keeps the work linear.
+            every = np.concatenate(lots)
+            highest *= 0.9 * SAMPLE_CHARACTERS / size
+            kept = list(compress(kept, (every < highest).tolist()))
+            lots = [every[every < highest]]
+            size = sum(map(len, kept)) + _TEXT_OVERHEAD * len(kept)
+    return kept
+
+
+def _passages(text: str) -> list[str]:
+    starts = range(0, len(text), _PASSAGE_CHARACTERS)
+    return [text[start : start + _PASSAGE_CHARACTERS] for start in starts]
