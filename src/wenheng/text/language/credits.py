@@ -1,15 +1,18 @@
 """What a repost adds around a text without changing it: bylines, datelines, tags and credits.
 
-The patterns read text that is folded in width and script, but keeps its capitals. What they match
-is ignored when texts are compared, so none of them takes free text: each slot holds a date, an
-outlet, or a name that the caller checks. A credit that is missing here only keeps a repost.
+The strict patterns read text that is folded in width and script, but keeps its capitals. What they
+match is ignored when texts are compared, so none of them takes free text: each slot holds a date,
+an outlet, or a name that the caller checks. A credit that is missing there only keeps a repost.
+
+The loose ones, at the end, read text as typed. What they match is only left out of keywords and
+counts, so a label or a pair of brackets is enough to vouch for any name.
 """
 
 from wenheng.text.language import surnames
 from wenheng.text.language.function_words import FUNCTION_CHARACTERS
 from wenheng.text.language.negations import NEGATING_CHARACTERS
 from wenheng.text.language.numbers import ENGLISH_MONTHS, NUMERALS
-from wenheng.text.language.script import HAN_CLASS, word_list
+from wenheng.text.language.script import HAN_CLASS, any_of, any_word, word_list
 
 # The words of credits, which say nothing of a text's subject wherever they stand.
 CREDIT_WORDS = word_list("""
@@ -17,33 +20,26 @@ CREDIT_WORDS = word_list("""
     快讯
 """)
 
-
-def _any(*choices: str) -> str:
-    return f"(?:{'|'.join(choices)})"
-
-
-def _words(words: str) -> str:
-    return _any(*sorted(word_list(words), key=lambda word: (-len(word), word)))
-
-
 _HAN = rf"[^\W\x00-\u3006{NEGATING_CHARACTERS}]"
 
 # Dates.
 _DAY = rf"(?:\d{{4}} ?年 ?)?[\d{NUMERALS}]{{1,2}} ?月 ?[\d{NUMERALS}]{{1,3}} ?日"
 _TIMESTAMP = r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?(?: ?日)?(?: ?\d\d?:\d\d(?::\d\d)?)?"
-_MONTH = rf"(?i:{_any(*sorted(ENGLISH_MONTHS))})\b\.?"
+_MONTH = rf"(?i:{any_of(*sorted(ENGLISH_MONTHS))})\b\.?"
 _ENGLISH_DAY = rf"(?:{_MONTH}\s\d\d?|\d\d?\s{_MONTH})(?:,?\s\d{{4}})?"
 
 # People.
 _GIVEN = rf"[^\W\x00-\u3006{NEGATING_CHARACTERS}{FUNCTION_CHARACTERS}]"
-_SURNAME = _any(*surnames.COMPOUND_SURNAMES, f"[{surnames.SURNAMES}{surnames.RARE_SURNAMES}小阿某]")
+_SURNAME = any_of(
+    *surnames.COMPOUND_SURNAMES, f"[{surnames.SURNAMES}{surnames.RARE_SURNAMES}小阿某]"
+)
 PERSON = rf"{_SURNAME}(?:{_GIVEN}|[太在又才以与而于和])?{_GIVEN}"
 _PEOPLE = rf"{PERSON}(?:[ 、,]{{0,2}}{PERSON}){{0,7}}"
 _NAME_PART = r"(?:Mc|Mac|O')?[A-Z][a-z]+(?:-[A-Za-z][a-z]+)?"
 _FULL_NAME = rf"(?:{_NAME_PART} (?:[A-Z]\. |de |van |von )?{_NAME_PART}|[A-Z]{{2,}} [A-Z]{{2,}})"
 _FULL_NAMES = rf"{_FULL_NAME}(?:(?:,|,? and) {_FULL_NAME}){{0,5}}"
 # Capitals alone make no name ("By Air Freight"): it takes a known first word, or a job beside it.
-_FIRST_NAME = _words("""
+_FIRST_NAME = any_word("""
     adam alan alex alice amanda amy andrew anna anne ben brian carol catherine charles chris
     christopher dan daniel david edward elizabeth emily emma eric george hannah helen jack james
     jane jason jeff jennifer jessica jim joe john jonathan joseph julia julie karen kate kevin laura
@@ -55,22 +51,22 @@ _FIRST_NAME = _words("""
 _ENGLISH_PEOPLE = rf"(?:(?:, )?(?=(?i:{_FIRST_NAME}) ){_FULL_NAME}){{1,5}}(?:,? and {_FULL_NAME})?"
 
 # Outlets.
-_PORTAL = _words("新浪 网易 搜狐 腾讯 凤凰 央视 中新 澎湃 界面 新华")
-_CHANNEL = _words("""
+_PORTAL = any_word("新浪 网易 搜狐 腾讯 凤凰 央视 中新 澎湃 界面 新华")
+_CHANNEL = any_word("""
     新闻 资讯 财经 体育 娱乐 科技 教育 汽车 房产 军事 游戏 时尚 健康 旅游 文化 社会 国内 国际 时政
     经济 数码 手机 股票 证券 视频 订阅 滚动 要闻 地方
 """)
-_AGENCY = _any(
+_AGENCY = any_of(
     "红网时刻(?:新闻)?",
-    _words("新华 中新 路透 美联 法新 共同 韩联 塔斯 俄新 中央 彭博 财联 中国新闻") + "社",
-    _words("""
+    any_word("新华 中新 路透 美联 法新 共同 韩联 塔斯 俄新 中央 彭博 财联 中国新闻") + "社",
+    any_word("""
         新华 中新 人民 央视 央广 环球 光明 海外 中国 中青 中工 凤凰 新浪 搜狐 腾讯 网易 东方 南方
         北青 千龙 大众 华龙 红 和讯 观察者 东方财富 中国新闻 中国经济 中国青年 中国日报 中国政府
     """)
     + "网",
     f"(?:手机)?{_PORTAL}(?:网?{_CHANNEL}|网)",
-    _words("人民 光明 经济 工人 农民 科技 法治 证券 解放 南方 大众 新华 检察") + "日报",
-    _words("""
+    any_word("人民 光明 经济 工人 农民 科技 法治 证券 解放 南方 大众 新华 检察") + "日报",
+    any_word("""
         本报 本网 本台 本刊 总台 央视 总台央视 中央广电总台 中国之声 新京报 文汇报 中青报 解放军报
         大河报 经济观察报 21世纪经济报道 每日经济新闻 新华每日电讯 参考消息 第一财经 财新 财新网
         证券之星 国际在线 中新经纬 今日头条 百家号 知乎 虎嗅 虎嗅网 36氪 钛媒体 IT之家 半月谈
@@ -78,14 +74,14 @@ _AGENCY = _any(
         视觉中国 格隆汇 参考消息网 上证报 南方\\+ 澎湃号·媒体 澎湃号·政务 澎湃号·湃客
     """),
 )
-_PAPER = rf"(?:[日晚时晨早商快]报|{_words('青年 都市 证券 经济 教育 体育 消费者')}报)"
+_PAPER = rf"(?:[日晚时晨早商快]报|{any_word('青年 都市 证券 经济 教育 体育 消费者')}报)"
 _EDITION = "(?:客户端|(?:官方)?网站|微信公众号|公众号|官方微博|网)?"
 # Two characters are too few to hide another word beside a name.
-_OUTLET = _any(
+_OUTLET = any_of(
     _AGENCY,
-    _any(_words("黑龙江 内蒙古 哈尔滨 石家庄"), f"{_HAN}{{2}}") + _PAPER,
+    any_of(any_word("黑龙江 内蒙古 哈尔滨 石家庄"), f"{_HAN}{{2}}") + _PAPER,
     rf"{_HAN}{{2}}(?:新闻网|电视台|卫视|周刊)",
-    _words("红星 封面 极目 上游 上观 紫牛 九派 潮 大象 齐鲁 南方 海报 顶端 川观") + "新闻",
+    any_word("红星 封面 极目 上游 上观 紫牛 九派 潮 大象 齐鲁 南方 海报 顶端 川观") + "新闻",
 )
 _OUTLET = rf"《?{_OUTLET}》?{_EDITION}"
 BARE_PAPER = rf"\W+(?!{_AGENCY})(\w\w)[日早快]报\W*"
@@ -95,14 +91,14 @@ _SHORT_NAME = rf"(?!.{_AGENCY}){_HAN}{{2}}"
 _NET = "(?<![电联域内外管路渔官假])网"
 _WEBSITE = rf"(?:中国)?{_HAN}{{2,4}}{_NET}"
 # After a label, a name's last word is enough.
-_SITE = _any(
+_SITE = any_of(
     _OUTLET,
     _WEBSITE,
     _PORTAL,
     rf"(?:中国)?{_HAN}{{2,4}}(?:{_PAPER}|(?<![假面])新闻|财经|在线|发布|观察|周刊|杂志|电视台|通讯社"
     rf"|(?<![举情汇通预警申上播电海财年季月周公简谎虚回填])报|(?:微信)?公众号){_EDITION}",
 )
-_ENGLISH_OUTLET = _any(
+_ENGLISH_OUTLET = any_of(
     r"Reuters|REUTERS|AP|AFP|UPI|CNN(?: Business| Politics)?|NPR|CNBC|(?:BUSINESS |GLOBE NEWS)WIRE",
     r"Xinhua|Bloomberg|Forbes|Axios|(?i:Politico)|TechCrunch|Chinadaily\.com\.cn",
     r"MarketWatch|Newsweek|Business Insider|HuffPost|Daily Mail|CGTN|Kyodo|Yonhap|dpa|WSJ|NYT",
@@ -115,34 +111,38 @@ _ENGLISH_OUTLET = _any(
 
 # Bylines and source lines.
 _LABEL_END = r" ?[:/|丨] ?"
-_REPORTER = rf"(?:{_words('全媒体 融媒体 见习 实习 特约 首席 特派 摄影 文字')}?记者|通讯员|实习生)"
+_REPORTER = (
+    rf"(?:{any_word('全媒体 融媒体 见习 实习 特约 首席 特派 摄影 文字')}?记者|通讯员|实习生)"
+)
 _EDITOR_WORDS = "编辑 责编 校对"
-_EDITOR = _words("责任 值班 实习 见习 本文 本期 网站 执行 视频 流程") + "?" + _words(_EDITOR_WORDS)
+_EDITOR = (
+    any_word("责任 值班 实习 见习 本文 本期 网站 执行 视频 流程") + "?" + any_word(_EDITOR_WORDS)
+)
 # Who made a work may be the very thing that a short text tells.
 _MAKER_WORDS = "作者 本文作者 文字 撰文 撰稿 编译 审核 摄影 摄像 策划 统筹 主编 监制 编审 值班主任"
-_MAKER = _words(f"{_MAKER_WORDS} 文 图 文/图 图/文")
-NEEDS_LONG_TEXT = _any(
+_MAKER = any_word(f"{_MAKER_WORDS} 文 图 文/图 图/文")
+NEEDS_LONG_TEXT = any_of(
     rf"(?<![组多附配]){_MAKER}[ :/|丨]",
     r"^\W*(?:(?i:(?:written |posted )?by|author)\b|实习生)",
     r"记者.* \Z",
 )
 """Finds the credits that could be the point of a short text, or the subject of its sentence."""
-_REPORTED = _words("报道 摄影报道 整理 采访整理 摄 文/图")
+_REPORTED = any_word("报道 摄影报道 整理 采访整理 摄 文/图")
 _STAFF_NUMBER = r"(?:[_ ][A-Z]{2}\d{3,})?"
 # 审核 may give a verdict, and so may 一审 and 二审, but no court has a 三审.
-_STAFF = _any(
+_STAFF = any_of(
     rf"(?!审核\W+[^\W{surnames.PLAIN_SURNAMES}])(?:{_EDITOR}|{_MAKER})(?:{_LABEL_END}| )"
     rf"{PERSON}(?:、{PERSON}){{0,5}}{_STAFF_NUMBER}",
     r"\s*".join(f"[{turn}]审{_LABEL_END}{PERSON}" for turn in ("一初", "二复", "三终")),
 )
 _SOURCE = (
-    rf"{_words('本文 文章 稿件 图片 新闻 信息 内容 资料')}?(?:来源|出处|转自|供稿){_LABEL_END}"
+    rf"{any_word('本文 文章 稿件 图片 新闻 信息 内容 资料')}?(?:来源|出处|转自|供稿){_LABEL_END}"
     rf"{_SITE}(?:[、/·-]{_SITE}){{0,3}}"
 )
 
 
 def _signature(reporter: str) -> str:
-    part = _any(
+    part = any_of(
         rf"(?:[文图]/)?{reporter}(?:{_LABEL_END}|\s)?{_PEOPLE}(?: ?(?:{_DAY})?{_REPORTED})?",
         rf"(?:{_TIMESTAMP} *)?{_SOURCE}(?: *{_TIMESTAMP})?",
         f"(?:每经|本报)?{_STAFF}",
@@ -162,7 +162,7 @@ _ENGLISH_JOB = r"(?:AP|BBC|CNN|Staff|Senior) (?:[A-Z][a-z]+ )?(?i:writer|reporte
 _EMPLOYER = rf"(?:,? ?\n|, | \| )(?:{_ENGLISH_JOB}|{_ENGLISH_OUTLET})"
 _WHERE = rf"(?: in {_NAME_PART}(?: {_NAME_PART})?)?"
 _WORK = r"(?i:(?:additional )?reporting|writing|editing|edited) by"
-_ENGLISH_SIGNATURE = "(?=[A-Za-z])" + _any(
+_ENGLISH_SIGNATURE = "(?=[A-Za-z])" + any_of(
     rf"(?:By|BY|(?:Written|Posted) by|Author:) (?:{_FULL_NAMES}{_WHERE}(?:{_EMPLOYER}){{1,2}}"
     rf"|{_ENGLISH_PEOPLE})(?:(?:,| \|) (?:Updated:? )?(?:{_ENGLISH_DAY}|{_TIMESTAMP}))?",
     rf"(?:Editor|Web editor|Reporter): {_ENGLISH_PEOPLE}",
@@ -172,16 +172,16 @@ _ENGLISH_SIGNATURE = "(?=[A-Za-z])" + _any(
     rf"(?:{_ENGLISH_OUTLET}(?: writers? {_FULL_NAMES})?|{_ENGLISH_PEOPLE}){_WHERE}"
     r" contributed (?:to this (?:report|story)|reporting)",
 )
-_NOTICE = _any(
+_NOTICE = any_of(
     rf"(?:本文|文章)?(?:转载自|首发于|原载于?){_SITE}|(?:本文|文章)(?:来源于|来自|[转摘]自){_SITE}",
     r"未经(?:书面)?(?:授权|许可|允许)[, ]?(?:不得|禁止|请勿|严禁)转载|转载请注明(?:出处|来源)",
     r"版权所有|版权归原作者所有|如有侵权[, ]?请联系删除|返回搜狐[, ]?查看更多",
     r"海量资讯、精准解读,尽在新浪财经APP",
     rf"(?:© ?\d{{4}} ?)?(?:{_OUTLET} ?版权所有|版权所有[ :]{_OUTLET})",
 )
-_PUBLISHER = _any(_ENGLISH_OUTLET, r"[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,3}(?=\.| [A-Z]\.)")
+_PUBLISHER = any_of(_ENGLISH_OUTLET, r"[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,3}(?=\.| [A-Z]\.)")
 _PUBLISHER += r"(?: L\.P| B\.V)?"
-_NOTICE = _any(
+_NOTICE = any_of(
     rf"{_NOTICE}(?:[, ]?(?:{_NOTICE}|有删[节改]|侵权必究|翻版必究)){{0,3}}",
     rf"(?:Copyright(?: ©| \(c\))?|©|\([Cc]\)) ?\d{{4}},? {_PUBLISHER}",
     r"(?i:all\srights\sreserved)",
@@ -192,10 +192,10 @@ _NOTICE = _any(
 
 # Tags. One such as 更新, 辟谣 or "Update" tells the reader something, and is left out.
 _TAG_WORDS = "快讯 简讯 组图 图文 图集 高清图 高清组图 独家 独家视频 突发 重磅 转载 原创"
-_TAG = _any(
-    _words(_TAG_WORDS), "BREAKING(?: NEWS)?", "Breaking(?: [Nn]ews)?|EXCLUSIVE|Exclusive|JUST IN"
+_TAG = any_of(
+    any_word(_TAG_WORDS), "BREAKING(?: NEWS)?", "Breaking(?: [Nn]ews)?|EXCLUSIVE|Exclusive|JUST IN"
 )
-_BRACKETED = _any(
+_BRACKETED = any_of(
     rf"{_TAG}|[多附配]?图|视频|转|转发|完|全文完|(?i:video|photos?|repost)",
     rf"据?{_OUTLET}(?:{_DAY})?(?:[电讯]|(?:综合)?报道|消息)",
     rf"(?:据|综合){_OUTLET}(?:、{_OUTLET}){{0,3}}",
@@ -213,7 +213,7 @@ _DATELINE = (
     rf"(?:据?(?:{_OUTLET}|{_SHORT_NAME}{_NET})|(?<=讯 )北京时间) ?(?!记者)"
     rf"(?P<place>[{HAN_CLASS}]{{2,8}}?)?? ?(?P<day>{_DAY}) ?(?:[电讯丨]|消息|报道(?=[\s:,]))"
 )
-_CITY = _words("""
+_CITY = any_word("""
     AMSTERDAM ANKARA ATHENS ATLANTA BAGHDAD BANGKOK BEIJING BEIRUT BENGALURU BERLIN BOSTON BRUSSELS
     BUENOS_AIRES CAIRO CHICAGO DALLAS DETROIT DUBAI DUBLIN FRANKFURT GENEVA GUANGZHOU HANOI HOUSTON
     HONG_KONG ISLAMABAD ISTANBUL JAKARTA JERUSALEM JOHANNESBURG KABUL KYIV LONDON LOS_ANGELES MADRID
@@ -222,7 +222,7 @@ _CITY = _words("""
     TORONTO UNITED_NATIONS VIENNA WARSAW WASHINGTON ZURICH
 """).replace("_", " ")
 # An unlisted town is vouched for by its region, or by a day unless it ends as a status word does.
-_TOWN = _any(
+_TOWN = any_of(
     rf"(?i:{_CITY})(?:/{_CITY})?",
     rf"[A-Z]{{2,}}(?: [A-Z]+)?(?<!ED|WN)(?<!ION|ATE)(?:(?=, {_MONTH})|, [A-Z][a-z]+\.?)",
 )
@@ -232,7 +232,7 @@ _ENGLISH_DATELINE = (
 )
 DATELINE_PARTS = ("place", "day", "english_place", "english_day")
 
-_LEADING = _any(
+_LEADING = any_of(
     _DATELINE,
     rf"(?:(?<=电)|(?<=电 ))\((?P<names>{_PEOPLE})\)",
     _ENGLISH_DATELINE,
@@ -252,13 +252,13 @@ LEADING = f"{_LEADING}(?:(?<![\\n)\\]]) ?[,:])?"
 AFTER_TITLE = rf"(?<=\n) *+(?!据)|(?={_AGENCY}(?:讯|[{HAN_CLASS} ]{{0,9}}\d\d? ?月)|[(\[])"
 """Where a title may end, even if its line break is lost."""
 
-_SITE_TAG = "(?=[-—_|丨:])" + _any(
+_SITE_TAG = "(?=[-—_|丨:])" + any_of(
     rf"(?:(?:_|--){_CHANNEL}{{1,2}}(?:频道|中心)?){{0,2}}"
     rf"(?:_{_WEBSITE}|(?<!—)(?:--|[-—_|丨])\s?{_OUTLET})(?:\([a-z]+\.com\)|-The Paper)?",
     rf"(?<=\s)(?:[-|—]\s{_ENGLISH_OUTLET}|: NPR)",
 )
 TITLE_TAG = rf"(?:{_SITE_TAG} ?){{1,3}}\Z"
-TRAILING = _any(
+TRAILING = any_of(
     _BRACKETED,
     rf"(?<=[\s。.!?\"')\]…])(?:{_CLOSING_SIGNATURE}|{_ENGLISH_SIGNATURE}|{_NOTICE})",
     _SITE_TAG,
@@ -270,7 +270,7 @@ JOB = rf"{_REPORTER}|{_EDITOR}|[一二三初复终]审|{_MAKER}(?=[ :/|丨])"
 NOT_A_NAME = rf"{_SOURCE}|丨|(?:{_DAY})?{_REPORTED}\b|(?:{_EMPLOYED})?(?:{JOB})"
 """From a credit's first `JOB` on, what is not this is people's names."""
 
-CUES = _any(
+CUES = any_of(
     r"-|\(|\[|—|_|\||丨|©|\n|讯|电[ :/,]|文[ :/,]|图[ :/,]",
     *word_list(f"{_EDITOR_WORDS} {_MAKER_WORDS} {_TAG_WORDS} 记者 通讯员 实习生 日电 消息 报道"),
     "来源|出处|转自|供稿|首发于|原载|本文|文章|版权|侵权|返回搜狐|三审|终审|海量资讯",
@@ -279,3 +279,77 @@ CUES = _any(
     "By |BY |ed by|ng by|en by|via |Via |RT @",
 )
 """Every credit holds one of these, and few other short texts do."""
+
+# Loose patterns.
+_TRADITIONAL = dict(
+    zip("记讯员实习编辑责对摄划统筹监制审译来转处电报网闻图视频户财经线刊题录导",
+        "記訊員實習編輯責對攝劃統籌監製審譯來轉處電報網聞圖視頻戶財經線刊題錄導", strict=True)
+)  # fmt: skip
+
+
+def _either_script(words: str) -> str:
+    return any_word(words).translate({ord(a): f"[{a}{b}]" for a, b in _TRADITIONAL.items()})
+
+
+_OPEN, _CLOSE = r"(（\[【〔", r")）\]】〕"
+_INSIDE = rf"[^\n。{_OPEN}{_CLOSE}]"
+_ANY_REPORTER = _either_script("记者 通讯员 实习生")
+_ANY_JOB = _either_script(f"""
+    {_EDITOR_WORDS} {_MAKER_WORDS} 记者 通讯员 实习生 审校 审稿 审签 终审 复审 初审 一审 二审 三审
+    录音 剪辑 配音 编导 制片人 制作 制图 出品人 执笔 主笔 美编 排版 供图 文案 视觉
+""")
+_ANY_LABEL_END = r"\s?[:：/／|｜丨]\s?"
+_ANY_NAME = (
+    rf"(?:{_GIVEN}{{2,4}}|{_GIVEN}{{1,6}}(?:·{_GIVEN}{{1,6}})+|[A-Za-z][A-Za-z\d_]{{1,19}}+)"
+)
+_KNOWN_NAMES = rf"(?:{PERSON}[ 、\u3000]?){{1,12}}"
+_ANY_NAMES = rf"(?:{_KNOWN_NAMES}|{_ANY_NAME}(?:[ 、,，\u3000]{_ANY_NAME}){{0,11}})"
+_ANY_SOURCE = (
+    rf"{_either_script('本文 文章 稿件 图片 新闻 信息 内容 资料 视频')}?"
+    rf"{_either_script('来源 出处 转自 供稿')}{_ANY_LABEL_END}"
+)
+_ANY_PAPER = _either_script("日报 晚报 时报 晨报 早报 商报 快报 青年报 都市报 新闻网 电视台 客户端")
+_ANY_OUTLET = rf"(?:{_OUTLET}|《?\w{{2,8}}{_ANY_PAPER}》?)"
+_ANY_SIGNATURE = any_of(
+    rf"[\w/·]{{0,14}} ?{_ANY_REPORTER}(?:{_KNOWN_NAMES}|\s{_ANY_NAMES})"
+    rf"(?: ?(?:{_DAY})?(?:文/图|{_either_script('报道 摄影报道 整理 摄')}))?",
+    rf"(?:(?:\w{{0,4}}{_ANY_JOB}|\w{{0,14}}{_ANY_REPORTER}|[文图圖]){_ANY_LABEL_END}"
+    rf"|{_EDITOR}\s){_ANY_NAMES}{_STAFF_NUMBER}",
+    rf"(?:{_TIMESTAMP} *)?{_ANY_SOURCE}[\w、·/@.《》-]{{2,30}}+(?: *{_TIMESTAMP})?",
+)
+_ENDS_LINE = rf"(?=[.。]?[^\S\n]*+(?:$|[{_OPEN}|¦]))"
+_ANY_CREDIT_LINE = any_of(
+    rf"{_BULLET}{_ANY_SIGNATURE}(?:[ ,，;；|\u3000]{{1,3}}{_ANY_SIGNATURE}){{0,5}}",
+    rf"{_ANY_OUTLET}\( ?{_TIMESTAMP} ?第? ?\d\d? ?版\)",
+    _ENGLISH_SIGNATURE,
+    _NOTICE.replace("[, ]", "[,， ]"),
+)
+_WIRED = _either_script("电 讯")
+# 国家电网3月5日电力负荷 is no dateline, and nor is 腾讯 (0700).
+_ANY_DATELINE = any_of(
+    rf"据?(?:{_AGENCY}|\w{{1,7}}?(?:[社报報網]|{_NET}|新闻|财经))\w{{0,8}}? ?{_DAY} ?"
+    rf"(?:{_WIRED}(?![话話])|消息)(?: ?[题題][:：])?",
+    rf"\w{{2,14}} ?{_DAY} ?{_WIRED}(?=[\s{_OPEN}])",
+    rf"(?:{_OUTLET}|\w{{1,7}}(?:[报報網]|{_NET}))(?:[讯訊](?![问息号])|消息(?=[\s{_OPEN}:：]))",
+    rf"\w{{2,8}}[讯訊](?= ?[{_OPEN}]\w{{0,4}}{_ANY_REPORTER})",
+    _ENGLISH_DATELINE,
+)
+_IN_BRACKETS = any_of(
+    rf"(?:\w{{0,4}}{_ANY_JOB}|[文图圖]){_ANY_LABEL_END}{_INSIDE}{{1,60}}+",
+    rf"{_ANY_SOURCE}{_INSIDE}{{1,60}}+",
+    rf"{_INSIDE}{{0,24}}?{_ANY_REPORTER}(?:[\s:：/]|{PERSON}(?=\W|{_SURNAME}|[通实报摄]))"
+    rf"{_INSIDE}{{0,60}}+",
+    rf"{_TAG}|[多附配]?图|完|全文完",
+    rf"(?<!\w.)(?:据|综合)?{_ANY_OUTLET}(?:{_WIRED}|(?:综合)?[报報][道導]|消息)?",
+    rf"(?<!\w.)(?<!\w .){_ENGLISH_OUTLET}|(?:(?<=电.)|(?<=电 .)){_KNOWN_NAMES}",
+    _ENGLISH_SIGNATURE,
+)
+LOOSE_CUES = "者员員生讯訊电電息辑輯编編源版载权稿报:：/／|｜丨©_"
+"""A Chinese credit outside brackets has one of these before its first comma or full stop."""
+LOOSE_OPENING = (
+    rf"[^\S\n]*+(?=[A-Z(]|[^\n，。{LOOSE_CUES}]{{0,24}}+[{LOOSE_CUES}])"
+    rf"(?:{_ANY_DATELINE}|{_ANY_CREDIT_LINE}{_ENDS_LINE})"
+)
+"""A credit that opens a line or follows the last sentence. Compile these with `re.MULTILINE`."""
+LOOSE_CREDIT = rf"[\n{_OPEN}](?:(?<=\n){LOOSE_OPENING}|(?<!\n) ?{_IN_BRACKETS} ?[{_CLOSE}])"
+"""A credit in brackets, or a line break and the credit after it."""

@@ -35,3 +35,13 @@ def is_chinese(texts: Sequence[str]) -> bool:
 def word_list(words: str) -> frozenset[str]:
     """A list as this package writes it, with white space between its words."""
     return frozenset(words.split())
+
+
+def any_of(*patterns: str) -> str:
+    """A regular expression that matches any of these."""
+    return f"(?:{'|'.join(patterns)})"
+
+
+def any_word(words: str) -> str:
+    """A regular expression that matches any word of a list, the longest first."""
+    return any_of(*sorted(word_list(words), key=lambda word: (-len(word), word)))

@@ -1,0 +1,123 @@
+import pickle
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wenheng import Analyzer
+from wenheng.text import boilerplate
+from wenheng.text.boilerplate import BLANK, Boilerplate, without_boilerplate
+from wenheng.text.pieces import BREAK
+
+FOOTER = "关注星河财讯，每天三分钟读懂天下大事"
+
+
+def left(text):
+    """What is left of a text, without its white space."""
+    (blanked,) = without_boilerplate([text])
+    assert len(blanked) == len(text)
+    return "".join(blanked.replace(BLANK, "").split())
+
+
+def stories(count, sentences=4):
+    """Texts that share no sentence."""
+    choices = random.Random(0).choices
+    return [
+        "".join("".join(choices("山水田林路桥车船米面油盐", k=20)) + "。" for _ in range(sentences))
+        for _ in range(count)
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "油价上涨。【编辑:某某】",
+        "油价上涨。(完)【编辑:买买提·艾力】",
+        "油价上涨。（責任編輯：陳曉）",
+        "油价上涨。责任编辑：小鱼儿",
+        "油价上涨。\n来源：星河财讯\n监制丨申勇\n摄像丨李铮程铖郭鸿",
+        "油价上涨。\n江城商报记者方彬楠程靓【编辑:张燕玲】",
+        "油价上涨。\r\n文/青禾 编辑/阿树\r\n",
+        "油价上涨。(江城晚报)",
+        "中新社北京11月29日电(记者张素)油价上涨。",
+        "星河网澄迈12月8日电 油价上涨。",
+        "本报讯（全媒体记者 王纳 通讯员 郝黎）油价上涨。",
+        "LONDON, March 3 (Reuters) - 油价上涨。",
+        "油价上涨。\n(Reporting by Jane Doe; Editing by Tom Roe)",
+        "回复@爱吃橘子的阿狸:油价上涨。[笑cry][doge]",
+        "@gas_watch 油价上涨。[tv_微笑][没见过][没见过] @数码小站长",
+        '<p class="a">油价&nbsp;上涨。<br/></P><!-- x --><script>if (a<b) go()</script>&#160;',
+    ],
+)
+def test_credits_and_markup_are_blanked(text):
+    assert left(text) == "油价上涨。"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[公告]关于[固态电池]的说明[1][1]",
+        "请写信到 li.ming@example.com 或 张三@example.cn",
+        "if a < b and c<d or e>f, use List<String> at AT&T; R&D",
+        "@客服怎么还不给我发货，都三天了",
+        "国家电网3月5日电力负荷创新高",
+        "腾讯(0700)发布财报",
+        "记者调查发现油价上涨\n记者：你怎么看这件事？\n资金来源：财政拨款",
+        "被约谈平台(新浪网)已整改(记者调查)",
+        "作者：鲁迅",
+        "他每天转发微博",
+    ],
+)
+def test_content_stays(text):
+    assert without_boilerplate([text]) == [text]
+
+
+def test_no_pair_of_words_runs_across_a_blank():
+    ids = Analyzer().tokenize(without_boilerplate(["solid<br>state"])).ids
+    assert BREAK in ids[1:-1]
+
+
+@pytest.mark.parametrize("joint", ["\n", "", "\r\n\r\n"])
+def test_a_footer_is_blanked(joint):
+    bodies = stories(40)
+    texts = [body + joint + FOOTER for body in bodies[:8]] + bodies[8:]
+    assert [text.rstrip(f" {BLANK}\r\n") for text in without_boilerplate(texts)] == bodies
+
+
+def test_a_footer_alone_stays():
+    texts = [f"{body}\n{FOOTER}" for body in stories(9)]
+    assert without_boilerplate([*texts, FOOTER])[-1] == FOOTER
+
+
+@pytest.mark.parametrize("joint", ["\n", ""])
+def test_reposts_of_a_story_stay(joint):
+    story, leads = joint.join(stories(6, 1)), stories(60, 1)[10:]
+    texts = [story] * 20 + [lead + joint + story for lead in leads]
+    assert without_boilerplate(texts) == texts
+
+
+def test_what_many_people_type_stays():
+    texts = ["好吃"] * 50 + [f"{body}味道很不错。\n好吃" for body in stories(50, 1)]
+    texts += [f"星河牌无线降噪耳机第二代\n{body}" for body in stories(100, 1)[50:]]
+    assert without_boilerplate(texts) == texts
+
+
+def test_learns_from_a_stream_in_bounded_memory(monkeypatch):
+    monkeypatch.setattr(boilerplate, "_MOST_LINES", 64)
+    counter = boilerplate._LineCounter()
+    texts = [f"{body}\n{FOOTER}" for body in stories(300)]
+    for text in texts:
+        counter.add(text)
+        assert len(counter._counts) <= 64
+    assert pickle.loads(pickle.dumps(Boilerplate.learn(iter(texts)))).lines == {FOOTER}
+
+
+BITS = [*"\n。 @[]()<>:", "记者", "王明", "编辑", "<p>", "[doge]", "&nbsp;", "3月5日电", FOOTER]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(BITS)).map("".join))
+def test_every_character_keeps_its_place_or_is_blanked(text):
+    (blanked,) = Boilerplate(frozenset([FOOTER])).blank([text])
+    assert all(new in (old, BLANK, " ") for old, new in zip(text, blanked, strict=True))
