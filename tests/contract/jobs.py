@@ -12,6 +12,7 @@ from wenheng import (
     Weighting,
     WeightSumClassifier,
     find_duplicates,
+    find_topics,
 )
 
 LABELS = ["科技", "科技", "科技", "体育", "体育", "体育"]
@@ -63,6 +64,10 @@ def duplicates(texts, carry=as_is, **options):
     return np.array(sorted(carry(find_duplicates(texts_of(texts), 0.01, **options)).pairs()))
 
 
+def topics(texts, carry=as_is, **options):
+    return np.array(carry(find_topics(texts_of(texts), 2, **options)).typicality)
+
+
 def classify(texts, carry=as_is, kind=Classifier, **options):
     return carry(kind(**options).fit(texts_of(texts), LABELS)).predict_proba(texts_of(texts))
 
@@ -82,6 +87,6 @@ def same(one, other):
 
 JOBS = [
     *(vectorize, keywords, plain_keywords, compare, textbook_compare, duplicates),
-    *(classify, weight_sum),
+    *(topics, classify, weight_sum),
 ]
 SAVED_JOBS = [vectorize, classify, weight_sum]

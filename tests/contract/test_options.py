@@ -240,6 +240,7 @@ def test_a_column_in_place_of_one_text_is_sent_to_the_call_for_many(call):
         lambda texts: wenheng.evaluate(wenheng.Classifier().fit(TEXTS, LABELS), texts, LABELS),
         lambda texts: wenheng.cross_validate(wenheng.Classifier(), texts, LABELS),
         lambda texts: KeywordExtractor().by_group(texts, LABELS),
+        lambda texts: wenheng.find_topics(texts, groups=LABELS),
         lambda texts: wenheng.compare_pairs(TEXTS, texts),
     ],
 )

@@ -19,6 +19,7 @@ from wenheng import (
     extract_keywords,
     find_copies,
     find_duplicates,
+    find_topics,
 )
 from wenheng.cli import main
 
@@ -51,6 +52,7 @@ RESULTS = {
     "Comparison": (Comparison, "a b score"),
     "terms": (lambda texts: Comparison(["".join(texts), "芯片"]).terms(0, 1), "text score"),
     "duplicates": (find_duplicates, "id duplicate_of group_size"),
+    "topics": (find_topics, "topic size share keywords examples found_as"),
     "find_copies": (
         lambda texts: find_copies(texts, texts),
         "text source coverage passages among_texts",
@@ -110,6 +112,8 @@ COMMANDS = {
     "duplicates in.jsonl --pairs --threshold 0.1": lambda: find_duplicates(TEXTS, 0.1).to_table(
         "pairs", ids=list("abcdefg")
     ),
+    "topics in.jsonl": lambda: find_topics(TEXTS).to_table("texts", ids=list("abcdefg")),
+    "topics in.jsonl --summary --count 2": lambda: find_topics(TEXTS, 2).to_table(),
     "copies in.jsonl": lambda: check_copies(TEXTS).to_table(ids=list("abcdefg")),
     "search index 芯片": lambda: index().search("芯片").to_table(),
     "classify model in.jsonl": lambda: classifier().classify(TEXTS).to_table(),

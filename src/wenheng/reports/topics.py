@@ -1,7 +1,7 @@
 """The topics report: a brief with sizes, trends, each group's mix, and the texts behind them."""
 
-import re
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from wenheng.core.marks import MarkedText, excerpt, marked_runs
 from wenheng.reports.charts import render_charted
 from wenheng.reports.page import language_of
 from wenheng.reports.topics_labels import LABELS
+from wenheng.topics.naming import pattern_of
 from wenheng.topics.results import EXAMPLES, Grouping, Topic, Topics
 from wenheng.topics.trends import Timeline
 
@@ -22,8 +23,9 @@ MAX_GROUPS = 12
 def topics_report(found: Topics, ids: Sequence[str], language: str | None) -> str:
     """The page for the result of `find_topics`."""
     topics = found.topics
+    folder = _shared_folder(ids)
     texts = [
-        [(ids[row], _marked(text, topic)) for row, text in found.typical(number, MAX_TEXTS)]
+        [(ids[row].removeprefix(folder), _marked(text, topic)) for row, text in found.typical(number, MAX_TEXTS)]
         for number, topic in enumerate(topics)
     ]
     changes = [(number, topic.trend) for number, topic in enumerate(topics) if topic.trend]
@@ -44,17 +46,20 @@ def topics_report(found: Topics, ids: Sequence[str], language: str | None) -> st
     )
 
 
+def _shared_folder(ids: Sequence[str]) -> str:
+    """A brief is handed on, and its reader has no use for the folder that the files were in."""
+    start = commonprefix(ids)
+    return "" if "://" in start else start[: max(start.rfind("/"), start.rfind("\\")) + 1]
+
+
 def _amount(size: int, share: float) -> str:
     return f"{size:,} ({share:.1%})"
 
 
 def _marked(text: str, topic: Topic) -> list[MarkedText]:
     shown = excerpt(text.strip(), MAX_CHARACTERS)
-    patterns = (
-        rf"(?<![a-z]){re.escape(word)}(?:e?s)?(?![a-z])" if word.isascii() else re.escape(word)
-        for word in topic.keywords
-    )
-    places = (place for pattern in patterns for place in re.finditer(pattern, shown, re.IGNORECASE))
+    lowered = "".join(character.lower()[0] for character in shown)  # İ would become two.
+    places = (place for word in topic.keywords for place in pattern_of(word).finditer(lowered))
     return marked_runs(shown, ((*place.span(), 0) for place in places))
 
 

@@ -39,7 +39,7 @@ LABELS = {
         "比较 {start} 起与此前的占比，只列出超出随机波动的变化。",
         "Shares from {start} on, against those before. Only changes beyond chance are listed.",
     ),
-    "no_changes": Label("没有话题出现明显变化。", "No topic has clearly changed."),
+    "no_changes": Label("没有话题明显上升或下降", "No topic has clearly risen or fallen"),
     "earlier": Label("此前", "Before"),
     "recent": Label("近期", "Of late"),
     "rising": Label("↑ 上升", "↑ rising"),

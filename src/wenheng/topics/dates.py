@@ -17,21 +17,22 @@ from wenheng.text.language.numbers import ENGLISH_MONTHS
 _EXCEL_EPOCH = datetime.datetime(1899, 12, 30)
 _YEARS = range(1800, 2200)
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
+_DIGITS = str.maketrans("〇○零一二两三四五六七八九", "0001223456789")
 
 _MONTH_NAME = re.compile(rf"(?<![a-z])({'|'.join(sorted(ENGLISH_MONTHS))})(?![a-z])")
 _TENS = re.compile(r"([二三]?)十([一二三四五六七八九]?)")
 _NUMBER = re.compile(r"(\d+)(\.\d+)?")
 _QUARTER = re.compile(r"(\d{4})\W*(?:q|年第?)([1-4])(?:季度|$)")
-_TIME = re.compile(r"(?<!\d)(\d\d?)(?::\d\d[:.\d]*|[时時点點][\d分秒]*)(?:\s*[+-]\d\d:?\d\d)?")
+_TIME = re.compile(r"(\d\d?)(?::\d\d[:.\d]*|[时時点點][\d分秒]*)(?:\s*[+-]\d\d:?\d\d)?")
 _AFTERNOON = re.compile(r"下午|晚|(?<![a-z])p\.?m\b")
 _MORNING = re.compile(r"上午|凌晨|(?<![a-z])a\.?m\b")
 _YEAR_FIRST = re.compile(
     r"(?<!\d)(\d{4}|\d\d(?=年))\s*[-/._年 ]\s*(\d\d?)(?!\d)(?:\s*[-/._月 ]\s*(\d\d?)(?!\d))?"
 )
 _THREE_NUMBERS = re.compile(r"(?<!\d)(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!\d)")
+_MONTH_FIRST = re.compile(r"(\d\d?)[-/.](\d{4})")
 _NO_YEAR = re.compile(r"(?<!\d)(\d\d?)\s*[-/月]\s*(\d\d?)(?!\d)")
-_PACKED = re.compile(r"(\d{4})(?:年|(\d\d)(\d\d)?(\d\d)?(?:\d\d){0,2})?")
+_PACKED = re.compile(r"(\d{4})(?:年|(\d\d)(\d\d)?t?(\d\d)?(?:\d\d){0,2}z?)?")
 
 
 class _Typed(NamedTuple):
@@ -101,7 +102,7 @@ def _counted(digits: int, number: float) -> datetime.datetime | None:
     """Excel's days, or Unix time in seconds or milliseconds. Their lengths tell them apart."""
     if digits == 5:
         return _EXCEL_EPOCH + datetime.timedelta(number)
-    if digits in (10, 13):
+    if digits in (10, 13) and number < 2 * 10 ** (digits - 1):  # Not 2024030514, with its hour.
         return datetime.datetime.fromtimestamp(number / 10 ** (digits - 10))
     return None
 
@@ -117,6 +118,8 @@ def _day(text: str) -> _Typed | None:
         return _in_english(_MONTHS.index(found[1][:3]) + 1, re.findall(r"\d+", text))
     if found := _THREE_NUMBERS.search(text):
         return _Typed((int(found[1]), int(found[2]), int(found[3])), order=None)
+    if found := _MONTH_FIRST.fullmatch(text):
+        return _Typed((int(found[2]), int(found[1]), 1))
     if found := _NO_YEAR.search(text):
         return _Typed((0, int(found[1]), int(found[2])), order="md")
     return None

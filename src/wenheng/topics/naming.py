@@ -1,16 +1,29 @@
 """Each topic's keywords, and a name made of them."""
 
-from collections.abc import Sequence
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from wenheng.core.arrays import Array
-from wenheng.keywords import Keyword, KeywordExtractor
+from wenheng.keywords import KeywordExtractor
+from wenheng.text.language.negations import NEGATING_CHARACTERS
+
+Scores = dict[str, float]
 
 KEYWORDS = 10
 # No comma or slash: as a label, a name must not read as several.
 _JOINER = " · "
 _NAME_WORDS = 3
+# Below this share of the best keyword's weight, a keyword is a detail and no part of the name.
+_LEAST_WEIGHT = 0.15
+# One character says little, and is found inside other words too.
+_LONE_CHARACTER = 0.25
+# Two keywords are one phrase where this share of the rarer one's passages has them side by side.
+_PHRASE_SHARE = 0.3
 # More text than this changes a topic's keywords little. An article says its subject early.
-_SAMPLE_PASSAGES = 2000
+_SAMPLE_PASSAGES = 1000
 _SAMPLE_CHARACTERS = 600
 
 
@@ -20,38 +33,85 @@ def sample_of(passages: Sequence[str], members: Array) -> list[str]:
     return list(dict.fromkeys(passages[member][:_SAMPLE_CHARACTERS] for member in spread))
 
 
-def keywords_of(samples: Sequence[list[str]], extractor: KeywordExtractor) -> list[list[str]]:
+def keywords_of(samples: Sequence[list[str]], extractor: KeywordExtractor) -> list[Scores]:
     """What sets each sample apart from the others."""
     texts = [text for sample in samples for text in sample]
     groups = [number for number, sample in enumerate(samples) for _ in sample]
     # The empty text gives a lone topic something to be set against.
     found = extractor.by_group([*texts, ""], [*groups, None], KEYWORDS) if texts else {}
-    return [list(map(_spelling, found.get(number, ()))) for number in range(len(samples))]
+    return [
+        {_in_one_cell(word): score for word, score in found.get(number, ())}
+        for number in range(len(samples))
+    ]
 
 
-def names_of(keywords: Sequence[list[str]]) -> list[str]:
-    """Each topic's best keywords that do not repeat each other, and more where names clash."""
+def names_of(keywords: Sequence[Scores], samples: Sequence[list[str]]) -> list[str]:
+    """A different name for each topic. Larger topics come earlier, and have the first choice."""
     names: dict[frozenset[str], str] = {}
-    for number, own in enumerate(keywords):
-        words: list[str] = []
-        for word in own:
-            if not any(_overlap(word, other) for other in words):
-                words.append(word)
-        choices = [words[:size] for size in range(_NAME_WORDS, KEYWORDS + 1) if words]
-        choices.append([*words[:_NAME_WORDS], f"#{number}"])
-        chosen = next(choice for choice in choices if _key(choice) not in names)
-        names[_key(chosen)] = _JOINER.join(chosen)
+    for number, (scores, sample) in enumerate(zip(keywords, samples, strict=True)):
+        for parts in _choices(scores, [passage.lower() for passage in sample], number):
+            if (key := frozenset(map(str.lower, parts))) not in names:
+                names[key] = _JOINER.join(parts)
+                break
     return list(names.values())
 
 
-def _key(words: list[str]) -> frozenset[str]:
-    return frozenset(map(str.casefold, words))
+def pattern_of(keyword: str) -> re.Pattern[str]:
+    """Finds a keyword in lower-case text. An English one stands alone, but may be a plural."""
+    word = re.escape(keyword.lower())
+    return re.compile(rf"{word}(?<![a-z]{word})(?:e?s)?(?![a-z])" if keyword.isascii() else word)
 
 
-def _spelling(keyword: Keyword) -> str:
-    return " ".join(keyword.text.replace(";", " ").split())
+def _choices(scores: Scores, sample: list[str], number: int) -> Iterator[list[str]]:
+    """The keywords that speak for much of the topic; then one more, to tell it from another."""
+    weights = {
+        word: score * math.sqrt(_reach(word, sample)) * (_LONE_CHARACTER if len(word) == 1 else 1)
+        for word, score in scores.items()
+    }
+    ranked = sorted(weights, key=weights.__getitem__, reverse=True)
+    words: list[str] = []
+    for word in ranked:
+        if weights[word] >= _LEAST_WEIGHT * weights[ranked[0]] and _is_new(word, words):
+            words.append(word)
+    parts = _phrases(words[:_NAME_WORDS], sample)
+    if parts:
+        yield parts
+    yield from ([*parts, word] for word in ranked if _is_new(word, parts))
+    yield [*parts, f"#{number}"]
 
 
-def _overlap(one: str, other: str) -> bool:
-    one, other = one.casefold(), other.casefold()
-    return one in other or other in one
+def _phrases(words: list[str], sample: list[str]) -> list[str]:
+    """Joins the words that the texts join: 速度 and 送餐 become 送餐速度."""
+    reach = {word: _reach(word, sample) for word in words}
+    shares: Counter[tuple[str, str, str]] = Counter()
+    for left, right in permutations(words, 2):
+        phrase = f"{left} {right}" if (left + right).isascii() else left + right
+        if (together := _reach(phrase, sample)) > 1:
+            shares[left, right, phrase] = together / max(min(reach[left], reach[right]), together)
+    for (left, right, phrase), share in shares.most_common(1):
+        if share >= _PHRASE_SHARE:
+            joined = dict.fromkeys(phrase if word in (left, right) else word for word in words)
+            return _phrases(list(joined), sample)
+    return words
+
+
+def _reach(word: str, sample: list[str]) -> int:
+    return sum(map(bool, map(pattern_of(word).search, sample)))
+
+
+def _is_new(word: str, chosen: list[str]) -> bool:
+    """Whether it neither holds a chosen word nor is part of one. 不好吃 is no repeat of 好吃."""
+    pairs = (sorted((word, other), key=len) for other in chosen)
+    return not any(
+        pattern_of(short).search(long.lower()) and _is_negated(short) == _is_negated(long)
+        for short, long in pairs
+    )
+
+
+def _is_negated(word: str) -> bool:
+    return not set(word).isdisjoint(NEGATING_CHARACTERS)
+
+
+def _in_one_cell(word: str) -> str:
+    """On one line, and without the mark that parts the items of a cell."""
+    return " ".join(word.replace(";", " ").split())

@@ -10,14 +10,13 @@ from wenheng.core.arrays import Array
 from wenheng.text.language.script import HAN_CLASS
 
 _CLAUSE_END = re.compile(
-    rf"""[，。！？；!?;…～\n\r]
+    rf"""[，。！？；!?;…～\n\r] | \\n                  # exports often leave a line end as \n
     | (?<!\d)[,~] | [,~](?!\d)                     # but not in 1,000 or 3~5
     | \.(?=[\s.{HAN_CLASS}]) | (?<=[{HAN_CLASS}])\.
     | (?<=[{HAN_CLASS}])[^\S\n]+(?=[{HAN_CLASS}])  # Chinese is often punctuated with spaces
     | \s(?=but\s)""",
     re.VERBOSE,
 )
-_WORDS = re.compile(r"\w.*\w|\w", re.DOTALL)
 
 # Two passages are reposts if this share of the shorter one's pairs of characters is in the other.
 _REPOST_OVERLAP = 0.7
@@ -47,11 +46,11 @@ def clauses_of(texts: Passages) -> Passages:
     typed, clean, rows = [], [], []
     for row, (text, blanked) in enumerate(zip(texts.typed, texts.clean, strict=True)):
         start = 0
-        for clause in _CLAUSE_END.split(f"{blanked}\n"):
-            start = blanked.find(clause, start)
-            if words := _WORDS.search(clause):
-                typed.append(text[start + words.start() : start + words.end()])
-                clean.append(words[0])
+        for clause in map(str.strip, _CLAUSE_END.split(f"{blanked}\n")):
+            if _UNIT.search(clause):
+                start = blanked.find(clause, start)
+                typed.append(text[start : start + len(clause)])
+                clean.append(clause)
                 rows.append(row)
-            start += len(clause)
+                start += len(clause)
     return Passages(typed, clean, np.array(rows, np.int64))

@@ -68,15 +68,15 @@ class Topics:
         """A topic's number is its position here."""
         samples = [sample_of(self.passages.clean, members) for members in self._members]
         keywords = keywords_of(samples, self._extractor)
-        names = self._names or {name: (name,) for name in names_of(keywords)}
+        names = self._names or {name: (name,) for name in names_of(keywords, samples)}
         by_period: Any = self.timeline and self.counts(self.timeline)
         topics = []
         for number, (name, found_as) in enumerate(names.items()):
             size = len(self._rows[number])
             examples = [self.passages.typed[at] for at in self._typical(number, EXAMPLES)]
             trend = self.timeline and self.timeline.trend(by_period[number], len(names))
-            share = size / self.text_count
-            topics.append(Topic(name, keywords[number], size, share, examples, trend, found_as))
+            words, share = list(keywords[number]), size / self.text_count
+            topics.append(Topic(name, words, size, share, examples, trend, found_as))
         return topics
 
     @cached_property
@@ -95,6 +95,14 @@ class Topics:
         for row, topic in zip(*(part.tolist() for part in self._pairs), strict=True):
             found[row].append(topic)
         return found
+
+    @cached_property
+    def typicality(self) -> list[float]:
+        """How typical each text, or its best clause, is of its topic; 0 where it has none."""
+        placed, best = self._assigned >= 0, np.full(self.text_count, -np.inf)
+        np.maximum.at(best, self.passages.rows[placed], self._typicality[placed])
+        scores: list[float] = np.nan_to_num(best, neginf=0).tolist()
+        return scores
 
     def typical(self, topic: TopicKey, top: int = 10) -> list[tuple[int, str]]:
         """The most typical texts or clauses, without reposts, each after its text's position."""
