@@ -88,7 +88,9 @@ def test_no_cell_stops_the_others(cell):
     assert read("2024-03-05", cell)[0] == "2024-03-05"
 
 
-@pytest.mark.parametrize("column", [pd.Series, pl.Series, pa.array, lambda c: np.array(c, "M8[ns]")])
+@pytest.mark.parametrize(
+    "column", [pd.Series, pl.Series, pa.array, lambda c: np.array(c, "M8[ns]")]
+)
 def test_dates_come_in_any_column(column):
     assert list(map(str, read_dates(column([AFTERNOON, None])))) == ["2024-03-05T14", "NaT"]
 
@@ -104,13 +106,15 @@ def test_periods_agree_with_pandas(hours, period):
     timeline = timeline_of(dates, period)
     periods = pd.Series(dates).dt.to_period("h" if period == "hour" else period[0].upper())
     assert timeline.numbers.tolist() == [(each - periods.min()).n for each in periods]
-    assert pd.Timestamp(timeline.names[0].replace(" Q", "Q")) == periods.min().start_time
+    assert timeline.names[0].replace(" Q", "Q") == str(periods.min()).split("/")[0]
 
 
 @pytest.mark.parametrize(
     ("frequency", "count", "period"),
-    [("min", 900, "hour"), ("h", 600, "day"), ("D", 7, "day"), ("6h", 700, "week")]
-    + [("MS", 2, "month"), ("D", 900, "month"), ("YS", 3, "year")],
+    [
+        *(("min", 900, "hour"), ("h", 600, "day"), ("D", 7, "day"), ("6h", 700, "week")),
+        *(("MS", 2, "month"), ("D", 900, "month"), ("YS", 3, "year")),
+    ],
 )
 def test_the_period_fits_the_dates(frequency, count, period):
     dates = read_dates(pd.date_range("2024-01-01", periods=count, freq=frequency))

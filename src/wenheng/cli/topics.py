@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from wenheng.topics.results import Topics
 
 _SHARES = ("share", "earlier_share", "recent_share")
+_TRAINING_FORMATS = (".csv", ".tsv", ".xlsx", ".jsonl", ".json", ".parquet")
 _EXAMPLE_CHARACTERS = 120
 _GROUPS_ON_SCREEN = 20
 _TOPICS_OF_A_GROUP = 3
@@ -71,7 +72,8 @@ def command(
     """
     from wenheng.topics.finding import find_topics
 
-    examples = training and Writer(training)
+    if training and training.suffix.lower() not in _TRAINING_FORMATS:
+        raise InputError(f"--training needs a table: end it in {', '.join(_TRAINING_FORMATS)}")
     new_names = edits and _read_edits(edits)
     records = inputs.read()
     if len(records) == 1 and not clauses:
@@ -94,8 +96,8 @@ def command(
         from wenheng.reports.topics import topics_report
 
         write_page(report, topics_report(found, records.ids, language))
-    if examples:
-        examples.write(found.to_table("training"))
+    if training:
+        Writer(training).write(found.to_table("training"))
     if output.kind != "table":
         _write(found, records, output, summary=summary)
     if output.kind == "table" or output.path:

@@ -25,7 +25,10 @@ def topics_report(found: Topics, ids: Sequence[str], language: str | None) -> st
     topics = found.topics
     folder = _shared_folder(ids)
     texts = [
-        [(ids[row].removeprefix(folder), _marked(text, topic)) for row, text in found.typical(number, MAX_TEXTS)]
+        [
+            (ids[row].removeprefix(folder), _marked(text, topic))
+            for row, text in found.typical(number, MAX_TEXTS)
+        ]
         for number, topic in enumerate(topics)
     ]
     changes = [(number, topic.trend) for number, topic in enumerate(topics) if topic.trend]
@@ -48,7 +51,7 @@ def topics_report(found: Topics, ids: Sequence[str], language: str | None) -> st
 
 def _shared_folder(ids: Sequence[str]) -> str:
     """A brief is handed on, and its reader has no use for the folder that the files were in."""
-    start = commonprefix(ids)
+    start = commonprefix(ids)  # noqa: RUF071 (ids need not be paths)
     return "" if "://" in start else start[: max(start.rfind("/"), start.rfind("\\")) + 1]
 
 

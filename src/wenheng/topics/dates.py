@@ -29,7 +29,7 @@ _MORNING = re.compile(r"上午|凌晨|(?<![a-z])a\.?m\b")
 _YEAR_FIRST = re.compile(
     r"(?<!\d)(\d{4}|\d\d(?=年))\s*[-/._年 ]\s*(\d\d?)(?!\d)(?:\s*[-/._月 ]\s*(\d\d?)(?!\d))?"
 )
-_THREE_NUMBERS = re.compile(r"(?<!\d)(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!\d)")
+_THREE_NUMBERS = re.compile(r"(?<!\d)(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d?)(?!\d)")
 _MONTH_FIRST = re.compile(r"(\d\d?)[-/.](\d{4})")
 _NO_YEAR = re.compile(r"(?<!\d)(\d\d?)\s*[-/月]\s*(\d\d?)(?!\d)")
 _PACKED = re.compile(r"(\d{4})(?:年|(\d\d)(\d\d)?t?(\d\d)?(?:\d\d){0,2}z?)?")

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
@@ -83,16 +82,16 @@ def _choices(scores: Scores, sample: list[str], number: int) -> Iterator[list[st
 def _phrases(words: list[str], sample: list[str]) -> list[str]:
     """Joins the words that the texts join: 速度 and 送餐 become 送餐速度."""
     reach = {word: _reach(word, sample) for word in words}
-    shares: Counter[tuple[str, str, str]] = Counter()
+    shares: dict[tuple[str, str, str], float] = {}
     for left, right in permutations(words, 2):
         phrase = f"{left} {right}" if (left + right).isascii() else left + right
         if (together := _reach(phrase, sample)) > 1:
             shares[left, right, phrase] = together / max(min(reach[left], reach[right]), together)
-    for (left, right, phrase), share in shares.most_common(1):
-        if share >= _PHRASE_SHARE:
-            joined = dict.fromkeys(phrase if word in (left, right) else word for word in words)
-            return _phrases(list(joined), sample)
-    return words
+    if max(shares.values(), default=0) < _PHRASE_SHARE:
+        return words
+    left, right, phrase = max(shares, key=shares.__getitem__)
+    joined = dict.fromkeys(phrase if word in (left, right) else word for word in words)
+    return _phrases(list(joined), sample)
 
 
 def _reach(word: str, sample: list[str]) -> int:
