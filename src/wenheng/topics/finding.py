@@ -7,7 +7,6 @@ import numpy as np
 
 from wenheng.core.columns import check_ordered
 from wenheng.core.errors import InputError, check_choice, check_count
-from wenheng.keywords import KeywordExtractor
 from wenheng.keywords.groups import number_groups
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, as_list
@@ -55,11 +54,8 @@ def find_topics(
         passages = clauses_of(passages)
     found = cluster(passages.clean, count, options)
     assigned, _ = by_size(found.labels, passages.rows)
-    # Topics are set against each other, so their keywords need no idf.
-    arguments: dict[str, Any] = options.arguments | {"idf": None}
-    extractor = KeywordExtractor(**arguments)
     return Topics(
-        passages, len(texts), clauses, timeline, grouping, extractor, assigned, found.typicality
+        passages, len(texts), clauses, timeline, grouping, options, assigned, found.typicality
     )
 
 

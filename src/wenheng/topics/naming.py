@@ -4,10 +4,12 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import permutations
+from typing import Any
 
 from wenheng.core.arrays import Array
 from wenheng.keywords import KeywordExtractor
 from wenheng.text.language.negations import NEGATING_CHARACTERS
+from wenheng.vectors.options import Options
 
 Scores = dict[str, float]
 
@@ -32,10 +34,13 @@ def sample_of(passages: Sequence[str], members: Array) -> list[str]:
     return list(dict.fromkeys(passages[member][:_SAMPLE_CHARACTERS] for member in spread))
 
 
-def keywords_of(samples: Sequence[list[str]], extractor: KeywordExtractor) -> list[Scores]:
-    """What sets each sample apart from the others."""
+def keywords_of(samples: Sequence[list[str]], options: Options) -> list[Scores]:
+    """What sets each sample apart from the others, with the samples' own new words kept whole."""
     texts = [text for sample in samples for text in sample]
     groups = [number for number, sample in enumerate(samples) for _ in sample]
+    # Topics are set against each other, so no idf table has a part.
+    changes: dict[str, Any] = {"analyzer": options.analyzer.learn(texts), "idf": None}
+    extractor = KeywordExtractor(**options.arguments | changes)
     # The empty text gives a lone topic something to be set against.
     found = extractor.by_group([*texts, ""], [*groups, None], KEYWORDS) if texts else {}
     return [

@@ -15,10 +15,10 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.core.errors import InputError, check_choice, check_count
 from wenheng.core.tables import Table, of_one_type, row_names
-from wenheng.keywords import KeywordExtractor
 from wenheng.topics.naming import keywords_of, names_of, sample_of
 from wenheng.topics.passages import Passages
 from wenheng.topics.trends import Timeline, Trend
+from wenheng.vectors.options import Options
 
 EXAMPLES = 3
 VIEWS = ("topics", "texts", "clauses", "training", "trends", "groups")
@@ -55,7 +55,7 @@ class Topics:
     by_clause: bool
     timeline: Timeline | None
     grouping: Grouping | None
-    _extractor: KeywordExtractor
+    _options: Options
     _assigned: Array  # Each passage's topic, or -1.
     _typicality: Array
     _names: Mapping[str, tuple[str, ...]] | None = None  # Once edited, with what each was found as.
@@ -67,7 +67,7 @@ class Topics:
     def topics(self) -> list[Topic]:
         """A topic's number is its position here."""
         samples = [sample_of(self.passages.clean, members) for members in self._members]
-        keywords = keywords_of(samples, self._extractor)
+        keywords = keywords_of(samples, self._options)
         names = self._names or {name: (name,) for name in names_of(keywords, samples)}
         by_period: Any = self.timeline and self.counts(self.timeline)
         topics = []
