@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.topics.samples import BREAKFAST, COOLING, DAYS, PARKING, SHOPS, SUBJECTS, TEXTS
-from wenheng import InputError, find_topics
+from wenheng import InputError, find_topics, segment
 from wenheng.topics.naming import names_of
 from wenheng.topics.passages import Passages, clauses_of
 from wenheng.topics.results import VIEWS
@@ -73,6 +73,27 @@ def test_by_clause_a_review_counts_once_under_each_of_its_topics():
 )
 def test_where_clauses_end(text, clauses):
     assert clauses_of(passages(text)).typed == clauses.split("|")
+
+
+def test_credits_and_mentions_are_no_keywords_but_stay_in_the_examples():
+    texts = [*(f"@小满同学 {text}（责任编辑：林小满）" for text in BREAKFAST), *PARKING, *COOLING]
+    topic = find_topics(texts, 3).topics[0]
+    assert set(topic.keywords) <= {"早餐", *SUBJECTS["早餐"]} and topic.examples[0] in texts[:20]
+
+
+def test_a_word_that_the_lexicon_lacks_stays_whole():
+    frames = [
+        "{}很好用",
+        "我的{}坏了",
+        "买了{}以后",
+        "给{}充电",
+        "新款{}上市",
+        "把{}退了",
+        "用{}扫地",
+    ]
+    own = [frame.format("澜帕狄") + end for frame in frames for end in ("", "，真的")]
+    assert "澜帕狄" not in segment(own[0])
+    assert find_topics([*own, *BREAKFAST], 2).topics[1].keywords[0] == "澜帕狄"
 
 
 def test_examples_are_not_reposts_of_each_other():

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ _TENS = re.compile(r"([二三]?)十([一二三四五六七八九]?)")
 _NUMBER = re.compile(r"(\d+)(\.\d+)?")
 _QUARTER = re.compile(r"(\d{4})\W*(?:q|年第?)([1-4])(?:季度|$)")
 _TIME = re.compile(r"(\d\d?)(?::\d\d[:.\d]*|[时時点點][\d分秒]*)(?:\s*[+-]\d\d:?\d\d)?")
+_MINUTES = re.compile(r":(?<=\d:)\d\d(?::[\d.]+|(?!\d))")
 _AFTERNOON = re.compile(r"下午|晚|(?<![a-z])p\.?m\b")
 _MORNING = re.compile(r"上午|凌晨|(?<![a-z])a\.?m\b")
 _YEAR_FIRST = re.compile(
@@ -52,7 +54,8 @@ def read_dates(values: Iterable[Any]) -> Array:
     """
     cells = ["" if is_missing(value) else str(value) for value in in_order(values, "dates")]
     distinct: dict[str, int] = {}
-    places = np.array([distinct.setdefault(cell, len(distinct)) for cell in cells], np.int64)
+    hourly = map(partial(_MINUTES.sub, ":00"), cells)  # So that far fewer need parsing.
+    places = np.array([distinct.setdefault(cell, len(distinct)) for cell in hourly], np.int64)
     typed = list(map(_parse, distinct))
     if not any(date and date.order != "md" for date in typed):
         year = datetime.date.today().year

@@ -10,6 +10,7 @@ from wenheng.core.errors import InputError, check_choice, check_count
 from wenheng.keywords.groups import number_groups
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, as_list
+from wenheng.text.boilerplate import without_boilerplate
 from wenheng.text.stop_words import StopList
 from wenheng.text.synonyms import SynonymList
 from wenheng.topics.clustering import cluster
@@ -49,7 +50,7 @@ def find_topics(
     options = Options(analyzer, stop_words, synonyms, idf)
     texts = as_list(texts)
     timeline, grouping = _timeline(dates, period, len(texts)), _grouping(groups, len(texts))
-    passages = Passages(texts, texts, np.arange(len(texts)))
+    passages = Passages(texts, without_boilerplate(texts), np.arange(len(texts)))
     if clauses:
         passages = clauses_of(passages)
     found = cluster(passages.clean, count, options)

@@ -31,7 +31,8 @@ _SAMPLE_CHARACTERS = 600
 def sample_of(passages: Sequence[str], members: Array) -> list[str]:
     """An even spread of the members, with no passage twice."""
     spread = members[:: 1 + len(members) // _SAMPLE_PASSAGES].tolist()
-    return list(dict.fromkeys(passages[member][:_SAMPLE_CHARACTERS] for member in spread))
+    starts = (passages[member].lstrip()[:_SAMPLE_CHARACTERS] for member in spread)
+    return list(dict.fromkeys(starts))
 
 
 def keywords_of(samples: Sequence[list[str]], options: Options) -> list[Scores]:
