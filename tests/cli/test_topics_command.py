@@ -54,8 +54,9 @@ def test_an_edited_workbook_becomes_a_classifier_and_can_be_edited_again(wenheng
     book = openpyxl.load_workbook("second.xlsx")
     book["topics"].delete_rows(3)
     book.save("second.xlsx")
-    rows = wenheng(*TOPICS, "--edits", "second.xlsx", "--format", "jsonl").rows
-    assert [row["topic"] for row in rows] == [None] * 20 + ["设施"] * 28
+    done = wenheng(*TOPICS, "--edits", "second.xlsx", "--format", "jsonl")
+    assert done.stderr.startswith("Deleted: 早餐")
+    assert [row["topic"] for row in done.rows] == [None] * 20 + ["设施"] * 28
 
 
 @pytest.mark.parametrize("name", ["summary.csv", "summary.jsonl"])

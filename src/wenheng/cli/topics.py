@@ -107,6 +107,13 @@ def command(
             print()
             screen.write(_mixes(found))
     console.say(_totals(found))
+    if not found.topics:
+        console.say("The texts are too few, or have too few words in common, to make a topic.")
+    elif output.kind == "xlsx" and not edits:
+        console.say(
+            "To rename, merge or delete topics, edit the sheet `topics`. Then run this again with "
+            "--edits and that workbook, and with --training FILE for a classifier."
+        )
 
 
 def _write(found: "Topics", records: Records, output: Output, *, summary: bool) -> None:
@@ -226,4 +233,6 @@ def _edited(found: "Topics", edits: dict[str, str | None]) -> "Topics":
             "and options as when it was written, and leave its column found_as as it was",
             about="edits",
         )
+    if deleted := [name for name in names if not edits.get(name)]:
+        console.say(f"Deleted: {'; '.join(deleted)}.")
     return found.rename({name: edits.get(name) for name in names})

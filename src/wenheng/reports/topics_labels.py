@@ -8,7 +8,7 @@ LABELS = {
         "最大的话题是“{name}”，占全部 {count} 条文本的 {share}。",
         "The largest topic is “{name}”, with {share} of the {count} texts.",
     ),
-    "lead_rising": Label("近期上升最多的是“{name}”。", " “{name}” has risen most of late."),
+    "lead_rising": Label("近期上升最多的是“{name}”。", " “{name}” has recently risen the most."),
     "none": Label(
         "没有找到话题：文本太少，或彼此没有共同的用词。",
         "No topics were found: the texts are too few, or share no words.",
@@ -41,7 +41,7 @@ LABELS = {
     ),
     "no_changes": Label("没有话题明显上升或下降", "No topic has clearly risen or fallen"),
     "earlier": Label("此前", "Before"),
-    "recent": Label("近期", "Of late"),
+    "recent": Label("近期", "Recently"),
     "rising": Label("↑ 上升", "↑ rising"),
     "falling": Label("↓ 下降", "↓ falling"),
     "mixes": Label("各组的话题构成", "Each group's mix"),
@@ -55,6 +55,6 @@ LABELS = {
         "Topics are found by wording, and some texts will be misplaced, so read before you "
         "conclude. The most typical texts come first, without reposts.",
     ),
-    "size": Label("{count} 条，{share}", "{count} texts, {share}"),
+    "size": Label("{count} 条，{share}", "n = {count}, {share}"),
     "more": Label("再看 {count} 条", "{count} more"),
 }

@@ -25,14 +25,14 @@ _LONE_CHARACTER = 0.25
 _PHRASE_SHARE = 0.3
 # More text than this changes a topic's keywords little. An article says its subject early.
 _SAMPLE_PASSAGES = 1000
-_SAMPLE_CHARACTERS = 600
+_SAMPLE_CHARACTERS = 300_000
 
 
 def sample_of(passages: Sequence[str], members: Array) -> list[str]:
     """An even spread of the members, with no passage twice."""
     spread = members[:: 1 + len(members) // _SAMPLE_PASSAGES].tolist()
-    starts = (passages[member].lstrip()[:_SAMPLE_CHARACTERS] for member in spread)
-    return list(dict.fromkeys(starts))
+    length = _SAMPLE_CHARACTERS // len(spread)
+    return list(dict.fromkeys(passages[member].lstrip()[:length] for member in spread))
 
 
 def keywords_of(samples: Sequence[list[str]], options: Options) -> list[Scores]:
