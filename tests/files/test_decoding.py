@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wenheng.core.decoding import decode
+from tests.files.samples import xlsx
+from wenheng.core.decoding import decode, read_text
 from wenheng.core.errors import InputError
 from wenheng.files import Reader
 
@@ -51,3 +52,74 @@ def test_the_gbk_corpus_reads_as_gbk(corpora):
     for path, text in zip(records.ids, records.texts, strict=True):
         with open(path, encoding="gb18030") as file:  # noqa: PTH123
             assert text == file.read()
+
+
+def read(data, **options):
+    return Reader(lines=True, **options).read_bytes(data, "a.txt").texts
+
+
+@pytest.mark.parametrize("encoding", [None, "gbk", "gb2312", "cp936"])
+@pytest.mark.parametrize("end", ["", "5", "太贵了"])
+def test_windows_gbk_has_a_euro_sign(encoding, end):
+    data = "朱镕基说运费要20".encode("gbk") + b"\x80" + f"{end}\n".encode("gbk")
+    assert read(data, encoding=encoding) == [f"朱镕基说运费要20€{end}"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("utf-8", "UTF-8"), ("gbk", "GBK"), ("big5", "Big5")]
+)
+@pytest.mark.parametrize("before", [0, 2, 40_000])
+@pytest.mark.parametrize("damage", [lambda line: line[:-1], lambda line: line + b"\x92"])
+def test_one_bad_byte_is_named_by_its_line(encoding, name, before, damage):
+    line = "這款電腦的續航時間很長，在家也很好用".encode(encoding)
+    data = b"\r\n".join([*[b"ascii"] * before, *[line] * before, damage(line), line])
+    cause = f"a.txt: line {2 * before + 1:,} has a byte, 0x.., that is not valid {name}"
+    with pytest.raises(InputError, match=cause):
+        read(data)
+    with pytest.raises(InputError, match=cause):
+        decode(data, "a.txt")
+
+
+def test_a_file_in_two_encodings_is_refused():
+    line = "这款电脑的续航时间很长\n"
+    for first, second in (("gbk", "utf-8"), ("utf-8", "gbk")):
+        with pytest.raises(InputError, match="line 31"):
+            read(line.encode(first) * 30 + "续航很长".encode(second))
+
+
+@pytest.mark.parametrize(
+    ("typed", "encoding"),
+    [
+        ("村庄\n博士\n玻璃", "gbk"),
+        ("浙江", "gbk"),
+        (f"{ENGLISH}It’s {ENGLISH}", "cp1252"),
+        ("今日は天気がとても良いので、公園へ散歩に行きました。", "cp932"),
+        ("Сегодня хорошая погода, и мы пошли гулять в парк за рекой.", "cp1251"),
+        ('<meta charset="koi8-r">Привет', "koi8-r"),
+        ('<meta charset="gbk">电池', "utf-8"),
+        ('<meta charset="utf-8">电池', "gbk"),
+    ],
+)
+def test_short_foreign_and_mislabelled_texts(typed, encoding):
+    assert decode(typed.encode(encoding), "a.txt") == typed
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        ('["电池", "续航"]'.encode(), "JSON"),
+        ('{\n "电池": 3}'.encode(), "JSON"),
+        (xlsx({"词": [["电池"]]}), "a workbook"),
+        (b"\x80\x04\x95\0\0", "a binary file"),
+    ],
+    ids=["array", "object", "workbook", "binary"],
+)
+def test_a_word_list_that_is_something_else_says_so(data, kind, tmp_path):
+    (path := tmp_path / "words.txt").write_bytes(data)
+    with pytest.raises(InputError, match=f"words.txt is {kind}.*one entry on each line"):
+        read_text(path)
+
+
+def test_a_word_list_may_begin_with_brackets_and_quotes(tmp_path):
+    (path := tmp_path / "words.txt").write_text(typed := '[\n]\n"\n{\n的\n', "utf-16")
+    assert read_text(path).splitlines() == typed.splitlines()

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import BinaryIO, cast
 
-from wenheng.core.decoding import codec_name, detect_encoding
+from wenheng.core.decoding import as_utf_8, codec_name, detect_encoding
 from wenheng.core.errors import InputError, WenhengError
 from wenheng.files import limits
 
@@ -59,10 +59,7 @@ class Source:
         return self._lines[0][:_HEAD_BYTES].decode(errors="ignore")
 
     def blocks(self) -> Iterator[bytes]:
-        """Whole lines in UTF-8, each ending in a plain line feed but perhaps the last.
-
-        UTF-8 passes through unchecked, since whatever parses it checks it.
-        """
+        """Whole lines in UTF-8, each ending in a plain line feed but perhaps the last."""
         first, rest = self._lines
         return chain([first], rest)
 
@@ -164,22 +161,18 @@ class Source:
 
     def _recoded(self) -> Iterator[bytes]:
         chunks: Iterator[bytes] = self._chunks
+        line, guessed = 1, not self.encoding
         while not self.encoding:
             if (chunk := next(chunks, None)) is None:
                 return
             if chunk.isascii():
+                line += chunk.count(b"\n")
                 yield chunk
                 continue
             sample = [chunk, *islice(chunks, _SAMPLE_BLOCKS - 1)]
             self.encoding = codec_name(detect_encoding(b"".join(sample)))
             chunks = chain(sample, chunks)
-        if self.encoding.startswith("utf-8"):
-            yield from chunks
-            return
-        try:
-            yield from map(str.encode, codecs.iterdecode(chunks, self.encoding))
-        except UnicodeError as error:
-            raise self.undecodable() from error
+        yield from as_utf_8(chunks, self.name, self.encoding, line, guessed=guessed)
 
 
 def _chunks(read: Callable[[int], bytes]) -> Iterator[bytes]:
