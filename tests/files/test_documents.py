@@ -8,6 +8,7 @@ from docx.oxml.ns import nsdecls
 from tests.files.samples import pdf, saved, word, zipped
 from wenheng.core.errors import InputError
 from wenheng.files import Reader, limits
+from wenheng.files.read import documents
 
 
 def text(data, name, **options):
@@ -126,3 +127,46 @@ def test_only_the_body_of_a_word_file_needs_to_be_sound():
     assert read_body("<p><r><t>电池</t><br/><t>续航</t></r></p>") == ["电池\n续航"]
     with pytest.raises(InputError, match="embedded page"):
         read_body("<altChunk/>")
+
+
+def word_body(body):
+    styles = """<styles><style styleId="Child"><basedOn val="Secret"/></style>
+        <style styleId="Secret"><rPr><vanish/></rPr></style></styles>"""
+    parts = {"word/document.xml": f"<document>{body}</document>", "word/styles.xml": styles}
+    return text(zipped(parts), "a.docx")
+
+
+@pytest.mark.parametrize(
+    ("properties", "shown"),
+    [
+        ("<vanish/>", False),
+        ('<rStyle val="Child"/>', False),
+        ('<color val="FFFFFF"/>', False),
+        ('<sz val="2"/>', False),
+        ('<vanish val="0"/>', True),
+        ('<rStyle val="Secret"/><vanish val="false"/>', True),
+        ('<color val="FFFFFF"/><shd val="clear" fill="000080"/>', True),
+        ("<rPrChange><rPr><vanish/></rPr></rPrChange>", True),
+    ],
+)
+def test_word_gives_only_what_can_be_seen(properties, shown):
+    body = f"<p><r><t>电</t></r><r><rPr>{properties}</rPr><t>动</t></r><r><t>车</t></r></p>"
+    assert word_body(body) == ("电动车" if shown else "电车")
+
+
+def test_white_text_in_a_word_table_may_have_a_dark_cell_behind_it():
+    run = '<r><rPr><color val="FFFFFF"/></rPr><t>表头</t></r>'
+    assert word_body(f"<tbl><tr><tc><p>{run}</p></tc></tr></tbl>") == "表头"
+
+
+@pytest.mark.parametrize("mark", ["<del/>", "<moveFrom/>", "<vanish/>"])
+def test_a_word_paragraph_without_its_mark_runs_on(mark):
+    body = f"<p><pPr><rPr>{mark}</rPr></pPr><r><t>电</t></r></p><p><r><t>池</t></r></p>"
+    assert word_body(body) == "电池"
+
+
+def test_a_document_that_takes_too_much_memory_is_refused_by_name(monkeypatch):
+    monkeypatch.setattr(documents, "PARSER_MEMORY", 150 * limits.MEGABYTE)
+    with pytest.raises(InputError, match=r"a\.docx: reading it takes over 150 MB of memory"):
+        word_body("<p/>" * 4_000_000)
+    assert text(word("电池"), "a.docx") == "电池"

@@ -3,12 +3,14 @@ import io
 import threading
 
 import feedparser
+import httpx
 import pytest
 
 from tests.service.remote import Reply, wait_for
 from wenheng.service import limits
 from wenheng.service.errors import RemoteError
-from wenheng.service.intake.feed_reading import redirect_within_site
+from wenheng.service.intake.feed_reading import parse_feed, redirect_within_site
+from wenheng.service.outbound import Answer
 
 
 def rss(*entries, encoding="utf-8"):
@@ -112,3 +114,16 @@ def test_a_site_that_hangs_stalls_no_other_feed(desk, remote):
     assert desk.get("feeds")[0]["polled"] == 1
     answer.set()
     wait_for(lambda: desk.get("feeds")[0]["polled"] > 1)
+
+
+def test_a_feed_is_decoded_as_a_file_is():
+    def title(body):
+        return parse_feed(Answer(200, httpx.Headers(), body), "http://a.example").entries[0][0][
+            "title"
+        ]
+
+    feed = rss("<title>朱镕基看足球联赛</title>", encoding="gbk")
+    for declared in (b"gb2312", b"utf-8", b"iso-8859-1"):
+        assert title(feed.replace(b"gbk", declared)) == "朱镕基看足球联赛"
+    with pytest.raises(RemoteError, match=r"line 1 .* not valid GBK"):
+        title(feed.replace("赛".encode("gbk"), b"\xc8"))

@@ -1,118 +1,81 @@
-"""The text of Word, PDF, HTML and Markdown documents, with a line for each paragraph."""
+"""The text of Word, PDF, HTML and Markdown documents, which are parsed in a child process."""
 
 import re
-import threading
-import unicodedata
-from collections.abc import Iterator
+from importlib import import_module
 from typing import Any
 
+from wenheng.core.errors import InputError
 from wenheng.files import limits
 from wenheng.files.read.source import Source
-from wenheng.text.language.script import HAN_CLASS
 
-_CHINESE = f"{HAN_CLASS}\u3000-\u303f\uf900-\ufaff\uff00-\uffef"  # With its punctuation.
-_WRAP_IN_CHINESE = f"(?<=[{_CHINESE}])[ \t]*+\n[ \t]*+|\n[ \t]*+(?=[{_CHINESE}])"
+PARSER_MEMORY = 768 * limits.MEGABYTE
+# Of processor time: this much, and as much again for each megabyte, up to ten times over.
+PARSER_SECONDS = 20
+PDF_BYTES = 512 * limits.MEGABYTE
+# HTML, Markdown, or the XML inside a Word file. A parser's tree takes ten times as much.
+MARKUP_BYTES = 64 * limits.MEGABYTE
 
 _WORD_BODY = re.compile(r"word/document\d*\.xml")
-_WORD_MARKS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
-# Formatting, deleted and moved-away text, pinyin guides, and the second copy of each text box.
-_WORD_HIDDEN = {"pPr", "del", "moveFrom", "rt", "Fallback"}
-
-_HTML_HIDDEN = "script, style, noscript, template, svg, nav, rt, rp, select, [hidden]"
-_HTML_BLOCKS = (
-    "address, article, aside, blockquote, br, caption, dd, div, dt, figcaption, footer, h1, h2, "
-    "h3, h4, h5, h6, header, hr, li, main, p, pre, section, td, th, title"
-)
-_PARAGRAPH = "\u2029"
-_FRONT_MATTER = re.compile(r"---\n(\w+:.*?\n)---\n", re.DOTALL)
-
-# PDFs draw some ideographs with the radical that looks the same, and join letters in ligatures.
-_PDF_LOOKALIKES = {
-    code: unicodedata.normalize("NFKC", chr(code))
-    for code in (*range(0x2F00, 0x2FD6), *range(0xFB00, 0xFB07))
-} | str.maketrans(
-    "⺠⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳⺟",
-    "民西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟母",
-    "\x02\ufffe\r",  # PDFium's marks for a hyphen at the end of a line.
-)
-_PDF_PARAGRAPH_END = (*"。！？：.!?:", "。”", "！”", "？”")
-_pdfium_lock = threading.Lock()  # PDFium is not thread-safe.
+_WORD_STYLES = re.compile(r"word/styles\d*\.xml")
 
 
-def word_text(source: Source) -> str:
-    """The body in reading order, with its tables and text boxes, and tracked changes accepted."""
-    from docx.oxml import parse_xml
+def document_text(source: Source, format_: str) -> str:
+    """The text of a document in one of `DOCUMENT_FORMATS`, with a line for each paragraph."""
+    if format_ == "docx":
+        return _word_text(source)
+    if format_ == "pdf":
+        limit = min(PDF_BYTES, source.whole_limit)
+        data = source.joined(iter(lambda: source.whole.read(limits.MEGABYTE), b""), "it", limit)
+        return _parsed(source, "PDF", "pdf.pdf_text", data)
+    if format_ == "text":
+        return source.text()
+    markup = source.joined(source.blocks(), "one document", _markup_limit(source))
+    if format_ == "html":
+        return _parsed(source, "HTML", "markup.article_text", markup)
+    return _parsed(source, "Markdown", "markup.markdown_text", markup)
 
-    members = source.archive.infolist()
-    with source.parsing("Word"):
-        # Only this part is opened, so that a broken link to a picture costs nothing.
-        main = next(member for member in members if _WORD_BODY.fullmatch(member.filename))
-        limits.check_size(source.name, "the unpacked text", main.file_size, source.document_limit)
-        body = parse_xml(source.archive.read(main))
-        if body.find(".//{*}altChunk") is not None:
-            raise source.error("its text is in an embedded page; open it in Word and save it again")
-        text = _paragraphs("".join(_word_pieces(body)).split("\n"))
-    if not text and any("/media/" in member.filename for member in members):
+
+def _word_text(source: Source) -> str:
+    # Only these parts are opened, so that a broken link to a picture costs nothing.
+    body, styles = (_word_part(source, name) for name in (_WORD_BODY, _WORD_STYLES))
+    text = _parsed(source, "Word", "word.word_text", body, styles)
+    if not text and any("/media/" in name for name in source.archive.namelist()):
         raise source.error("it holds only pictures; run OCR on them first")
     return text
 
 
-def _word_pieces(element: Any) -> Iterator[str]:
-    for child in element.iterchildren("{*}*"):
-        name = child.tag.rpartition("}")[2]
-        if name == "t":
-            yield child.text or ""
-        elif name in _WORD_MARKS:
-            yield _WORD_MARKS[name]
-        elif name not in _WORD_HIDDEN:
-            edge = "\n" if name == "p" else ""
-            yield edge
-            yield from _word_pieces(child)
-            yield edge
+def _word_part(source: Source, name: re.Pattern[str]) -> bytes:
+    for member in source.archive.infolist():
+        if name.fullmatch(member.filename):
+            limit = _markup_limit(source)
+            limits.check_size(source.name, "the unpacked text", member.file_size, limit)
+            with source.parsing("Word"), source.archive.open(member) as part:
+                return part.read(member.file_size)  # No more than it claims, even if it lies.
+    return b""
 
 
-def pdf_text(source: Source) -> str:
-    import pypdfium2
-
-    pages, size = [], 0
-    with source.parsing("PDF"), _pdfium_lock, pypdfium2.PdfDocument(source.whole) as document:
-        for page in document:
-            pages.append(page.get_textpage().get_text_range().translate(_PDF_LOOKALIKES))
-            page.close()
-            size += len(pages[-1])
-            limits.check_size(source.name, "its text", size, source.document_limit)
-    lines = _paragraphs("\n".join(pages).split("\n"))
-    if not lines:
-        raise source.error("it has no text layer, as with a scan; run OCR on it first")
-    return unwrap(lines.split("\n"))
+def _markup_limit(source: Source) -> int:
+    return min(MARKUP_BYTES, source.document_limit)
 
 
-def unwrap(lines: list[str]) -> str:
-    """Join the soft-wrapped lines, so that no word is cut in two."""
-    # GB 18030 gives an ideograph two bytes and a Latin letter one: near enough to their widths.
-    widths = [len(line.encode("gb18030", "replace")) for line in lines]
-    full = 0.8 * sorted(widths)[len(widths) * 9 // 10]
-    wrapped = [
-        line
-        + ("\n" if width >= max(full, 30) and not line.endswith(_PDF_PARAGRAPH_END) else _PARAGRAPH)
-        for line, width in zip(lines, widths, strict=True)
-    ]
-    return _flowed("".join(wrapped))
+def _parsed(source: Source, kind: str, parser: str, *parts: bytes) -> str:
+    """The parser is given by name, so that only the child loads its libraries."""
+    from wenheng.core.isolation import isolated
+
+    seconds = PARSER_SECONDS * min(1 + len(parts[0]) // limits.MEGABYTE, 10)
+    with source.parsing(kind):
+        try:
+            text = isolated(_parse, parser, parts, memory=PARSER_MEMORY, seconds=seconds)
+        except InputError as error:
+            raise source.error(error.problem, error.advice) from error
+    limits.check_size(source.name, "its text", len(text), source.document_limit)
+    return text
 
 
-def html_text(markup: str) -> str:
-    """The page's title, then what a reader sees."""
-    from selectolax.lexbor import LexborHTMLParser
-
-    page = LexborHTMLParser(markup)
-    for node in reversed(page.css(_HTML_HIDDEN)):
-        node.decompose()
-    for node in page.css(_HTML_BLOCKS):
-        node.insert_before(_PARAGRAPH)
-        node.insert_after(_PARAGRAPH)
-    text = _flowed(page.root.text() if page.root else "")
-    title, _, body = text.partition("\n")
-    return body if body.partition("\n")[0] == title else text
+def _parse(parser: str, parts: tuple[bytes, ...]) -> str:
+    module, function = parser.split(".")
+    text: str = getattr(import_module(f"{__package__}.{module}"), function)(*parts)
+    return text
 
 
 def html_rows(source: Source) -> list[list[str]]:
@@ -143,23 +106,3 @@ def html_rows(source: Source) -> list[list[str]]:
 def _span(cell: Any, attribute: str) -> int:
     typed = (cell.attributes.get(attribute) or "").strip()[:4]
     return int(typed) if typed.isdecimal() else 1
-
-
-def markdown_text(markdown: str) -> str:
-    from markdown_it import MarkdownIt
-
-    if front := _FRONT_MATTER.match(markdown):
-        title = re.search(r"^title:(.*)", front[1], re.MULTILINE)
-        heading = title[1].strip(" \"'") if title else ""
-        markdown = f"{heading}\n\n{markdown[front.end() :]}"
-    return html_text(MarkdownIt().enable(["table", "strikethrough"]).render(markdown))
-
-
-def _flowed(text: str) -> str:
-    """Only `_PARAGRAPH` ends a line. Any other break is a space, or nothing beside Chinese."""
-    paragraphs = re.sub(_WRAP_IN_CHINESE, "", text).split(_PARAGRAPH)
-    return _paragraphs([" ".join(paragraph.split()) for paragraph in paragraphs])
-
-
-def _paragraphs(lines: list[str]) -> str:
-    return "\n".join(filter(None, map(str.strip, lines)))

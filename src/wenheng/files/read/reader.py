@@ -189,11 +189,17 @@ class Reader(ColumnChoice):
             raise source.error("pairs need a table with two columns of text")
         if not self.lines and format_ != "fasttext":
             yield Part(
-                name, {"id": [name], "text": [_text(source, format_)]}, Roles(("text",), "id")
+                name,
+                {"id": [name], "text": [documents.document_text(source, format_)]},
+                Roles(("text",), "id"),
             )
             return
         plain = format_ in ("text", "fasttext")
-        blocks = map(bytes.decode, source.blocks()) if plain else [_text(source, format_)]
+        blocks = (
+            map(bytes.decode, source.blocks())
+            if plain
+            else [documents.document_text(source, format_)]
+        )
         for lines, numbers in numbered_lines(blocks):
             if format_ == "fasttext":
                 table = fasttext_table(lines, numbers, source, labelled=self.labelled)
@@ -241,13 +247,3 @@ class Reader(ColumnChoice):
 
 def _opened(file: InputFile) -> AbstractContextManager[Any]:
     return nullcontext(sys.stdin.buffer) if file.path == STDIN else file.path.open("rb")
-
-
-def _text(source: Source, format_: str) -> str:
-    if format_ == "docx":
-        return documents.word_text(source)
-    if format_ == "pdf":
-        return documents.pdf_text(source)
-    if format_ == "html":
-        return documents.html_text(source.text())
-    return documents.markdown_text(source.text()) if format_ == "markdown" else source.text()

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 import feedparser
 import httpx
 
-from wenheng.files.read.documents import html_text
+from wenheng.core.decoding import decode
+from wenheng.core.errors import InputError
+from wenheng.files.read.markup import visible_text
 from wenheng.service import limits
 from wenheng.service.errors import RemoteError
 from wenheng.service.items import NewItem, mended
@@ -17,6 +19,7 @@ from wenheng.service.outbound import Answer, exchange
 
 MAX_REDIRECTS = 3
 _REDIRECTS = (301, 302, 303, 307, 308)
+_CHARSET = re.compile(r"(?i)charset=\W?([\w-]+)")
 _FIRST_ELEMENT = re.compile(rb"<\w")
 
 
@@ -59,14 +62,18 @@ def redirect_within_site(url: str, location: str) -> str:
 
 
 def parse_feed(answer: Answer, url: str) -> Feed:
-    # Without its zero bytes, UTF-16 reads as ASCII.
-    prologue = _FIRST_ELEMENT.split(answer.body.replace(b"\0", b""), maxsplit=1)[0]
+    charset = _CHARSET.search(answer.headers.get("content-type", ""))
+    try:
+        body = decode(answer.body, "the feed", declared=charset[1] if charset else None).encode()
+    except InputError as error:
+        raise RemoteError(error.problem) from error
+    prologue = _FIRST_ELEMENT.split(body, maxsplit=1)[0]
     if b"<!ENTITY" in prologue:
         raise RemoteError("the feed declares XML entities, which can grow without limit")
     # A stream, since feedparser takes a string, or even bytes, for the name of a file to open.
     parsed = feedparser.parse(
-        io.BytesIO(answer.body),
-        response_headers={"content-type": answer.headers.get("content-type", "")},
+        io.BytesIO(body),
+        response_headers={"content-type": "application/xml; charset=utf-8"},
         sanitize_html=False,
         resolve_relative_uris=False,
     )
@@ -106,5 +113,5 @@ def _absolute_link(link: str, feed_url: str) -> str:
 def _text(detail: Any) -> str:
     text = mended(detail["value"]) if detail else ""
     if text and "html" in detail["type"]:
-        text = html_text(text)
+        text = visible_text(text)
     return " ".join(text.split())

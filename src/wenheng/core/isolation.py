@@ -1,0 +1,146 @@
+"""Runs a parser in a child process, where a file cannot crash, fill or stall the caller's."""
+
+import atexit
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import psutil
+
+from wenheng.core.errors import InputError, WenhengError
+
+Result = TypeVar("Result")
+
+_POLL_SECONDS = 0.02
+# Not multiprocessing, which would run the caller's main module again.
+_START = "import sys; sys.path[:] = sys.argv[1:]; from {} import _serve; _serve({})"
+
+
+def isolated(
+    function: Callable[..., Result], *arguments: Any, memory: int, seconds: float
+) -> Result:
+    """`function(*arguments)`, within these bytes of memory and seconds of processor time.
+
+    One child serves every call in turn, and is replaced after a call that ends it.
+
+    Raises:
+        InputError: Past a limit, after a crash, or if the function raises it.
+        RuntimeError: For any other error of the function.
+    """
+    with _lock:
+        child = _idle.pop() if _idle else _Child()
+        if child.pipes.poll() is not None:
+            child.close()
+            child = _Child()
+        result, error = child.call((function, arguments), memory, seconds)
+        # What it has not given back would count against the next call.
+        if child.process.memory_info().rss > memory // 3:
+            child.close()
+        else:
+            _idle.append(child)
+    if isinstance(error, MemoryError):
+        raise InputError("there is not enough memory to read it", advice="split it")
+    if error:
+        raise error
+    return result  # type: ignore[no-any-return]
+
+
+class _Child:
+    def __init__(self) -> None:
+        pipes: Any = subprocess.Popen(
+            [sys.executable, "-c", _START.format(__name__, os.getpid()), *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        self.pipes = pipes
+        try:
+            # On Windows, a virtual environment's Python only launches the one that does the work.
+            self.process = psutil.Process(pickle.load(self.pipes.stdout))
+        except (EOFError, pickle.UnpicklingError) as error:
+            raise WenhengError(f"cannot start {sys.executable} to parse a file in") from error
+
+    def call(self, request: object, memory: int, seconds: float) -> Any:
+        """Watched from outside, since only Linux enforces a process's own limit on memory."""
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                deadline = self.process.cpu_times().user + seconds
+                reply = pool.submit(self._exchange, request)
+                while not wait([reply], _POLL_SECONDS).done:
+                    if self.process.memory_info().rss > memory:
+                        raise _over_limit(f"{memory >> 20:,} MB of memory")
+                    if self.process.cpu_times().user > deadline:
+                        raise _over_limit(f"{seconds:.0f} seconds")
+                return reply.result()
+            except (EOFError, BrokenPipeError, psutil.NoSuchProcess) as error:
+                self.close()
+                raise InputError("it is damaged, or too large for the memory at hand") from error
+            except BaseException:
+                self.close()
+                raise
+
+    def _exchange(self, request: object) -> Any:
+        pickle.dump(request, self.pipes.stdin)
+        self.pipes.stdin.flush()
+        return pickle.load(self.pipes.stdout)
+
+    def close(self) -> None:
+        with suppress(psutil.NoSuchProcess):
+            self.process.kill()
+        with suppress(BrokenPipeError), self.pipes:
+            pass
+
+
+def _over_limit(limit: str) -> InputError:
+    return InputError(f"reading it takes over {limit}, which is the limit", advice="split it")
+
+
+def _serve(parent: int) -> None:
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not land among the replies.
+    reply: object = os.getpid()
+    while True:
+        pickle.dump(reply, replies)
+        replies.flush()
+        reply = _answer(*pickle.load(sys.stdin.buffer))
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed can no longer hold the child to its limits."""
+    psutil.Process(parent).wait()
+    os._exit(1)
+
+
+def _answer(function: Callable[..., object], arguments: tuple[object, ...]) -> object:
+    try:
+        return function(*arguments), None
+    except (InputError, MemoryError) as error:
+        return None, error
+    except Exception as error:  # A library's own error may not survive pickling.
+        return None, RuntimeError(f"{type(error).__name__}: {error}")
+
+
+@atexit.register
+def _close_idle() -> None:
+    while _idle:
+        _idle.pop().close()
+
+
+def _start_afresh() -> None:
+    global _lock, _idle
+    _lock, _idle = threading.Lock(), []
+
+
+_lock = threading.Lock()
+_idle: list[_Child] = []
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_start_afresh)

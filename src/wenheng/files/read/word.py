@@ -1,0 +1,95 @@
+"""The text that a Word file shows, with a line for each paragraph."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+
+from wenheng.core.errors import InputError
+
+Format = dict[str, str]
+
+_MARKS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
+# Formatting, deleted and moved-away text, pinyin guides, and the second copy of each text box.
+_SKIPPED = {"pPr", "rPr", "del", "moveFrom", "rt", "Fallback"}
+_OFF = ("0", "false", "off")
+_WHITE = ("FFFFFF", "ffffff")
+_SPECK_SIZES = ("1", "2", "3", "4")  # In half points.
+
+
+def word_text(body: bytes, styles: bytes) -> str:
+    """In reading order, with tables and text boxes, and with tracked changes accepted."""
+    parser = etree.XMLParser(resolve_entities=False)
+    document = etree.fromstring(body, parser)
+    if document.find(".//{*}altChunk") is not None:
+        raise InputError("its text is in an embedded page; open it in Word and save it again")
+    formats = _style_formats(etree.fromstring(styles or b"<styles/>", parser))
+    page = _format(document.iterchildren("{*}background"), formats)
+    lines = "".join(_pieces(document, page, formats)).split("\n")
+    return "\n".join(filter(None, map(str.strip, lines)))
+
+
+def _pieces(element: Any, inherited: Format, styles: dict[str, Format]) -> Iterator[str]:
+    for child in element.iterchildren("{*}*"):
+        name = _local(child.tag)
+        if name == "t":
+            yield child.text or ""
+        elif name in _MARKS:
+            yield _MARKS[name]
+        elif name == "p":
+            paragraph = inherited | _format(child.iterfind("{*}pPr/{*}*"), styles)
+            yield from _pieces(child, paragraph, styles)
+            mark = paragraph | _format(child.iterfind("{*}pPr/{*}rPr/{*}*"), styles)
+            # Without its mark, a paragraph runs on into the next.
+            if not ("del" in mark or "moveFrom" in mark or _is_hidden(mark)):
+                yield "\n"
+        elif name == "r":
+            run = inherited | _format(child.iterfind("{*}rPr/{*}*"), styles)
+            if not _is_hidden(run) and not (_is_invisible(run) and child.find("{*}t") is not None):
+                yield from _pieces(child, inherited, styles)
+        elif name in ("tc", "txbxContent"):
+            # Either may have a colour of its own behind white text.
+            yield "\n"
+            yield from _pieces(child, {"background": ""}, styles)
+            yield "\n"
+        elif name not in _SKIPPED:
+            yield from _pieces(child, inherited, styles)
+
+
+def _is_hidden(format_: Format) -> bool:
+    return format_.get("vanish", "off") not in _OFF
+
+
+def _is_invisible(format_: Format) -> bool:
+    """White on white, or too small to be seen."""
+    on_white = format_.keys().isdisjoint(("background", "shd", "highlight"))
+    return (on_white and format_.get("color") in _WHITE) or format_.get("sz") in _SPECK_SIZES
+
+
+def _format(properties: Any, styles: dict[str, Format]) -> Format:
+    """Each property's value, over those of the style that is named among them."""
+    own = {}
+    for item in properties:
+        name = _local(item.tag)
+        if name != "shd" or _attribute(item, "fill") not in ("auto", *_WHITE):
+            own[name] = _attribute(item, "val")
+    style = own.get("rStyle") or own.get("pStyle") or own.get("basedOn")
+    return styles.get(style or "", {}) | own
+
+
+def _style_formats(styles: Any) -> dict[str, Format]:
+    formats: dict[str, Format] = {}
+    # Twice, since a style may come before the one that it is based on.
+    for style in 2 * styles.findall("{*}style"):
+        paths = ("{*}basedOn", "{*}pPr/{*}shd", "{*}rPr/{*}*")
+        properties = [item for path in paths for item in style.iterfind(path)]
+        formats[_attribute(style, "styleId")] = _format(properties, formats)
+    return formats
+
+
+def _attribute(element: Any, name: str) -> str:
+    return next((value for key, value in element.items() if _local(key) == name), "")
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]

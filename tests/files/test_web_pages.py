@@ -1,0 +1,44 @@
+import pytest
+
+from wenheng.core.errors import InputError
+from wenheng.files import Reader
+from wenheng.files.read.markup import visible_text
+
+STORY = [
+    "渔港的新冷库本月投入使用，渔船靠岸后一小时内就能把鱼获送进速冻车间。",
+    "码头管理处说，过去每到旺季总有两成的鱼因为来不及处理而只能低价卖掉，今年不会了。",
+]
+MENU = "".join(
+    f"<li><a href='/{word}'>{word}</a>" for word in ["首页", "国内", "财经", "体育", "娱乐", "登录"]
+)
+
+
+def text(markup):
+    (only,) = Reader().read_bytes(markup.encode(), "a.html").texts
+    return only
+
+
+@pytest.mark.parametrize("box", ["article", "div", "td"])
+def test_a_saved_page_gives_its_headline_and_article(box):
+    wrapped = STORY[0].replace("冷库", "冷\n  库")
+    page = f"""<title>渔港建成新冷库_本地_海风网</title><div><ul>{MENU}</ul></div>
+        <div style="display: none">{"扫码分享给好友和朋友圈。" * 9}</div>
+        <{box}><p>{wrapped}<p>{STORY[1]}</{box}>
+        <div><p><a href="/2">明天全市有大到暴雨，请市民注意出行安全</a> 05-01</div>
+        <footer>关于我们 海风网版权所有</footer>"""
+    assert text(page).split("\n") == ["渔港建成新冷库", *STORY]
+
+
+def test_a_page_with_no_menus_is_read_whole():
+    page = "<h1>周记</h1><p>一</p><ul><li>二</ul><p hidden>三</p></body></html><p>四"
+    assert text(page) == "周记\n一\n二\n四"
+
+
+def test_a_page_that_only_scripts_would_fill_says_so():
+    with pytest.raises(InputError, match=r"a\.html: its text is filled in by scripts"):
+        text("<title>海风网</title><div id=app></div><script src=app.js></script>")
+
+
+def test_no_text_is_lost_at_any_depth():
+    assert text(MENU + "<div>甲" * 100_000).count("甲") == 100_000
+    assert visible_text("<b>a" * 100_000 + "</i>" * 100_000) == "a" * 100_000
