@@ -65,7 +65,7 @@ def detect_encoding(data: bytes, declared: str | None = None) -> str:
         named = codec_name(own[1].decode() if own else declared or "utf-8")
         if named not in _DECLARED_BY_DEFAULT and not named.startswith("utf"):
             return named
-    if is_gbk:
+    if is_gbk and size < _FOREIGN_MIN_BYTES:
         return "gb18030"
 
     import chardet
