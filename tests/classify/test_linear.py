@@ -11,13 +11,13 @@ from sklearn.svm import LinearSVC
 from benchmarks.classify_setups import load_set
 from wenheng import Classifier
 from wenheng.classify import bayes, examples
-from wenheng.classify.calibration import calibrate, right_columns, softmax
+from wenheng.classify.calibration import calibrate, right_columns
 from wenheng.classify.evaluation import evaluate
 from wenheng.classify.examples import Targets
 from wenheng.classify.linear import fit
 from wenheng.classify.training_kernels import INTERCEPT_VALUE, divergences
 from wenheng.core.simd import as_table
-from wenheng.vectors.mixture import scores_of
+from wenheng.vectors.mixture import scores_of, softmax
 from wenheng.vectors.weighting import Rows
 
 ROWS, WIDTH, CLASSES = 300, 80, 11

@@ -13,12 +13,6 @@ TAIL_FIRMNESS = 200.0
 _LEAST_LOGIT = -60
 
 
-def softmax(logits: Array) -> Array:
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    probabilities: Array = powers / powers.sum(axis=1, keepdims=True)
-    return probabilities
-
-
 def right_columns(codes: Array, class_count: int, column_count: int) -> Array:
     """Which columns are right for each row: its class, or for NONE, any after the classes."""
     columns = np.arange(column_count)

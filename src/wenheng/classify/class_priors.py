@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wenheng.classify.calibration import softmax
 from wenheng.classify.labels import NONE
 from wenheng.core.arrays import Array
+from wenheng.vectors.mixture import softmax
 
 SCALING_ROUNDS = 8
 UNMIXING_ROUNDS = 60

@@ -9,14 +9,14 @@ from copy import copy
 import numpy as np
 
 from wenheng.classify import bayes, class_priors
-from wenheng.classify.calibration import right_columns, softmax
+from wenheng.classify.calibration import right_columns
 from wenheng.classify.examples import Examples, Targets
 from wenheng.classify.labels import NONE
 from wenheng.core.arrays import Array
 from wenheng.core.simd import as_table, new_table
 from wenheng.vectors.corpus import idf_of
 from wenheng.vectors.keys import WORD_PAIR
-from wenheng.vectors.mixture import scores_of, unit_vectors
+from wenheng.vectors.mixture import scores_of, softmax, unit_vectors
 from wenheng.vectors.mixture_kernels import accumulate
 from wenheng.vectors.weighting import Weighting
 

@@ -17,6 +17,7 @@ from wenheng.core.arrays import Array
 from wenheng.core.jit import step
 
 LANES = 8
+FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _CACHE_LINE = 64
 
 
@@ -51,26 +52,36 @@ def as_table(values: Array) -> Array:
     return table
 
 
+def lanes_at(context: Any, builder: Any, kind: Any, table: Any, row: Any, lane: Any) -> Any:
+    """In an intrinsic, a pointer to the vector that starts at `table[row, lane]`."""
+    array = context.make_array(kind)(context, builder, table)
+    first = cgutils.get_item_pointer(
+        context, builder, kind, array, [row, lane], boundscheck=context.enable_boundscheck
+    )
+    return builder.bitcast(first, FLOATS.as_pointer())
+
+
+def broadcast(builder: Any, value: Any) -> Any:
+    """In an intrinsic, a vector with this float32 in every lane."""
+    vector = FLOATS(None)
+    for position in range(LANES):
+        vector = builder.insert_element(vector, value, ir.IntType(32)(position))
+    return vector
+
+
 def _add_lanes(
     context: Any, target: Any, target_row: Any, source: Any, source_row: Any, lane: Any, scale: Any
 ) -> Any:
-    vector = ir.VectorType(ir.FloatType(), LANES)
-
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        def address(table: int) -> Any:
-            kind = signature.args[table]
-            array = context.make_array(kind)(context, builder, arguments[table])
-            place = [arguments[table + 1], arguments[4]]
-            first = cgutils.get_item_pointer(
-                context, builder, kind, array, place, boundscheck=context.enable_boundscheck
+        places = [
+            lanes_at(
+                context, builder, signature.args[at], arguments[at], arguments[at + 1], arguments[4]
             )
-            return builder.bitcast(first, vector.as_pointer())
-
-        scales = ir.Constant(vector, None)
-        for position in range(LANES):
-            scales = builder.insert_element(scales, arguments[5], ir.IntType(32)(position))
-        held, added = (builder.load(address(table), align=4) for table in (0, 2))
-        builder.store(builder.fadd(held, builder.fmul(added, scales)), address(0), align=4)
+            for at in (0, 2)
+        ]
+        held, added = (builder.load(place, align=4) for place in places)
+        scaled = builder.fmul(added, broadcast(builder, arguments[5]))
+        builder.store(builder.fadd(held, scaled), places[0], align=4)
 
     index = types.intp
     return types.void(target, index, source, index, index, types.float32), emit
