@@ -17,8 +17,8 @@ from wenheng.core.simd import FLOATS, LANES, add_row, broadcast, lanes_at
 
 # Added to each feature's sum in each component, once the components are scaled to one size.
 SMOOTHING = 0.1
-# Sizes change slowly, so what depends on them is worked out once for this many rows.
-ROWS_BETWEEN_RESIZING = 16
+# Sizes change slowly, so what depends on them is worked out only this often in a sweep.
+RESIZINGS = 500
 # A component this far behind the best gets no share of a row.
 NEGLIGIBLE_LOGIT = -9.0
 TINY = 1e-3
@@ -157,9 +157,10 @@ def sweep(
     and only the scores are written.
     """
     sums, count = components.sums, len(bias)
+    stride = 1 + len(members.rows) // RESIZINGS
     work = np.zeros((CHANGE + 1, sums.shape[1]), np.float32)
     for place in range(len(members.rows)):
-        if place % ROWS_BETWEEN_RESIZING == 0:
+        if place % stride == 0:
             resize(components, pull, work)
         for column in range(sums.shape[1]):
             work[EVIDENCE, column] = 0
