@@ -69,7 +69,8 @@ class Index:
             self._store.create(wanted)
         if self.analyzer != wanted.keeping_lexicon_of(self.analyzer) and analyzer is not None:
             raise InputError(
-                f"the index {self.path} was made with other user words, stemming or lexicon",
+                f"the index {self.path} was made with other user words, stemming or lexicon, "
+                "or other learned words",
                 advice="leave out {analyzer} to use its own, or change them with {rebuild:()}",
             )
 

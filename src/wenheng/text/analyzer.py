@@ -54,6 +54,7 @@ class Analyzer:
     """
 
     _learned: Learned = ()
+    _uses_hmm = True
 
     def __init__(
         self,
@@ -123,9 +124,11 @@ class Analyzer:
         The texts are read once, and a large input is sampled. Unlike a user word, a learned word
         does not always win: it competes with the lexicon's words by its frequency.
         """
-        return self.with_learned(discover_words(texts, self._changed(learned=()).tokenize))
+        plain = self._changed(learned=(), stem=False)
+        plain._uses_hmm = False  # It would join the parts of new words to their neighbours.
+        return self.with_learned(discover_words(texts, plain.tokenize, self.built_in))
 
-    @property
+    @cached_property
     def learned(self) -> Mapping[str, int]:
         """Each learned word, best first, with its count in the texts that `learn` sampled."""
         return MappingProxyType(dict(self._learned))
@@ -209,7 +212,7 @@ class Analyzer:
             built_in.table,
             built_in.alphabet,
             learned_nodes(self._learned, built_in) if self._learned else built_in.nodes,
-            built_in.hmm,
+            built_in.hmm if self._uses_hmm else built_in.hmm[:0],
             built_in.names,
             *user_trie(self.words, built_in),
         )

@@ -31,6 +31,7 @@ def keeping_whole(analyzer: Analyzer, groups: Groups) -> Analyzer:
     tokens = analyzer.tokenize(words)
     firsts = tokens.piece_offsets[:-1]
     is_guessed = (tokens.kinds[firsts] == HAN_WORD) & (tokens.ids[firsts] >= tokens.lexicon.size)
+    is_guessed &= np.array([word not in analyzer.learned for word in words], np.bool_)
     unsure = np.flatnonzero((np.diff(tokens.piece_offsets) > 1) | is_guessed)
     return analyzer.with_words(words[row] for row in unsure)
 

@@ -9,16 +9,23 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.core.threads import map_threads
 from wenheng.text.batch import regrouped
-from wenheng.text.learning.key_kernels import RADIX, number_keys, span_keys
-from wenheng.text.pieces import HAN_WORD
+from wenheng.text.boilerplate import Boilerplate
+from wenheng.text.learning.key_kernels import COUNT, FIRST, RADIX, number_keys, span_keys
+from wenheng.text.learning.roles import GRAMMAR, LONG, NUMERAL, PART, roles_of
+from wenheng.text.pieces import HAN_WORD, NUMBER, SPACE_PIECE
 from wenheng.text.tokens import Tokens
 
 LEAST_COUNT = 3
 MOST_PIECES = 6
 MOST_CHARACTERS = 8
+MOST_LONG_WORDS = 2
+
 _POWERS = np.array([pow(RADIX, n, 1 << 64) for n in range(MOST_CHARACTERS + 1)], np.uint64)
 _ENDS_CLAUSE = np.zeros(1 << 16, np.bool_)
 _ENDS_CLAUSE[list(map(ord, "\n,.;!?。"))] = True
+_ROLE_OF_KIND = np.zeros(256, np.uint16)
+_ROLE_OF_KIND[NUMBER], _ROLE_OF_KIND[SPACE_PIECE:] = NUMERAL, GRAMMAR
+_FIRST_SLOTS = 1 << 17
 
 Tokenize = Callable[[list[str]], Tokens]
 
@@ -32,51 +39,51 @@ class Groups(NamedTuple):
 
 
 def grouped(keys: Array) -> Groups:
-    numbers, firsts, counts = (np.empty(len(keys), np.int32) for _ in range(3))
-    slots = np.zeros(1 << (len(keys) * 3 // 2).bit_length(), np.int32)
-    size = number_keys(keys, slots, numbers, firsts, counts)
-    return Groups(numbers, firsts[:size], counts[:size])
+    numbers, found = np.empty(len(keys), np.int32), np.empty((len(keys) + 1, 3), np.int64)
+    found[0] = done = 0
+    size = min(4 << len(keys).bit_length(), _FIRST_SLOTS)
+    while done < len(keys):
+        done = number_keys(keys, numbers, np.zeros(size, np.int32), found, done)
+        size *= 4
+    found = found[1 : found[0, COUNT] + 1]
+    return Groups(numbers, found[:, FIRST].copy(), found[:, COUNT].copy())
 
 
 class Clauses(NamedTuple):
-    """Each distinct clause once, so that a repost or a slogan is evidence only once."""
+    """The pieces of all the texts. The last is a line break."""
 
-    typed: Array  # by character, of all the texts
-    starts: Array  # by piece, as are the rest
-    lengths: Array
+    typed: Array  # by character
+    bounds: Array  # piece p is characters `bounds[p]:bounds[p + 1]`
     keys: Array
-    ids: Array  # in the lexicon, or -1
-    kinds: Array
-    repeats: Array  # how often its clause occurs
+    roles: Array
+    repeats: Array  # how often its clause occurs, in the first of them; 0 in the others
 
 
-def distinct_clauses(texts: list[str], tokenize: Tokenize) -> Clauses:
-    parts = list(map_threads(partial(_clauses, tokenize), regrouped([texts])))
-    typed, lengths, keys, ids, kinds, clause_keys, sizes = map(
-        np.concatenate, zip(*parts, strict=True)
-    )
+def cut_into_clauses(texts: list[str], tokenize: Tokenize) -> Clauses:
+    """A repost, a footer or a slogan repeats whole clauses, and should be evidence only once."""
+    parts = list(map_threads(partial(_cut_chunk, tokenize), regrouped([texts])))
+    typed, lengths, keys, roles, clause_keys, sizes = map(np.concatenate, zip(*parts, strict=True))
     same = grouped(clause_keys)
     repeats = np.zeros(len(sizes), np.int32)
     repeats[same.firsts] = same.counts
-    repeats = np.repeat(repeats, sizes)
-    starts = np.cumsum(lengths, dtype=np.int32) - lengths
-    kept = repeats > 0
-    return Clauses(typed, *(a[kept] for a in (starts, lengths, keys, ids, kinds, repeats)))
+    bounds = np.zeros(len(lengths) + 1, np.int32)
+    np.cumsum(lengths, out=bounds[1:])
+    return Clauses(typed, bounds, keys, roles, np.repeat(repeats, sizes))
 
 
-def _clauses(tokenize: Tokenize, chunk: list[str]) -> tuple[Array, ...]:
-    tokens = tokenize(["\n".join([*chunk, ""])])
-    folded, bounds = tokens.folded, tokens.bounds
+def _cut_chunk(tokenize: Tokenize, chunk: list[str]) -> tuple[Array, ...]:
+    tokens = tokenize(["\n".join([*Boilerplate().blank(chunk), ""])])
+    folded, bounds, kinds = tokens.folded, tokens.bounds, tokens.kinds
     ends = np.flatnonzero(_ENDS_CLAUSE.take(folded.take(bounds[1:] - 1), mode="clip")) + 1
-    sizes = np.diff(ends, prepend=0)
+    starts = np.append(0, ends[:-1])
+    han_roles = roles_of(tokens.lexicon).take(tokens.ids, mode="clip")
     return (
         tokens.typed,
-        np.diff(bounds),
+        bounds[1:] - bounds[:-1],
         span_keys(folded, bounds[:-1], bounds[1:]),
-        np.where((tokens.ids >= 0) & (tokens.ids < tokens.lexicon.size), tokens.ids, -1),
-        tokens.kinds,
-        span_keys(folded, bounds[ends - sizes], bounds[ends] - 1),
-        sizes,
+        han_roles * (kinds == HAN_WORD) | _ROLE_OF_KIND.take(kinds),
+        span_keys(folded, bounds[starts], bounds[ends] - 1),
+        ends - starts,
     )
 
 
@@ -85,39 +92,47 @@ class Runs(NamedTuple):
 
     keys: Array  # by run
     counts: Array
-    examples: Array  # one of its uses
+    examples: Array  # a use of it, cut in the fewest pieces
     run: Array  # by use
     first: Array  # its first piece
     last: Array
 
 
 def recurring_runs(clauses: Clauses) -> Runs:
-    """Lengthen the runs a piece at a time. Only one that recurs can start a longer one."""
-    is_han = clauses.kinds == HAN_WORD
-    first = np.flatnonzero(is_han).astype(np.int32)
-    keys = clauses.keys[first]
-    levels, size = [], 0
+    """Lengthen the runs a piece at a time. Only where two that recur overlap can a longer one."""
+    bounds, roles = clauses.bounds, clauses.roles
+    first = np.flatnonzero((roles & PART != 0) & (clauses.repeats != 0)).astype(np.int32)
+    keys, long_words = clauses.keys.take(first), (roles.take(first) & LONG != 0).view(np.int8)
+    levels, run_count, use_count = [], 0, 0
     for more in range(MOST_PIECES):
         same = grouped(keys)
         recurs = same.counts >= LEAST_COUNT
-        kept = np.flatnonzero(recurs.take(same.numbers))
-        numbers = (np.cumsum(recurs, dtype=np.int32) + np.int32(size - 1)).take(same.numbers[kept])
-        first = first[kept]
-        levels.append((keys[same.firsts[recurs]], numbers, first, first + np.int32(more)))
-        size += len(levels[-1][0])
+        is_kept = recurs.take(same.numbers)
+        kept = np.flatnonzero(is_kept)
+        first, firsts = first.take(kept), same.firsts[recurs]
+        renumbered = np.cumsum(recurs, dtype=np.int32) + np.int32(run_count - 1)
+        run = renumbered.take(same.numbers.take(kept))
+        examples = use_count + np.searchsorted(kept, firsts)
+        levels.append((keys[firsts], same.counts[recurs], examples, run, first, first + more))
+        run_count, use_count = run_count + len(firsts), use_count + len(kept)
 
-        # The next piece must end a recurring run of this many pieces too.
         goes_on = np.flatnonzero(first[1:] == first[:-1] + 1)
-        first, kept = first[goes_on], kept[goes_on]
-        added = clauses.lengths.take(first + (more + 1))
-        keys = keys[kept] * _POWERS.view(np.int64).take(added, mode="clip")
-        keys += clauses.keys.take(first + (more + 1))
-        if not len(keys):
+        if not len(goes_on):
             break
+        first, kept = first.take(goes_on), kept.take(goes_on)
+        added = first + (more + 1)
+        long_words = long_words.take(kept) + (roles.take(added) & LONG != 0)
+        powers = _POWERS.view(np.int64).take(
+            bounds[1:].take(added) - bounds.take(added), mode="clip"
+        )
+        keys = keys.take(kept) * powers + clauses.keys.take(added)
+        if more + 2 > MOST_LONG_WORDS:
+            fits = np.flatnonzero(long_words <= MOST_LONG_WORDS)
+            first, keys, long_words = first[fits], keys[fits], long_words[fits]
 
-    keys, run, first, last = map(np.concatenate, zip(*levels, strict=True))
+    keys, counts, examples, run, first, last = map(np.concatenate, zip(*levels, strict=True))
     same = grouped(keys)  # A string may be cut in several ways.
-    run = same.numbers.take(run)
-    examples = np.empty(len(same.firsts), np.int64)
-    examples[run[::-1]] = np.arange(len(run))[::-1]
-    return Runs(keys[same.firsts], np.bincount(run), examples, run, first, last)
+    counts = np.bincount(same.numbers, counts)
+    return Runs(
+        keys[same.firsts], counts, examples[same.firsts], same.numbers.take(run), first, last
+    )

@@ -1,10 +1,12 @@
 """A sample of texts that fits in memory, however many there are."""
 
-from itertools import compress
+import re
+from itertools import compress, filterfalse
 
 import numpy as np
 
 from wenheng.text.batch import Texts, chunks
+from wenheng.text.language.script import HAN_CLASS
 
 # Some thousand articles.
 SAMPLE_CHARACTERS = 8_000_000
@@ -12,15 +14,17 @@ SAMPLE_CHARACTERS = 8_000_000
 _PASSAGE_CHARACTERS = 20_000
 # What a text costs in memory beside its characters.
 _TEXT_OVERHEAD = 4
+_has_han = re.compile(f"[{HAN_CLASS}]").search
 
 
 def sample_of(texts: Texts) -> list[str]:
-    """The texts that draw the lowest lots, in their order. The lots are always the same."""
+    """The Chinese texts that draw the lowest lots, in their order. The lots are always the same."""
     draw = np.random.default_rng(0).random
     kept: list[str] = []
     lots, size, highest = [np.empty(0)], 0, 1.0
     for chunk in chunks(texts):
-        if max(map(len, chunk)) > _PASSAGE_CHARACTERS:
+        chunk = list(filter(_has_han, filterfalse(str.isascii, chunk)))
+        if max(map(len, chunk), default=0) > _PASSAGE_CHARACTERS:
             chunk = [passage for text in chunk for passage in _passages(text)]
         drawn = draw(len(chunk))
         chosen = list(compress(chunk, (drawn < highest).tolist()))

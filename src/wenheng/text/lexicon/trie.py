@@ -25,7 +25,7 @@ def build_trie(words: Strings, costs: Array | int = 0) -> Trie:
     alphabet = _rank_characters(words.codes)
     code_count = int(alphabet.max()) + 1
     parents, labels, ends = _grow_tree(alphabet[words.codes], words, code_count)
-    bases = _place(parents, labels, code_count + len(parents), code_count)
+    bases = _place(parents, labels, code_count + len(parents), code_count, tight=True)
 
     slots = np.concatenate([np.arange(code_count), bases[parents] + labels])
     nodes = np.empty((int(bases.max()) + code_count, 4), np.int32)
@@ -62,7 +62,7 @@ def with_routes(trie: Trie, words: Strings, costs: Array) -> Trie:
     labels = np.concatenate([moved - old[old[moved, PARENT], BASE], labels])
     growing, families = np.unique(parents, return_inverse=True)
     order = np.argsort(families, kind="stable")
-    bases = len(old) + _place(families[order], labels[order], len(growing), 0)
+    bases = len(old) + _place(families[order], labels[order], len(growing), 0, tight=False)
 
     slot_of = np.arange(len(grows), dtype=np.int32)
     slot_of[children], slot_of[-1] = bases[families] + labels, -1
@@ -106,16 +106,22 @@ def _grow_tree(codes: Array, words: Strings, code_count: int) -> tuple[Array, Ar
     return parents, labels, ends
 
 
-def _place(parents: Array, labels: Array, node_count: int, reserved: int) -> Array:
-    """Each node's base, given edges that are sorted by parent. The first slots stay free."""
+def _place(parents: Array, labels: Array, node_count: int, reserved: int, *, tight: bool) -> Array:
+    """Each node's base, given edges that are sorted by parent. The first slots stay free.
+
+    With the largest families first, the others fill their gaps. With the smallest first, one pass
+    places them all, in more room.
+    """
     first_child = np.searchsorted(parents, np.arange(node_count + 1))
     family_sizes = np.diff(first_child)
     order = np.argsort(-family_sizes, kind="stable")[: np.count_nonzero(family_sizes)]
     bases = np.zeros(node_count, np.int64)
-    room = 4 * (len(parents) + reserved + 1)
+    room = (4 if tight else 64) * (len(parents) + reserved + 1)
     while True:
         taken = np.zeros(room, np.uint8)
         taken[:reserved] = 1
-        if place_children(order, first_child, labels, taken, bases):
+        if place_children(
+            order if tight else order[::-1].copy(), first_child, labels, taken, bases
+        ):
             return bases
         room *= 4
