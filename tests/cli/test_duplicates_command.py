@@ -80,13 +80,40 @@ def test_no_pairs_is_still_a_table(wenheng):
     assert shown.lstrip("\ufeff").startswith("a,b,score,difference")
 
 
-def test_two_lists_of_names_are_matched(wenheng):
-    Path("ours.csv").write_text("id,text\na,星澜科技有限公司\nb,海滨面馆\n", "utf-8")
-    Path("theirs.csv").write_text("id,text\nx,北京星澜科技有限公司\ny,星澜科技集团\n", "utf-8")
-    arguments = ("ours.csv", "--against", "theirs.csv", "--threshold", 0.5, "--format", "jsonl")
-    assert [(row["a"], row["b"]) for row in wenheng("duplicates", *arguments, "--top", 1).rows] == [
-        ("a", "x")
+@pytest.fixture
+def lists(tmp_path):
+    ours = "id,客户,score,备注\n01,星澜科技,5,老客户\n02,海滨面馆,3,\n03,,1,待补\n"
+    theirs = (
+        "id,简介,全称,备注\nx,茶叶批发,南山茶庄有限公司,甲\ny,软件开发,北京星澜科技有限公司,乙\n"
+    )
+    (tmp_path / "ours.csv").write_text(ours, "utf-8")
+    (tmp_path / "theirs.csv").write_text(theirs, "utf-8")
+    return "duplicates", "ours.csv", "--text-column", "客户", "--against", "theirs.csv", "--top", 1
+
+
+def test_matching_keeps_every_row_and_the_columns_of_both_tables(wenheng, lists):
+    done = wenheng(*lists, "--against-column", "全称", "-o", "joined.csv")
+    with Path("joined.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    shown = ("a", "b", "客户", "score_a", "备注_a", "简介", "全称", "备注_b")
+    assert [[row[name] for name in shown] for row in rows] == [
+        ["01", "y", "星澜科技", "5", "老客户", "软件开发", "北京星澜科技有限公司", "乙"],
+        ["02", "", "海滨面馆", "3", "", "", "", ""],
+        ["03", "", "", "1", "待补", "", "", ""],
     ]
+    assert [bool(row["score"]) for row in rows] == [True, False, False]
+    assert "Matched: 1. Unmatched: 2." in done.stderr
+
+
+def test_an_unclear_second_table_names_its_own_option(wenheng, lists):
+    Path("theirs.csv").write_text(
+        "x,y\n北京星澜科技,软件开发服务\n南山茶庄公司,茶叶批发零售\n", "utf-8"
+    )
+    assert "--against-column" in wenheng(*lists, status=1).stderr
+
+
+def test_a_mistyped_column_of_the_other_table_is_refused(wenheng, lists):
+    assert "全程" in wenheng(*lists, "--against-column", "全程", status=1).stderr
 
 
 @pytest.mark.parametrize(
@@ -94,6 +121,7 @@ def test_two_lists_of_names_are_matched(wenheng):
     [
         ((*READ, "--drop", "--pairs"), "choose one"),
         ((*READ, "--similar-to", "--pairs"), "leave out"),
+        ((*READ, "--against-column", "name"), "need --against"),
         ((*READ, "--threshold", 80), "at most 1"),
         (("duplicates", "one.txt"), "--lines"),
     ],

@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -176,3 +177,26 @@ def test_columns_and_thread_counts_give_the_same_scores():
 def test_mistakes_are_named(call, message):
     with pytest.raises(WenhengError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    "name", ["iPhone 15 Pro", "Galaxy S23 Ultra", "华为Mate 60 Pro 512 G", "ＲＴＸ ４０９０"]
+)
+def test_spaces_around_a_model_number_do_not_count(name):
+    squeezed = re.sub(r" (?=\d)|(?<=\d) ", "", name)
+    assert compare(squeezed, name) == 1
+    assert sum(term.score for term in Comparison([squeezed, name]).terms(0, 1)) == pytest.approx(1)
+
+
+def test_another_spelling_is_closer_than_another_model():
+    phone = "华为Mate60 Pro 12+512G"
+    assert compare(phone, "华为 Mate 60 Pro 12GB+512GB") > compare(phone, "华为Mate50 Pro 12+512G")
+
+
+def test_addresses_and_the_users_own_words_are_not_spaced():
+    assert compare("Mate60", "Mate 50", analyzer=Analyzer(["mate60"])) < compare(
+        "Mate60", "Mate 50"
+    )
+    assert compare("Win11 电脑", "电脑", stop_words=["win11"]) == 1
+    assert compare("Win11", "视窗", synonyms=[["视窗", "win11"]]) == 1
+    assert compare("https://example.com/ab12", "12") == 0

@@ -1,14 +1,18 @@
 """`wenheng duplicates`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import Inputs, Output
+from wenheng.cli.options import Inputs, Output, panel_option
 from wenheng.cli.scoring import Scoring
+from wenheng.cli.wording import in_options
 from wenheng.core.errors import InputError
+from wenheng.files import Records
+from wenheng.files.columns import free_name, values
 
 
 def _view(name: str, help: str) -> object:
@@ -19,10 +23,20 @@ def command(
     inputs: Inputs,
     output: Output,
     scoring: Scoring,
-    threshold: Annotated[float, typer.Option(help="The least cosine of a pair, up to 1.")] = 0.8,
+    threshold: Annotated[
+        float | None,
+        typer.Option(help="The least score of a pair, up to 1: 0.8, or 0.64 for --against --top."),
+    ] = None,
     against: Annotated[
         list[Path] | None,
         typer.Option(metavar="PATH", help="Match the inputs against these, not one another."),
+    ] = None,
+    against_column: Annotated[
+        list[str] | None,
+        panel_option("Input", "--against-column", "NAME", "The text's column in --against."),
+    ] = None,
+    against_sheet: Annotated[
+        str | None, panel_option("Input", "--against-sheet", "NAME", "The sheet of --against.")
     ] = None,
     ignore_differences: Annotated[
         bool,
@@ -47,7 +61,10 @@ def command(
     top: Annotated[
         int | None,
         typer.Option(
-            min=1, metavar="K", help="Each text's K best matches.", rich_help_panel="What to write"
+            min=1,
+            metavar="K",
+            help="Each text's K best matches. With --against, a left join.",
+            rich_help_panel="What to write",
         ),
     ] = None,
 ) -> None:
@@ -63,8 +80,10 @@ def command(
         raise InputError("choose one of --groups, --mark, --drop, --pairs and --top")
     if similar_to and (pairs or top):
         raise InputError("--similar-to counts rows and groups; leave out --pairs and --top")
+    if (against_column or against_sheet) and not against:
+        raise InputError("--against-column and --against-sheet need --against")
     records = inputs.read()
-    others = inputs.read_option("--against", against)
+    others = _read_against(inputs, against, against_column, against_sheet)
     if not against and len(records) == 1:
         raise InputError("there is only one text; if each of its lines is a text, add --lines")
 
@@ -78,7 +97,16 @@ def command(
             safe=not ignore_differences,
             **scoring.options(),
         )
-        kept, similar = found.kept, found.kept_apart
+        joined = found.to_table("pairs", top=top) if against and top else None
+        kept, similar = ([], []) if joined else (found.kept, found.kept_apart)
+    if joined:
+        output.write(_left_join(joined, records, others, wide=output.kind not in ("table", "text")))
+        unmatched = joined["b"].count(None)
+        console.say(
+            f"Texts: {len(records):,}. Matched: {len(records) - unmatched:,}. "
+            f"Unmatched: {unmatched:,}."
+        )
+        return
     if shows_pairs:
         output.write_parts(found.pair_tables(top=top, **ids))
     elif groups or (output.kind == "table" and not (mark or drop)):
@@ -98,3 +126,42 @@ def command(
     if similar and not shows_pairs:
         summary += f" Similar but kept: {len(similar):,}; --pairs shows why."
     console.say(summary)
+
+
+def _read_against(
+    inputs: Inputs, paths: list[Path] | None, columns: list[str] | None, sheet: str | None
+) -> Records:
+    reading = replace(
+        inputs, text_column=columns or inputs.text_column, sheet=sheet or inputs.sheet
+    )
+    try:
+        others = reading.read_option("--against", paths)
+    except InputError as error:
+        message = in_options(error).replace("--text-column", "--against-column")
+        raise InputError(message.replace("--sheet", "--against-sheet")) from error
+    for name in columns or ():
+        others.column(name)  # The reader falls back on its own choice where a name is missing.
+    return others
+
+
+def _left_join(
+    pairs: dict[str, list[Any]], records: Records, others: Records, *, wide: bool
+) -> dict[str, list[Any]]:
+    """`pairs` by id instead of position. If `wide`, each table's columns replace its excerpts."""
+    table = {name: pairs[name] for name in ("a", "b", "score", "difference")}
+    sides: dict[str, dict[str, list[Any]]] = {}
+    for side, rows in (("a", records), ("b", others)):
+        table[side] = _cells_at(rows.ids, pairs[side])
+        sides[side] = {"text": pairs[f"text_{side}"]}
+        if wide and any(part.numbers is not None for part in rows.parts):
+            own = rows.own_columns().items()
+            sides[side] = {name: _cells_at(values(cells), pairs[side]) for name, cells in own}
+    clashing = {*table, *(sides["a"].keys() & sides["b"].keys())}
+    for side, columns in sides.items():
+        for name, cells in columns.items():
+            table[free_name(f"{name}_{side}" if name in clashing else name, table)] = cells
+    return table
+
+
+def _cells_at(cells: list[Any], positions: list[int | None]) -> list[Any]:
+    return [None if position is None else cells[position] for position in positions]

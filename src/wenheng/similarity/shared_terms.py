@@ -7,9 +7,7 @@ from typing import NamedTuple
 from wenheng.core.tables import RecordList
 from wenheng.similarity.vectors import TextVectors
 from wenheng.text.language.script import HAN_CLASS
-from wenheng.text.strings import text_of
 from wenheng.vectors.keys import CHAR, KIND_SHIFT, WORD
-from wenheng.vectors.options import Options
 
 
 class SharedTerm(NamedTuple):
@@ -29,7 +27,7 @@ def shared_terms(vectors: TextVectors, left: int, right: int) -> list[SharedTerm
     terms = vectors.vocabulary.terms(columns)
     kinds = (vectors.vocabulary.keys[columns] >> KIND_SHIFT).tolist()
     analyzer, fold = vectors.options.analyzer, vectors.vocabulary.lexicon.fold
-    text, other = (_as_counted(vectors.texts[row], vectors.options) for row in (left, right))
+    text, other = map(vectors.as_counted, (left, right))
     pieces = list(dict.fromkeys(analyzer.segment(text)))
     typed = {analyzer.term_of(piece): piece for piece in reversed(pieces)}
     words = [typed.get(term, term) for term, kind in zip(terms, kinds, strict=True) if kind == WORD]
@@ -56,7 +54,3 @@ def shared_terms(vectors: TextVectors, left: int, right: int) -> list[SharedTerm
             name = next((word for padded, word in owners if term in padded), alone)
         totals[name] += share
     return [SharedTerm(*total) for total in sorted(totals.items(), key=lambda total: -total[1])]
-
-
-def _as_counted(text: str, options: Options) -> str:
-    return text_of(options.features().tokenize([text]).typed) if options.synonyms else text

@@ -13,12 +13,14 @@ import numpy as np
 from wenheng.core.arrays import Array, offsets_of, rows_of
 from wenheng.core.errors import InputError, check_count, check_type
 from wenheng.core.threads import map_threads
+from wenheng.similarity.spelling import ModelNumbers
 from wenheng.similarity.term_weights import LONG_WORDS, reweighed, shortness_of, weight_table
 from wenheng.similarity.vector_kernels import count_words, pair_cosines, weigh_by_length
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import CHUNK_ROWS, regrouped
 from wenheng.text.characters import HAN
 from wenheng.text.stop_words import StopList, StopWords
+from wenheng.text.strings import text_of
 from wenheng.text.synonyms import SynonymList
 from wenheng.vectors.background import background_idf
 from wenheng.vectors.bag import Bag
@@ -64,7 +66,7 @@ class TextVectors:
             if weighting is None:
                 problem = "belongs to the textbook's method"
                 raise InputError(problem, about="max_terms", advice="give {weighting} too")
-        self.options = options
+        self.options, self._is_textbook = options, weighting is not None
         self.row_of: Array
         # The textbook counts a text as often as it is given.
         self.texts, self.row_of = (texts, np.arange(len(texts))) if weighting else _collapse(texts)
@@ -80,6 +82,13 @@ class TextVectors:
     @property
     def width(self) -> int:
         return len(self.vocabulary)
+
+    def as_counted(self, row: int) -> str:
+        """A text with its model numbers spaced and its synonyms respelled."""
+        texts, options = [self.texts[row]], self.options
+        if not self._is_textbook:
+            texts = ModelNumbers(options).spaced(texts)
+        return text_of(options.features().tokenize(texts).typed) if options.synonyms else texts[0]
 
     def scores(self, lefts: Array, rights: Array) -> Array:
         """The score of each pair of int64 rows: their cosine, with the shorter one `reweighed`."""
@@ -108,10 +117,11 @@ class TextVectors:
 
     def _weigh_by_length(self) -> tuple[Vocabulary, Rows, Array, Array]:
         features = self.options.features(("words", "chars", "letter_triples"), HAN)
+        model_numbers = ModelNumbers(self.options)
         lengths = [np.zeros(0, np.int64)]
 
         def count_chunk(chunk: list[str]) -> tuple[Bag, Array]:
-            tokens = features.tokenize(chunk)
+            tokens = features.tokenize(model_numbers.spaced(chunk))
             words = count_words(
                 tokens.pieces, _function_words(self.options.analyzer.lexicon).by_id(tokens.extras)
             )

@@ -18,7 +18,7 @@ __all__ = ["Difference", "Duplicates", "Pair", "find_duplicates"]
 
 def find_duplicates(
     texts: Texts,
-    threshold: float = 0.8,
+    threshold: float | None = None,
     *,
     against: Texts | None = None,
     safe: bool = True,
@@ -33,15 +33,19 @@ def find_duplicates(
     four arguments shape the cosine, and never make a text a duplicate.
 
     Args:
+        threshold: The least score of a pair. By default it is 0.8 for a cosine, and 0.64 for the
+            `best` matches in `against`, which have a score of their own.
         against: Match the texts against these, which all stay, instead of against one another.
         safe: False takes every text for a duplicate of the one that it is `similar_to`.
         analyzer, stop_words, synonyms, idf: As in every job; see `Options`.
     """
-    if isinstance(threshold, bool) or not isinstance(threshold, Real) or not 0 < threshold <= 1:
+    if threshold is not None and (
+        isinstance(threshold, bool) or not isinstance(threshold, Real) or not 0 < threshold <= 1
+    ):
         problem = f"is {threshold!r}; it must be above 0 and at most 1, like 0.8"
         raise InputError(problem, about="threshold")
     for collection in (texts, against):  # The result speaks of positions.
         check_ordered(collection, "texts")
     options = Options(analyzer, stop_words, synonyms, idf)
     others = None if against is None else as_list(against)
-    return Duplicates(as_list(texts), others, float(threshold), safe, options)
+    return Duplicates(as_list(texts), others, threshold and float(threshold), safe, options)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, islice
+from itertools import islice
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -15,6 +15,7 @@ from wenheng.core.tables import Table, row_names
 from wenheng.similarity.compare import SCORE_DECIMALS
 from wenheng.similarity.duplicates.differences import Difference, Wording, find_difference
 from wenheng.similarity.duplicates.forms import first_equals
+from wenheng.similarity.duplicates.matcher import MATCH_THRESHOLD, ListMatcher
 from wenheng.similarity.duplicates.similar import Pair, SimilarTexts
 from wenheng.similarity.vectors import TextVectors
 from wenheng.vectors.options import Options
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 View = Literal["marks", "groups", "pairs"]
+
+COSINE_THRESHOLD = 0.8
 
 _REMEMBERED_WORDINGS = 1024
 _PAIRS_AT_A_TIME = 10_000
@@ -40,11 +43,12 @@ class Duplicates:
         self,
         texts: list[str],
         against: list[str] | None,
-        threshold: float,
+        threshold: float | None,
         safe: bool,
         options: Options,
     ) -> None:
-        self.threshold = threshold
+        self.threshold = threshold or COSINE_THRESHOLD
+        self._match_threshold = threshold or MATCH_THRESHOLD
         self._texts, self._against, self._safe, self._options = texts, against, safe, options
         self._others = texts if against is None else against
 
@@ -52,7 +56,7 @@ class Duplicates:
         return f"Duplicates(<{len(self._texts):,} texts>, threshold={self.threshold})"
 
     def __getstate__(self) -> dict[str, Any]:
-        caches = ("_similar", "_wording")
+        caches = ("_similar", "_matcher", "_wording")
         return {name: value for name, value in vars(self).items() if name not in caches}
 
     @property
@@ -92,9 +96,16 @@ class Duplicates:
         return self._similar.pairs()
 
     def best(self, top: int = 1) -> list[list[Pair]]:
-        """For each text, its `top` best matches at or above the threshold, the best first."""
+        """For each text, its `top` best matches at or above the threshold, the best first.
+
+        With `against`, the score is not the cosine but one made for lists of names. It ignores
+        spacing, and discounts what much of either list shares.
+        """
         check_count("top", top)
-        return self._similar.best(top)
+        if self._against is None:
+            return self._similar.best(top)
+        found = self._matcher.best(top, self._match_threshold)
+        return [[Pair(left, *match) for match in matches] for left, matches in enumerate(found)]
 
     def difference(self, left: int, right: int) -> Difference | None:
         """Where two texts differ, or None if they do only in layout and credits."""
@@ -126,7 +137,8 @@ class Duplicates:
             ids: What the table calls the texts; by default, their positions.
             against_ids: The same for the texts of `against`.
             similar: Adds `similar_to` to the marks, and makes the groups those of `similar_to`.
-            top: Only each text's `top` best pairs.
+            top: Only each text's `top` best pairs. With `against` this is a left join: a text with
+                no match keeps one row, with None for the other side.
         """
         check_choice("view", view, get_args(View))
         if top is not None and view != "pairs":
@@ -160,20 +172,31 @@ class Duplicates:
     ) -> Iterator[Table]:
         """`to_table("pairs")` as a stream of parts. There is always one, even if it is empty."""
         names, other_names = self._names(ids, against_ids)
-        pairs = self.pairs() if top is None else chain.from_iterable(self.best(top))
+        pairs = self._pair_rows(top)
         while True:
             some = list(islice(pairs, _PAIRS_AT_A_TIME))
-            differences = (self.difference(pair.left, pair.right) for pair in some)
             yield {
-                "a": [names[pair.left] for pair in some],
-                "b": [other_names[pair.right] for pair in some],
-                "score": [round(pair.score, SCORE_DECIMALS) for pair in some],
-                "difference": [_one_line(str(difference or "")) for difference in differences],
-                "text_a": [_one_line(self._texts[pair.left]) for pair in some],
-                "text_b": [_one_line(self._others[pair.right]) for pair in some],
+                "a": [names[left] for left, _ in some],
+                "b": [pair and other_names[pair.right] for _, pair in some],
+                "score": [pair and round(pair.score, SCORE_DECIMALS) for _, pair in some],
+                "difference": [
+                    pair and _one_line(str(self.difference(left, pair.right) or ""))
+                    for left, pair in some
+                ],
+                "text_a": [_one_line(self._texts[left]) for left, _ in some],
+                "text_b": [pair and _one_line(self._others[pair.right]) for _, pair in some],
             }
             if len(some) < _PAIRS_AT_A_TIME:
                 return
+
+    def _pair_rows(self, top: int | None) -> Iterator[tuple[int, Pair | None]]:
+        if top is None:
+            yield from ((pair.left, pair) for pair in self.pairs())
+            return
+        for left, best in enumerate(self.best(top)):
+            yield from ((left, pair) for pair in best)
+            if not best and self._against is not None:
+                yield left, None
 
     def _names(
         self, ids: Iterable[Any] | None, against_ids: Iterable[Any] | None
@@ -208,6 +231,10 @@ class Duplicates:
         vectors = TextVectors((self._against or []) + self._texts, self._options)
         count = None if self._against is None else len(self._against)
         return SimilarTexts(vectors, count, self.threshold)
+
+    @cached_property
+    def _matcher(self) -> ListMatcher:
+        return ListMatcher(self._texts, self._others, self._options)
 
     @cached_property
     def _wording(self) -> Callable[[str], Wording]:

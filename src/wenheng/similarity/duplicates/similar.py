@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Pair(NamedTuple):
-    """Two positions and their cosine. With `against`, `right` is a position in it."""
+    """Two positions and their score. With `against`, `right` is a position in it."""
 
     left: int
     right: int
@@ -117,16 +117,15 @@ class SimilarTexts:
                     yield Pair(left, right, score)
 
     def best(self, top: int) -> list[list[Pair]]:
-        queries, first = self._queries, self._matches
-        if self._is_within:
-            first = self._join.first_matches(queries, self._everything)
+        """Within one collection."""
+        queries = self._queries
+        first = self._join.first_matches(queries, self._everything)
         best: list[list[Pair]] = [[] for _ in range(len(self._texts.rows))]
         for number, rows, scores in self._join.all_matches(queries, self._everything, first):
             # One more, since a text finds itself.
             found = self._others.best(rows, scores, top + 1)
             for left in self._texts.of(queries[number]):
-                own = left if self._is_within else None
-                best[left] = [Pair(left, *match) for match in found if match[0] != own][:top]
+                best[left] = [Pair(left, *match) for match in found if match[0] != left][:top]
         return best
 
     def vectors(self) -> csr_matrix:

@@ -1,0 +1,136 @@
+"""Each name's best matches in another list. docs/duplicates.md gives the score in full."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from wenheng.core.arrays import Array, offsets_of, rows_of
+from wenheng.core.threads import map_threads
+from wenheng.similarity.duplicates.name_features import feature_keys, is_number, kind_weights
+from wenheng.similarity.duplicates.shortlist_kernels import (
+    Lists,
+    NameIndex,
+    Shortlists,
+    fill_shortlists,
+)
+from wenheng.vectors.options import Options
+
+# These and the features' weights were chosen on the tuning halves of `matching_quality`.
+MATCH_THRESHOLD = 0.64
+IDF_POWER = 1.5
+# A short name often lies whole in a full one, so the lighter name counts for more than half.
+LIGHTER_SHARE = 0.75
+# Sharing the weight of this many unique characters earns half of the allowance for long names.
+HALF_ALLOWANCE = 5
+# What a pair loses if both names have numbers and share none of them.
+NUMBER_CONFLICT = 0.75
+
+_SPARE_CANDIDATES = 32
+_CANDIDATES_AT_A_TIME = 1 << 16
+_DECIMALS = 10
+
+Matches = list[tuple[int, float]]
+
+
+class ListMatcher:
+    """Names with the same features count as one, so a repeated row changes no score."""
+
+    def __init__(self, texts: list[str], against: list[str], options: Options) -> None:
+        keys = feature_keys(against + texts, options)
+        numbers: dict[bytes, int] = {}
+        names = [numbers.setdefault(row.tobytes(), len(numbers)) for row in keys]
+        self._queries, self._query_of = np.unique(
+            np.array(names[len(against) :], np.int64), return_inverse=True
+        )
+        self._against_count = len(against)
+        self._positions: dict[int, list[int]] = {}
+        for position, name in enumerate(names[: len(against)]):
+            self._positions.setdefault(name, []).append(position)
+
+        offsets = offsets_of(np.fromiter(map(len, numbers), np.int64) // np.int64().itemsize)
+        vocabulary, columns = np.unique(
+            np.frombuffer(b"".join(numbers), np.int64), return_inverse=True
+        )
+        owners, indexed = rows_of(offsets), len(self._positions)
+        theirs, ours = columns[: offsets[indexed]], columns[np.isin(owners, self._queries)]
+        their_df, our_df = (np.bincount(side, minlength=len(vocabulary)) for side in (theirs, ours))
+
+        # What is common in either list is discounted, even if the other list never has it.
+        share = np.maximum(_share(their_df, indexed), _share(our_df, len(self._queries)))
+        count = indexed + len(self._queries)
+        idf = np.log((count + 1) / (1 + (count - 1) * share)) / np.log(max(count, 1) + 1)
+        weights = kind_weights(vocabulary) * idf**IDF_POWER
+        number_weights = weights * is_number(vocabulary)
+
+        columns_by_rarity = columns[np.lexsort((their_df[columns], owners))]
+        self._totals, self._number_totals = (
+            np.bincount(owners, each[columns_by_rarity], len(numbers))
+            for each in (weights, number_weights)
+        )
+        self._index = NameIndex(
+            Lists(offsets, columns_by_rarity),
+            Lists(offsets_of(their_df), owners[np.argsort(theirs, kind="stable")]),
+            weights,
+            number_weights,
+            np.sqrt(self._totals[:indexed]),
+        )
+
+    def best(self, top: int, threshold: float) -> list[Matches]:
+        """For each text, up to `top` positions in `against` with their scores, the best first."""
+        width = max(min(top + _SPARE_CANDIDATES, len(self._positions)), 2)
+        step = max(_CANDIDATES_AT_A_TIME // width, 1)
+
+        def match(start: int) -> list[Matches]:
+            names, scores = self._ranked(self._queries[start : start + step], width)
+            return [
+                list(
+                    islice(
+                        self._in_against(row[:count], its[:count]), min(top, self._against_count)
+                    )
+                )
+                for row, its, count in zip(
+                    names.tolist(), scores.tolist(), (scores >= threshold).sum(1), strict=True
+                )
+            ]
+
+        found = list(chain.from_iterable(map_threads(match, range(0, len(self._queries), step))))
+        return [found[query] for query in self._query_of.tolist()]
+
+    def _in_against(self, names: list[int], scores: list[float]) -> Iterator[tuple[int, float]]:
+        for name, score in zip(names, scores, strict=True):
+            yield from ((position, score) for position in self._positions[name])
+
+    def _ranked(self, queries: Array, width: int) -> tuple[Array, Array]:
+        """A row of names and a row of scores for each query, the best first."""
+        shape = len(queries), width
+        found = Shortlists(np.zeros(shape, np.int64), np.zeros(shape), np.zeros(shape))
+        fill_shortlists(self._index, queries, found)
+        likeness = self._likeness(queries[:, None], found).round(_DECIMALS)
+        order = np.lexsort((found.names, -likeness))
+        names, likeness = (np.take_along_axis(each, order, 1) for each in (found.names, likeness))
+        # A loose match is doubtful where another name fits nearly as well.
+        rival = np.minimum(likeness, likeness[:, 1:2])
+        return names, (likeness - rival * (1 - likeness)).round(_DECIMALS)
+
+    def _likeness(self, queries: Array, found: Shortlists) -> Array:
+        ours, theirs = self._totals[queries], self._totals[found.names]
+        lighter, heavier = np.minimum(ours, theirs), np.maximum(ours, theirs)
+        overlap = _ratio(found.shared, lighter**LIGHTER_SHARE * heavier ** (1 - LIGHTER_SHARE))
+        # Long names, such as those of products, differ more and yet agree by chance less.
+        allowance = overlap * (1 - overlap) * found.shared / (found.shared + HALF_ALLOWANCE)
+        numbers = np.minimum(self._number_totals[queries], self._number_totals[found.names])
+        conflict = _ratio(numbers - found.shared_numbers, numbers)
+        likeness: Array = (overlap + allowance) * (1 - NUMBER_CONFLICT * conflict)
+        return likeness
+
+
+def _share(df: Array, count: int) -> Array:
+    """For a feature of one name, the share of its list's other names that have it too."""
+    share: Array = np.maximum(df - 1, 0) / max(count - 1, 1)
+    return share
+
+
+def _ratio(parts: Array, wholes: Array) -> Array:
+    ratios: Array = np.divide(parts, wholes, out=np.zeros_like(parts), where=wholes > 0)
+    return ratios
