@@ -66,9 +66,13 @@ def test_the_overview_says_what_was_searched_and_lists_each_pair_once(show):
 
 def test_highlights_are_exact_and_linked(show):
     page = show(report_of(ESSAYS, SOURCES), "#essay-0")
-    assert page.locator("#detail .text mark").all_text_contents() == [FIRST, SECOND, QUOTED]
+    assert page.locator("#detail .text mark:not(.furniture)").all_text_contents() == [
+        FIRST,
+        SECOND,
+        QUOTED,
+    ]
     assert MARKUP in page.text_content("#detail .text")
-    page.locator("#detail .text mark").first.click()
+    page.locator("#detail .text mark:not(.furniture)").first.click()
     page.wait_for_selector(".sides")
     assert page.locator(".sides .changed").all_text_contents() == [FIRST[40:42], "改动"]
 

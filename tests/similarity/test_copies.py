@@ -82,6 +82,11 @@ def test_texts_without_letters_match_nothing_and_keep_their_positions():
         (CHINESE, CHINESE.replace("橘子", "苹果").replace("父亲", "我的爷爷").replace("重新", "")),
         (ENGLISH, ENGLISH.upper().replace(",", ";")),
         (ENGLISH, ENGLISH.replace(" ", "")),
+        (ENGLISH, ENGLISH.translate(str.maketrans("aeopcyiTM", "аеорсуіТМ"))),
+        (ENGLISH, ENGLISH.translate(str.maketrans("aoiuvn", "αοιυνη"))),
+        (ENGLISH, ENGLISH.upper().translate(str.maketrans("AEHNOTYM", "ΑΕΗΝΟΤΥΜ"))),
+        (ENGLISH, ENGLISH.upper().translate(str.maketrans("ABEHOTM", "АВЕНОТМ"))),
+        (ENGLISH, ENGLISH.translate(str.maketrans("aeo", "áёọ"))),
         (ENGLISH, ENGLISH.replace("remembering", "remem-\nbering").replace("first", "ﬁrst")),
         (ENGLISH, ". ".join(reversed(ENGLISH.split(". ")))),
         (ENGLISH, ENGLISH.replace("paved", "resurfaced").replace("father", "old uncle")),
@@ -192,9 +197,10 @@ def test_famous_quotations_are_shown_apart_and_do_not_bury_a_copy(between):
 @pytest.mark.parametrize(("holders", "counted"), [(5, True), (30, False)])
 def test_it_takes_a_crowd_to_make_a_long_passage_common(holders, counted):
     passage = han(300, "passage")
-    check = check_copies([han(500, n) + passage * (n < holders) for n in range(40)])
-    assert check.findings[0].coverage == 0.375 * counted
-    assert check.findings[0].in_common == 0.375 * (not counted)
+    check = check_copies([han(900, n) + passage * (n < holders) for n in range(40)])
+    assert check.findings[0].coverage == 0.25 * counted
+    assert check.findings[0].in_common == 0.25 * (not counted)
+    assert check.findings[0].band == ("review" if counted else "low")
 
 
 @pytest.mark.parametrize("ring", [4, 9])
@@ -206,10 +212,79 @@ def test_a_ring_is_flagged_though_its_passage_is_in_pieces(ring):
     assert bands == ["review"] * ring + ["none"] * (40 - ring)
 
 
-@pytest.mark.parametrize(("holders", "band"), [(5, "high"), (15, "high"), (30, "none")])
-def test_it_takes_half_of_the_class_to_excuse_most_of_an_essay(holders, band):
-    check = check_copies([han(300, n) + han(700, "essay") * (n < holders) for n in range(40)])
-    assert {finding.band for finding in check.findings[:holders]} == {band}
+@pytest.mark.parametrize("holders", [2, 14, 15, 30, 120])
+@pytest.mark.parametrize(
+    ("own", "shared", "bands"),
+    [(150, 400, {"high"}), (300, 200, {"review"}), (40, 100, {"high", "review"})],
+)
+def test_no_crowd_makes_a_much_shared_essay_clean(holders, own, shared, bands):
+    essays = [han(own, n) + han(shared, "essay") * (n < holders) for n in range(max(holders, 30))]
+    assert {finding.band for finding in check_copies(essays).findings[:holders]} <= bands
+
+
+def test_identical_essays_come_first_though_they_mostly_quote_a_reading():
+    quoted = han(350, "reading")
+    twin = han(75, 1) + quoted + han(75, 2)
+    texts = [han(150, 3) + quoted, twin, han(100, 4) + han(99, 5), han(100, 4) + han(99, 6), twin]
+    check = check_copies(texts, [quoted + han(300, 7)], each_other=True)
+    assert check.copies[:2] == [
+        Copy(a, b, 1.0, (Passage(0, 500, 0, 500),), True) for a, b in ((1, 4), (4, 1))
+    ]
+    assert pairs_of(c for c in check.copies[2:] if c.among_texts) == {(2, 3), (3, 2)}
+    assert (check.findings[1].in_sources, check.findings[1].in_texts) == (0.7, 0.3)
+
+
+GB_ENTRIES = (
+    "[1] 甲某. 社会调查方法导论[M]. 北京: 示例大学出版社, 2015: 33-41.\n"
+    "[2] 乙某, 丙某. 县域经济观察的若干问题[J]. 示例学报, 2019, 12(3): 5-18.\n"
+)
+APA_ENTRIES = (
+    "Author, A. B. (2015). Methods of social inquiry in small\ntowns. Example University Press.\n"
+    "Writer, C. (2019). Some questions about county economies. Example Review, 12(3), 5-18.\n"
+)
+MLA_ENTRIES = "Author, Ann. Methods of Social Inquiry in Small Towns. Example Press, 2015.\n"
+HEADER = "示例大学 2024—2025 学年第一学期《中国近现代史纲要》课程论文 马克思主义学院"
+
+
+def prose(seed):
+    return "".join(f"{han(30, f'{seed} {n}')}，{han(20, f'{n} {seed} b')}。\n" for n in range(3))
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{0}{1}参考文献\n" + GB_ENTRIES,
+        "{0}{1}五、參考文獻：" + GB_ENTRIES.replace("\n", " "),
+        "{0}{1}" + GB_ENTRIES,
+        "{0}【参考资料】\n甲某：《社会调查方法导论及其在县域经济中的应用》，示例出版社，2015年版。\n{1}",
+        "{0}{1}## References\n\n" + APA_ENTRIES,
+        ("{0}{1}WORKS CITED\n" + MLA_ENTRIES).replace("\n", "\r\n"),
+        HEADER + "\n姓名：某某\n{0}{1}",
+        "{0}" + HEADER + " 第1页\n{1}" + HEADER + " 第2页\n{2}",
+        "Example University, Department of History\nHIST 101, Autumn Term 2024\n\n{0}{1}",
+        "{0}{1}" + HEADER,
+    ],
+)
+def test_references_and_headers_are_not_counted(layout):
+    one, other = (layout.format(*(prose(f"{n}{part}") for part in "abc")) for n in range(2))
+    check = check_copies([one, other])
+    assert [finding.band for finding in check.findings] == ["none", "none"]
+    assert check.findings[0].length == 150 * layout.count("{")
+    assert check.findings[0].furniture_spans
+    assert [copy.coverage for copy in find_copies([one, one])] == [1, 1]
+
+
+@pytest.mark.parametrize("heading", ["参考文献\n", "References\n" + MLA_ENTRIES, GB_ENTRIES])
+@pytest.mark.parametrize("copied", [prose(1), CHINESE, ENGLISH, textwrap.fill(ENGLISH, 60)])
+def test_prose_cannot_hide_under_a_heading(heading, copied):
+    (copy,) = find_copies([heading + copied], [copied])
+    assert (copy.passages[0].source_start, copy.passages[-1].source_end) == (0, len(copied.strip()))
+
+
+def test_verse_is_no_header():
+    poem = "\n".join(han(9, line) for line in range(10))
+    for text in (poem, poem + "。"):
+        assert check_copies([text], [poem]).findings[0][:2] == (90, 1)
 
 
 def test_hundreds_of_identical_essays_are_all_found_in_linear_space():

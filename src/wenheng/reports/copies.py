@@ -19,9 +19,9 @@ from wenheng.reports.copies_labels import LABELS
 from wenheng.reports.copies_selection import excerpt, notable_copies, ranked_pairs
 from wenheng.reports.page import language_of, render, wording
 from wenheng.similarity.copies import Copy, CopyCheck
+from wenheng.similarity.copies.look_alikes import fold
 from wenheng.similarity.copies.results import BANDS, HIGH_SHARE, REVIEW_PASSAGE, REVIEW_SHARE, Span
 from wenheng.similarity.copies.seed_kernels import WIDE_WEIGHT
-from wenheng.text.lexicon import lexicon
 
 MOST_PAIRS = 300
 MOST_COMMON = 40
@@ -121,6 +121,7 @@ def _page_data(check: CopyCheck, searched: Searched, shown: list[list[Copy]]) ->
                 "shares": list(map(percent, _SHARES(finding))),
                 "common": finding.common_spans,
                 "template": finding.template_spans,
+                "furniture": finding.furniture_spans,
                 "matches": list(map(match, copies)),
                 "unlisted": len(finding.copies) - len(copies),
             }
@@ -139,7 +140,7 @@ def _page_data(check: CopyCheck, searched: Searched, shown: list[list[Copy]]) ->
 def _foldings(texts: list[str]) -> dict[str, str]:
     """How matching folded each character, so that the page does not mark that as a difference."""
     typed = "".join(sorted(set().union(*texts)))
-    return {old: new for old, new in zip(typed, lexicon().fold(typed), strict=True) if old != new}
+    return {old: new for old, new in zip(typed, fold(typed), strict=True) if old != new}
 
 
 def _spread(check: CopyCheck) -> list[Counter[str]]:

@@ -35,8 +35,11 @@ LABELS = {
     "band_none": Label("未见重合", "No match found"),
     "band_empty": Label("无可比对文字", "No text to check"),
     "rule_high": Label("重合 {high} 及以上", "{high} or more"),
-    "rule_review": Label("{review} 起，或整段重合", "{review} or more, or one long passage"),
-    "rule_low": Label("只有零星的短句", "Only short passages"),
+    "rule_review": Label(
+        "{review} 起、整段重合，或半数文字与人共有",
+        "{review} or more, one long passage, or half in common",
+    ),
+    "rule_low": Label("只有零星的短句或多篇共有的文字", "Only short or common passages"),
     "rule_none": Label("仅就比对范围而言", "In what was searched"),
     "rule_empty": Label("空白、扫描件或只有题目", "Blank, scanned, or only the template"),
     "spread": Label("重合比例分布", "Spread of scores"),
@@ -83,16 +86,19 @@ LABELS = {
     "holders": Label("{count} 篇文章含有", "In {count} essays"),
     "method": Label("如何理解这份报告", "How to read this report"),
     "method_match": Label(
-        "比对时忽略标点、空格、换行、繁简、全半角和大小写，容许少量改动和语句调序。"
+        "比对时忽略标点、空格、换行、繁简、全半角、大小写和形近字母，容许少量改动和语句调序。"
+        "参考文献、页眉和页脚不参加比对。"
         "孤立的重合不足 {least_characters} 个汉字（或 {least_letters} 个字母）时不计。",
-        "Matching ignores punctuation, spacing, line breaks, case and script, and follows small "
-        "edits and moved sentences. A lone match under {least_letters} letters "
+        "Matching ignores punctuation, spacing, line breaks, case, script and look-alike letters, "
+        "and follows small edits and moved sentences. Reference lists, headers and footers are "
+        "left out. A lone match under {least_letters} letters "
         "(or {least_characters} Chinese characters) is ignored.",
     ),
     "method_sources": Label(
-        "见于参考资料的文字只记在该资料名下：两位学生用了同一份资料，不算彼此重合。",
+        "见于参考资料的文字只记在该资料名下：两位学生用了同一份资料，不算彼此重合，"
+        "除非其余文字也几乎相同。",
         "A passage found in a source is put down to that source alone, so two students who used "
-        "it are not paired.",
+        "it are not paired, unless the rest is nearly identical too.",
     ),
     "method_bands": Label(
         "提示只用来安排阅读的先后。“整段”指约 {characters} 个汉字或 {letters} 个字母以上。"
@@ -125,6 +131,7 @@ LABELS = {
     ),
     "key_common": Label("多篇共有，不计入", "Common, not counted"),
     "key_template": Label("题目等，不计入", "Template, not counted"),
+    "key_furniture": Label("参考文献、页眉等，不计入", "References and headers, not counted"),
     "key_same": Label("相同的文字", "Same wording"),
     "key_changed": Label("其中不同之处", "Differences within it"),
     "found_in_other": Label("{share} 见于对方", "{share} found in the other text"),

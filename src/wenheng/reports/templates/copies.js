@@ -48,7 +48,7 @@ function markedText(characters, spans) {
 }
 
 function uncountedSpans(essay) {
-  return ["template", "common"].flatMap((kind) =>
+  return ["template", "furniture", "common"].flatMap((kind) =>
     (essay[kind] ?? []).map(([start, end]) => ({
       start,
       end,
@@ -58,7 +58,7 @@ function uncountedSpans(essay) {
 }
 
 function uncountedKey(...shown) {
-  return ["common", "template"]
+  return ["common", "template", "furniture"]
     .filter((kind) => shown.some((essay) => essay[kind]?.length))
     .map((kind) => element(`mark.${kind}`, {}, labels[`key_${kind}`]));
 }

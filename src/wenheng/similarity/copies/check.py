@@ -17,9 +17,17 @@ from wenheng.similarity.copies.align_kernels import (
     TEXT,
 )
 from wenheng.similarity.copies.common import list_common
-from wenheng.similarity.copies.evidence import JudgedMatches, gather_evidence, template_matches
+from wenheng.similarity.copies.evidence import (
+    FRAGMENT,
+    NEARLY_ALL,
+    REACH,
+    JudgedMatches,
+    gather_evidence,
+    template_matches,
+)
+from wenheng.similarity.copies.furniture import furniture_spans
 from wenheng.similarity.copies.letters import Letters, coverage_depth, typed_spans
-from wenheng.similarity.copies.matches import NO_MATCHES, run_starts
+from wenheng.similarity.copies.matches import NO_MATCHES, match_texts, run_starts
 from wenheng.similarity.copies.results import Copies, Copy, CopyCheck, Finding, Passage, band_of
 from wenheng.similarity.copies.seed_kernels import SEED_WEIGHT, SEPARATOR, WIDE_WEIGHT
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
@@ -41,11 +49,12 @@ def find_copies(
     """Find the passages that texts share with sources or with one another, highest coverage first.
 
     Passages that many of the texts hold, such as quotations, are left to `check_copies`.
+    Reference lists, headers and footers are left out.
 
     Args:
         texts: The texts to check.
-        sources: What they may have drawn on. A passage found here is never also counted between
-            two texts.
+        sources: What they may have drawn on. A passage found here is not also counted between
+            two texts, unless they share nearly all the rest too.
         template: A text or several that everyone was given, such as the prompt. It is left out.
         each_other: Whether to check the texts against one another, in both directions. By default
             they are only when there are no `sources`.
@@ -91,14 +100,16 @@ class _CopySearch:
             )
         check_count("min_length", min_length, _LEAST_MIN_LENGTH)
         self.least = int(min_length) * WIDE_WEIGHT
-        self.texts = Letters.of(as_list(texts))
+        typed = as_list(texts)
+        self.texts = Letters.of(typed)
         self.sources = Letters.of([] if sources is None else as_list(sources))
 
         self.in_template = np.zeros(len(self.texts.codes), np.bool_)
         given = [template] if isinstance(template, str) else template
         if given is not None and (parts := as_list(given)):
             self.in_template = self._covered(template_matches(self.texts, Letters.of(parts)))
-        self.answers = rest = self.texts.without(self.in_template)
+        self.in_furniture = self.texts.within(list(map(furniture_spans, typed))) & ~self.in_template
+        self.answers = rest = self.texts.without(self.in_template | self.in_furniture)
         self.sizes = rest.count(rest.codes != SEPARATOR)
 
         self.with_sources = self.among_texts = JudgedMatches(NO_MATCHES, NO_MATCHES)
@@ -107,6 +118,8 @@ class _CopySearch:
         if each_other or sources is None:
             rest = rest.without(self._covered(self.with_sources.copied, self.with_sources.common))
             self.among_texts = gather_evidence(rest, rest, self.sizes, self.least)
+            if rest is not self.answers:
+                self.among_texts = self.among_texts._replace(copied=self._with_whole_twins(rest))
 
     def copies(self) -> Copies:
         copies = self._copies(self.with_sources.copied, self.sources)
@@ -123,26 +136,52 @@ class _CopySearch:
             np.maximum.at(best, matches[:, TEXT], matches[:, SCORE])
 
         in_sources = self._covered(self.with_sources.copied)
-        in_texts = self._covered(self.among_texts.copied)
+        in_texts = self._covered(self.among_texts.copied) & ~in_sources
         in_common = self._covered(self.with_sources.common, self.among_texts.common)
         in_common &= ~(in_sources | in_texts)
         masks = (in_sources, in_texts, in_common, in_sources | in_texts)
         shares = np.column_stack([texts.count(mask) / np.maximum(self.sizes, 1) for mask in masks])
         weights = texts.count(self.answers.weights(0, len(texts.codes)))
         common_spans, template_spans = self._spans(in_common), self._spans(self.in_template)
+        furniture = self._spans(self.in_furniture)
         return [
             Finding(
                 int(self.sizes[text]),
                 of_sources,
                 of_texts,
                 of_common,
-                band_of(coverage, best[text], weights[text]),
+                band_of(coverage, of_common, best[text], weights[text]),
                 by_text[text],
                 common_spans[text],
                 template_spans[text],
+                furniture[text],
             )
             for text, (of_sources, of_texts, of_common, coverage) in enumerate(shares.tolist())
         ]
+
+    def _with_whole_twins(self, rest: Letters) -> Array:
+        """The matches among texts, with the sources' passages put back where all else is shared.
+
+        Otherwise two identical essays that mostly quote a reading would rank as barely alike.
+        """
+        rows = self.among_texts.copied
+        pairs, pair_of = np.unique(self._pair_keys(rows), return_inverse=True)
+        shared = np.bincount(pair_of, rows[:, END] - rows[:, START])
+        own, texts = rest.count(rest.codes != SEPARATOR), pairs // len(rest)
+        twins = pairs[(shared >= NEARLY_ALL * own[texts]) & (own < self.sizes)[texts]]
+        if not len(twins):
+            return rows
+        is_twin = np.isin(rest.owners, np.divmod(twins, len(rest)))
+        whole = self.answers.without(np.append(~is_twin, False))  # The last separator has no text.
+        found = match_texts(whole, whole, min(FRAGMENT, self.least), REACH)
+        found = found[np.isin(self._pair_keys(found), twins)]
+        rows = np.concatenate([rows[~np.isin(pairs[pair_of], self._pair_keys(found))], found])
+        ordered: Array = rows[np.argsort(self._pair_keys(rows), kind="stable")]
+        return ordered
+
+    def _pair_keys(self, matches: Array) -> Array:
+        keys: Array = matches[:, TEXT].astype(np.int64) * len(self.texts) + matches[:, SOURCE]
+        return keys
 
     def _covered(self, *matches: Array) -> Array:
         rows = np.concatenate(matches)

@@ -27,15 +27,15 @@ DISTINCTIVE = 28
 DENSE_SHARE = 0.12
 
 # A passage is common, and so not counted, when enough texts hold it: FEW_HOLDERS as a rule;
-# MANY_SHARE of the texts if it is long or the pair shares half of the text; half of the texts if
-# both are so. Those shares are clipped to LEAST_MANY and MOST_MANY texts. Where the pair shares
-# NEARLY_ALL of the text, no passage is common.
+# MANY_SHARE of the texts if it is long or the pair shares half of the text. That share is clipped
+# to LEAST_MANY and MOST_MANY texts. However many hold it, a passage is never common where the pair
+# shares NEARLY_ALL of the text, nor is a long one that makes MUCH of it.
 FEW_HOLDERS = 4
 LEAST_MANY = 10
 MOST_MANY = MOST_HOLDERS - 10  # Holders are counted only up to MOST_HOLDERS, and a few are missed.
 MANY_SHARE = 0.25
 LONG_PASSAGE = 240
-HALF, NEARLY_ALL = 0.5, 0.8
+MUCH, HALF, NEARLY_ALL = 1 / 3, 0.5, 0.8
 # Among sources, only a phrase shorter than this can be common.
 STOCK_PHRASE = 100
 
@@ -56,9 +56,7 @@ def template_matches(texts: Letters, template: Letters) -> Array:
 
 def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) -> JudgedMatches:
     """Match and judge. `sizes` counts each text's letters; a lone passage needs `least`."""
-    many, majority = (
-        min(max(LEAST_MANY, round(share * len(texts))), MOST_MANY) for share in (MANY_SHARE, HALF)
-    )
+    many = min(max(LEAST_MANY, round(MANY_SHARE * len(texts))), MOST_MANY)
 
     def keep(rows: Array) -> Array:
         first, last = rows[:, START].min(), rows[:, END].max()
@@ -80,14 +78,11 @@ def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) 
 
         if sources is texts:
             is_half = pair_shares >= HALF
-            together = _held_together(rows[:, SOURCE], starts, ends, lengths, new_pair)
-            is_long = together >= LONG_PASSAGE
-            common = np.select(
-                [is_long & is_half, is_long | is_half],
-                [held_by(majority), held_by(many)],
-                held_by(FEW_HOLDERS),
-            )
-            shown = common = common & (pair_shares < NEARLY_ALL)
+            groups = _held_together(rows[:, SOURCE], starts, ends, new_pair)
+            is_long = np.bincount(groups, lengths)[groups] >= LONG_PASSAGE
+            is_much = is_long & (np.bincount(groups, shares)[groups] >= MUCH)
+            common = np.where(is_long | is_half, held_by(many), held_by(FEW_HOLDERS))
+            shown = common = common & ~is_much & (pair_shares < NEARLY_ALL)
         else:
             common = held_by(FEW_HOLDERS) & (lengths < STOCK_PHRASE) & (pair_shares < HALF)
             shown = common & (lengths >= least)
@@ -111,10 +106,8 @@ def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) 
     return JudgedMatches(rows[~common], rows[common])
 
 
-def _held_together(
-    holders: Array, starts: Array, ends: Array, lengths: Array, new_pair: Array
-) -> Array:
-    """For each match, the length of all those of its pair that the very same texts hold.
+def _held_together(holders: Array, starts: Array, ends: Array, new_pair: Array) -> Array:
+    """For each match, a number that it shares with those of its pair that the same texts hold.
 
     So what a group of students shares is long even in pieces, while each quotation has holders of
     its own. A sum of hashes stands for a set of holders.
@@ -123,8 +116,7 @@ def _held_together(
     hashes = ((mixed ^ mixed >> 32) * GOLDEN >> 32).astype(np.int32)
     sets = coverage_depth(starts, ends, ends.max(), hashes)[(starts + ends) // 2]
     _, groups = np.unique((np.cumsum(new_pair) << 32) + sets, return_inverse=True)
-    totals: Array = np.bincount(groups, lengths)[groups]
-    return totals
+    return groups
 
 
 def _totals(values: Array, new_group: Array) -> Array:

@@ -12,10 +12,11 @@ import numpy as np
 
 from wenheng.core.arrays import Array, offsets_of, rows_of
 from wenheng.core.errors import InputError
+from wenheng.similarity.copies.look_alikes import folding_table
+from wenheng.similarity.copies.results import Span
 from wenheng.similarity.copies.seed_kernels import SEPARATOR, list_seeds
 from wenheng.text.characters import ALPHANUMERIC, CLASS_SHIFT, CODE_MASK, HAN, SPACE
 from wenheng.text.language.script import FIRST_WIDE
-from wenheng.text.lexicon import lexicon
 from wenheng.text.strings import MAX_CHARACTERS, code_points
 
 _LETTERS = HAN | ALPHANUMERIC
@@ -34,7 +35,7 @@ class Letters:
     codes: Array  # uint32 by letter
     offsets: Array  # int64
     places: Array  # int32 by letter: where it stands in `characters`
-    characters: Array  # uint32 by typed character: its class and folded code, as in the lexicon
+    characters: Array  # uint32 by typed character: its class and folded code
 
     @classmethod
     def of(cls, texts: list[str]) -> Letters:
@@ -44,7 +45,7 @@ class Letters:
                 f"one check takes up to {MAX_CHARACTERS:,} characters of texts, and as many of "
                 "sources; split them"
             )
-        characters = lexicon().table.take(code_points("\n".join(["", *texts, ""])))
+        characters = folding_table().take(code_points("\n".join(["", *texts, ""])))
         kept = (characters & (_LETTERS << CLASS_SHIFT)).astype(np.bool_)
         kept[separators] = True
         places = np.flatnonzero(kept)
@@ -76,6 +77,15 @@ class Letters:
     def count(self, chosen: Array) -> Array:
         """For each text, the sum of a value by letter: with a mask, how many it chooses."""
         return np.add.reduceat(chosen, self.offsets, dtype=np.int64)[:-1]
+
+    def within(self, spans: list[list[Span]]) -> Array:
+        """A mask of the letters that lie in each text's spans of string indices."""
+        firsts = (self.places[self.offsets[:-1]] + 1).tolist()
+        typed = [
+            first + at for first, own in zip(firsts, spans, strict=True) for s in own for at in s
+        ]
+        starts, ends = np.searchsorted(self.places, np.array(typed, np.int32)).reshape(-1, 2).T
+        return coverage_depth(starts, ends, len(self.codes)) > 0
 
     def without(self, chosen: Array) -> Letters:
         """The same texts with separators in place of the chosen letters, so that none can match."""

@@ -33,8 +33,8 @@ class Copy(NamedTuple):
     Attributes:
         text: A position in `texts`.
         source: A position in `sources`, or in `texts` if `among_texts`.
-        coverage: The share of the text's letters, digits and ideographs, the template's aside,
-            that lie in the passages.
+        coverage: The share of the text's letters, digits and ideographs, without its template and
+            furniture, that lie in the passages.
         passages: In the order of the text, where they never overlap.
         among_texts: Whether the source is another of the texts.
     """
@@ -71,6 +71,8 @@ class Finding(NamedTuple):
         copies: Its matches, the highest coverage first.
         common_spans: Where the common passages stand.
         template_spans: Where the template stands.
+        furniture_spans: Where its reference list, headers and footers stand. Like the template,
+            they count in no match and no share.
     """
 
     length: int
@@ -81,6 +83,7 @@ class Finding(NamedTuple):
     copies: list[Copy]
     common_spans: list[Span]
     template_spans: list[Span]
+    furniture_spans: list[Span]
 
     @property
     def coverage(self) -> float:
@@ -133,11 +136,13 @@ class CopyCheck(NamedTuple):
         }
 
 
-def band_of(coverage: float, best_passage: int, text_weight: int) -> Band:
+def band_of(coverage: float, in_common: float, best_passage: int, text_weight: int) -> Band:
     if not text_weight:
         return "empty"
     if coverage >= HIGH_SHARE and text_weight >= SHORT_ANSWER:
         return "high"
-    if coverage >= REVIEW_SHARE or best_passage >= REVIEW_PASSAGE:
+    # Common passages are no evidence against anyone, but a text that is full of them is not clean.
+    is_half_shared = coverage + in_common >= HIGH_SHARE
+    if coverage >= REVIEW_SHARE or best_passage >= REVIEW_PASSAGE or is_half_shared:
         return "review"
-    return "low" if coverage else "none"
+    return "low" if coverage or in_common >= REVIEW_SHARE else "none"
