@@ -9,11 +9,11 @@ from wenheng.files import limits
 from wenheng.files.read.source import Source
 
 PARSER_MEMORY = 768 * limits.MEGABYTE
-# Of processor time: this much, and as much again for each megabyte, up to ten times over.
-PARSER_SECONDS = 20
+PARSER_SECONDS = 60  # Of processor time; as much again for each 5 MB, up to five times over.
 PDF_BYTES = 512 * limits.MEGABYTE
 # HTML, Markdown, or the XML inside a Word file. A parser's tree takes ten times as much.
 MARKUP_BYTES = 64 * limits.MEGABYTE
+TEXT_CHARACTERS = 10_000_000
 
 _WORD_BODY = re.compile(r"word/document\d*\.xml")
 _WORD_STYLES = re.compile(r"word/styles\d*\.xml")
@@ -62,19 +62,20 @@ def _parsed(source: Source, kind: str, parser: str, *parts: bytes) -> str:
     """The parser is given by name, so that only the child loads its libraries."""
     from wenheng.core.isolation import isolated
 
-    seconds = PARSER_SECONDS * min(1 + len(parts[0]) // limits.MEGABYTE, 10)
+    seconds = PARSER_SECONDS * min(1 + len(parts[0]) // (5 * limits.MEGABYTE), 5)
     with source.parsing(kind):
         try:
-            text = isolated(_parse, parser, parts, memory=PARSER_MEMORY, seconds=seconds)
+            return isolated(_parse, parser, parts, memory=PARSER_MEMORY, seconds=seconds)
         except InputError as error:
             raise source.error(error.problem, error.advice) from error
-    limits.check_size(source.name, "its text", len(text), source.document_limit)
-    return text
 
 
 def _parse(parser: str, parts: tuple[bytes, ...]) -> str:
     module, function = parser.split(".")
     text: str = getattr(import_module(f"{__package__}.{module}"), function)(*parts)
+    if len(text) > TEXT_CHARACTERS:
+        problem = f"its text is over the limit of {TEXT_CHARACTERS:,} characters"
+        raise InputError(problem, advice="split it")
     return text
 
 

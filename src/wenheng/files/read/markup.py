@@ -12,6 +12,7 @@ from wenheng.files.read.wrapping import unwrapped
 from wenheng.text.language.script import word_list
 
 _HIDDEN = word_list("script style noscript template svg iframe nav rt rp select button textarea")
+_HIDDEN_ROLES = word_list("navigation dialog alertdialog")
 _BLOCKS = word_list(
     "address article aside blockquote br caption dd div dt figcaption footer h1 h2 h3 h4 h5 h6 "
     "header hr li main p pre section td th title"
@@ -19,6 +20,11 @@ _BLOCKS = word_list(
 _BOXES = word_list("div p li ul ol dl dd dt td tr table section h2 h3 h4 h5 h6")
 _BESIDE_ARTICLE = word_list("footer aside")
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_SENTENCE = re.compile(r"[。！？，]|\w\w[.!?,](?:\s|$)|^\.\s*$")
+_NOTICE = re.compile(
+    r"(?:免责|特别|版权)声明|版权所有|(?:不得|禁止|请勿|谢绝)转载|不代表.{0,9}观点|ICP备|扫描.{0,4}二维码"
+    r"|(?:当前|现在|的)位置[:：]|©|All [Rr]ights [Rr]eserved"
+)
 _PARAGRAPH = "\u2029"
 _FRONT_MATTER = re.compile(r"---\n(\w+:.*?\n)---\n", re.DOTALL)
 _UP_TO_A_TAG = re.compile(r".{1,4096}[^<]*", re.DOTALL)
@@ -28,7 +34,11 @@ _TITLE_SEPARATOR = re.compile(r"_|\||｜|--|\s[-–—]\s|(?<=[^\0-\x7f])-")
 _MAX_DEPTH = 200
 # A page with fewer links to other pages has no menus, and one with more tags is a book or a table.
 _MENU_LINKS = 5
-_MENU_SHARE = 0.6  # Of a box's text that is in links.
+_MENU_SHARE = 0.3  # Of a box's text that is in links.
+_SHORT_TEXT = 200  # The characters of a headline or a notice.
+_LEAST_KEPT = 0.1  # Of the text in the article's box.
+_ARTICLE_SHARE = 0.4  # Of the page's prose.
+_SUMMARY_SENTENCES = 2
 _SHORTEST_ARTICLE = 60
 _ARTICLE_TAGS = 100_000
 
@@ -40,6 +50,12 @@ class _Element:
     is_link: bool
     characters: int = 0
     linked: int = 0
+    has_headline: bool = False
+    prose: int = 0  # Characters in sentences that are not links.
+
+    @property
+    def is_menu(self) -> bool:
+        return not self.prose and self.linked > _MENU_SHARE * self.characters
 
 
 class _Page:
@@ -48,11 +64,12 @@ class _Page:
     def __init__(self, markup: str) -> None:
         self.pieces: list[str] = []
         self.markup: list[str] = []
-        self.headings: list[tuple[str, str]] = []
+        self.title = self.headline = ""
         self.links = 0
         self.too_deep = False
         self._open: list[_Element] = []
-        self._hidden_depth = 0
+        self._hidden_depth = self._prose = 0
+        self._around_headline: list[tuple[int, list[str]]] = []
         parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
         for piece in _UP_TO_A_TAG.finditer(markup):
             if len(self._open) > _MAX_DEPTH:
@@ -78,38 +95,62 @@ class _Page:
         if self._hidden_depth:
             self._hidden_depth -= 1
             return
-        if tag in ("title", "h1") and not self.too_deep:
-            self.headings.append(
-                (tag, _lines(self.pieces[element.first_piece :]).replace("\n", " "))
-            )
+        may_head = tag in _BLOCKS and 0 < element.characters < _SHORT_TEXT
+        if may_head and not (
+            self.too_deep or element.has_headline or (tag == "title" and self.title)
+        ):
+            self._note_heading(tag, element)
         self.pieces.append(_PARAGRAPH if tag in _BLOCKS else "")
         if tag not in ("br", "body", "html"):  # Careless pages go on after their end.
             self.markup.append(f"</{tag}>")
-        linked = element.characters if element.is_link else element.linked
-        # From the inside out, so that a box of menus goes without taking the article with it.
-        if tag in _BESIDE_ARTICLE or (tag in _BOXES and linked > _MENU_SHARE * element.characters):
+        if element.is_link:
+            element.linked, element.prose = element.characters, 0
+        if tag in _BESIDE_ARTICLE or (tag in _BOXES and element.is_menu):
             del self.markup[element.first_tag :]
-        elif self._open:
-            self._open[-1].characters += element.characters
-            self._open[-1].linked += linked
+            element.prose = 0
+        if element.has_headline and not self.too_deep:
+            self._around_headline.append((element.prose, self.markup[element.first_tag :]))
+        self._prose = max(self._prose, element.prose)
+        for parent in self._open[-1:]:
+            parent.has_headline |= element.has_headline
+            parent.characters += element.characters
+            parent.linked += element.linked
+            parent.prose += element.prose
 
     def data(self, text: str) -> None:
         if self._open and not self._hidden_depth:
-            self._open[-1].characters += len(text.strip())
             self.pieces.append(text)
+            if len(text.strip()) < _SHORT_TEXT and _NOTICE.search(text):
+                return
+            self._open[-1].characters += len(text.strip())
+            self._open[-1].prose += len(text.strip()) if _SENTENCE.search(text) else 0
             self.markup.append(escape(_unwrapped_inside(text)))
 
     def close(self) -> None:
         pass
 
-    @property
-    def headline(self) -> str:
-        """The title without the names of the site and its section."""
-        title = next((text for tag, text in self.headings if tag == "title"), "")
-        longest = max(_TITLE_SEPARATOR.split(title), key=len).strip()
-        headings = [text for tag, text in self.headings if tag == "h1" and text]
-        opening = (text for text in headings if title.startswith(text) or longest in text)
-        return max(opening, key=len, default=longest)
+    def _note_heading(self, tag: str, element: _Element) -> None:
+        """The title tag names the site too. The headline is the part that the page repeats."""
+        text = _lines(self.pieces[element.first_piece :]).replace("\n", " ")
+        if tag == "title":
+            self.title = text
+            self.headline = max(_TITLE_SEPARATOR.split(text), key=len).strip()
+            return
+        is_part = text == self.headline or (text != self.title and self.title.startswith(text))
+        opens_title = is_part and 2 * len(text) > len(self.headline)
+        if self.title and (opens_title or (tag == "h1" and self.headline in text)):
+            self.headline = text
+            element.has_headline, element.prose = True, 0
+
+    def article(self) -> str:
+        """The markup of the smallest box that has the headline and a story's worth of prose."""
+        for prose, box in self._around_headline:
+            markup = "".join(box)
+            # A short story may be followed by much more prose than its own.
+            is_story = markup.startswith("<article") or markup.count("。") > _SUMMARY_SENTENCES
+            if prose > _ARTICLE_SHARE * self._prose or (is_story and prose > _SHORTEST_ARTICLE):
+                return f"<html><body>{markup}"
+        return "".join(self.markup)
 
 
 def _unwrapped_inside(text: str) -> str:
@@ -121,7 +162,8 @@ def _is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
     if tag in ("html", "body"):  # Some pages hide until their scripts have run.
         return False
     styled = _NOT_DISPLAYED.search(attributes.get("style", ""))
-    return tag in _HIDDEN or "hidden" in attributes or bool(styled)
+    role = attributes.get("role")
+    return tag in _HIDDEN or "hidden" in attributes or role in _HIDDEN_ROLES or bool(styled)
 
 
 def _lines(pieces: list[str]) -> str:
@@ -139,15 +181,19 @@ def article_text(data: bytes) -> str:
     markup = data.decode()
     page = _Page(markup)
     in_site = page.links >= _MENU_LINKS and len(page.markup) < _ARTICLE_TAGS and not page.too_deep
-    if in_site and (body := visible_text(_article("".join(page.markup)))):
+    if in_site and (box := visible_text(page.article())) not in ("", page.headline):
+        body = visible_text(_extracted(page.article()))
+        # The extractor has been misled if it keeps so little.
+        if len(body) - len(page.headline) < _LEAST_KEPT * len(box):
+            body = box
         return body if page.headline in body else f"{page.headline}\n{body}"
     text = _once_titled(_lines(page.pieces))
-    if "\n" not in text and "<script" in markup and text == dict(page.headings).get("title", ""):
+    if "\n" not in text and "<script" in markup and text == page.title:
         raise InputError("its text is filled in by scripts; open it in a browser and save it again")
     return text
 
 
-def _article(markup: str) -> str:
+def _extracted(markup: str) -> str:
     import trafilatura
 
     options = trafilatura.settings.Extractor(output_format="html", comments=False)

@@ -1,10 +1,12 @@
 """A PDF's text: characters become lines, and lines paragraphs."""
 
+from collections import Counter
+
 import pypdfium2
 
 from wenheng.core.errors import InputError
 from wenheng.files.read.pdf.garbling import is_garbled
-from wenheng.files.read.pdf.layout import in_reading_order, without_furniture
+from wenheng.files.read.pdf.layout import in_reading_order, without_furniture, wording
 from wenheng.files.read.pdf.lines import is_picture, lines_of
 from wenheng.files.read.pdf.paragraphs import running_text
 
@@ -21,10 +23,13 @@ def pdf_text(data: bytes) -> str:
             pictures.append(is_picture(page))
             page.close()
     pages = without_furniture(pages)
-    scans = sum(
-        picture and sum(len(line.text) for line in lines) < _STAMP_CHARACTERS
+    stamps = Counter(
+        wording(lines)
         for lines, picture in zip(pages, pictures, strict=True)
+        if picture and sum(len(line.text) for line in lines) < _STAMP_CHARACTERS
     )
+    # Slides are pictures with few words too, but other words on each.
+    scans = stamps.pop("", 0) + max(stamps.values(), default=0)
     if not any(pages) or 2 * scans > len(pages):
         pages_meant = "most of its pages have" if any(pages) and scans < len(pages) else "it has"
         raise InputError(f"{pages_meant} no text layer, as with a scan; run OCR on it first")

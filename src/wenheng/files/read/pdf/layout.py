@@ -26,12 +26,12 @@ def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     places = defaultdict(list)
     for rows in edges:
         for row in rows[: _FURNITURE_ROWS + 1]:
-            places[_wording(row)].append(row[0])
+            places[wording(row)].append(row[0])
 
     def repeats(row: list[Line]) -> bool:
         return any(
             other.page != row[0].page and abs(other.baseline - row[0].baseline) < _SAME_PLACE
-            for other in places[_wording(row)]
+            for other in places[wording(row)]
         )
 
     furniture: set[Line] = set()
@@ -55,8 +55,8 @@ def _rows(lines: list[Line]) -> list[list[Line]]:
     return rows
 
 
-def _wording(row: list[Line]) -> str:
-    """In no order, since facing pages mirror each other."""
+def wording(row: list[Line]) -> str:
+    """Its characters but for figures, in no order, since facing pages mirror each other."""
     return "".join(sorted(_FIGURES.sub("", "".join(line.text for line in row))))
 
 

@@ -12,10 +12,13 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import raw as pdfium
 
+from wenheng.core.errors import InputError
 from wenheng.files.read.wrapping import CHINESE_CLASS
 from wenheng.text.language.script import HAN_CLASS, MORE_RADICALS
 
 HYPHEN = "\x02"  # PDFium's mark for a hyphen at the end of a line.
+
+_PAGE_CHARACTERS = 500_000
 
 # Distances, in font sizes.
 SAME_ROW = 0.6
@@ -63,8 +66,12 @@ class _Character(NamedTuple):
 
 def lines_of(page: Any, number: int) -> list[Line]:
     """In the order in which they are drawn."""
+    layer = page.get_textpage()
+    if layer.count_chars() > _PAGE_CHARACTERS:
+        problem = f"page {number + 1:,} is over the limit of {_PAGE_CHARACTERS:,} characters"
+        raise InputError(problem)
     runs: list[list[_Character]] = []
-    for character in _without_overprint(_characters(page.get_textpage())):
+    for character in _without_overprint(_characters(layer)):
         if not runs or _starts_line(character, runs[-1][-1]):
             runs.append([])
         runs[-1].append(character)
