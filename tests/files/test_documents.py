@@ -170,3 +170,8 @@ def test_a_document_that_takes_too_much_memory_is_refused_by_name(monkeypatch):
     with pytest.raises(InputError, match=r"a\.docx: reading it takes over 150 MB of memory"):
         word_body("<p/>" * 4_000_000)
     assert text(word("电池"), "a.docx") == "电池"
+
+
+def test_a_small_file_cannot_hold_an_endless_text():
+    with pytest.raises(InputError, match=r"a\.docx: its text is over the limit of 10,000,000"):
+        word_body(f"<p><r><t>{'a' * 999}</t></r></p>" * 10_001)

@@ -130,3 +130,8 @@ def test_kinds_of_garbling(garbled):
 )
 def test_other_scripts_and_figures_are_not_garbled(sound):
     assert not is_garbled(sound)
+
+
+def test_slides_with_a_background_picture_are_not_scans():
+    slides = [PICTURE + column([title]) for title in ("滴灌", "防风林", "冷库")]
+    assert text(*slides) == "滴灌\n\f防风林\n\f冷库"

@@ -42,3 +42,11 @@ def test_a_page_that_only_scripts_would_fill_says_so():
 def test_no_text_is_lost_at_any_depth():
     assert text(MENU + "<div>甲" * 100_000).count("甲") == 100_000
     assert visible_text("<b>a" * 100_000 + "</i>" * 100_000) == "a" * 100_000
+
+
+def test_a_short_story_is_not_lost_among_longer_prose():
+    other = "<p>" + "本站使用小型文本文件记录您的偏好，继续浏览即表示您同意。" * 9
+    page = f"""<title>渔港建成新冷库-海风网</title><ul>{MENU}</ul>
+        <article><h2>渔港建成新冷库</h2><p>{STORY[0]}<p>{STORY[1]}</p>
+        <p>免责声明：本文不代表海风网观点。</p></article><div class="content">{other * 5}</div>"""
+    assert text(page).split("\n") == ["渔港建成新冷库", *STORY]
