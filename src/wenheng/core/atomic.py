@@ -1,8 +1,11 @@
 """Files that appear whole or not at all."""
 
 import os
+import platform
+import re
 import secrets
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,7 +17,9 @@ StrPath = str | os.PathLike[str]
 def replacing(path: StrPath) -> Iterator[Path]:
     """Yield an empty file beside `path`; if the block succeeds, it takes the place of `path`."""
     target = Path(path).resolve()
-    draft = target.with_name(f".wenheng-{secrets.token_hex(6)}{target.suffix}")
+    prefix = f".wenheng-{zlib.crc32(os.fsencode(platform.node())):08x}-"
+    _remove_abandoned(target.parent, prefix)
+    draft = target.with_name(f"{prefix}{os.getpid()}-{secrets.token_hex(4)}{target.suffix}")
     try:
         draft.touch(exist_ok=False)
         with suppress(FileNotFoundError):  # A private file stays private.
@@ -30,3 +35,14 @@ def replacing(path: StrPath) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _remove_abandoned(folder: Path, prefix: str) -> None:
+    """A killed process leaves its draft, whose name says which machine and process that was."""
+    with suppress(OSError):
+        for name in os.listdir(folder):  # noqa: PTH208
+            if name.startswith(prefix) and (owner := re.match(r"(\d{1,9})-", name[len(prefix) :])):
+                import psutil
+
+                if not psutil.pid_exists(int(owner[1])):
+                    (folder / name).unlink()
