@@ -3,10 +3,8 @@
 import inspect
 import os
 import sys
-import threading
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -17,13 +15,12 @@ from numba.core import event
 from numba.extending import intrinsic, is_jitted
 
 from wenheng.core.cache import cache_folder
+from wenheng.core.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 int64: Callable[[Any], int] = numba.int64
 """In a kernel, widens any integer. `int(x)` would keep its type, and compile each callee again."""
-
-_config_lock = threading.Lock()
 
 
 def kernel(function: Function) -> Function:
@@ -31,14 +28,7 @@ def kernel(function: Function) -> Function:
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     base = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels")
     folder = base / f"{_stamp(sys.modules[function.__module__]):08x}"
-    # Numba reads its cache folder from a global, at this moment only.
-    with _config_lock:
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            with suppress(RuntimeError):  # Nowhere is writable: compile in every process.
-                compiled.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = usual
+    compiled._cache = KernelCache(folder, function.__qualname__)
     return cast(Function, compiled)
 
 
