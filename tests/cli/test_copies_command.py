@@ -67,7 +67,7 @@ def test_equal_files_of_one_name_are_two_documents(wenheng):
         (["essays", "--sources", "."], "overlap"),
         (["essays", "--sources", "blank.txt"], "holds no text"),
         (["essays", "--min-length", "1"], "from 6 up"),
-        (["essays", "--report", "essays/01.txt"], "one of the inputs"),
+        (["essays", "--format", "csv", "-o", "essays/01.txt"], "one of the inputs"),
     ],
 )
 def test_mistakes_are_named(wenheng, arguments, message):

@@ -89,6 +89,17 @@ def test_a_table_is_known_under_another_extension(name):
         ("没有标签\t\n电池续航\t甲\n球队获胜\t甲\n", ["没有标签", "电池续航", "球队获胜"]),
         ("id,text\n1,total\ntotal,a word\n", ["total", "a word"]),
         ('id,text\n"甲"班,"两\n行"\n', ["两\n行"]),
+        ('id,text\n"甲"班, "你好, 世界"\n', ["你好, 世界"]),
+        ('id\ttext\n1\t"open\n2\tplain\n3\ta 5"\n', ['"open', "plain", 'a 5"']),
+        ('id\ttext\n1\t"two\nlines"\n2\t"a\tb"\n', ["two\nlines", "a\tb"]),
+        ("Title-题名,Author-作者,Summary-摘要\n茶园,甲某,清明前后最忙\n", ["茶园\n清明前后最忙"]),
+        ("稿件标题,简介\n茶园管理,无\n大桥养护,无\n", ["茶园管理\n无", "大桥养护\n无"]),
+        ("视频标题,评论内容\n茶园管理,好看\n茶园管理,不错\n", ["好看", "不错"]),
+        ("短评\n山里的茶园最忙\n大桥每年都要检查\n", ["山里的茶园最忙", "大桥每年都要检查"]),
+        (
+            "好吃\n山里的茶园最忙\n一般\n大桥每年都要检查\n",
+            ["好吃", "山里的茶园最忙", "一般", "大桥每年都要检查"],
+        ),
         ("id,text\n", []),
         ("", []),
     ],
@@ -121,6 +132,14 @@ def test_training_files_without_a_header(content):
         ("编号,姓名,感想\n1,张三,很好\n", {}, "编号, 姓名, 感想.*text_columns="),
         ("title,memo\n电池," + "续航很长" * 30, {}, "title, memo or both"),
         ("摘要,详情\n电池," + "续航很长" * 30, {}, "摘要, 详情 or both"),
+        ("标题,情况\n电池,续航很长充电也快\n", {}, "标题, 情况 or both"),
+        ("标题,情况\n" + "电池,\n" * 300 + "比赛," + "球队获胜" * 10, {}, "标题, 情况 or both"),
+        (
+            "名称,正文\n山区茶园的管理,\n大桥主缆的养护,\n路面的翻修,见附件\n",
+            {},
+            "正文, 名称 or both",
+        ),
+        ("好,甲\n电池续航很长,乙\n球队赢得比赛,丙\n", {"text_columns": ["1"]}, "header=False"),
         ("text,text\na,b\n", {}, "text or text_2"),
         ("text,n\na,1\n", {"labelled": True}, "label_column="),
         ("text,n\na,1\n", {"text_columns": ["body"]}, "no column 'body'.*text, n"),
@@ -207,6 +226,45 @@ def test_irregular_rows_deep_in_a_file_read_as_they_do_at_its_start(tiny_blocks)
     records = read("id,text\n" + "".join(regular + row for row in odd) + regular)
     assert [t for t in records.texts if t != "平常的一行"] == ["", "甲,乙", '"新政"解读', '"open']
     assert len(records) == 7 * 20 + 4
+
+
+def test_stray_quotes_deep_in_a_tsv_join_no_rows(tiny_blocks):
+    for before in range(20, 26):
+        rows = ["平常"] * before + ['"a', "b", '5"'] + ["平常"] * 20
+        assert read("id\ttext\n" + "".join(f"1\t{row}\n" for row in rows), "a.tsv").texts == rows
+
+
+@pytest.mark.parametrize("first", ["", "sep=,\n"])
+def test_a_rows_number_is_the_one_that_excel_shows(first, tiny_blocks):
+    rows = ["汇总", "", "text,n"] + ["电池,1", "", '"两\n行",2', ",", "text,n"] * 30
+    numbers = [number for number, row in enumerate(rows, 1) if row[-1:].isdigit()]
+    assert read(first + "\n".join(rows)).ids == [f"a.csv:{number}" for number in numbers]
+
+
+@pytest.mark.parametrize("header", [None, False])
+@pytest.mark.parametrize("first", ["好", "好,", "1,2"])
+def test_a_short_first_row_is_kept_where_columns_are_given_by_number(first, header):
+    rows = "电池续航很长,1\n球队赢得比赛,2\n" * 2
+    options = {"text_columns": ["1"], "header": header}
+    assert read(f"{first}\n{rows}", **options).texts == [
+        first[0],
+        *["电池续航很长", "球队赢得比赛"] * 2,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "note"),
+    [
+        ("id,text,label,url,n\n1,电池,科技,http://a.example/1,5\n", {}, None),
+        ("标题,正文,作者\n电池,续航很长,甲某\n", {}, "columns 标题, 正文; not from column 作者"),
+        ("标题,正文,作者\n电池,续航很长,甲某\n", {"text_columns": ["正文"]}, None),
+        ("1,电池续航很长\n2,球队赢得比赛\n", {}, "column 2, from row 1, with no header"),
+        ("汇总\n\nid,text\n1,电池\n", {}, "column text, from row 4, below a title"),
+        ("短评\n电池续航很长\n", {}, "column 短评, from row 2, taking the row above for a header"),
+    ],
+)
+def test_a_choice_is_noted(content, options, note):
+    assert read(content, **options).notes == [f"a.csv: read the text from {note}"] * bool(note)
 
 
 def test_a_line_number_is_right_deep_in_a_file(tiny_blocks):

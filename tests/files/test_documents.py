@@ -105,6 +105,7 @@ def test_an_unreadable_file_is_named_with_its_cause(name, data, cause):
 )
 def test_limits(name, data, monkeypatch):
     monkeypatch.setattr(limits, "DOCUMENT_BYTES", limits.MEGABYTE)
+    monkeypatch.setattr("wenheng.files.read.documents.MARKUP_BYTES", limits.MEGABYTE)
     with pytest.raises(InputError, match="limit"):
         text(data, name)
 

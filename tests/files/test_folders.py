@@ -34,6 +34,12 @@ def test_wildcards_work_without_a_shell_and_pass_over_lock_files(make):
     assert Reader().read("*.docx").texts == ["甲"]
 
 
+def test_brackets_in_a_pattern_are_part_of_a_name_where_there_is_one(make):
+    make({"[2024]作业/a.txt": "甲", "2作业/b.txt": "乙"})
+    assert Reader().read("[2024]作业/*.txt").texts == ["甲"]
+    assert Reader().read("[12]作业/*.txt").texts == ["乙"]
+
+
 def test_unreadable_files_are_named_and_the_rest_are_read(make):
     make({"in/a.pdf": pdf(), "in/b.txt": "乙", "in/c.csv": "text,content\n1,2\n"})
     with pytest.warns(UnreadableFileWarning) as caught:
@@ -86,7 +92,7 @@ def test_take_across_files(make):
     make({"a.csv": "text,year\n甲,2023\n乙,2024\n", "b.jsonl": '{"text": "丙", "id": 7}'})
     taken = Reader().read(["a.csv", "b.jsonl"]).take([2, 1, 1, 0])
     assert taken.texts == ["丙", "乙", "乙", "甲"]
-    assert taken.ids == ["7", "a.csv:2", "a.csv:2", "a.csv:1"]
+    assert taken.ids == ["7", "a.csv:3", "a.csv:3", "a.csv:2"]
     assert taken.column("Year") == ["", "2024", "2024", "2023"]
     assert taken.take([]).texts == []
 

@@ -3,6 +3,7 @@
 import datetime
 import io
 import json
+import zipfile
 
 import pandas as pd
 import pytest
@@ -105,7 +106,11 @@ def test_the_one_sheet_with_text_is_chosen():
         book["旧"].sheet_state = "hidden"
 
     data = xlsx({"说明": [["请勿修改"]], "旧": GRID[:2], "数据": GRID, "Sheet3": []}, hide)
-    assert pairs(read(data, "a.xlsx")) == ROWS
+    records = read(data, "a.xlsx")
+    assert pairs(records) == ROWS
+    assert records.notes == [
+        "a.xlsx: read the text from column text of sheet 数据; not from sheets 旧, 说明"
+    ]
 
 
 def test_several_sheets_need_a_choice():
@@ -121,6 +126,66 @@ def test_several_sheets_need_a_choice():
     assert (pairs(both), both.column("sheet")) == (ROWS, ["五月", "六月"])
 
 
+@pytest.mark.parametrize(
+    "other",
+    [
+        [["时间", "弹幕内容"], [3, "这段配乐好听"], [9, "画面太美了"]],
+        [["这段配乐很好听，画面也太美了"]] * 20,
+    ],
+    ids=["other names", "no header"],
+)
+def test_a_second_sheet_of_texts_needs_a_choice_whatever_its_columns(other):
+    data = xlsx({"弹幕": other, "评论": [["楼层", "内容", "点赞数"], [1, "期待下一期", 5]]})
+    with pytest.raises(InputError, match=r"弹幕, 评论.*sheet="):
+        read(data, "a.xlsx")
+
+
+def test_a_sheets_rows_have_the_numbers_that_excel_shows():
+    rows = [
+        [],
+        [None, "五月汇总"],
+        [],
+        [None, "内容", "分数"],
+        [None, "电池", 1],
+        [],
+        [None, "比赛", 2],
+    ]
+    assert read(xlsx({"a": rows}), "a.xlsx").ids == ["a.xlsx:5", "a.xlsx:7"]
+
+
+def test_a_formula_with_no_stored_value_is_refused_only_where_it_is_needed():
+    rows = [[None, "text", "length"], [None, "电池", "=LEN(B2)"]]
+    assert read(xlsx({"a": rows}), "a.xlsx").texts == ["电池"]
+    data = xlsx({"a": rows, "b": [*rows, [None, '=B2&"续航"', 4]]})
+    assert read(data, "a.xlsx", sheet="a").texts == ["电池"]
+    with pytest.raises(InputError, match="row 3 of text is a formula with no stored value"):
+        read(data, "a.xlsx", sheet="b")
+
+
+def test_a_formula_whose_value_is_stored_is_read_even_if_that_is_empty():
+    sheet = (
+        '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>'
+        + "".join(
+            f'<row r="{row}"><c r="A{row}" t="str"><f>B1</f><v>{value}</v></c></row>'
+            for row, value in enumerate(["text", "", "电池"], 1)
+        )
+        + "</sheetData></worksheet>"
+    )
+    with zipfile.ZipFile(io.BytesIO(xlsx({"a": GRID}))) as book:
+        members = {name: book.read(name) for name in book.namelist()}
+    assert read(zipped(members | {"xl/worksheets/sheet1.xml": sheet}), "a.xlsx").texts == ["电池"]
+
+
+@pytest.mark.parametrize("start", ["<div>", "<style>td {color: red}</style>", "<!-- 导出 -->"])
+def test_an_exported_web_page_may_start_with_any_tag(start):
+    assert pairs(read(start + FRAME.to_html(index=False), "a.xls")) == ROWS
+
+
+def test_a_web_archive_named_xls_is_refused():
+    with pytest.raises(InputError, match=r"save it as \.xlsx"):
+        read("MIME-Version: 1.0\nContent-Type: multipart/related\n\n<table><tr><td>a", "a.xls")
+
+
 def test_xls_and_what_passes_for_it():
     book = xlwt.Workbook()
     sheet = book.add_sheet("a")
@@ -133,7 +198,7 @@ def test_xls_and_what_passes_for_it():
 
 @pytest.mark.parametrize("name", ["a.xlsx", "a.ods", "a.xlsb"])
 @pytest.mark.parametrize("member", ["content.xml", "xl/workbook.bin"])
-def test_workbooks_that_cannot_be_held_to_the_limits_are_refused(name, member):
+def test_other_kinds_of_workbook_are_refused(name, member):
     with pytest.raises(InputError, match=r"save it as \.xlsx"):
         read(zipped({member: "", "xl/styles.xml": ""}), name)
 
@@ -146,7 +211,7 @@ def test_each_use_of_a_shared_string_counts_towards_the_limit():
         return file.getvalue()
 
     assert len(read(repeated(20), "a.xlsx", max_unpacked=1 << 20)) == 218
-    with pytest.raises(InputError, match="text of its cells is over the limit"):
+    with pytest.raises(InputError, match="over the limit of 1 MB"):
         read(repeated(40), "a.xlsx", max_unpacked=1 << 20)
 
 

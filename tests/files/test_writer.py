@@ -80,7 +80,7 @@ def test_names_that_collide(capsys):
     assert csv_rows("out.csv") == [["text", "label", "label_result"], ["电池", "旧", "新"]]
     Writer(format="jsonl").write({"label": ["新"]}, beside=records)
     printed = json.loads(capsys.readouterr().out)
-    assert printed == {"id": "a.csv:1", "text": "电池", "label_input": "旧", "label": "新"}
+    assert printed == {"id": "a.csv:2", "text": "电池", "label_input": "旧", "label": "新"}
 
 
 def test_json_ids_keep_their_type(capsys):
@@ -111,6 +111,16 @@ def test_csv_opens_in_excel_and_runs_nothing():
     texts, numbers = zip(*csv_rows("out.csv"), strict=True)
     assert texts == ("'=name", *(f"'{text}" for text in FORMULAS), "-3.5", "a=b")
     assert set(numbers[1:]) == {"-1"}
+
+
+@pytest.mark.parametrize("extension", ["csv", "tsv"])
+@pytest.mark.parametrize("repeats", [1, 2000], ids=["short", "long enough for Arrow"])
+def test_our_own_csv_reads_back_exactly(extension, repeats):
+    texts = [*FORMULAS, "@小明", "'@小明", "''=1", "'tis", "-3.5", "'-3.5", "＝全角"] * repeats
+    table = {"id": ["-a1"] * len(texts), "text": texts, "=label": texts}
+    Writer(f"out.{extension}").write(table)
+    back = Reader().read(f"out.{extension}")
+    assert (back.names, back.ids, back.texts) == (list(table), table["id"], texts)
 
 
 def test_xlsx_holds_text_as_text():

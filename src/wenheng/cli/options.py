@@ -25,6 +25,7 @@ from wenheng.cli.wording import flag
 from wenheng.core.errors import InputError
 from wenheng.files import Reader, Records, Writer
 from wenheng.files.columns import Table
+from wenheng.files.read.finding import REPORT_EXTENSIONS
 from wenheng.files.read.spool import Spool
 from wenheng.files.write.writer import FORMATS
 
@@ -52,8 +53,20 @@ def panel_option(panel: str, name: str, metavar: str | None, help: str) -> Any:
     return typer.Option(name, metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
 
 
+def _report_path(path: Path | None) -> Path | None:
+    """`--report 成绩.xlsx` would replace a workbook with a web page."""
+    if path and path.suffix and path.suffix.lower() not in REPORT_EXTENSIONS:
+        raise InputError(
+            f"a report is a web page, so {path} must end in .html; for a table, use -o"
+        )
+    return path
+
+
 Report = Annotated[
-    Path | None, output_path("--report", metavar="FILE", help="Also write an HTML report.")
+    Path | None,
+    output_path(
+        "--report", metavar="FILE", help="Also write an HTML report.", callback=_report_path
+    ),
 ]
 Language = Annotated[
     Literal["zh", "en"] | None,
@@ -176,8 +189,14 @@ class Inputs(Reading):
 
 
 def _batches(reader: Reader, paths: Path | Sequence[Path]) -> Iterator[Records]:
+    said = {""}
     with console.progress("Reading") as advance:
-        yield from reader.batches(paths, advance)
+        for batch in reader.batches(paths, advance):
+            for part in batch.parts:
+                if part.note not in said:  # Once for a folder of tables that are alike.
+                    said.add(part.note)
+                    console.say(f"wenheng: {part.source}: {part.note}")
+            yield batch
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,10 @@ def flag(argument: str) -> str:
 
 def in_options(error: WenhengError) -> str:
     """A string in the advice becomes the option's value: `sheet='*'` reads `--sheet '*'`."""
-    return error.worded(
-        lambda name, usage: f"{flag(name)} {usage[1:]}" if usage.startswith("='") else flag(name)
-    )
+
+    def spell(name: str, usage: str) -> str:
+        if (name, usage) == ("header", "=False"):
+            return "--no-header"
+        return f"{flag(name)} {usage[1:]}" if usage.startswith("='") else flag(name)
+
+    return error.worded(spell)

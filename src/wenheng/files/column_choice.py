@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median
 from typing import NamedTuple
 
 from wenheng.core.errors import InputError
@@ -40,7 +39,17 @@ PAIRS = (
 _USUAL = frozenset().union(*BODY, *TITLE, *ID, *LABEL, *(p for p in PAIRS if len(p[0]) > 1))
 _USUAL_TEXT = frozenset().union(*BODY, *TITLE)
 _BODY_ENDINGS = ("text", "content", "body", "内容", "內容", "正文", "文本")
-_BODY_LENGTH = 80
+_TITLE_ENDINGS = ("title", "标题", "標題")
+_SUMMARIES = ("abstract", "summary", "description", "摘要", "简介", "簡介", "描述")
+_USUAL_LABELS = frozenset().union(*LABEL)
+# Columns are compared on this many rows, spread over the first block.
+_SAMPLE_CELLS = 500
+# In bytes, so that an ideograph counts for three letters.
+_NAME_BYTES = 15
+_SENTENCE_BYTES = 90
+# An address, a number, a date or a code: ASCII with a digit or a slash, and no two words.
+_CODE = re.compile(r"(?=.*[\d/])[!-~]+(?: [\d:.+]+)*")
+_BILINGUAL = re.compile(r"[A-Za-z ]+[-/(（]([^\0-\x7f]+?)[)）]?")
 _NAME_TEXT = "choose with {text_columns}"
 _FILLER = re.compile(r"[\s_\-\ufeff\u200b]+")
 
@@ -48,6 +57,12 @@ _FILLER = re.compile(r"[\s_\-\ufeff\u200b]+")
 def name_key(name: str) -> str:
     """A column's name, normalised for case, width, spaces and underscores."""
     return _FILLER.sub("", unicodedata.normalize("NFKC", name)).casefold()
+
+
+def _usual_key(name: str) -> str:
+    """A name in two languages, such as CNKI's `Title-题名`, goes by its Chinese half."""
+    both = _BILINGUAL.fullmatch(name)
+    return name_key(both[1] if both else name)
 
 
 class Roles(NamedTuple):
@@ -72,12 +87,15 @@ class ColumnChoice:
     def knows(self, cell: str) -> bool:
         """Whether a cell reads like the name of a column."""
         named = (*self.text_columns, self.id_column, self.label_column)
-        key = name_key(cell[:100])
-        return key in _USUAL or any(name and name_key(name) == key for name in named)
+        return _usual_key(cell[:100]) in _USUAL or _is_among(cell, named)
 
     def knows_text(self, cell: str) -> bool:
-        key = name_key(cell[:100])
-        return key in _USUAL_TEXT or key in map(name_key, self.text_columns)
+        return _usual_key(cell[:100]) in _USUAL_TEXT or _is_among(cell, self.text_columns)
+
+    @property
+    def text_places(self) -> list[int]:
+        """The text columns that were given by number, from 0."""
+        return [int(name) - 1 for name in self.text_columns if name.isdecimal()]
 
     def roles(self, table: Table, source: str) -> Roles:
         """Choose the columns from a table's first rows."""
@@ -92,6 +110,12 @@ class ColumnChoice:
             first, second = _pair(text, rest, table, names)
             return Roles((first,), id_, label, second)
         return Roles(tuple(text or _title_and_body(rest, table, names)), id_, label)
+
+
+def _is_among(cell: str, named: Sequence[str | None]) -> bool:
+    """A number in a cell is a value, even where a column was given by that number."""
+    keys = (name_key(name) for name in named if name and not name.isdecimal())
+    return name_key(cell[:100]) in keys
 
 
 @dataclass(frozen=True)
@@ -116,7 +140,7 @@ class ColumnNames:
         self, tiers: Sequence[frozenset[str]], argument: str, taken: Sequence[str | None]
     ) -> str | None:
         for tier in tiers:
-            found = [name for name in self.names if name_key(name) in tier and name not in taken]
+            found = [name for name in self.names if _usual_key(name) in tier and name not in taken]
             if len(found) > 1:
                 raise self.error(
                     f"{' or '.join(found)} could be meant", f"choose with {{{argument}}}"
@@ -126,8 +150,12 @@ class ColumnNames:
         return None
 
     def error(self, problem: str, advice: str = "") -> InputError:
-        listed = ", ".join(name[:30] for name in self.names[:40]) + " ..." * (len(self.names) > 40)
-        return InputError(f"{self.source}: {problem} (its columns are {listed})", advice=advice)
+        columns = listed(self.names, 40)
+        return InputError(f"{self.source}: {problem} (its columns are {columns})", advice=advice)
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    return ", ".join(name[:30] for name in names[:most]) + " ..." * (len(names) > most)
 
 
 def find_column(wanted: str, names: Sequence[str], source: str) -> str:
@@ -135,16 +163,35 @@ def find_column(wanted: str, names: Sequence[str], source: str) -> str:
     return ColumnNames(list(names), source).named(wanted) or wanted
 
 
-def _with_words(names: list[str], table: Table) -> list[str]:
-    """The columns that hold more than numbers, dates and blanks."""
+def unread_columns(table: Table, roles: Roles, *, more_rows: bool) -> list[str]:
+    """The columns with no role that hold words, or are empty so far and may yet."""
+    used = {*roles.text, roles.id, roles.label, roles.second_text}
     return [
         name
-        for name in names
-        if any(
-            isinstance(cell, str | list | dict) and any(map(str.isalpha, cell_text(cell)))
-            for cell in values(table[name][:200])
-        )
+        for name, column in table.items()
+        if name not in used and name_key(name) not in _USUAL_LABELS
+        if _prose(column) or (more_rows and not any(_sample(column)))
     ]
+
+
+def _sample(column: Column) -> list[object]:
+    filled = [cell for cell in values(column) if cell not in (None, "")]
+    return filled[:: 1 + len(filled) // _SAMPLE_CELLS]
+
+
+def _worded(column: Column) -> set[str]:
+    """The distinct cells that hold more than a number or a date."""
+    cells = (cell_text(c)[:1000] for c in _sample(column) if isinstance(c, str | list | dict))
+    return {cell for cell in cells if any(map(str.isalpha, cell))}
+
+
+def _with_words(names: list[str], table: Table) -> list[str]:
+    return [name for name in names if _worded(table[name])]
+
+
+def _prose(column: Column) -> list[int]:
+    """The sizes of the distinct texts, so that a repeated 无 or a site's name counts once."""
+    return [len(cell.encode()) for cell in _worded(column) if not _CODE.fullmatch(cell)]
 
 
 def _title_and_body(rest: list[str], table: Table, names: ColumnNames) -> list[str]:
@@ -156,24 +203,41 @@ def _title_and_body(rest: list[str], table: Table, names: ColumnNames) -> list[s
         body = likely[0]
     if body and f"{body}_2" in rest:  # The header has this name twice.
         raise names.error(f"{body} or {body}_2 could be meant", _NAME_TEXT)
-    chosen = body or title
-    if chosen and name_key(chosen) not in BODY[0]:
-        # A title or a summary alone would give results that look right, and leave the articles out.
-        for name in rest:
-            longest = max(_BODY_LENGTH, 2 * _median_length(table[chosen]))
-            if name != title and _median_length(table[name]) > longest:
-                raise names.error(f"the text could be in {chosen}, {name} or both", _NAME_TEXT)
-    return [name for name in (title, body) if name] or _only_text(rest, table, names)
+    titles = [name for name in rest if name_key(name).endswith(_TITLE_ENDINGS)]
+    # 稿件标题 is the article's own, but 视频标题 beside a comment is not.
+    is_article = body and (name_key(body) in _SUMMARIES or _is_sparse(table[body]))
+    if is_article and not title and len(titles) == 1:
+        title = titles[0]
+    chosen = [name for name in (title, body) if name]
+    if not chosen:
+        return _only_text(rest, table, names)
+    key = name_key(body or "")
+    if key == "text" or (body and key in BODY[0] and not _is_sparse(table[body])):
+        return chosen
+    # A title or a summary alone would give results that look right, and leave the articles out.
+    sizes = [_prose(table[name]) for name in chosen]
+    margin = 2 if body and not _is_sparse(table[body]) else 1
+    most = margin * sum(map(sum, sizes))
+    longest = max(_SENTENCE_BYTES, 2 * max(map(_mean, sizes)))
+    for name in unread_columns({n: table[n] for n in rest}, Roles(tuple(chosen)), more_rows=False):
+        other = _prose(table[name])
+        outweighs = sum(other) > most and _mean(other) > _NAME_BYTES
+        if isinstance(_sample(table[name])[0], str) and (outweighs or _mean(other) > longest):
+            raise names.error(f"the text could be in {chosen[-1]}, {name} or both", _NAME_TEXT)
+    return chosen
 
 
-def _median_length(column: Column) -> float:
-    cells = [cell for cell in values(column[:200]) if isinstance(cell, str)]
-    return median([len(cell) for cell in cells if cell and not cell.startswith("http")] or [0])
+def _is_sparse(column: Column) -> bool:
+    """Whether most cells are empty, or hold one character such as 无."""
+    return 2 * sum(len(cell_text(cell).strip()) > 1 for cell in values(column)) < len(column)
+
+
+def _mean(sizes: list[int]) -> float:
+    return sum(sizes) / max(len(sizes), 1)
 
 
 def _only_text(rest: list[str], table: Table, names: ColumnNames) -> list[str]:
-    labels = frozenset().union(*LABEL)
-    candidates = [name for name in rest if name_key(name) not in labels]
+    candidates = [name for name in rest if name_key(name) not in _USUAL_LABELS]
     if len(candidates) > 1:
         candidates = _with_words(candidates, table)
     if len(candidates) != 1:

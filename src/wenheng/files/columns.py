@@ -2,13 +2,16 @@
 
 import datetime
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from wenheng.core.columns import list_method
 
 Column = Any
 Table = Mapping[str, Column]
+
+# A spreadsheet would run a text that starts so. In CSV it gets one more `'`, which reading removes.
+FORMULA_START = "'*[ \t\n\r\f\u3000]*[-=+@＝＋－＠]"
 
 
 def is_arrow(column: Column) -> bool:
@@ -80,10 +83,10 @@ def row_count(table: Table) -> int:
     return len(next(iter(table.values()), ()))
 
 
-def free_name(name: str, taken: Iterable[str]) -> str:
+def free_name(name: str, taken: Container[str]) -> str:
     """`name`, or else the first of `name_2`, `name_3` ... that is not taken."""
-    used, free, number = set(taken), name, 1
-    while free in used:
+    free, number = name, 1
+    while free in taken:
         number += 1
         free = f"{name}_{number}"
     return free

@@ -17,7 +17,8 @@ from wenheng.files.columns import Column, concatenate, row_count, take, text_cel
 class Part:
     """Records from one place, all with the same columns.
 
-    `numbers` count the rows within their file. Whole documents have none.
+    `numbers` are the rows' numbers within their file. Whole documents have none. `note` says what
+    the reader chose, on the first part that the choice holds for.
     """
 
     source: str
@@ -27,6 +28,7 @@ class Part:
     folder_labels: list[str] | None = None
     file: Path | None = None
     one_of_several: bool = False
+    note: str = ""
 
     def __len__(self) -> int:
         return row_count(self.columns)
@@ -101,6 +103,11 @@ class Records:
     def names(self) -> list[str]:
         """The names of the input's own columns."""
         return list(dict.fromkeys(name for part in self.parts for name in part.columns))
+
+    @property
+    def notes(self) -> list[str]:
+        """Where the reader chose a table's sheet, header or columns, a line that says how."""
+        return list(dict.fromkeys(f"{p.source}: {p.note}" for p in self.parts if p.note))
 
     def column(self, name: str) -> list[str]:
         """Any column, by its name in any letter case, as strings without spaces around them."""

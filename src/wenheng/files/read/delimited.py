@@ -1,28 +1,42 @@
 """CSV and TSV. Arrow parses each regular block, and `dialect.parse` the first and the rest."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from wenheng.files import limits
 from wenheng.files.column_choice import ColumnChoice
-from wenheng.files.columns import Column
+from wenheng.files.columns import FORMULA_START, row_count
 from wenheng.files.read.dialect import Dialect, find_dialect, parse
-from wenheng.files.read.grid import table_of_arrow, table_of_rows
+from wenheng.files.read.grid import OpenTable, RowBlock, block_of_arrow, block_of_rows
 from wenheng.files.read.header import CODE_FENCE, is_blank, unnamed
 from wenheng.files.read.source import Source
 
 _QUOTE, _LINE_FEED = b'"\n'
+_GUARDED = f"^'({FORMULA_START})"
 
 
-def read_delimited(source: Source, usual: str, choice: ColumnChoice) -> Iterator[dict[str, Column]]:
-    parser = _Parser(source, find_dialect(source.head, usual, choice), choice)
+def read_delimited(source: Source, usual: str, choice: ColumnChoice) -> OpenTable:
+    dialect = find_dialect(source.head, usual, choice)
+    header = dialect.header._replace(names=list(map(_unguarded, dialect.header.names)))
+    parser = _Parser(source, dialect._replace(header=header), choice)
+    return OpenTable(source.name, _blocks(source, parser), header)
+
+
+def _unguarded(cell: str) -> str:
+    """Without the `'` that keeps a spreadsheet from running it."""
+    return cell[1:] if cell.startswith("'") and re.match(_GUARDED, cell) else cell
+
+
+def _blocks(source: Source, parser: "_Parser") -> Iterator[RowBlock]:
     pending: list[bytes] = []
     enough = 0
     for block in source.blocks():
         pending.append(block)
         size = sum(map(len, pending))
-        limits.check_size(source.name, "a row (is a quote left open?)", size, limits.DOCUMENT_BYTES)
+        what = "a row (is a quote left open?)"
+        limits.check_size(source.name, what, size - len(block), limits.DOCUMENT_BYTES)
         if size >= enough:
             table, rest = parser.take(b"".join(pending), final=False)
             # A quote that stays open is tried again on twice the text, which keeps time linear.
@@ -38,30 +52,43 @@ class _Parser:
     dialect: Dialect
     choice: ColumnChoice
     lines_done: int = 0
+    rows_done: int = 0
 
-    def take(self, data: bytes, *, final: bool) -> tuple[dict[str, Column], bytes]:
+    def take(self, data: bytes, *, final: bool) -> tuple[RowBlock, bytes]:
         """The whole rows of `data`, and the bytes of an unfinished row."""
-        taken = self._take_regular(data) if self.lines_done and not final else None
+        past_header = self.rows_done >= max(self.dialect.header.start, 1)
+        taken = self._take_regular(data) if past_header and not final else None
         table, rest = taken or self._take_any(data, final)
         self.lines_done += data.count(b"\n") - rest.count(b"\n")
         return table, rest
 
-    def _take_any(self, data: bytes, final: bool) -> tuple[dict[str, Column], bytes]:
-        delimiter, header, padded = self.dialect
+    def _numbered(self, count: int) -> range:
+        """The numbers of the next rows, as Excel shows them."""
+        first = self.rows_done + 1 - self.dialect.declared
+        self.rows_done += count
+        return range(first, first + count)
+
+    def _take_any(self, data: bytes, final: bool) -> tuple[RowBlock, bytes]:
+        delimiter, header, padded, _ = self.dialect
         rows, lines, rest = parse(data.decode(), delimiter, final=final, padded=padded)
-        start = 0 if self.lines_done else header.start
+        start = max(header.start - self.rows_done, 0)
         width = len(header.names)
         for row, line in zip(rows[start:], lines[start:], strict=True):
             if len(row) > width:
                 self._shorten(row, self.lines_done + line + 1)
             if padded:
                 row[:] = map(str.strip, row)
-        kept = [row for row in rows[start:] if row != CODE_FENCE]
-        return table_of_rows(kept, header, ""), rest.encode()
+            if row == CODE_FENCE:
+                row.clear()
+        if b"'" in data:
+            rows = [list(map(_unguarded, row)) for row in rows]
+        self.source.note_records(sum(map(any, rows)), width)
+        numbers = self._numbered(len(rows))
+        return block_of_rows(rows[start:], numbers[start:], header, ""), rest.encode()
 
     def _shorten(self, row: list[str], line: int) -> None:
         """Surplus cells come from delimiters typed into the text, if that is the last column."""
-        delimiter, header, _ = self.dialect
+        delimiter, header, *_ = self.dialect
         width = len(header.names)
         last = max((at for at, name in enumerate(header.names) if name != unnamed(at)), default=0)
         is_text = width > 0 and self.choice.knows_text(header.names[last])
@@ -76,12 +103,15 @@ class _Parser:
                 f"put quotes around a cell that holds {delimiter!r}"
             )
 
-    def _take_regular(self, data: bytes) -> tuple[dict[str, Column], bytes] | None:
+    def _take_regular(self, data: bytes) -> tuple[RowBlock, bytes] | None:
         import pyarrow as pa
+        import pyarrow.compute as pc
         from pyarrow import csv
 
-        delimiter, header, padded = self.dialect
+        delimiter, header, padded, _ = self.dialect
         if padded or not delimiter.isascii() or not header.names:
+            return None
+        if data.count(b"\n") * len(header.names) > 8 * len(data):  # Arrow fills out blank lines.
             return None
         if not (end := _well_quoted_end(data, ord(delimiter))):
             return None
@@ -89,12 +119,27 @@ class _Parser:
             table = csv.read_csv(
                 pa.py_buffer(data)[:end],
                 csv.ReadOptions(use_threads=False, block_size=end + 1, column_names=header.names),
-                csv.ParseOptions(delimiter=delimiter, newlines_in_values=True),
+                csv.ParseOptions(
+                    delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False
+                ),
                 csv.ConvertOptions(column_types=dict.fromkeys(header.names, pa.string())),
             )
         except pa.ArrowInvalid:
             return None
-        return table_of_arrow(table, header), data[end:]
+        columns = [column.combine_chunks() for column in table.columns]
+        may_join_rows = delimiter == "\t" and _QUOTE in data
+        if may_join_rows and any(pc.match_substring(c, "\t").true_count for c in columns):
+            return None
+        if b"'" in data:
+            columns = [
+                pc.replace_substring_regex(c, _GUARDED, r"\1")
+                if pc.starts_with(c, "'").true_count
+                else c
+                for c in columns
+            ]
+        block = block_of_arrow(columns, self._numbered(len(table)), header)
+        self.source.note_records(row_count(block.columns), len(columns))
+        return block, data[end:]
 
 
 def _well_quoted_end(data: bytes, delimiter: int) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 from wenheng.files.column_choice import ColumnChoice
@@ -27,6 +28,8 @@ class Dialect(NamedTuple):
     header: Header
     # Whether cells are padded with spaces, as in `id, text`.
     padded: bool = False
+    # Whether the first line is `sep=;`, which Excel does not show.
+    declared: bool = False
 
 
 def parse(text: str, delimiter: str, *, final: bool = True, padded: bool = False) -> Parsed:
@@ -38,26 +41,52 @@ def parse(text: str, delimiter: str, *, final: bool = True, padded: bool = False
     rows: list[list[str]] = []
     starts: list[int] = []
     row, start, line = [], 0, 0
+    lines = text.split("\n")
     for is_open, quoted, plain, end in re.findall(_cell_pattern(delimiter, final, padded), text):
         if is_open:
-            return Parsed(rows, starts, text.split("\n", start)[-1])
+            return Parsed(rows, starts, "\n".join(lines[start:]))
         if quoted:
             line += quoted.count("\n")
             row.append(quoted.replace('""', '"'))
         else:
             row += plain.split(delimiter)
-        if end == "\n":
-            rows.append(row)
-            starts.append(start)
-            line += 1
-            row, start = [], line
+        if end != "\n":
+            continue
+        line += 1
+        if line - start == 1:
+            if '"' in lines[start] and not padded:
+                row = _beside_broken_quote(lines[start], delimiter) or row
+        elif delimiter == "\t" and _are_rows(lines[start:line], [row, *rows[-1:]]):
+            rows += (each.split("\t") for each in lines[start : line - 1])
+            starts += range(start, line - 1)
+            row, start = lines[line - 1].split("\t"), line - 1
+        rows.append(row)
+        starts.append(start)
+        row, start = [], line
     return Parsed(rows, starts)
 
 
+def _beside_broken_quote(line: str, delimiter: str) -> list[str] | None:
+    """A line with a broken quote was typed by hand, so a space may precede a quoted cell."""
+    if f"{delimiter} " not in line:
+        return None
+    cells = re.findall(_cell_pattern(delimiter, True, False), line + "\n")
+    if not any(plain.startswith('"') for _, _, plain, _ in cells):
+        return None
+    return parse(line, delimiter, padded=True).rows[0]
+
+
+def _are_rows(lines: list[str], neighbours: list[list[str]]) -> bool:
+    """Most TSV has no quoting. Lines that each make a full row are not one quoted cell."""
+    widths = {line.count("\t") + 1 for line in lines if line}
+    return any(widths == {len(row)} != {1} for row in neighbours)
+
+
+@cache
 def _cell_pattern(delimiter: str, final: bool, padded: bool) -> str:
     """Its groups: a quote still open at the end, a quoted cell, plain cells, and what ends them."""
     ends = re.escape(delimiter) + r"\n"
-    opening = ' *"' if padded else '"'
+    opening = ' *+"' if padded else '"'
     within = '(?:[^"]++|"")*+'
     still_open = "(?!)" if final else rf"{opening}{within}\Z"
     plain = rf'[^"\n]*+(?=\n)|[^{ends}]*'  # With no quote left in a line, all its cells at once.
@@ -91,7 +120,7 @@ def find_dialect(head: str, usual: str, choice: ColumnChoice) -> Dialect:
         # Under a lone `text,,` the delimiter only pads the rows; under a lone `text` it is text.
         if known and len(header.cells) == 1 and delimiter != NO_DELIMITER:
             rank = (0, 0, False, False, False)
-        ranked.append((rank, Dialect(delimiter, header, padded)))
+        ranked.append((rank, Dialect(delimiter, header, padded, bool(declared))))
     return max(ranked, key=lambda candidate: candidate[0])[1]
 
 

@@ -2,7 +2,6 @@
 
 import re
 from importlib import import_module
-from typing import Any
 
 from wenheng.core.errors import InputError
 from wenheng.files import limits
@@ -55,7 +54,7 @@ def _word_part(source: Source, name: re.Pattern[str]) -> bytes:
 
 
 def _markup_limit(source: Source) -> int:
-    return min(MARKUP_BYTES, source.document_limit)
+    return min(MARKUP_BYTES, source.whole_limit)
 
 
 def _parsed(source: Source, kind: str, parser: str, *parts: bytes) -> str:
@@ -77,33 +76,3 @@ def _parse(parser: str, parts: tuple[bytes, ...]) -> str:
         problem = f"its text is over the limit of {TEXT_CHARACTERS:,} characters"
         raise InputError(problem, advice="split it")
     return text
-
-
-def html_rows(source: Source) -> list[list[str]]:
-    """Many systems export "Excel" files that are a web page with one table."""
-    from selectolax.lexbor import LexborHTMLParser
-
-    page, size = LexborHTMLParser(source.text()), 0
-    for node in page.css("br, p, div"):
-        node.insert_before("\n")
-    rows: list[list[str]] = []
-    # By column: the text of a cell that is merged downwards, and the row that it ends before.
-    merged: dict[int, tuple[str, int]] = {}
-    for number, line in enumerate(page.css("tr")):
-        cells = {place: text for place, (text, end) in merged.items() if number < end}
-        place = 0
-        for cell in (cell for cell in line.iter() if cell.tag in ("td", "th")):
-            while place in cells:
-                place += 1
-            for text in [cell.text().strip()] + [""] * (_span(cell, "colspan") - 1):
-                cells[place], merged[place] = text, (text, number + _span(cell, "rowspan"))
-                place += 1
-        rows.append([cells.get(place, "") for place in range(max(cells, default=-1) + 1)])
-        size += len(rows[-1]) * limits.SHEET_CELL_BYTES + sum(map(len, rows[-1]))
-        limits.check_size(source.name, "its table", size, source.whole_limit)
-    return rows
-
-
-def _span(cell: Any, attribute: str) -> int:
-    typed = (cell.attributes.get(attribute) or "").strip()[:4]
-    return int(typed) if typed.isdecimal() else 1

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -14,6 +15,12 @@ from wenheng.core.errors import InputError
 STDIN = Path("-")
 # Marks a search index, which holds no documents. Even opening this file would drop SQLite's lock.
 _INDEX_CATALOG = "catalog.sqlite3"
+REPORT_EXTENSIONS = (".html", ".htm")
+_REPORT_START = re.compile(
+    rb"\s*<!doctype html>.*default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+    rb'.*<link rel="icon" href="data:,">',
+    re.DOTALL,
+)
 _SYSTEM_FILES = frozenset({"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin"})
 
 
@@ -65,10 +72,20 @@ def readable_name(name: str) -> str:
 
 def _matches(pattern: Path) -> list[Path]:
     """Windows' shells leave wildcards to the program."""
-    matches = sorted(map(Path, glob.glob(str(pattern), recursive=True)))  # noqa: PTH207
-    if not matches:
-        raise InputError(f"there is no file or folder {pattern}")
-    return matches
+    # Brackets are more often part of a name, as in `[2024]作业`, than a set of characters.
+    for spelling in (str(pattern).replace("[", "[[]"), str(pattern)):
+        if matches := glob.glob(spelling, recursive=True):  # noqa: PTH207
+            return sorted(map(Path, matches))
+    raise InputError(f"there is no file or folder {pattern}")
+
+
+def is_report(path: Path) -> bool:
+    """Whether it is one of our own reports, which quotes the very texts that it lies among."""
+    with suppress(OSError):
+        if path.suffix.lower() in REPORT_EXTENSIONS and path.is_file():
+            with path.open("rb") as file:
+                return bool(_REPORT_START.match(file.read(1024)))
+    return False
 
 
 def _is_lock_file(path: Path) -> bool:
@@ -94,7 +111,7 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
         path = folder / entry.name
         if os.path.isdir(entry):  # noqa: PTH112
             yield from _walk(path, visited)
-        elif os.path.isfile(entry) or not path.exists():  # noqa: PTH113
+        elif (os.path.isfile(entry) and not is_report(path)) or not path.exists():  # noqa: PTH113
             yield path
 
 

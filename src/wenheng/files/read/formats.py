@@ -42,6 +42,9 @@ _UNSUPPORTED = {
 }
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _HTML = re.compile(r"\s*<(?:!doctype html|html|table|meta|\?xml[^>]*>\s*<(?:!doctype )?html)", re.I)
+_TAG = re.compile(r"\s*<[!?a-zA-Z]")
+_HTML_ROW = re.compile(r"<tr[\s>]", re.I)
+_ARCHIVED_PAGE = re.compile(r"\s*(?:[\w-]+:.*\n){0,9}MIME-Version:", re.I)
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{|\[\s*"[^"]*"\s*,)')
 
 
@@ -65,7 +68,7 @@ def find_format(source: Source, choice: ColumnChoice, *, lines: bool, bare_table
         members = source.archive.namelist()
         if any(member.startswith("word/") for member in members):
             return "docx"
-        # Calamine would open these under any extension, and they cannot be held to the limits.
+        # Calamine would open these under any extension, and they are not supported.
         if any(member.lower().endswith(("workbook.bin", "content.xml")) for member in members):
             raise source.error(_UNSUPPORTED.get(extension, _UNSUPPORTED["ods"]))
         if any(member.startswith("xl/") for member in members):
@@ -78,9 +81,12 @@ def find_format(source: Source, choice: ColumnChoice, *, lines: bool, bare_table
     if extension in _UNSUPPORTED:
         raise source.error(_UNSUPPORTED[extension])
     if named == "xlsx" and extension == "xls" and source.start:
-        if _HTML.match(source.head):
-            return "html table"
-        if source.head.startswith("<"):  # Excel 2003's XML.
+        if _ARCHIVED_PAGE.match(source.head):
+            raise source.error(_UNSUPPORTED["ods"])
+        if _TAG.match(source.head):
+            if _HTML_ROW.search(source.head):
+                return "html table"
+            # Excel 2003's XML, or a page of frames whose tables are in other files.
             raise source.error(_UNSUPPORTED["ods"])
         return "tsv"
     return named or _text_format(source.head, extension, choice, lines, bare_tables)

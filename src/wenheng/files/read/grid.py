@@ -1,10 +1,10 @@
 """Rows of cells under a header become columns. CSV files and sheets share this."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
-from itertools import zip_longest
-from typing import Any
+from itertools import compress, zip_longest
+from typing import Any, NamedTuple
 
 from wenheng.files.columns import Column, free_name, is_arrow, text_cells
 from wenheng.files.read.header import Header, Rows, is_blank, unnamed
@@ -12,25 +12,50 @@ from wenheng.files.read.header import Header, Rows, is_blank, unnamed
 _TOTALS = re.compile(r"\s*(?:[合总總共]\s*[计計]|(?:grand )?totals?)\s*[:：]?\s*", re.IGNORECASE)
 
 
-def table_of_rows(rows: Rows, header: Header, filler: str | None) -> dict[str, Column]:
+class RowBlock(NamedTuple):
+    """Some rows, with the numbers that Excel shows for them. JSON and Parquet have none."""
+
+    columns: dict[str, Column]
+    numbers: Sequence[int] | None = None
+
+
+class OpenTable(NamedTuple):
+    """A file's or a sheet's rows. `name` is for ids and messages.
+
+    Of a workbook, `uncomputed` has the row of a formula with no stored value, by column.
+    """
+
+    name: str
+    blocks: Iterable[RowBlock]
+    header: Header | None = None
+    sheet: str = ""
+    other_sheets: Sequence[str] = ()
+    uncomputed: Mapping[str, int] = {}
+
+
+def block_of_rows(
+    rows: Rows, numbers: Iterable[int], header: Header, filler: str | None
+) -> RowBlock:
     """Without blank rows, or the header again where files were joined. Short rows are filled."""
-    kept = [row for row in rows if not is_blank(row) and row != header.cells]
-    columns: list[list[Any]] = list(map(list, zip_longest(*kept, fillvalue=filler)))
+    wanted = [not is_blank(row) and row != header.cells for row in rows]
+    columns = list(map(list, zip_longest(*compress(rows, wanted), fillvalue=filler)))
+    kept = list(compress(numbers, wanted))
     columns += ([filler] * len(kept) for _ in header.names[len(columns) :])
-    return name_columns(columns, header)
+    return RowBlock(name_columns(columns, header), kept)
 
 
-def table_of_arrow(table: Any, header: Header) -> dict[str, Column]:
-    """The same for an Arrow table of strings."""
+def block_of_arrow(columns: list[Column], numbers: Sequence[int], header: Header) -> RowBlock:
+    """The same for Arrow columns of strings."""
     import pyarrow.compute as pc
 
-    columns = [column.combine_chunks() for column in table.columns]
     unwanted = reduce(pc.and_, map(_blank_cells, columns))
     if header.cells:
         unwanted = pc.or_(unwanted, reduce(pc.and_, map(pc.equal, columns, header.cells)))
     if unwanted.true_count:
-        columns = [column.filter(pc.invert(unwanted)) for column in columns]
-    return name_columns(columns, header)
+        wanted = pc.invert(unwanted)
+        columns = [column.filter(wanted) for column in columns]
+        numbers = list(compress(numbers, wanted.to_pylist()))
+    return RowBlock(name_columns(columns, header), numbers)
 
 
 def name_columns(columns: Sequence[Column], header: Header) -> dict[str, Column]:

@@ -6,6 +6,7 @@ from itertools import islice
 from statistics import median, multimode
 from typing import Any, NamedTuple
 
+from wenheng.files import limits
 from wenheng.files.column_choice import ColumnChoice
 from wenheng.files.columns import cell_text, free_name
 
@@ -16,35 +17,52 @@ TITLE_ROWS = 20
 SAMPLE_ROWS = 200
 # Ends a table that was pasted from a chat or a README. The opening fence is taken for a title.
 CODE_FENCE = ["```"]
+# In bytes: six ideographs, or a few English words.
+_LONE_NAME_BYTES = 18
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ %-]*")
 _SENTENCE = re.compile(r"[，。！；,!]|.{41}", re.DOTALL)
 
 
 class Header(NamedTuple):
-    """Records start at row `start`. `cells` is the header as typed, and empty if there is none."""
+    """Records start at row `start`. `cells` is the header as typed, and empty if there is none.
+
+    `guess` tells the user what was taken on trust. A `doubtful` header may be a record.
+    """
 
     start: int
     cells: list[str]
     names: list[str]
+    guess: str = ""
+    doubtful: bool = False
 
 
 def find_header(rows: Rows, choice: ColumnChoice) -> Header:
     """Detect it from a table's first rows. `choice.header` overrides the guess."""
-    typed = ([cell_text(cell).strip() for cell in row] for row in rows)
+    typed = ([cell_text(cell).strip() for cell in row[: limits.COLUMNS + 1]] for row in rows)
     filled = list(islice(((at, row) for at, row in enumerate(typed) if any(row)), SAMPLE_ROWS))
     grid = [row for _, row in filled]
-    at = None
+    at = named_at = None
     if grid and choice.header is not False:
-        at = _by_names(grid, choice)
+        at = named_at = _by_names(grid, choice)
         if at is None:
             at = _by_shape(grid, choice.header is True)
     if at is None:
         titles = _title_count(grid, choice)
-        return Header(titles and filled[titles][0], [], _guess_names(grid[titles:], choice))
-    names: list[str] = []
+        start = titles and filled[titles][0]
+        guess = "with no header" if grid and choice.header is None else ""
+        return Header(
+            start, [], _guess_names(grid[titles:], choice), guess or "below a title" * bool(titles)
+        )
+    names: dict[str, None] = {}
     for place, cell in enumerate(grid[at]):
-        names.append(free_name(cell or unnamed(place), names))
-    return Header(filled[at][0] + 1, grid[at], names)
+        name = cell or unnamed(place)
+        names[free_name(name, names)] = None
+    # Only its shortness speaks for it.
+    weak = named_at is None and not choice.header and not _heads_numbers(grid[at], grid[at + 1 :])
+    guess = "taking the row above for a header" if weak else "below a title" * bool(at)
+    return Header(
+        filled[at][0] + 1, grid[at], list(names), guess, weak and bool(choice.text_places)
+    )
 
 
 def unnamed(place: int) -> str:
@@ -96,13 +114,25 @@ def _by_shape(grid: Rows, certain: bool) -> int | None:
         return at
     row, below = grid[at], grid[at + 1 :]
     columns = [(cell, _column(below, place)) for place, cell in enumerate(row) if cell]
-    if len(columns) < 2 or any(
+    if any(
         _NUMBER.fullmatch(cell) or _SENTENCE.search(cell) or cell in rest for cell, rest in columns
     ):
         return None
-    numbers_beneath = any(rest and all(map(_NUMBER.fullmatch, rest)) for _, rest in columns)
+    if len(columns) == 1:
+        # A text may be short too, but seldom shorter than nearly all the rest.
+        name, rest = columns[0]
+        as_short = sum(len(cell) <= len(name) for cell in rest)
+        if len(name.encode()) > _LONE_NAME_BYTES or 20 * as_short > len(rest):
+            return None
+    elif _heads_numbers(row, below):
+        return at
     longest = max(median(map(len, rest or [""])) for _, rest in columns)
-    return at if numbers_beneath or longest >= 2.5 * max(map(len, row)) else None
+    return at if longest >= 2.5 * max(map(len, row)) else None
+
+
+def _heads_numbers(row: Sequence[str], below: Rows) -> bool:
+    columns = (_column(below, place) for place, cell in enumerate(row) if cell)
+    return any(cells and all(map(_NUMBER.fullmatch, cells)) for cells in columns)
 
 
 def _title_count(grid: Rows, choice: ColumnChoice) -> int:
@@ -112,6 +142,8 @@ def _title_count(grid: Rows, choice: ColumnChoice) -> int:
     if not 0 < lone < len(below) or any(_filled(row) < 2 for row in below if row != CODE_FENCE):
         return 0
     names = _guess_names(below, choice)
+    if choice.text_places:
+        return 0 if any(_column(grid[:lone], place) for place in choice.text_places) else lone
     if "text" not in names:
         return 0
     could_be_texts = _column(grid[:lone], names.index("text"))

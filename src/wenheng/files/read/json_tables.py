@@ -10,14 +10,18 @@ from typing import Any
 
 import msgspec
 
+from wenheng.files import limits
 from wenheng.files.column_choice import ColumnChoice
 from wenheng.files.columns import Column, cell_text
-from wenheng.files.read.source import Source
+from wenheng.files.read.source import BLOCK_BYTES, Source
 
 _DECODER = msgspec.json.Decoder()
 # Also the fences around JSON that was pasted from a chat, and the BOMs of files that were joined.
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]|```\w*)*+")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SLICE_ROWS = 4096
+# What a value takes in memory, however short it is in the file.
+_VALUE_BYTES = 48
 
 
 def read_json(source: Source, choice: ColumnChoice) -> Iterator[dict[str, Column]]:
@@ -43,6 +47,12 @@ def _one_record_a_line(head: str) -> bool:
 
 
 def _values(data: bytes, source: Source, lines_done: int = 0) -> list[Any]:
+    if len(data) > 2 * BLOCK_BYTES:
+        size = _VALUE_BYTES * sum(map(data.count, b"{[,"))
+        limit = min(source.room, source.whole_limit)
+        limits.check_size(
+            source.name, "its JSON, once parsed,", size, limit, "save it as JSON Lines"
+        )
     with suppress(msgspec.MsgspecError, RecursionError):
         return _DECODER.decode_lines(data)
     text = data.decode()
@@ -61,6 +71,9 @@ def _lenient_values(text: str) -> Iterator[Any]:
     end = 0
     while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
         value, end = decoder.raw_decode(text, gap.end())
+        if not _SURROGATE.search(text, gap.end(), end):
+            yield value
+            continue
         # No output format can hold a lone surrogate, so it becomes U+FFFD.
         encoded = json.dumps(value, ensure_ascii=False).encode("utf-16", "surrogatepass")
         yield json.loads(encoded.decode("utf-16", "replace"))
@@ -87,8 +100,11 @@ def _rows_within(whole: Any, choice: ColumnChoice) -> list[Any]:
         if kinds == {list} and len(set(map(len, items))) == 1:
             return [dict(zip(whole, row, strict=True)) for row in zip(*items, strict=True)]
         if kinds == {dict}:  # As pandas writes a table.
-            index = dict.fromkeys(chain.from_iterable(items))
-            return [{name: column.get(key) for name, column in whole.items()} for key in index]
+            rows: dict[str, dict[str, Any]] = {}
+            for name, column in whole.items():
+                for key, cell in column.items():
+                    rows.setdefault(key, {})[name] = cell
+            return list(rows.values())
     if isinstance(whole.get("data"), dict):
         return _rows_within(whole["data"], choice)
     if kinds == {dict}:
@@ -106,6 +122,9 @@ def _table(rows: list[Any], source: Source) -> dict[str, Column]:
         rows = [row if isinstance(row, dict) else {"text": row} for row in rows if row is not None]
     if len(set(map(len, rows))) == 1:
         with suppress(KeyError):  # Most often, every record has the same fields.
-            return {name: list(map(itemgetter(name), rows)) for name in rows[0]}
+            table = {name: list(map(itemgetter(name), rows)) for name in rows[0]}
+            source.note_records(len(rows), len(table))
+            return table
     names = dict.fromkeys(chain.from_iterable(rows))
+    source.note_records(len(rows), len(names))
     return {name: list(map(dict.get, rows, repeat(name))) for name in names}

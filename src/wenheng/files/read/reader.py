@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,6 @@ from wenheng.core.atomic import StrPath
 from wenheng.core.decoding import codec_name
 from wenheng.core.errors import InputError, check_choice
 from wenheng.files.column_choice import ColumnChoice, ColumnNames, Roles
-from wenheng.files.columns import Column, row_count
 from wenheng.files.read import documents
 from wenheng.files.read.delimited import read_delimited
 from wenheng.files.read.finding import STDIN, InputFile, find_files, readable_name
@@ -25,15 +23,14 @@ from wenheng.files.read.formats import (
     find_format,
     is_document_name,
 )
-from wenheng.files.read.grid import table_of_rows, without_totals
-from wenheng.files.read.header import find_header
+from wenheng.files.read.grid import OpenTable, RowBlock
 from wenheng.files.read.lines import fasttext_table, numbered_lines
 from wenheng.files.read.skipping import UnreadableFileWarning
 from wenheng.files.read.source import Source
+from wenheng.files.read.tables import table_parts
 from wenheng.files.records import Part, Records
 
 Paths = StrPath | Iterable[StrPath]
-Tables = Iterable[dict[str, Column]]
 
 # Small files are gathered into batches of about this size.
 BATCH_BYTES = 1 << 19
@@ -178,8 +175,8 @@ class Reader(ColumnChoice):
             if format_ in DOCUMENT_FORMATS or format_ == "fasttext":
                 yield from self._document_parts(source, format_)
             else:
-                for name, tables in self._tables(source, format_):
-                    yield from self._table_parts(name, tables)
+                for table in self._tables(source, format_):
+                    yield from table_parts(table, self)
         except UnicodeError as error:
             raise source.undecodable() from error
 
@@ -201,48 +198,28 @@ class Reader(ColumnChoice):
             else [documents.document_text(source, format_)]
         )
         for lines, numbers in numbered_lines(blocks):
+            source.note_records(len(lines), 1)
             if format_ == "fasttext":
                 table = fasttext_table(lines, numbers, source, labelled=self.labelled)
                 yield Part(name, table, Roles(("text",), label="label"), numbers)
             else:
                 yield Part(name, {"text": lines}, Roles(("text",)), numbers)
 
-    def _tables(self, source: Source, format_: str) -> Iterable[tuple[str, Tables]]:
+    def _tables(self, source: Source, format_: str) -> Iterable[OpenTable]:
         """Each format's library is loaded only when a file needs it."""
-        tables: Tables
-        if format_ == "xlsx":
+        if format_ in ("xlsx", "html table"):
             from wenheng.files.read.sheets import read_workbook
 
-            return read_workbook(source, self.sheet, self)
+            return read_workbook(source, self.sheet, self, is_page=format_ != "xlsx")
         if format_ == "parquet":
             from wenheng.files.read.parquet import read_parquet
 
-            tables = read_parquet(source)
-        elif format_ in ("json", "jsonl"):
+            return [OpenTable(source.name, map(RowBlock, read_parquet(source)))]
+        if format_ in ("json", "jsonl"):
             from wenheng.files.read.json_tables import read_json
 
-            tables = read_json(source, self)
-        elif format_ == "html table":
-            rows = documents.html_rows(source)
-            header = find_header(rows, self)
-            tables = [table_of_rows(rows[header.start :], header, "")]
-        else:
-            tables = read_delimited(source, "," if format_ == "csv" else "\t", self)
-        return [(source.name, tables)]
-
-    def _table_parts(self, name: str, tables: Tables) -> Iterator[Part]:
-        roles, done = None, 0
-        seen: dict[str, Column] = {}
-        for table, following in pairwise(chain(filter(None, tables), [{}])):
-            # In JSON, the first record with a body or an id may come late.
-            if not roles or any(self.knows(column) for column in table if column not in seen):
-                roles = self.roles(seen | table, name)
-            seen |= {column: [] for column in table}
-            if not following:
-                table = without_totals(table, roles.text)
-            if (rows := row_count(table)) or not done:
-                yield Part(name, table, roles, range(done + 1, done + rows + 1))
-                done += rows
+            return [OpenTable(source.name, map(RowBlock, read_json(source, self)))]
+        return [read_delimited(source, "," if format_ == "csv" else "\t", self)]
 
 
 def _opened(file: InputFile) -> AbstractContextManager[Any]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, islice
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, TypeVar, cast
 
 from wenheng.core.decoding import as_utf_8, codec_name, detect_encoding
 from wenheng.core.errors import InputError, WenhengError
@@ -20,7 +20,12 @@ FIRST_BLOCK_BYTES = 1 << 17
 BLOCK_BYTES = 1 << 20
 _SAMPLE_BLOCKS = 4
 _HEAD_BYTES = 1 << 22
+# Of processor time: this much, and as much again for each megabyte.
+_PARSER_SECONDS = 20
+_STRAY_CELLS = "delete any stray cells far from the table, or split it"
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
+
+Parsed = TypeVar("Parsed")
 
 
 class Source:
@@ -32,9 +37,11 @@ class Source:
         self.name = name
         self.whole_limit = max_unpacked or limits.WHOLE_FILE_BYTES
         self.document_limit = min(self.whole_limit, limits.DOCUMENT_BYTES)
-        self._max_unpacked = max_unpacked
+        self.max_unpacked = max_unpacked
         self.encoding = encoding and codec_name(encoding)
+        self.size = 0  # So far as it is known.
         self.bytes_read = 0
+        self._record_bytes = 0
         self.bytes_unpacked = 0
         self._stream = stream
         self._packed = stream.peek().startswith(b"\x1f\x8b")
@@ -45,13 +52,51 @@ class Source:
     def read(self, size: int = -1) -> bytes:
         data = self._stream.read(size)
         self.bytes_read += len(data)
+        self.size = max(self.size, self.bytes_read)
         self.bytes_unpacked = max(self.bytes_unpacked, self.bytes_read)
         return data
 
     def note_unpacked(self, size: int) -> None:
         """Record how many bytes a streaming format has unpacked, and check the limit."""
         self.bytes_unpacked = max(self.bytes_unpacked, size)
-        limits.check_size(self.name, "the unpacked size", size, self._max_unpacked or size)
+        limits.check_size(self.name, "the unpacked size", size, self.max_unpacked or size)
+
+    @property
+    def room(self) -> int:
+        """The memory that the records of a file of this size may take."""
+        room = limits.FREE_BYTES + limits.EXPANSION * self.size
+        return min(room, self.max_unpacked or room)
+
+    def note_records(self, rows: int, columns: int, text_bytes: int = 0) -> None:
+        """Count records, with any text that the file does not spell out, before they are made."""
+        if columns > limits.COLUMNS:
+            raise self.error(f"it has over {limits.COLUMNS:,} columns, which is the limit")
+        self._record_bytes += (
+            rows * (limits.RECORD_BYTES + columns * limits.CELL_BYTES) + text_bytes
+        )
+        self.bytes_unpacked = max(self.bytes_unpacked, self._record_bytes if text_bytes else 0)
+        what = "the unpacked size of its records"
+        limits.check_size(self.name, what, self._record_bytes, self.room)
+
+    def parse_apart(
+        self, kind: str, parser: Callable[..., Parsed], *arguments: Any, data: bytes | None = None
+    ) -> Parsed:
+        """`parser(data, *arguments)` in a child process. `data` is by default the whole file."""
+        from wenheng.core.isolation import isolated
+
+        if data is None:
+            self.whole.seek(0)
+            data = self.joined(_chunks(self.whole.read), "the file", self.whole_limit)
+        most = min(limits.MOST_PARSER_BYTES, limits.PARSER_BYTES + 4 * self.whole_limit)
+        memory = min(limits.PARSER_BYTES + limits.PARSER_EXPANSION * self.size, most)
+        seconds = _PARSER_SECONDS * (1 + self.size // limits.MEGABYTE)
+        with self.parsing(kind):
+            try:
+                return isolated(parser, data, *arguments, memory=memory, seconds=seconds)
+            except InputError as error:
+                problem = error.problem.removeprefix(f"{self.name}: ")
+                too_large = kind == "Excel" and ("memory" in problem or "limit" in problem)
+                raise self.error(problem, _STRAY_CELLS if too_large else error.advice) from error
 
     @property
     def head(self) -> str:
@@ -72,7 +117,9 @@ class Source:
         """A seekable stream, for formats that need random access."""
         if self._packed or not self._stream.seekable():
             return io.BytesIO(self.joined(self._chunks, "the file", self.whole_limit))
-        self._stream.seek(-self.bytes_read, io.SEEK_CUR)
+        start = self._stream.tell() - self.bytes_read
+        self.size = self._stream.seek(0, io.SEEK_END)
+        self._stream.seek(start)
         return self._stream
 
     @cached_property
@@ -80,9 +127,7 @@ class Source:
         """A zip container, such as a Word file or a workbook."""
         with self.parsing("zip or Office"):
             archive = zipfile.ZipFile(self.whole)
-        size = sum(member.file_size for member in archive.infolist())
-        limits.check_size(self.name, "the unpacked size", size, self.whole_limit)
-        self.bytes_unpacked = size
+        self.note_unpacked(sum(member.file_size for member in archive.infolist()))
         return archive
 
     @contextmanager

@@ -16,9 +16,16 @@ import pyarrow.compute as pc
 
 from wenheng.core.errors import InputError
 from wenheng.files import limits
-from wenheng.files.columns import Column, Table, cell_text, is_arrow, plain_value, values
+from wenheng.files.columns import (
+    FORMULA_START,
+    Column,
+    Table,
+    cell_text,
+    is_arrow,
+    plain_value,
+    values,
+)
 
-_FORMULA = r"^[\s\x{3000}]*[=+\-@＝＋－＠]"
 _NEGATIVE_NUMBER = r"^-\d+(\.\d+)?([eE][-+]?\d+)?%?$"
 _CONVERSION_ERRORS = (pa.ArrowException, OverflowError, TypeError)
 
@@ -58,7 +65,7 @@ def _spreadsheet_column(column: Column) -> Any:
         return array
     if array.type not in (pa.string(), pa.large_string()):
         array = _as_text(column)
-    risky = pc.match_substring_regex(array, _FORMULA)
+    risky = pc.match_substring_regex(array, f"^{FORMULA_START}")
     if not pc.any(risky).as_py():
         return array
     risky = pc.and_not(risky, pc.match_substring_regex(array, _NEGATIVE_NUMBER))
@@ -112,7 +119,7 @@ def _write_rows(table: Any, out: IO[bytes], delimiter: str) -> None:
 
 def _widen(out: IO[bytes], names: list[str], delimiter: str, bom: bool) -> None:
     """Write the file again, under its full header."""
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.DOCUMENT_BYTES))
+    csv.field_size_limit(max(csv.field_size_limit(), limits.WHOLE_FILE_BYTES))
     with tempfile.TemporaryFile() as narrow:
         _move(out, narrow)
         rows = csv.reader(io.TextIOWrapper(narrow, "utf-8-sig", newline=""), delimiter=delimiter)

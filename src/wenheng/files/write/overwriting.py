@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wenheng.core.errors import InputError
-from wenheng.files.read.finding import STDIN, find_files
+from wenheng.files.read.finding import STDIN, find_files, is_report
 
 
 def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
@@ -23,7 +23,7 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
         if target.is_dir():
             raise InputError(f"cannot write {output}: it is a folder; name a file")
         # The reader skips some of a folder's files, such as an index's, that matter too.
-        inside = any(path.resolve() in target.parents for path in inputs)
+        inside = not is_report(target) and any(path.resolve() in target.parents for path in inputs)
         check_not_among(output, [target] if inside else (f for p in inputs for f in _files(p)))
 
 

@@ -1,0 +1,32 @@
+"""What the command says and refuses about its input files."""
+
+import shutil
+from pathlib import Path
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def test_one_line_says_which_columns_were_read_from_tables_that_are_alike(wenheng):
+    for name in ("a.csv", "b.csv"):
+        Path(name).write_text("正文,作者\n电池续航,甲某\n", "utf-8")
+    said = wenheng("segment", "a.csv", "b.csv").stderr
+    assert said == "wenheng: a.csv: read the text from column 正文; not from column 作者\n"
+
+
+def test_a_doubtful_header_names_both_options(wenheng):
+    Path("a.csv").write_text("好,甲\n电池续航很长,乙\n球队赢得比赛,丙\n", "utf-8")
+    said = wenheng("segment", "a.csv", "--text-column", "1", status=1).stderr
+    assert said.endswith("with --header, or else --no-header\n")
+
+
+def test_a_report_among_the_essays_is_no_essay_and_can_be_written_again(wenheng):
+    shutil.copytree(EXAMPLES / "essays", "essays")
+    check = ("copies", "essays", "--report", "essays/report.html", "--format", "jsonl")
+    assert wenheng(*check).rows == wenheng(*check).rows
+
+
+def test_a_report_never_replaces_a_workbook(wenheng):
+    Path("成绩.xlsx").write_bytes(b"kept")
+    said = wenheng("copies", EXAMPLES / "essays", "--report", "成绩.xlsx", status=1).stderr
+    assert "must end in .html" in said
+    assert Path("成绩.xlsx").read_bytes() == b"kept"
