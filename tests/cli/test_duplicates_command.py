@@ -113,6 +113,7 @@ def test_an_unclear_second_table_names_its_own_option(wenheng, lists):
 
 
 def test_a_mistyped_column_of_the_other_table_is_refused(wenheng, lists):
+    Path("theirs.csv").write_text("id,text\nx,北京星澜科技有限公司\n", "utf-8")
     assert "全程" in wenheng(*lists, "--against-column", "全程", status=1).stderr
 
 
