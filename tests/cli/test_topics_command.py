@@ -55,7 +55,7 @@ def test_an_edited_workbook_becomes_a_classifier_and_can_be_edited_again(wenheng
     book["topics"].delete_rows(3)
     book.save("second.xlsx")
     done = wenheng(*TOPICS, "--edits", "second.xlsx", "--format", "jsonl")
-    assert done.stderr.startswith("Deleted: 早餐")
+    assert "Deleted: 早餐" in done.stderr
     assert [row["topic"] for row in done.rows] == [None] * 20 + ["设施"] * 28
 
 

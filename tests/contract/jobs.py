@@ -1,6 +1,7 @@
 """Every job as a function from texts and options to numbers. The texts are model-written."""
 
 import pickle
+from unittest.mock import patch
 
 import numpy as np
 
@@ -65,7 +66,9 @@ def duplicates(texts, carry=as_is, **options):
 
 
 def topics(texts, carry=as_is, **options):
-    return np.array(carry(find_topics(texts_of(texts), 2, **options)).typicality)
+    """Unshuffled: the shuffle follows the texts as typed, and so would the random starts."""
+    with patch("wenheng.topics.clustering._shuffled", lambda rows: (rows, np.arange(len(rows)))):
+        return np.array(carry(find_topics(texts_of(texts), 2, **options)).typicality)
 
 
 def classify(texts, carry=as_is, kind=Classifier, **options):

@@ -75,6 +75,11 @@ def test_where_clauses_end(text, clauses):
     assert clauses_of(passages(text)).typed == clauses.split("|")
 
 
+def test_examples_are_neither_crowded_out_by_a_repost_nor_bare_keywords():
+    topic = find_topics([*["早餐"] * 3000, *TEXTS], 3, clauses=True).topics[0]
+    assert topic.size == 3020 and len(topic.examples) == 3 and set(topic.examples) < set(BREAKFAST)
+
+
 def test_credits_and_mentions_are_no_keywords_but_stay_in_the_examples():
     texts = [*(f"@小满同学 {text}（责任编辑：林小满）" for text in BREAKFAST), *PARKING, *COOLING]
     topic = find_topics(texts, 3).topics[0]

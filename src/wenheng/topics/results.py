@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
 from numbers import Integral
+from statistics import median_low
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -205,7 +206,16 @@ class Topics:
         raise InputError(f"there is no topic {topic!r:.60}; {hint}")
 
     def _typical(self, number: int, top: int) -> list[int]:
-        ranked = self._members[number][:_SEARCHED_FOR_EXAMPLES].tolist()
+        clean = self.passages.clean
+        firsts: dict[str, int] = {}
+        for member in map(int, self._members[number]):
+            firsts.setdefault(clean[member], member)
+            if len(firsts) == _SEARCHED_FOR_EXAMPLES:
+                break
+        ranked = list(firsts.values())
+        if self.by_clause:  # The most typical of all is a bare keyword, which shows nothing.
+            usual = median_low(map(len, firsts))
+            ranked.sort(key=lambda member: len(clean[member]) < usual)
         return list(islice(self.passages.distinct(ranked), top))
 
     @cached_property
