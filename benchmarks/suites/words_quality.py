@@ -38,6 +38,8 @@ RECENT = """
 # The rules of learning were tuned on the articles before this one, and on every other recent word.
 FIRST_UNSEEN = 4000
 ARTICLES = 4000
+# The lexicon tags a surname with one of these as a name, though it is two words.
+TITLES = ("先生", "女士")
 # A word recurs if it has this many uses, in this many texts. It is whole if this share of them are.
 LEAST_USES, LEAST_TEXTS, WHOLE = 10, 5, 0.8
 
@@ -126,7 +128,9 @@ def _hidden(texts: list[str]) -> Iterator[Line]:
     )
     words = built_in.words.tolist(recurring)
     classes = [WORD_CLASSES[code] for code in built_in.word_class[recurring]]
-    tagged = [(w, c) for w, c in zip(words, classes, strict=True) if len(w) > 2]
+    tagged = [
+        (w, c) for w, c in zip(words, classes, strict=True) if len(w) > 2 and w[1:] not in TITLES
+    ]
     groups = {
         "recent words": [word for word in RECENT[1::2] if word in words],
         "people's names": [

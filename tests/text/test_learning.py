@@ -61,7 +61,9 @@ def test_a_learned_word_breaks_no_listed_one(cut, copies):
     assert Analyzer().learn(TEXTS * copies).segment(cut.replace(" ", "")) == cut.split()
 
 
-@pytest.mark.parametrize("phrase", ["很便宜", "的发展", "不知道", "过程中", "3亿元", "王毅表示"])
+@pytest.mark.parametrize(
+    "phrase", ["很便宜", "的发展", "不知道", "过程中", "3亿元", "王毅表示", "说一说"]
+)
 def test_a_phrase_is_not_learned(phrase):
     assert not Analyzer().learn(texts_with(phrase)).learned
 

@@ -33,6 +33,8 @@ from wenheng.text.strings import Strings
 _CHARACTERS, _AFFIXED, _COMPOUND, _SUFFIXED, _PHRASE_LIKE = range(5)
 _DOUBT = np.array([4, 12, 8, 5, 4])
 _LEAST_COHESION = np.array([0.18, 0.18, 0.36, 0.04, 0.62])
+# For the order of the words: at the same cohesion, some forms are more often mere phrases.
+_TRUST = np.array([1.0, 1.0, 0.7, 1.0, 0.7])
 # A longer one would hide words that people look for: 中华民族伟大复兴.
 _LONGEST_COMPOUND = 6
 # The log of how much likelier a word must be than its sides would be side by side.
@@ -59,6 +61,15 @@ class _Candidates(NamedTuple):
         return _Candidates(*(column[rows] for column in self))
 
 
+class _Side(NamedTuple):
+    """What stands at one end of the runs."""
+
+    edge: Array  # by run: the roles of its own piece there
+    roles: Array  # by use: those of the piece beside it
+    keys: Array  # by use: equal for the same neighbour
+    is_left: bool
+
+
 def discover_words(texts: Texts, tokenize: Tokenize, built_in: Lexicon) -> dict[str, int]:
     """The words that `tokenize` lacks, as typed and best first, with their counts."""
     sample = sample_of(texts)
@@ -78,56 +89,64 @@ def discover_words(texts: Texts, tokenize: Tokenize, built_in: Lexicon) -> dict[
     rows = rows.take(runs.run)
     uses = np.flatnonzero(rows >= 0)
     rows, first, last = rows[uses], runs.first[uses], runs.last[uses]
-    is_free = _is_free(found, found.opening, rows, first - 1, roles.LONG, clauses)
-    is_free &= _is_free(found, found.ending, rows, last + 1, roles.VERB, clauses)
+    left = _Side(found.opening, clauses.roles[first - 1], clauses.keys[first - 1], True)
+    # On the right a character is the neighbour, so that 色谱 and 色谱法 are one after 高效液相.
+    following = clauses.typed[clauses.bounds[last + 1]].astype(np.int64)
+    right = _Side(found.ending, clauses.roles[last + 1], following, False)
+    is_free = _is_free(found, rows, left) & _is_free(found, rows, right)
 
     counts = np.bincount(rows, clauses.repeats[first]).astype(np.int64).tolist()
     uses = np.flatnonzero(is_free[rows])
     spelling = _usual_spelling(rows[uses], first[uses], last[uses], clauses)
-    best_first = np.argsort(-cohesion * np.log(found.uses), kind="stable")
+    best_first = np.argsort(-_TRUST[found.form] * cohesion * np.log(found.uses), kind="stable")
     return {spelling[row]: counts[row] for row in best_first[is_free[best_first]].tolist()}
 
 
+def _has(bits: Array, role: int) -> Array:
+    found: Array = bits & role != 0
+    return found
+
+
 def _well_formed(runs: Runs, clauses: Clauses) -> _Candidates:
-    """The runs that are new and could be words, by the roles of their pieces."""
+    """The runs that are new and could be words, with their forms, by the roles of their pieces."""
     first, last = runs.first[runs.examples], runs.last[runs.examples]
     start, end = clauses.bounds[first], clauses.bounds[last + 1]
     opening, ending = clauses.roles[first], clauses.roles[last]
     pieces, offsets = span_indices(first, last + 1)
-    inside = clauses.roles[pieces]
+    inside, size, length = clauses.roles[pieces], last + 1 - first, end - start
     held = np.bitwise_or.reduceat(inside, offsets[:-1])
-    long_words = np.add.reduceat(inside & roles.LONG != 0, offsets[:-1], dtype=np.int64)
-
-    def has(bits: Array, role: int) -> Array:
-        found: Array = bits & role != 0
-        return found
+    long_words = np.add.reduceat(_has(inside, roles.LONG), offsets[:-1], dtype=np.int64)
+    has_word = long_words > 0
+    is_new = (length > 1) & (length <= MOST_CHARACTERS) & ((size > 1) | _has(held, roles.GUESSED))
 
     # Several characters beside a word are most likely a word themselves: 新质|生产力.
-    form = np.where((long_words == 1) & (last > first + 1), _COMPOUND, long_words)
-    is_plain, is_joined, length = form == _CHARACTERS, last > first, end - start
-    is_new = (length > 1) & (length <= MOST_CHARACTERS) & (is_joined | has(held, roles.GUESSED))
-    bad_edge = has(opening, roles.OPENS_PHRASE) | has(ending, roles.ENDS_PHRASE)
-    # A person's name ends where it ends: 王毅表示, 记者陈溯, 陈音江说.
-    is_said = has(held, roles.PERSON | roles.GUESSED) & is_joined
-    is_said &= (long_words > has(held, roles.PERSON)) | has(ending, roles.VERB)
-    is_amount = has(opening, roles.NUMERAL) & (has(opening, roles.LONG) | (length == 2))
-    is_amount |= has(ending, roles.NUMERAL)
-    is_phrase = is_said | (~is_plain & (bad_edge | has(held, roles.OPENS_PHRASE)))
-    is_phrase |= has(opening, roles.NUMERAL) & has(ending, roles.UNIT)
-    is_phrase |= (form == _COMPOUND) & (length > _LONGEST_COMPOUND)
-    is_phrase |= (bad_edge | is_amount) & (length == 2)
-    is_like_phrase = bad_edge | is_amount | has(held, roles.GRAMMAR)
-    # A verb and its object.
-    is_suffixed = (last == first + 1) & has(opening, roles.LONG) & has(ending, roles.SUFFIX)
-    is_like_phrase |= ~is_plain & has(opening, roles.VERB) & has(ending, roles.LONG)
-    # A subject and what is said of it: 媒体称, 压力大.
-    is_predicate = has(ending, roles.VERB | roles.ADJECTIVE) & ~has(ending, roles.LONG)
-    is_like_phrase |= ~is_plain & ~is_suffixed & (is_predicate | has(held, roles.NUMERAL))
+    form = np.where(has_word & (size > 2), _COMPOUND, long_words)
+    is_too_long = (form == _COMPOUND) & (length > _LONGEST_COMPOUND)
+    is_suffixed = (size == 2) & _has(opening, roles.LONG) & _has(ending, roles.SUFFIX)
     form[is_suffixed] = _SUFFIXED
+
+    opens, closes = _has(opening, roles.OPENS_PHRASE), _has(ending, roles.ENDS_PHRASE)
+    is_amount = _has(opening, roles.NUMERAL) & (_has(opening, roles.LONG) | (length == 2))
+    is_amount |= _has(ending, roles.NUMERAL)
+    has_object = _has(opening, roles.VERB) & _has(ending, roles.LONG)  # 跌破面值
+    has_predicate = _has(ending, roles.VERB | roles.ADJECTIVE) & ~_has(ending, roles.LONG)  # 压力大
+    is_like_phrase = opens | closes | is_amount | _has(held, roles.GRAMMAR)
+    is_like_phrase |= has_word & ~is_suffixed & (has_object | has_predicate)
+    is_like_phrase |= has_word & ~is_suffixed & _has(held, roles.NUMERAL)
     form[is_like_phrase] = _PHRASE_LIKE
+
+    is_phrase = has_word & (closes | _has(held, roles.OPENS_PHRASE))  # 过程中, 变得更好
+    is_phrase |= (length == 2) & (opens | closes | is_amount)  # 不佳, 七元
+    is_phrase |= (length == 3) & (closes | (opens & ~_has(opening, roles.SURNAME)))  # 这件事
+    is_phrase |= (size == 3) & (clauses.keys[first] == clauses.keys[last])  # 说一说
+    is_phrase |= _has(opening, roles.NUMERAL) & _has(ending, roles.UNIT)  # 两小时
+    # A person's name goes on into no other word: 记者陈溯, 陈音江说.
+    goes_on = (long_words > _has(held, roles.PERSON)) | _has(ending, roles.VERB)
+    is_phrase |= _has(held, roles.PERSON | roles.GUESSED) & goes_on
+
     every = _Candidates(np.arange(len(first)), runs.counts, start, end, form, opening, ending)
     could_hold = runs.counts >= _LEAST_COHESION[form] * (runs.counts + _DOUBT[form])
-    return every.where(is_new & ~is_phrase & could_hold)
+    return every.where(is_new & ~is_too_long & ~is_phrase & could_hold)
 
 
 def _cohesion(found: _Candidates, runs: Runs, clauses: Clauses, built_in: Lexicon) -> Array:
@@ -149,30 +168,21 @@ def _cohesion(found: _Candidates, runs: Runs, clauses: Clauses, built_in: Lexico
     return cohesion
 
 
-def _is_free(
-    found: _Candidates,
-    edge: Array,
-    rows: Array,
-    neighbours: Array,
-    beside_name: int,
-    clauses: Clauses,
-) -> Array:
-    """Whether each run has a boundary on one side, given its piece there and its neighbours."""
-    beside, size = clauses.roles[neighbours], len(found.run)
+def _is_free(found: _Candidates, rows: Array, side: _Side) -> Array:
+    """Whether each run has a boundary on this side. `rows` gives the run of each use."""
+    size = len(found.run)
     # All numbers are one neighbour, or 日电 and 亿元 would pass for words.
-    keys = np.where(beside & roles.NUMERAL, 0, clauses.keys[neighbours])
-    same = grouped(keys * size + rows)
-    owners, kinds = rows[same.firsts], beside[same.firsts]
-    # Marks bind to nothing, and nor does the title that a name always comes with.
-    is_name = (found.form == _CHARACTERS) & (found.opening & (roles.SURNAME | roles.GUESSED) != 0)
-    binds = (kinds != roles.GRAMMAR) & ~(
-        is_name[owners] & (kinds & roles.LONG != 0) & (kinds & beside_name != 0)
-    )
+    same = grouped(np.where(_has(side.roles, roles.NUMERAL), 0, side.keys) * size + rows)
+    owners, beside = rows[same.firsts], side.roles[same.firsts]
+    # A mark binds to nothing, and nor does the title before a name.
+    is_name = (found.form == _CHARACTERS) & _has(found.opening, roles.SURNAME | roles.GUESSED)
+    is_title = side.is_left & is_name[owners] & _has(beside, roles.LONG)
+    binds = (beside != roles.GRAMMAR) & ~is_title
     is_free = np.ones(size, np.bool_)
     is_free[owners[binds & (same.counts > _FRAGMENT_SHARE * found.uses[owners])]] = False
 
-    is_affix = (found.form != _CHARACTERS) & (edge & roles.LONG == 0)
-    open_uses = np.bincount(rows, beside & roles.GRAMMAR != 0, size)
+    is_affix = (found.form != _CHARACTERS) & ~_has(side.edge, roles.LONG)
+    open_uses = np.bincount(rows, _has(side.roles, roles.GRAMMAR), size)
     is_free &= ~is_affix | (open_uses >= _LEAST_OPEN_SHARE * found.uses)
     return is_free
 

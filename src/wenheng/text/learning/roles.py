@@ -11,20 +11,21 @@ from wenheng.text.lexicon import Lexicon
 from wenheng.text.lexicon.word_classes import WORD_CLASSES
 from wenheng.text.strings import Strings, code_points
 
-PART = 1  # May be in a word at all. A piece that is not Han has no role.
-LONG = 4  # A listed word of two characters or more.
-GRAMMAR = 8  # Shows that a word ends beside it.
-OPENS_PHRASE = 16  # 很, 不, 更
-ENDS_PHRASE = 32  # 着, 里
-VERB = 64
-PERSON = 128
-NUMERAL = 256
-SURNAME = 512
-GUESSED = 1024  # A name that is in no route, but that the segmenter joined.
-SUFFIX = 2048  # 市, 率, 化
-ADJECTIVE = 4096
-UNIT = 8192
+PART = 1 << 0  # May be in a word at all. A piece that is not Han has no role.
+LONG = 1 << 1  # A listed word of two characters or more.
+GRAMMAR = 1 << 2  # Shows that a word ends beside it.
+OPENS_PHRASE = 1 << 3  # 很, 不, 更
+ENDS_PHRASE = 1 << 4  # 着, 里
+VERB = 1 << 5
+PERSON = 1 << 6
+NUMERAL = 1 << 7
+SURNAME = 1 << 8
+GUESSED = 1 << 9  # A name that is in no route, but that the segmenter joined.
+SUFFIX = 1 << 10  # 市, 率, 化
+ADJECTIVE = 1 << 11
+UNIT = 1 << 12
 
+# A suffix ends this many listed words, and this many times as many as it opens.
 _SUFFIX_WORDS, _SUFFIX_ODDS = 80, 3
 _NEVER_PARTS = "的"
 # The lexicon has these as nouns.
