@@ -35,7 +35,8 @@ RECENT = """
     碳排放 低空经济 新质生产力 适老化 断舍离 脱单 官宣 出圈 圈粉 爆款 直播间 薅羊毛 割韭菜
     秒杀 众筹 网贷 刷脸 人脸识别
 """.split()  # noqa: SIM905
-# The rules of learning were tuned on the articles before this one, and on every other recent word.
+# The thresholds of learning were tuned on the articles before this one, and on every other recent
+# word. Some of the names that are hidden below recur in those articles too.
 FIRST_UNSEEN = 4000
 ARTICLES = 4000
 # The lexicon tags a surname with one of these as a name, though it is two words.
