@@ -40,3 +40,37 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=executable, args=["--disable-quic"])
         yield chromium
         chromium.close()
+
+
+@pytest.fixture
+def texts_with_a_new_word():
+    """Model-written sentences around a product that no lexicon has."""
+    befores = [
+        "打开",
+        "下载",
+        "推荐",
+        "升级",
+        "使用",
+        "卸载",
+        "购买",
+        "试用",
+        "注册",
+        "登录",
+        "比较",
+        "介绍",
+    ]
+    afters = [
+        "很方便",
+        "以后",
+        "的会员",
+        "需要密码",
+        "可以备份",
+        "太慢",
+        "的照片",
+        "没有广告",
+        "之前",
+        "和相册",
+        "免费",
+        "出错",
+    ]
+    return [f"{a}星澜云盘{b}" for n, a in enumerate(befores) for b in afters[n % 3 :: 3]]

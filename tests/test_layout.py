@@ -15,7 +15,7 @@ LAYERS = [
     {"text"},
     {"vectors"},
     {"keywords", "similarity", "search", "classify"},
-    {"topics"},
+    {"topics", "words"},
     {"reports", "files"},
     {"service", "spark"},
     {"cli", "__main__"},

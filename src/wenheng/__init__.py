@@ -42,6 +42,8 @@ if TYPE_CHECKING:
     from wenheng.vectors.idf_table import IdfTable as IdfTable
     from wenheng.vectors.vectorizer import Vectorizer as Vectorizer
     from wenheng.vectors.weighting import Weighting as Weighting
+    from wenheng.words import count_words as count_words
+    from wenheng.words import tokenize as tokenize
 
 __version__ = "0.1.0"
 
@@ -62,6 +64,7 @@ _NAMES = {
     "vectors.idf_table": "IdfTable",
     "vectors.vectorizer": "Vectorizer",
     "vectors.weighting": "Weighting",
+    "words": "count_words tokenize",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 

@@ -21,7 +21,7 @@ from wenheng.core.errors import WenhengError
 from wenheng.files.read.skipping import SkippedWarning, UnreadableFileWarning
 
 COMMANDS = (
-    *("segment", "keywords", "topics", "idf", "compare", "duplicates", "copies"),
+    *("segment", "words", "keywords", "topics", "idf", "compare", "duplicates", "copies"),
     *("index", "search", "train", "classify", "evaluate", "serve"),
 )
 

@@ -251,9 +251,15 @@ class Analysis(OptionGroup):
     def analyzer(self) -> "Analyzer":
         from wenheng.text.analyzer import Analyzer
 
+        workbooks = [path for path in self.dictionary or () if path.suffix.lower() == ".xlsx"]
+        listed = (
+            Reader(text_columns=["word"], names_optional=True).read(workbooks).texts
+            if workbooks
+            else []
+        )
         return Analyzer(
-            self.word or (),
-            dictionaries=self.dictionary or (),
+            [*(self.word or ()), *listed],
+            dictionaries=[path for path in self.dictionary or () if path not in workbooks],
             stem=not self.no_stem,
             lexicon=self.lexicon or "current",
         )

@@ -1,5 +1,6 @@
 """The user's own words, from a list or from files in jieba's format."""
 
+import csv
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -27,12 +28,16 @@ _ENTRY = re.compile(
       | (?P<plain>.+?)(?:\s+(?:\d+|eng|{"|".join(WORD_CLASSES)}))?""",
     re.VERBOSE,
 )
+# As `wenheng words` writes it, whatever columns a spreadsheet has then taken away.
+_TABLE_HEADER = re.compile(r'"?word"?([,;\t])"?(?:count|texts|share|word_class)\b')
 
 
 def read_words(path: StrPath) -> list[str]:
-    """The words of a dictionary file: `word [frequency] [tag]` on each line."""
-    words = []
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    """The words of a file with `word [frequency] [tag]` on each line, or of a table of counts."""
+    words, lines = [], read_text(path).splitlines()
+    if lines and (header := _TABLE_HEADER.match(lines[0])):
+        return [row[0] for row in csv.reader(lines[1:], delimiter=header[1]) if row]
+    for number, line in enumerate(lines, 1):
         line = line.removeprefix("\ufeff").strip()  # Files that were joined keep their BOMs.
         if len(line) > MAX_WORD_LENGTH:
             raise InputError(f"{path}, line {number}: too long for a word; write one word a line")

@@ -59,6 +59,10 @@ class Options:
         } | ({"idf": self.idf} if self.idf else {})
         """Arguments that give these options again, and name no file."""
 
+    def with_analyzer(self, analyzer: Analyzer) -> Options:
+        """These options, for texts that are cut another way."""
+        return Options(**{**self.arguments, "analyzer": analyzer})
+
     def features(
         self, kinds: Iterable[str] = ("words",), characters: int = TERM_CHARACTERS
     ) -> Features:

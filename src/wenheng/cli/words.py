@@ -1,0 +1,84 @@
+"""`wenheng words`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from wenheng.cli import console
+from wenheng.cli.options import Inputs, Language, Output, Report
+from wenheng.cli.scoring import Scoring
+from wenheng.core.errors import InputError
+
+# A terminal shows about this many rows before the commonest words have scrolled away.
+_ON_SCREEN, _ON_SCREEN_BY_GROUP = 40, 10
+
+
+def command(
+    inputs: Inputs,
+    output: Output,
+    scoring: Scoring,
+    top: Annotated[
+        int | None,
+        typer.Option(min=1, help="Words in all, or for each group. Files get all by default."),
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Count each group's words apart.")
+    ] = None,
+    word_class: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TAGS", help="Keep these of jieba's word classes, such as n,vn,eng."),
+    ] = None,
+    every_word: Annotated[
+        bool, typer.Option("--every-word", help="Count function words and numbers too.")
+    ] = False,
+    new: Annotated[
+        bool, typer.Option("--new", help="List the learned words, to edit for --dictionary.")
+    ] = False,
+    no_learn: Annotated[
+        bool, typer.Option("--no-learn", help="Learn no words from the texts.")
+    ] = False,
+    report: Report = None,
+    language: Language = None,
+) -> None:
+    """Count the words: how often each occurs, and in how many of the texts.
+
+    Example: wenheng words news.jsonl --word-class n --report words.html
+    """
+    from wenheng.words import count_words
+
+    if new and (no_learn or by):
+        raise InputError("--new lists the words that are learned; leave out --no-learn and --by")
+    if scoring.idf:
+        raise InputError("counts have no use for --idf; leave it out")
+    records = inputs.read() if by or report else None
+    with console.progress("Counting"):
+        found = count_words(
+            inputs.texts() if records is None else records.texts,
+            records.column(by) if records is not None and by else None,
+            top=top,
+            word_classes=word_class and " ".join(word_class).replace(",", " ").split(),
+            every_word=every_word,
+            only_new=new,
+            learn=not no_learn,
+            **scoring.options(),
+        )
+    if report and records is not None:
+        from wenheng.reports.page import write_page
+        from wenheng.reports.words import words_report
+
+        write_page(report, words_report(found, records.ids, records.texts, language))
+
+    summary = f"Texts: {found.text_count:,}. Words: {found.word_count:,}."
+    is_shown = not (output.path or output.format)
+    if is_shown and not (top or new) and len(found) > _ON_SCREEN:
+        summary += " These are the commonest; --top shows more, and -o writes all."
+        del found[_ON_SCREEN:]
+        for words in (found.groups or {}).values():
+            del words[_ON_SCREEN_BY_GROUP:]
+    table = found.to_table()
+    if new and (is_shown or output.kind == "text"):  # As the lines of a jieba dictionary.
+        replace(output, format="text").write({name: table[name] for name in ("word", "count")})
+    else:
+        output.write(table)
+    console.say(summary)

@@ -1,0 +1,108 @@
+"""Word counts and clean tokens. The texts are model-written."""
+
+import pickle
+from collections import Counter
+from itertools import chain
+
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wenheng import Analyzer, InputError, count_words, tokenize
+from wenheng.text import batch
+
+TEXTS = ["这家的卷饼很好吃，卷饼分量也足", "卷饼凉了，等了3个小时", "米饭好吃", None]
+
+
+def words(texts, **options):
+    return [row.word for row in count_words(texts, **options)]
+
+
+def test_a_row_has_the_count_the_texts_their_share_and_the_class():
+    found = count_words(TEXTS)
+    assert found[:2] == [("卷饼", 3, 2, 0.5, "n"), ("好吃", 2, 2, 0.5, "v")]
+    assert found.text_count == 4
+
+
+def test_grammar_numbers_and_addresses_are_counted_only_when_asked_for():
+    texts = ["我们的3个电池见https://example.com/a，the GPU 5G"]
+    assert words(texts) == ["电池", "见", "GPU", "5G"]
+    classes = {row.word: row.word_class for row in count_words(texts, every_word=True)}
+    assert classes.items() >= {"的": "uj", "3": "m", "https://example.com/a": "x"}.items()
+    assert classes["5G"] == classes["the"] == "eng"
+    assert words(texts, word_classes=["r", "m"]) == ["我们", "3"]
+
+
+def test_forms_of_a_word_count_together_under_the_usual_spelling():
+    assert count_words(["Batteries", "battery", "a battery", "電池 电池"])[:2] == [
+        ("battery", 3, 3, 0.75, "eng"),
+        ("電池", 2, 1, 0.25, "n"),
+    ]
+
+
+def test_the_shared_options():
+    options = {"stop_words": ["好吃"], "synonyms": [["卷饼", "米饭"]]}
+    assert count_words(TEXTS, **options)[0][:3] == ("卷饼", 4, 3)
+    assert "好吃" not in words(TEXTS, **options)
+    assert count_words(["星澜云盘"], analyzer=Analyzer(["星澜云盘"]))[0].word_class == "nz"
+
+
+def test_boilerplate_is_not_counted():
+    assert words(["女排夺冠[笑cry]&nbsp;@球迷小王 【编辑:李明】"]) == ["女排", "夺冠"]
+
+
+def test_a_share_is_of_the_groups_own_texts():
+    table = count_words(TEXTS, ["好", "差", "好", None], top=1).to_table()
+    assert pl.DataFrame(table).rows() == [
+        ("好", "好吃", 2, 2, 1.0, "v"),
+        ("差", "卷饼", 1, 1, 1.0, "n"),
+    ]
+
+
+def test_new_words_are_learned_and_listed(texts_with_a_new_word):
+    assert words(texts_with_a_new_word, only_new=True) == ["星澜云盘"]
+    assert "星澜云盘" not in words(texts_with_a_new_word, learn=False)
+    assert "星澜云盘" in tokenize(texts_with_a_new_word)[0]
+
+
+def test_tokens_keep_their_order_and_have_classes():
+    tokens = tokenize(pd.Series(TEXTS), word_classes=["n"], stop_words=["小时", "分量"])
+    assert tokens == [["卷饼", "卷饼"], ["卷饼"], ["米饭"], []]
+    assert tokens.word_classes == [["n", "n"], ["n"], ["n"], []]
+
+
+@given(st.lists(st.text("卷饼好吃的 Aab3，", max_size=20), max_size=8))
+def test_the_table_counts_exactly_the_tokens(texts):
+    tokens, found = tokenize(texts), count_words(iter(texts))
+    assert {row.word: row.count for row in found} == Counter(chain(*tokens))
+    assert {row.word: row.texts for row in found} == Counter(chain(*map(set, tokens)))
+
+
+def test_chunks_change_nothing(monkeypatch):
+    texts, groups = [*TEXTS, "Batteries", "battery", "battery"], [1, 2, 1, 2, 1, 2, 1]
+    expected = count_words(texts, groups).to_table(), tokenize(texts).to_table()
+    monkeypatch.setattr(batch, "CHUNK_CHARACTERS", 4)
+    assert (count_words(texts, groups).to_table(), tokenize(texts).to_table()) == expected
+
+
+@pytest.mark.parametrize("texts", [TEXTS, [], ["！"]])
+@pytest.mark.parametrize("job", [count_words, tokenize])
+def test_results_pickle(job, texts):
+    result = job(texts)
+    assert pickle.loads(pickle.dumps(result)).to_table() == result.to_table()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: count_words("一句话"), "many texts"),
+        (lambda: count_words(TEXTS, ["a"]), "groups has 1 values for 4 texts"),
+        (lambda: count_words(TEXTS, top=0), "top"),
+        (lambda: tokenize(TEXTS, word_classes=["noun"]), "word_classes"),
+    ],
+)
+def test_mistakes_are_named(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
