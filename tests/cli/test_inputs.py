@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
@@ -30,3 +32,21 @@ def test_a_report_never_replaces_a_workbook(wenheng):
     said = wenheng("copies", EXAMPLES / "essays", "--report", "成绩.xlsx", status=1).stderr
     assert "must end in .html" in said
     assert Path("成绩.xlsx").read_bytes() == b"kept"
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("essays --sources a.txt b.txt", 1),
+        ("--sources=a.txt b.txt essays", 1),
+        ("--sources a.txt essays", 0),
+        ("--sources a.txt b.txt", 0),
+        ("essays --sources a.txt --sources b.txt", 0),
+    ],
+)
+def test_a_second_path_after_an_option_is_not_taken_for_an_input(wenheng, line, status):
+    shutil.copytree(EXAMPLES / "essays", "essays")
+    for name in ("a.txt", "b.txt"):
+        Path(name).write_text("电池续航", "utf-8")
+    said = wenheng("copies", *line.split(), status=status).stderr
+    assert ("b.txt would be an input" in said) == bool(status)

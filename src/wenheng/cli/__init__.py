@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import typer
 
 from wenheng import __version__
-from wenheng.cli.binding import bind
+from wenheng.cli.binding import bind, check_order
 from wenheng.cli.console import hide_progress, say
 from wenheng.cli.wording import in_options
 from wenheng.core.errors import WenhengError
@@ -81,6 +81,8 @@ def _run(arguments: list[str]) -> int:
             # Only the command that was asked for is loaded.
             app = build_app([arguments[0]] if arguments[0] in COMMANDS else COMMANDS)
             command = typer.main.get_command(app)
+            if arguments[0] in COMMANDS:
+                check_order(command.commands[arguments[0]], arguments[1:])  # type: ignore[attr-defined]
             with command.make_context("wenheng", arguments) as context:
                 command.invoke(context)
         finally:

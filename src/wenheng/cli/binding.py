@@ -10,6 +10,7 @@ from typing import Any
 
 from wenheng.cli.options import Inputs, OptionGroup
 from wenheng.core.decoding import decode
+from wenheng.core.errors import InputError
 from wenheng.files.write.overwriting import check_outputs
 
 
@@ -43,6 +44,32 @@ def bind(command: Callable[..., None]) -> Callable[..., None]:
         [p.replace(name=name, kind=Parameter.KEYWORD_ONLY) for name, p in spread.items()]
     )
     return run
+
+
+def check_order(command: Any, arguments: list[str]) -> None:
+    """In `essays/ --sources a.docx b.docx`, the parser would take `b.docx` for an essay."""
+    options = {name: p for p in command.params for name in p.opts if name.startswith("-")}
+    inputs: list[Path] = []
+    suspects: list[tuple[str, Path, int]] = []
+    words = iter(arguments)
+    last: tuple[str, Path] | None = None  # An option for paths, if its value was the word before.
+    for word in words:
+        name, joined, value = word.partition("=")
+        if not word.startswith("-"):
+            suspects += [(*last, len(inputs))] if last else []
+            inputs.append(Path(word))
+        last = None
+        if (option := options.get(name)) and not option.is_flag:
+            value = value if joined else next(words, "")
+            if option.multiple and option.metavar == "PATH":
+                last = (name, Path(value))
+    for name, path, place in suspects:
+        alike = [(p.parent, p.suffix) == (path.parent, path.suffix) for p in inputs]
+        if place or (path.suffix and alike[0] and not all(alike)):
+            raise InputError(
+                f"{name} takes one path, so {inputs[place]} would be an input; repeat {name} "
+                "before each path, and put the inputs first"
+            )
 
 
 def _as_typed(value: Any) -> Any:
