@@ -52,6 +52,7 @@ SMALL_FILES = {
         ",".join(["text", *map("c{}".format, range(999))]).encode() + b"\nab" * 30_000
     ),
     "columns.csv": lambda: ",".join(["text", *map("c{}".format, range(20_000))]).encode(),
+    "commas.csv.gz": lambda: gzip.compress(b"id,text\n1," + b"," * 3_000_000),
     "keys.jsonl": lambda: b"".join(b'{"text": "a", "k%d": 1}\n' % n for n in range(5000)),
     "values.json.gz": lambda: gzip.compress(b"[" + b"{}," * 10**6 + b"{}]"),
 }

@@ -47,8 +47,7 @@ _SAMPLE_CELLS = 500
 # In bytes, so that an ideograph counts for three letters.
 _NAME_BYTES = 15
 _SENTENCE_BYTES = 90
-# An address, a number, a date or a code: ASCII with a digit or a slash, and no two words.
-_CODE = re.compile(r"(?=.*[\d/])[!-~]+(?: [\d:.+]+)*")
+_CODE = re.compile(r"(?=.*[\d/])[!-~]+")
 _BILINGUAL = re.compile(r"[A-Za-z ]+[-/(（]([^\0-\x7f]+?)[)）]?")
 _NAME_TEXT = "choose with {text_columns}"
 _FILLER = re.compile(r"[\s_\-\ufeff\u200b]+")
@@ -191,7 +190,12 @@ def _with_words(names: list[str], table: Table) -> list[str]:
 
 def _prose(column: Column) -> list[int]:
     """The sizes of the distinct texts, so that a repeated 无 or a site's name counts once."""
-    return [len(cell.encode()) for cell in _worded(column) if not _CODE.fullmatch(cell)]
+    return [len(cell.encode()) for cell in _worded(column) if not _is_code(cell[:100])]
+
+
+def _is_code(cell: str) -> bool:
+    """An address, an id, or a date such as 2024年5月1日."""
+    return bool(_CODE.fullmatch(cell)) or sum(map(str.isdigit, cell)) > sum(map(str.isalpha, cell))
 
 
 def _title_and_body(rest: list[str], table: Table, names: ColumnNames) -> list[str]:
@@ -204,19 +208,20 @@ def _title_and_body(rest: list[str], table: Table, names: ColumnNames) -> list[s
     if body and f"{body}_2" in rest:  # The header has this name twice.
         raise names.error(f"{body} or {body}_2 could be meant", _NAME_TEXT)
     titles = [name for name in rest if name_key(name).endswith(_TITLE_ENDINGS)]
+    key = name_key(body or "")
+    # A column called `text` is meant, however little it holds.
+    sparse = body is not None and key != "text" and _is_sparse(table[body])
     # 稿件标题 is the article's own, but 视频标题 beside a comment is not.
-    is_article = body and (name_key(body) in _SUMMARIES or _is_sparse(table[body]))
-    if is_article and not title and len(titles) == 1:
+    if not title and len(titles) == 1 and (sparse or key in _SUMMARIES):
         title = titles[0]
     chosen = [name for name in (title, body) if name]
     if not chosen:
         return _only_text(rest, table, names)
-    key = name_key(body or "")
-    if key == "text" or (body and key in BODY[0] and not _is_sparse(table[body])):
+    if key in BODY[0] and not sparse:
         return chosen
     # A title or a summary alone would give results that look right, and leave the articles out.
     sizes = [_prose(table[name]) for name in chosen]
-    margin = 2 if body and not _is_sparse(table[body]) else 1
+    margin = 2 if body and not sparse else 1
     most = margin * sum(map(sum, sizes))
     longest = max(_SENTENCE_BYTES, 2 * max(map(_mean, sizes)))
     for name in unread_columns({n: table[n] for n in rest}, Roles(tuple(chosen)), more_rows=False):

@@ -19,6 +19,7 @@ FREE_BYTES = 128 * MEGABYTE
 EXPANSION = 1000
 RECORD_BYTES = 192
 CELL_BYTES = 8
+VALUE_BYTES = 48
 
 # The same for the process that opens a workbook, up to a ceiling.
 PARSER_BYTES = 512 * MEGABYTE

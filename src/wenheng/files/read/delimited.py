@@ -14,6 +14,7 @@ from wenheng.files.read.header import CODE_FENCE, is_blank, unnamed
 from wenheng.files.read.source import Source
 
 _QUOTE, _LINE_FEED = b'"\n'
+_CELLS_PER_BYTE = 8
 _GUARDED = f"^'({FORMULA_START})"
 
 
@@ -70,6 +71,7 @@ class _Parser:
 
     def _take_any(self, data: bytes, final: bool) -> tuple[RowBlock, bytes]:
         delimiter, header, padded, _ = self.dialect
+        self.source.check_values(data, delimiter, "a row")
         rows, lines, rest = parse(data.decode(), delimiter, final=final, padded=padded)
         start = max(header.start - self.rows_done, 0)
         width = len(header.names)
@@ -111,7 +113,8 @@ class _Parser:
         delimiter, header, padded, _ = self.dialect
         if padded or not delimiter.isascii() or not header.names:
             return None
-        if data.count(b"\n") * len(header.names) > 8 * len(data):  # Arrow fills out blank lines.
+        width = len(header.names)  # Arrow gives even a blank line this many cells.
+        if width > _CELLS_PER_BYTE and data.count(b"\n") * width > _CELLS_PER_BYTE * len(data):
             return None
         if not (end := _well_quoted_end(data, ord(delimiter))):
             return None

@@ -10,18 +10,15 @@ from typing import Any
 
 import msgspec
 
-from wenheng.files import limits
 from wenheng.files.column_choice import ColumnChoice
 from wenheng.files.columns import Column, cell_text
-from wenheng.files.read.source import BLOCK_BYTES, Source
+from wenheng.files.read.source import Source
 
 _DECODER = msgspec.json.Decoder()
 # Also the fences around JSON that was pasted from a chat, and the BOMs of files that were joined.
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]|```\w*)*+")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SLICE_ROWS = 4096
-# What a value takes in memory, however short it is in the file.
-_VALUE_BYTES = 48
 
 
 def read_json(source: Source, choice: ColumnChoice) -> Iterator[dict[str, Column]]:
@@ -47,12 +44,7 @@ def _one_record_a_line(head: str) -> bool:
 
 
 def _values(data: bytes, source: Source, lines_done: int = 0) -> list[Any]:
-    if len(data) > 2 * BLOCK_BYTES:
-        size = _VALUE_BYTES * sum(map(data.count, b"{[,"))
-        limit = min(source.room, source.whole_limit)
-        limits.check_size(
-            source.name, "its JSON, once parsed,", size, limit, "save it as JSON Lines"
-        )
+    source.check_values(data, "{[,", "its JSON")
     with suppress(msgspec.MsgspecError, RecursionError):
         return _DECODER.decode_lines(data)
     text = data.decode()

@@ -168,17 +168,14 @@ class Reader(ColumnChoice):
 
     def _parts(self, source: Source, *, in_class_folder: bool) -> Iterator[Part]:
         bare_tables = (self.labelled or self.paired) and not in_class_folder
-        try:
-            format_ = self.format or find_format(
-                source, self, lines=self.lines, bare_tables=bare_tables
-            )
-            if format_ in DOCUMENT_FORMATS or format_ == "fasttext":
-                yield from self._document_parts(source, format_)
-            else:
-                for table in self._tables(source, format_):
-                    yield from table_parts(table, self)
-        except UnicodeError as error:
-            raise source.undecodable() from error
+        format_ = self.format or find_format(
+            source, self, lines=self.lines, bare_tables=bare_tables
+        )
+        if format_ in DOCUMENT_FORMATS or format_ == "fasttext":
+            yield from self._document_parts(source, format_)
+        else:
+            for table in self._tables(source, format_):
+                yield from table_parts(table, self)
 
     def _document_parts(self, source: Source, format_: str) -> Iterator[Part]:
         name = source.name

@@ -78,6 +78,13 @@ class Source:
         what = "the unpacked size of its records"
         limits.check_size(self.name, what, self._record_bytes, self.room)
 
+    def check_values(self, data: bytes, marks: str, what: str) -> None:
+        """Before a large block is parsed. Each of these characters in it may start a value."""
+        if len(data) > 2 * BLOCK_BYTES:
+            size = limits.VALUE_BYTES * sum(data.count(mark.encode()) for mark in marks)
+            limit = min(self.room, self.whole_limit)
+            limits.check_size(self.name, f"{what}, once parsed,", size, limit)
+
     def parse_apart(
         self, kind: str, parser: Callable[..., Parsed], *arguments: Any, data: bytes | None = None
     ) -> Parsed:
@@ -144,10 +151,6 @@ class Source:
 
     def error(self, problem: str, advice: str = "") -> InputError:
         return InputError(f"{self.name}: {problem}", advice=advice)
-
-    def undecodable(self) -> InputError:
-        encoding = self.encoding or "utf-8"
-        return self.error(f"it cannot be read as {encoding}", "name its encoding with {encoding}")
 
     def joined(
         self, chunks: Iterator[bytes], what: str, limit: int, advice: str = "split it"
