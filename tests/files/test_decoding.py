@@ -84,7 +84,7 @@ def test_a_file_in_two_encodings_is_refused():
     line = "这款电脑的续航时间很长\n"
     for first, second in (("gbk", "utf-8"), ("utf-8", "gbk")):
         with pytest.raises(InputError, match="line 31"):
-            read(line.encode(first) * 30 + "续航很长".encode(second))
+            read(line.encode(first) * 30 + "续航时间很长".encode(second))
 
 
 @pytest.mark.parametrize(

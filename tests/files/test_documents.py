@@ -65,7 +65,7 @@ def test_html_gives_what_a_reader_sees():
 
 
 def test_markdown_loses_its_marks():
-    page = "---\ntitle: 电池\ndate: 2024\n---\n"
+    page = "--- \ntitle: 电池\ndate: 2024\n--- \n"
     page += "## 进展\n\n固态**电池**，[详情](http://a.example)\n\n- 甲\n"
     assert text(page, "a.md") == "电池\n进展\n固态电池，详情\n甲"
 

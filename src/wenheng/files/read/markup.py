@@ -26,7 +26,7 @@ _NOTICE = re.compile(
     r"|(?:当前|现在|的)位置[:：]|©|All [Rr]ights [Rr]eserved"
 )
 _PARAGRAPH = "\u2029"
-_FRONT_MATTER = re.compile(r"---\n(\w+:.*?\n)---\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"--- *\n(\w+:.*?\n)--- *\n", re.DOTALL)
 _UP_TO_A_TAG = re.compile(r".{1,4096}[^<]*", re.DOTALL)
 _TITLE_SEPARATOR = re.compile(r"_|\||｜|--|\s[-–—]\s|(?<=[^\0-\x7f])-")
 
@@ -61,7 +61,8 @@ class _Element:
 class _Page:
     """A parser's target, which keeps what a browser would show, as text and as markup."""
 
-    def __init__(self, markup: str) -> None:
+    def __init__(self, markup: str, *, find_headline: bool = False) -> None:
+        self._find_headline = find_headline
         self.pieces: list[str] = []
         self.markup: list[str] = []
         self.title = self.headline = ""
@@ -95,7 +96,7 @@ class _Page:
         if self._hidden_depth:
             self._hidden_depth -= 1
             return
-        may_head = tag in _BLOCKS and 0 < element.characters < _SHORT_TEXT
+        may_head = self._find_headline and tag in _BLOCKS and 0 < element.characters < _SHORT_TEXT
         if may_head and not (
             self.too_deep or element.has_headline or (tag == "title" and self.title)
         ):
@@ -179,7 +180,7 @@ def visible_text(markup: str) -> str:
 def article_text(data: bytes) -> str:
     """A saved page's headline and article, without the site around them."""
     markup = data.decode()
-    page = _Page(markup)
+    page = _Page(markup, find_headline=True)
     in_site = page.links >= _MENU_LINKS and len(page.markup) < _ARTICLE_TAGS and not page.too_deep
     if in_site and (box := visible_text(page.article())) not in ("", page.headline):
         body = visible_text(_extracted(page.article()))
