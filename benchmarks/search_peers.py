@@ -32,29 +32,52 @@ class Bm25s:
 
 
 class Tantivy:
-    """Stores the texts, as we do, and keeps counts but no positions."""
+    """Stores the texts, as we do. It keeps positions and a field only if it is to use them."""
 
-    def __init__(self, folder: Path, texts: list[str]) -> None:
+    def __init__(self, folder: Path, texts: list[str], groups: list[int] | None = None) -> None:
         builder = tantivy.SchemaBuilder()
         builder.add_integer_field("id", indexed=True, fast=True)
-        builder.add_text_field("words", index_option="freq")
+        builder.add_text_field("words", index_option="position" if groups else "freq")
         builder.add_bytes_field("text", stored=True)
+        if groups:
+            builder.add_integer_field("group", indexed=True)
         self._schema = builder.build()
         index = tantivy.Index(self._schema, str(folder))
         writer = index.writer(heap_size=256_000_000, num_threads=thread_count())
         for row, spaced in enumerate(_spaced(texts)):
-            writer.add_document(tantivy.Document(id=row, words=spaced, text=texts[row].encode()))
+            document = tantivy.Document(id=row, words=spaced, text=texts[row].encode())
+            if groups:
+                document.add_integer("group", groups[row])
+            writer.add_document(document)
         writer.commit()
         writer.wait_merging_threads()
         index.reload()
         self._searcher = index.searcher()
 
     def search(self, query: str) -> list[int]:
+        return self._best(self._any_word(query))
+
+    def search_group(self, query: str, group: int) -> list[int]:
+        return self._within(query, tantivy.Query.term_query(self._schema, "group", group, "basic"))
+
+    def search_phrase(self, query: str, phrase: str) -> list[int]:
+        if len(cut := words(phrase)) == 1:
+            return self._within(query, self._any_word(phrase))
+        return self._within(query, tantivy.Query.phrase_query(self._schema, "words", cut))
+
+    def _any_word(self, query: str) -> tantivy.Query:
         terms = [
             (tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "words", word, "freq"))
             for word in words(query)
         ]
-        hits = self._searcher.search(tantivy.Query.boolean_query(terms), 10, count=False).hits
+        return tantivy.Query.boolean_query(terms)
+
+    def _within(self, query: str, condition: tantivy.Query) -> list[int]:
+        both = (self._any_word(query), tantivy.Query.const_score_query(condition, 0.0))
+        return self._best(tantivy.Query.boolean_query([(tantivy.Occur.Must, q) for q in both]))
+
+    def _best(self, query: tantivy.Query) -> list[int]:
+        hits = self._searcher.search(query, 10, count=False).hits
         return self._searcher.fast_field_values("id", [address for _, address in hits])
 
 

@@ -26,7 +26,9 @@ def run(corpora: Corpora) -> Iterator[Line]:
         rows = {text: row for row, text in enumerate(dict.fromkeys(p["b"] for p in pairs))}
         alike = [pair for pair in pairs if pair["score"] >= least]
         ranks = _both(list(rows), [p["a"] for p in alike], [rows[p["b"]] for p in alike])
-        yield _line(f"{name}, finding a sentence's paraphrase, not tuned on", ranks)
+        yield _line(f"{name}, finding a sentence's paraphrase", ranks)
+        if name == "LCQMC":  # The weight of function words was chosen on the even pairs.
+            yield _line("LCQMC, the half that was not tuned on", ranks[1::2])
 
 
 def _both(texts: list[str], queries: list[str], answers: list[int]) -> list[tuple[float, float]]:

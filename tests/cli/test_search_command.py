@@ -104,3 +104,28 @@ def test_mistakes_make_no_index(wenheng):
     assert "give one of" in wenheng("search", "ix", status=1).stderr
     wenheng("index", "add", "ix", "absent.csv", status=1)
     assert not Path("ix").exists()
+
+
+def test_filters_phrases_exclusions_and_paging(search, wenheng):
+    def ids(*options):
+        return [row["id"] for row in search("电池", *options)]
+
+    assert ids("--where", "year=2024") == ids("--where", "year>2023") == ["001"]
+    assert ids("--where", "year=2024", "--where", "year=2023") == ["002", "001"]
+    assert ids("--phrase", "旧电池") == ids("--exclude", "车企 女排") == ["002"]
+    assert ids("--offset", "1") == ["001"]
+    assert "1 of 2 hits" in wenheng("search", "ix", "电池", "--top", "1").stderr
+    for wrong, advice in (("year", "year=2024"), ("yaer=1", "did you mean 'year'")):
+        assert advice in wenheng("search", "ix", "电池", "--where", wrong, status=1).stderr
+    Path("same.txt").write_text("女排,排球队\n", "utf-8")
+    assert [row["id"] for row in search("排球队", "--synonyms", "same.txt")] == ["003"]
+
+
+def test_passages(search, wenheng):
+    assert (
+        "index rebuild"
+        in wenheng("index", "add", "ix", "news.csv", "--passages", "50", status=1).stderr
+    )
+    wenheng("index", "rebuild", "ix", "--passages", "50")
+    [row] = search("--phrase", "女排")
+    assert (row["id"], row["start"], row["end"], row["page"]) == ("003", 0, 13, 1)

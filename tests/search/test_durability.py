@@ -19,7 +19,7 @@ import pytest
 
 from wenheng import Index
 from wenheng.core.errors import DamagedFileError, NewerFormatError, StoredFileError
-from wenheng.search.ranking import terms
+from wenheng.search.ranking import spellings, terms
 from wenheng.search.storage import snapshot
 from wenheng.search.storage.catalog import CATALOG
 
@@ -78,6 +78,30 @@ for limit in range(0, 100_000, 700):
         print(error)
         assert index.search("茶") == Index(sys.argv[1]).search("茶") == before
         assert len(list(index.path.glob("*.segment"))) == 1
+"""
+
+# Migrates copy after copy, and dies at a later flush, SQL statement or deletion each time.
+KILLED_MIGRATIONS = """
+import itertools, os, shutil, sqlite3, sys
+from wenheng import Index
+Index(shutil.copytree(sys.argv[1], f"{sys.argv[2]}/warm")).search("绿茶")
+for last in itertools.count():
+    index = Index(shutil.copytree(sys.argv[1], f"{sys.argv[2]}/{last}"))
+    if os.fork() == 0:
+        steps, connect, fsync, unlink = itertools.count(), sqlite3.connect, os.fsync, os.unlink
+        def step(*_):
+            if next(steps) == last:
+                os._exit(1)
+        def traced(*arguments, **options):
+            connection = connect(*arguments, **options)
+            connection.set_trace_callback(step)
+            return connection
+        sqlite3.connect = traced
+        os.fsync, os.unlink = lambda f: step() or fsync(f), lambda p: step() or unlink(p)
+        index.search("绿茶")
+        os._exit(0)
+    if os.wait()[1] == 0:
+        break
 """
 
 # Root may write anywhere, so it searches as another user once everything is loaded.
@@ -288,8 +312,8 @@ def test_opening_reads_no_postings(build):
 def test_a_newer_format_is_told_from_damage(build):
     index = build({1: "绿茶"})
     with closing(sqlite3.connect(index.path / CATALOG)) as connection:
-        connection.execute("PRAGMA user_version = 2")
-    with pytest.raises(NewerFormatError, match="newer format 2"):
+        connection.execute("PRAGMA user_version = 3")
+    with pytest.raises(NewerFormatError, match="newer format 3"):
         Index(index.path)
 
 
@@ -297,7 +321,7 @@ def test_a_newer_format_is_told_from_damage(build):
 def test_another_analysis_version_is_rebuilt(build, monkeypatch, first_use):
     with monkeypatch.context() as old:
         old.setattr(snapshot, "TERMS_VERSION", 0)
-        old.setattr(terms, "words_in", lambda term, stem: (term,))
+        old.setattr(terms, "forms_of", lambda word, _: spellings.Forms(word, (), (word,), ()))
         index = build({1: "iPhone15", 2: "绿茶"})
         assert index.search("iphone") == []
     index = Index(index.path)
@@ -306,12 +330,47 @@ def test_another_analysis_version_is_rebuilt(build, monkeypatch, first_use):
     assert index.search("iphone") == build({1: "iPhone15", 2: "绿茶"}).search("iphone") != []
 
 
-def test_format_1_still_gives_its_scores(tmp_path):
-    index = Index(shutil.copytree(FIXTURE / "search.index", tmp_path / "index"))
+def format_of(path):
+    with closing(sqlite3.connect(path / CATALOG)) as connection:
+        return connection.execute("PRAGMA user_version").fetchone()[0]
+
+
+def assert_format_1_is_whole(index):
     for query, recorded in json.loads((FIXTURE / "search.json").read_bytes()).items():
-        found = [[hit.id, hit.score, hit.text, hit.fields] for hit in index.search(query)]
-        assert found == [[id, pytest.approx(score), *rest] for id, score, *rest in recorded]
+        id, _, text, fields = recorded[0]  # Any other shared only a character with the query.
+        assert [(hit.id, hit.text, hit.fields) for hit in index.search(query)] == [
+            (id, text, fields)
+        ]
     assert index.get("gone") is None and index.get(2).text == "红茶"
+
+
+def test_format_1_is_migrated_by_its_first_search(tmp_path, build):
+    index = Index(shutil.copytree(FIXTURE / "search.index", tmp_path / "index"))
+    documents = {id: index.get(id) for id in index}
+    assert format_of(index.path) == 1
+    assert_format_1_is_whole(index)
+    assert format_of(index.path) == 2 and {id: index.get(id) for id in index} == documents
+    fresh = build({id: text for id, text, _ in documents.values()}, analyzer=index.analyzer)
+    assert index.search("茶 iphone studio") == fresh.search("茶 iphone studio")
+
+
+@posix_only
+def test_a_migration_killed_at_any_step_leaves_one_format_or_the_other(tmp_path):
+    python(KILLED_MIGRATIONS, FIXTURE / "search.index", tmp_path)
+    paths = sorted(tmp_path.iterdir())
+    assert {format_of(path) for path in paths} == {1, 2}
+    for path in paths:
+        assert_format_1_is_whole(Index(path))
+
+
+def test_format_2_still_gives_its_passages(tmp_path):
+    folder = FIXTURE.with_name("format-2")
+    index = Index(shutil.copytree(folder / "search.index", tmp_path / "index"))
+    for query, recorded in json.loads((folder / "search.json").read_bytes()).items():
+        for hit in recorded["hits"]:
+            hit["score"] = pytest.approx(hit["score"])
+        assert index.search(query).to_dict() == recorded
+    assert index.get("gone") is None
 
 
 @posix_only

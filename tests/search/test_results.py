@@ -25,7 +25,7 @@ def assert_frames_keep(table):
 
 
 def test_a_table_has_a_row_for_each_hit(index):
-    hits = index.search("绿茶")
+    hits = index.search("绿茶 茶")
     assert hits.to_table() == {
         "id": ["1", "b"],
         "score": [hit.score for hit in hits],
@@ -43,7 +43,7 @@ def test_a_table_has_a_row_for_each_hit(index):
 
 def test_every_result_pickles_and_makes_a_frame(index):
     for result in (
-        index.search("绿茶"),
+        index.search("绿茶 茶"),
         index.search("咖啡"),
         index.search_like(1),
         index.search_many(["茶", "咖啡"]),
@@ -79,7 +79,7 @@ def test_a_stored_column_has_one_type(build, stored, column):
 def test_hits_read_their_documents_only_on_demand(index, monkeypatch):
     with monkeypatch.context() as patch:
         patch.delattr(Segment, "document")
-        hits = index.search("绿茶")
+        hits = index.search("绿茶 茶")
         assert len(set(hits)) == 2 and repr(hits[0]).startswith("Hit(id=1, score=")
         assert not hasattr(hits[0], "title")
     assert list(pd.DataFrame(hits)) == ["id", "score", "text", "fields", "snippet"]

@@ -21,6 +21,10 @@ from wenheng.files.records import Part
 IndexPath = Annotated[
     Path, typer.Argument(metavar="INDEX", help="The index's folder.", show_default=False)
 ]
+PassageSize = Annotated[
+    int | None,
+    typer.Option(metavar="SIZE", help="Search passages of up to SIZE characters, such as 1000."),
+]
 
 
 def add(
@@ -30,6 +34,7 @@ def add(
     replace: Annotated[
         bool, typer.Option("--replace", help="Let rows without ids replace others by row number.")
     ] = False,
+    passages: PassageSize = None,
 ) -> None:
     """Add documents, each in place of any that has its id. Makes the index if there is none.
 
@@ -39,7 +44,7 @@ def add(
     parts: Iterator[Part] = (part for batch in inputs.batches() for part in batch.parts)
     if not path.exists():  # A mistyped input leaves no empty index behind.
         parts = chain(list(islice(parts, 1)), parts)
-    with wenheng.Index(path, create=True, analyzer=analyzer) as index:
+    with wenheng.Index(path, create=True, analyzer=analyzer, passages=passages) as index:
         before = len(index)
         if before and not replace:
             parts = (_checked(part, index) for part in parts)
@@ -76,13 +81,13 @@ def info(path: IndexPath, output: Output) -> None:
         output.write(index.info().to_table())
 
 
-def rebuild(path: IndexPath, analysis: Analysis) -> None:
+def rebuild(path: IndexPath, analysis: Analysis, passages: PassageSize = None) -> None:
     """Index the stored texts again. Any word options take the place of the index's own.
 
     Example: wenheng index rebuild news.index --word 固态电池
     """
     with wenheng.Index(path) as index, progress("Indexing"):
-        index.rebuild(analyzer=analysis.analyzer() if analysis.given else None)
+        index.rebuild(analyzer=analysis.analyzer() if analysis.given else None, passages=passages)
         say(f"{len(index):,} indexed again in {path}")
 
 

@@ -82,6 +82,11 @@ def encode_records(texts: Sequence[str], fields: Sequence[str]) -> list[bytes]:
     ]
 
 
+def byte_size(text: str) -> int:
+    """In a record."""
+    return len(text.encode("utf-8", "surrogatepass"))
+
+
 def decode_record(record: memoryview) -> tuple[str, str]:
     """The text and the fields."""
     head, _, text = str(record, "utf-8", "surrogatepass").partition("\n")

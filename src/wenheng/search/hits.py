@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, islice, pairwise, repeat
+from dataclasses import asdict, dataclass, field
+from itertools import chain, pairwise, repeat
 from typing import Any
 
 from wenheng.core.tables import Table, of_one_type, row_names
 from wenheng.core.threads import collector_paused, map_threads, thread_count
-from wenheng.search.documents import Document, Id
-from wenheng.search.ranking.terms import Queries
+from wenheng.search.documents import Id
+from wenheng.search.passages import PassageSpan
+from wenheng.search.request import SearchRequest
 from wenheng.search.snippets import Snippet, make_snippet
-from wenheng.search.storage.snapshot import Snapshot
 
 # The size of a thread's task in `search_many`, in queries and in hits. Each task waits for the
 # GIL several times, so they are as few as will keep the threads busy.
 _LEAST_QUERIES, _MOST_QUERIES = 64, 1024
 _MOST_HITS = 1 << 16
 _OWN_COLUMNS = ("query_id", "query", "id", "score", "snippet", "text")
+_PLACE_COLUMNS = ("start", "end", "page")
 
 
 class _Found:
@@ -54,8 +56,13 @@ class Hit(_Found):
         if name == "snippet":
             self.snippet = self._search.snippet_of(self._number, self.text)
         elif name in ("text", "fields"):
-            _, self.text, self.fields = self._search.document_of(self._number)
+            self.text, self.fields = self._search.contents_of(self._number)
         return object.__getattribute__(self, name)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every attribute as plain JSON values. A stored NaN or infinity becomes None."""
+        plain: dict[str, Any] = json.loads(json.dumps(asdict(self)), parse_constant=lambda _: None)
+        return plain
 
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score:.4f})"
@@ -64,14 +71,51 @@ class Hit(_Found):
         return None, {name: getattr(self, name) for name in self.__match_args__}
 
 
+@dataclass(slots=True, init=False, unsafe_hash=True, repr=False)
+class PassageHit(Hit):
+    """A hit in an index of passages. `text` is `[start:end]` of the text of the document `id`.
+
+    `page` counts from 1, and is one more than the form feeds before `start`.
+    """
+
+    start: int
+    end: int
+    page: int
+
+    def __init__(self, id: Id, score: float, search: _Search, number: int) -> None:
+        Hit.__init__(self, id, score, search, number)
+        self.start, self.end, self.page = search.passage_of(number)
+
+    def __repr__(self) -> str:
+        place = f"start={self.start}, end={self.end}, page={self.page}"
+        return f"PassageHit(id={self.id!r}, score={self.score:.4f}, {place})"
+
+
 class Hits(list[Hit]):
     """One query's hits, best first."""
 
-    __slots__ = ()
+    __slots__ = ("_query", "_search", "_total")
+    _query: int
+    _search: _Search
+    _total: int
+
+    @property
+    def total(self) -> int:
+        """How many hits there are, whatever `top` and `offset` were. Counted when first asked."""
+        if not hasattr(self, "_total"):
+            self._total = self._search.total_of(self._query)
+        return self._total
+
+    def to_dict(self) -> dict[str, Any]:
+        """The total and the hits, as plain JSON values."""
+        return {"total": self.total, "hits": [hit.to_dict() for hit in self]}
 
     def to_table(self, *, mixed: bool = False) -> Table:
         """A row for each hit. A column of several types becomes text, unless `mixed`."""
         return _table(self, {}, mixed)
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        return None, {"_total": self.total}
 
 
 class HitLists(list[Hits]):
@@ -88,54 +132,76 @@ class HitLists(list[Hits]):
 
 
 def _table(hits: Sequence[Hit], queries: Table, mixed: bool) -> Table:
+    places = _PLACE_COLUMNS if hits and isinstance(hits[0], PassageHit) else ()
     stored = [
-        {f"stored_{k}" if k in _OWN_COLUMNS else k: v for k, v in hit.fields.items()}
+        {f"stored_{k}" if k in _OWN_COLUMNS or k in places else k: v for k, v in hit.fields.items()}
         | {"text": hit.text}
         for hit in hits
     ]
     names = dict.fromkeys(name for row in stored or [{"text": ""}] for name in row)
     table: Table = {
         **queries,
-        "id": [hit.id for hit in hits],
-        "score": [hit.score for hit in hits],
+        **{name: [getattr(hit, name) for hit in hits] for name in ("id", "score", *places)},
         "snippet": [" ".join(hit.snippet.marked().split()) for hit in hits],
         **{name: [row.get(name) for row in stored] for name in names},
     }
     return table if mixed else {name: of_one_type(cells) for name, cells in table.items()}
 
 
-def find_hits(snapshot: Snapshot, texts: Sequence[str], top: int) -> list[Hits]:
+def find_hits(request: SearchRequest, texts: Sequence[str]) -> list[Hits]:
     """Search one chunk of queries, on the caller's thread."""
-    search = _Search(snapshot, Queries.of(texts, snapshot.analyzer), top)
-    ranking = search.ranking
-    ids = snapshot.ids_of(ranking)
-    hits = map(Hit, ids, ranking.scores.tolist(), repeat(search), range(len(ids)))
-    return [Hits(islice(hits, end - start)) for start, end in pairwise(ranking.offsets.tolist())]
+    search = _Search(request, texts)
+    ranking, snapshot, skipped = search.ranking, request.snapshot, request.offset
+    ids, scores = snapshot.ids_of(ranking), ranking.scores.tolist()
+    kind = PassageHit if snapshot.passage_size else Hit
+    every = list(map(kind, ids, scores, repeat(search), range(len(ids))))
+    found = []
+    for query, (start, end) in enumerate(pairwise(ranking.offsets.tolist())):
+        hits = Hits(every[start + skipped : end])
+        hits._search, hits._query = search, query
+        found.append(hits)
+    return found
 
 
-def find_many(snapshot: Snapshot, texts: Sequence[str], top: int) -> list[Hits]:
+def find_many(request: SearchRequest, texts: Sequence[str]) -> list[Hits]:
     """`find_hits` on every core."""
     share = max(len(texts) // (2 * thread_count()) + 1, _LEAST_QUERIES)
-    size = max(1, min(share, _MOST_QUERIES, _MOST_HITS // top))
+    size = max(1, min(share, _MOST_QUERIES, _MOST_HITS // request.depth))
     tasks = (texts[start : start + size] for start in range(0, len(texts), size))
     with collector_paused():
-        found = map_threads(lambda task: find_hits(snapshot, task, top), tasks)
+        found = map_threads(lambda task: find_hits(request, task), tasks)
         return [hits for task in found for hits in task]
 
 
 class _Search:
     """What the hits of a chunk of queries share."""
 
-    def __init__(self, snapshot: Snapshot, queries: Queries, top: int) -> None:
-        self._snapshot, self._queries = snapshot, queries
-        self.ranking, self._weights = snapshot.rank(queries, top)
+    def __init__(self, request: SearchRequest, texts: Sequence[str]) -> None:
+        self._snapshot = snapshot = request.snapshot
+        self._selection, self._queries = request.selection, request.queries(texts)
+        self._lists, self._weights = snapshot.find(self._queries)
+        self.ranking = snapshot.rank(
+            self._queries, self._lists, self._weights, self._selection, request.depth
+        )
 
-    def document_of(self, number: int) -> Document:
+    def total_of(self, query: int) -> int:
+        return self._snapshot.count(
+            self._queries, self._lists, self._weights, self._selection, query
+        )
+
+    def contents_of(self, number: int) -> tuple[str, dict[str, Any]]:
         segment, row = self._snapshot.at(int(self.ranking.addresses[number]))
-        return segment.document(row)
+        return segment.row_contents(row)
+
+    def passage_of(self, number: int) -> PassageSpan:
+        segment, row = self._snapshot.at(int(self.ranking.addresses[number]))
+        return segment.passage(row)
 
     def snippet_of(self, number: int, text: str) -> Snippet:
-        query = self.ranking.offsets.searchsorted(number, "right") - 1
+        query = int(self.ranking.offsets.searchsorted(number, "right")) - 1
         entries = range(*self._queries.offsets[query : query + 2])
-        terms = {self._queries.term(entry): float(self._weights[entry]) for entry in entries}
+        weights = {entry: float(self._weights[entry]) for entry in entries if self._weights[entry]}
+        mean = sum(weights.values()) / len(weights)
+        weights = dict.fromkeys(self._queries.required(query), mean) | weights
+        terms = {self._queries.term(entry): weight for entry, weight in weights.items()}
         return make_snippet(text, terms, self._snapshot.analyzer)

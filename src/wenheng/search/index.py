@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from os import PathLike
@@ -10,15 +9,18 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from wenheng.core.atomic import StrPath
-from wenheng.core.errors import InputError, check_count
+from wenheng.core.errors import InputError
 from wenheng.core.tables import Table
 from wenheng.search.documents import Document, Id, as_id, as_ids, batches
 from wenheng.search.hits import HitLists, Hits, find_hits, find_many
+from wenheng.search.passages import as_size
+from wenheng.search.request import Phrases, SearchRequest
 from wenheng.search.storage.snapshot import Snapshot
 from wenheng.search.storage.store import Store
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts, as_text, chunks
 from wenheng.text.strings import Strings
+from wenheng.text.synonyms import SynonymList
 
 
 class IndexInfo(NamedTuple):
@@ -41,6 +43,8 @@ class Index:
         path: The index's folder.
         create: Make an index there if the folder is absent or empty.
         analyzer: For a new index. An existing one keeps its own, and refuses another.
+        passages: Likewise. Documents are cut into passages of at most so many characters, and a
+            hit is a passage. 0 keeps them whole, as a new index does by default.
         timeout: Seconds that a change waits for another writer to finish.
 
     An id is a string or a whole number, and 7 and "7" are the same id. A change is durable when
@@ -54,6 +58,7 @@ class Index:
         create: bool = False,
         *,
         analyzer: Analyzer | None = None,
+        passages: int | None = None,
         timeout: float = 60.0,
     ) -> None:
         if not isinstance(path, str | PathLike) or path == "":
@@ -62,17 +67,30 @@ class Index:
             raise InputError(
                 f"is {timeout!r}; it must be a number of seconds from 0 up", about="timeout"
             )
-        wanted = resolve_analyzer(analyzer)
+        wanted, size = resolve_analyzer(analyzer), 0 if passages is None else as_size(passages)
         self.path = Path(path).expanduser().absolute()
         self._store = Store(self.path, timeout)
         if create:
-            self._store.create(wanted)
+            self._store.create(wanted, size)
         if self.analyzer != wanted.keeping_lexicon_of(self.analyzer) and analyzer is not None:
             raise InputError(
                 f"the index {self.path} was made with other user words, stemming or lexicon, "
                 "or other learned words",
                 advice="leave out {analyzer} to use its own, or change them with {rebuild:()}",
             )
+        if passages is not None and size != self.passages:
+            kept = (
+                f"passages of {self.passages:,} characters" if self.passages else "whole documents"
+            )
+            raise InputError(
+                f"the index {self.path} was made with {kept}",
+                advice="leave out {passages}, or change it with {rebuild:()}",
+            )
+
+    @property
+    def passages(self) -> int:
+        """The most characters in a passage, or 0 if documents are searched whole."""
+        return self._store.latest().passage_size
 
     @property
     def analyzer(self) -> Analyzer:
@@ -99,36 +117,77 @@ class Index:
         with self._store.changing() as change:
             return change.remove(spelled)
 
-    def rebuild(self, *, analyzer: Analyzer | None = None) -> None:
-        """Index the stored texts again, with a new `analyzer` if one is given."""
+    def rebuild(self, *, analyzer: Analyzer | None = None, passages: int | None = None) -> None:
+        """Index the stored texts again, with a new `analyzer` or size of `passages` if given."""
         with self._store.changing() as change:
-            change.rebuild(self.analyzer if analyzer is None else resolve_analyzer(analyzer))
+            change.rebuild(
+                self.analyzer if analyzer is None else resolve_analyzer(analyzer),
+                self.passages if passages is None else as_size(passages),
+            )
 
-    def search(self, query: str, top: int = 10) -> Hits:
-        """The `top` documents that share a term with the query: best first, and then by id."""
-        snapshot = self._searchable()
-        return find_hits(snapshot, [as_text(query)], _limit(top, snapshot))[0]
+    def search(
+        self,
+        query: str,
+        top: int = 10,
+        *,
+        where: Mapping[str, Any] | None = None,
+        phrase: Phrases | None = None,
+        exclude: Phrases | None = None,
+        offset: int = 0,
+        synonyms: SynonymList | None = None,
+    ) -> Hits:
+        """The `top` documents that hold a word of the query: best first, and then by id.
 
-    def search_many(self, queries: Texts, top: int = 10) -> HitLists:
+        Args:
+            query: Plain text. It has no syntax.
+            top: The most hits to return. `.total` of the result counts them all.
+            where: For each field, a value, a list of values, or a range such as `{">=": 2020}`.
+            phrase: Text that a hit must hold, or a list of such texts.
+            exclude: Words that a hit may not hold, with spaces between them; or a list of phrases.
+            offset: How many of the best hits to skip.
+            synonyms: Groups of words, any of which will do for another in the query.
+        """
+        request = SearchRequest(self._searchable(), top, where, phrase, exclude, offset, synonyms)
+        return find_hits(request, [as_text(query)])[0]
+
+    def search_many(
+        self,
+        queries: Texts,
+        top: int = 10,
+        *,
+        where: Mapping[str, Any] | None = None,
+        phrase: Phrases | None = None,
+        exclude: Phrases | None = None,
+        offset: int = 0,
+        synonyms: SynonymList | None = None,
+    ) -> HitLists:
         """`search` for each query, on every core. All of them see the same state of the index."""
-        snapshot = self._searchable()
-        top = _limit(top, snapshot)
+        request = SearchRequest(self._searchable(), top, where, phrase, exclude, offset, synonyms)
         found = HitLists()
         found.queries = []
         for chunk in chunks(queries):
-            found += find_many(snapshot, chunk, top)
+            found += find_many(request, chunk)
             found.queries += chunk
         return found
 
-    def search_like(self, id: Id, top: int = 10) -> Hits:
-        """The other documents that are most like a stored one."""
+    def search_like(
+        self,
+        id: Id,
+        top: int = 10,
+        *,
+        where: Mapping[str, Any] | None = None,
+        phrase: Phrases | None = None,
+        exclude: Phrases | None = None,
+        offset: int = 0,
+        synonyms: SynonymList | None = None,
+    ) -> Hits:
+        """`search` for the text of a stored document, which is no hit itself."""
         snapshot = self._searchable()
-        top = _limit(top, snapshot)
+        request = SearchRequest(snapshot, top, where, phrase, exclude, offset, synonyms)
         if (place := snapshot.locate(as_id(id))) is None:
             raise InputError(f"the index {self.path} has no document with the id {id!r:.60}")
-        document = place[0].document(place[1])
-        hits = find_hits(snapshot, [document.text], top + 1)[0]
-        return Hits([hit for hit in hits if hit.id != document.id][:top])
+        request.selection = snapshot.leave_out(request.selection, *place)
+        return find_hits(request, [place[0].document(place[1]).text])[0]
 
     def get(self, id: Id) -> Document | None:
         """The stored document with this id, if there is one."""
@@ -139,7 +198,7 @@ class Index:
         snapshot = self._store.latest()
         return IndexInfo(
             documents=snapshot.size,
-            removed=sum(segment.rows for segment in snapshot.segments) - snapshot.size,
+            removed=sum(segment.size for segment in snapshot.segments) - snapshot.size,
             segments=len(snapshot.segments),
             bytes=sum(segment.file.size for segment in snapshot.segments),
             user_words=len(snapshot.analyzer.words),
@@ -176,8 +235,3 @@ class Index:
         while (snapshot := self._store.latest()).is_outdated:
             self._store.bring_up_to_date()
         return snapshot
-
-
-def _limit(top: Any, snapshot: Snapshot) -> int:
-    check_count("top", top)
-    return min(operator.index(top), max(snapshot.size, 1))

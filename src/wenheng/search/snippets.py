@@ -6,8 +6,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from wenheng.core.marks import marked_runs
-from wenheng.search.ranking.terms import words_in
+from wenheng.search.ranking.spellings import forms_of
+from wenheng.search.ranking.terms import spellings_in
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.language.function_words import ENGLISH_FUNCTION_WORDS
 from wenheng.text.language.script import is_chinese
@@ -64,7 +67,7 @@ class _Match(NamedTuple):
 
 def make_snippet(text: str, terms: Terms, analyzer: Analyzer) -> Snippet:
     tokens = analyzer.tokenize([text])
-    matches = sorted([*_han_matches(tokens, terms), *_word_matches(tokens, terms, analyzer.stem)])
+    matches = sorted([*_han_matches(tokens, terms), *_word_matches(tokens, terms, analyzer)])
     heaviest = max((match.weight for match in matches), default=0)
     matches = [m for m in matches if not m.is_minor or m.weight >= _LEAST_SHARE * heaviest]
     width = WIDTH if is_chinese([text]) else LATIN_WIDTH
@@ -100,16 +103,16 @@ def _han_matches(tokens: Tokens, terms: Terms) -> Iterator[_Match]:
             start = folded.find(term, start + 1)
 
 
-def _word_matches(tokens: Tokens, terms: Terms, stem: bool) -> Iterator[_Match]:
-    wanted = {
-        id: found
-        for id, term in enumerate(tokens.extras.tolist(), tokens.lexicon.size)
-        if (found := [word for word in words_in(term, stem) if (word, False) in terms])
-    }
-    for piece, id in enumerate(tokens.ids.tolist() if wanted else ()):
-        for word in wanted.get(id, ()):
-            start, end = tokens.bounds[piece : piece + 2].tolist()
-            yield _Match(start, end, word, terms[word, False])
+def _word_matches(tokens: Tokens, terms: Terms, analyzer: Analyzer) -> Iterator[_Match]:
+    spellings, spelled = spellings_in(tokens)
+    wanted = [
+        [word for word in forms_of(spelling, analyzer).terms if (word, False) in terms]
+        for spelling in spellings
+    ]
+    for piece in np.flatnonzero(spelled >= 0).tolist() if any(wanted) else ():
+        start, number = int(tokens.bounds[piece]), spelled[piece]
+        for word in wanted[number]:
+            yield _Match(start, start + len(spellings[number]), word, terms[word, False])
 
 
 def _best_window(matches: list[_Match], width: int) -> tuple[int, int]:

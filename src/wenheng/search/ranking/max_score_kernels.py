@@ -13,6 +13,14 @@ from numpy import uintp
 from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, pick, step
 from wenheng.core.simd import prefetch
+from wenheng.search.ranking.clause_kernels import (
+    Matcher,
+    QueryClauses,
+    StoredTexts,
+    is_hit,
+    list_hits,
+    plan,
+)
 from wenheng.search.ranking.posting_kernels import (
     COUNT_BITS,
     END,
@@ -20,6 +28,7 @@ from wenheng.search.ranking.posting_kernels import (
     PEAK,
     PEAK_SCALE,
     START,
+    probe,
     sizes_to_starts,
     tf_of,
 )
@@ -40,10 +49,18 @@ INTERSECT_BLOCK = 256
 # Postings in a cache line, and how many of each list are fetched ahead.
 POSTINGS_PER_LINE = 16
 PREFETCHED = 128
+# A query's hits are listed before they are ranked if that reads at most this many postings a hit.
+LISTING_SHARE = 16
+# The sets of rows that `rank_segment` tries.
+EVERY_ROW, BY_TERMS, BY_TEXTS = range(3)
 
 
 class ScoringTables(NamedTuple):
-    """What scoring reads of one segment. `inverse_mean` is of the whole index's lengths."""
+    """What scoring reads of one segment. `inverse_mean` is of the whole index's lengths.
+
+    A filter either makes the `lengths` of the rows that it drops infinite, or, if it keeps few,
+    lists them in `pool`.
+    """
 
     postings: Array
     lengths: Array
@@ -51,6 +68,20 @@ class ScoringTables(NamedTuple):
     peak_factor: float
     id_codes: Array
     id_offsets: Array
+    pool: Array
+    texts: StoredTexts
+
+
+class Workspace(NamedTuple):
+    """`sums` has one for each row, all zeros between queries. `candidates` lists those in use."""
+
+    sums: Array
+    candidates: Array
+    order: Array
+    bounds: Array
+    bins: Array
+    classes: Array
+    shared: Array
 
 
 class Ranking(NamedTuple):
@@ -86,9 +117,16 @@ def id_follows(
 def is_worse(one: int, other: int, codes: Array, offsets: Array) -> bool:
     if one >> ROW_BITS == other >> ROW_BITS:
         row, rival = one & ROW_MASK, other & ROW_MASK
-        return id_follows(
-            codes, offsets[row], offsets[row + 1], codes, offsets[rival], offsets[rival + 1]
+        start, end, rival_start, rival_end = (
+            offsets[row],
+            offsets[row + 1],
+            offsets[rival],
+            offsets[rival + 1],
         )
+        # Passages of one document have one id, and keep their order.
+        if row > rival:
+            return not id_follows(codes, rival_start, rival_end, codes, start, end)
+        return id_follows(codes, start, end, codes, rival_start, rival_end)
     return one < other
 
 
@@ -159,17 +197,6 @@ def raise_threshold(bins: Array, threshold: int, leaders: int, top: int) -> tupl
 
 
 @step
-def probe(postings: Array, start: int, end: int, row: int) -> int:
-    """The row's posting if the list has one, and otherwise another row's."""
-    span, beyond = end - start, (row + 1) << COUNT_BITS
-    while span > 1:
-        half = span >> 1
-        start = pick(postings[uintp(start + half)] < beyond, start + half, start)
-        span -= half
-    return int64(postings[uintp(start)])
-
-
-@step
 def intersect(postings: Array, start: int, end: int, sums: Array, shared: Array) -> int:
     """Copy those of the next `len(shared)` postings whose rows are candidates, and count them."""
     count = 0
@@ -208,9 +235,86 @@ def order_by_cost(
     return count
 
 
+@step
+def order_lists(
+    segment: ScoringTables, matcher: Matcher, first: int, last: int, scale: float, work: Workspace
+) -> int:
+    """Order a query's lists, bound what each can add to a row, and start fetching them."""
+    lists, weights = matcher.lists, matcher.weights
+    list_count = order_by_cost(lists, weights, first, last, work.classes, work.order)
+    for turn in range(list_count):
+        entry = work.order[turn]
+        peak = lists[entry, PEAK] * segment.peak_factor / PEAK_SCALE
+        work.bounds[turn] = math.ceil(weights[entry] * scale * peak)
+        start = lists[entry, START]
+        for index in range(start, min(start + PREFETCHED, lists[entry, END]), POSTINGS_PER_LINE):
+            prefetch(segment.postings, index)
+    return list_count
+
+
+@step
+def max_score(
+    segment: ScoringTables,
+    matcher: Matcher,
+    work: Workspace,
+    list_count: int,
+    scale: float,
+    threshold: int,
+    top: int,
+    listed: int,
+) -> int:
+    """Leave as candidates the rows that may be among the `top`, and return their number.
+
+    Short, heavy lists are read first. `threshold` is a score that `top` rows already have, and
+    `remaining` the most that the unread lists could add to a row. Once that is the smaller, no new
+    row can win: the long lists then only add to candidates, and those out of reach are dropped.
+
+    Unless `listed` is negative, so many candidates are given, and no new row is ever taken.
+    """
+    postings, lengths, inverse_mean = segment.postings, segment.lengths, segment.inverse_mean
+    sums, candidates, order, bounds, bins, _, shared = work
+    lists, weights = matcher.lists, matcher.weights
+    count, leaders, remaining = max(listed, 0), int64(0), 0
+    for turn in range(list_count):
+        remaining += bounds[turn]
+    for bin in range(BINS):
+        bins[bin] = 0
+    for turn in range(list_count):
+        entry = order[turn]
+        start, end, weight = lists[entry, START], lists[entry, END], weights[entry] * scale
+        if listed < 0 and remaining >= threshold:
+            for index in range(start, end):
+                posting = int64(postings[uintp(index)])
+                row = posting >> COUNT_BITS
+                units = units_of(posting, weight, lengths, inverse_mean)
+                if units:
+                    candidates[uintp(count)] = row
+                    count += sums[uintp(row)] == 0
+                    leaders += add_score(sums, row, units, threshold, bins)
+        else:
+            if 2 * (end - start) > count:
+                count = drop_below(sums, candidates, count, threshold - remaining)
+            probing = count * PROBE_COST < end - start
+            for index in range(count if probing else 0):
+                row = int64(candidates[uintp(index)])
+                posting = probe(postings, start, end, row)
+                if posting >> COUNT_BITS == row:
+                    units = units_of(posting, weight, lengths, inverse_mean)
+                    leaders += add_score(sums, row, units, threshold, bins)
+            for block in range(start, start if probing else end, len(shared)):
+                for index in range(intersect(postings, block, end, sums, shared)):
+                    posting = shared[uintp(index)]
+                    units = units_of(posting, weight, lengths, inverse_mean)
+                    leaders += add_score(sums, posting >> COUNT_BITS, units, threshold, bins)
+        remaining -= bounds[turn]
+        threshold, leaders = raise_threshold(bins, threshold, leaders, top)
+    return drop_below(sums, candidates, count, threshold)
+
+
 @kernel
 def rank_segment(
     segment: ScoringTables,
+    clauses: QueryClauses,
     query_offsets: Array,
     weights: Array,
     lists: Array,
@@ -218,25 +322,26 @@ def rank_segment(
     top: int,
     scratch: Array,
 ) -> tuple[Array, Array, Array]:
-    """Each query's `top` rows among those that score at least its floor: offsets, rows and scores.
+    """Each query's `top` hits among those that score at least its floor: offsets, rows and scores.
 
-    Short, heavy lists are read first. `threshold` is a score that `top` rows already have, and
-    `remaining` the most that the unread lists could add to a row. Once that is the smaller, no new
-    row can win: the long lists then only add to candidates, and those out of reach are dropped.
-
-    `scratch` has a sum for each row, all zeros between queries, and room to list the candidates.
+    The best rows of any set that holds every hit are the best hits, if they all turn out to be
+    hits. So the sets are tried from the cheapest: every row; the rows that have the right terms;
+    and those whose texts bear the terms out.
     """
-    postings, lengths, inverse_mean, peak_factor, id_codes, id_offsets = segment
-    sums, candidates = scratch[0], scratch[1]
+    matcher = Matcher(clauses, weights, lists, segment.postings, segment.lengths, segment.texts)
     offsets = np.zeros(len(query_offsets), np.int64)
-    heap = np.empty(min(top, len(lengths)), np.int64)
+    heap = np.empty(min(top, len(segment.lengths)), np.int64)
     rows = np.empty(len(floors) * len(heap), np.int64)
     scores = np.empty(len(rows), np.float64)
-    order = np.empty(len(weights), np.int64)
-    bounds = np.empty(len(weights), np.int64)
-    bins = np.empty(BINS, np.int32)
-    classes = np.empty(COST_CLASSES, np.int64)
-    shared = np.empty(INTERSECT_BLOCK, np.int64)
+    work = Workspace(
+        scratch[0],
+        scratch[1],
+        np.empty(len(weights), np.int64),
+        np.empty(len(weights), np.int64),
+        np.empty(BINS, np.int32),
+        np.empty(COST_CLASSES, np.int64),
+        np.empty(INTERSECT_BLOCK, np.int64),
+    )
     for query in range(len(floors)):
         first, last = query_offsets[query], query_offsets[query + 1]
         most = 0.0
@@ -244,59 +349,28 @@ def rank_segment(
             most += weights[entry] * (K1 + 1)
         # A power of two, so that scores turn into units and back exactly.
         scale = math.ldexp(float(FULL_SCORE), -math.frexp(most)[1])
-        list_count = order_by_cost(lists, weights, first, last, classes, order)
-        remaining = 0
-        for turn in range(list_count):
-            entry = order[turn]
-            peak = lists[entry, PEAK] * peak_factor / PEAK_SCALE
-            bounds[turn] = math.ceil(weights[entry] * scale * peak)
-            remaining += bounds[turn]
-            start = lists[entry, START]
-            for index in range(
-                start, min(start + PREFETCHED, lists[entry, END]), POSTINGS_PER_LINE
-            ):
-                prefetch(postings, index)
-
-        threshold = max(int(floors[query] * scale), 1)
-        count = leaders = int64(0)
-        for bin in range(BINS):
-            bins[bin] = 0
-        for turn in range(list_count):
-            entry = order[turn]
-            start, end, weight = lists[entry, START], lists[entry, END], weights[entry] * scale
-            if remaining >= threshold:
-                for index in range(start, end):
-                    posting = int64(postings[uintp(index)])
-                    row = posting >> COUNT_BITS
-                    units = units_of(posting, weight, lengths, inverse_mean)
-                    if units:
-                        candidates[uintp(count)] = row
-                        count += sums[uintp(row)] == 0
-                        leaders += add_score(sums, row, units, threshold, bins)
-            else:
-                if 2 * (end - start) > count:
-                    count = drop_below(sums, candidates, count, threshold - remaining)
-                probing = count * PROBE_COST < end - start
-                for index in range(count if probing else 0):
-                    row = int64(candidates[uintp(index)])
-                    posting = probe(postings, start, end, row)
-                    if posting >> COUNT_BITS == row:
-                        units = units_of(posting, weight, lengths, inverse_mean)
-                        leaders += add_score(sums, row, units, threshold, bins)
-                for block in range(start, start if probing else end, len(shared)):
-                    for index in range(intersect(postings, block, end, sums, shared)):
-                        posting = shared[uintp(index)]
-                        units = units_of(posting, weight, lengths, inverse_mean)
-                        leaders += add_score(sums, posting >> COUNT_BITS, units, threshold, bins)
-            remaining -= bounds[turn]
-            threshold, leaders = raise_threshold(bins, threshold, leaders, top)
-
-        count = drop_below(sums, candidates, count, threshold)
-        size = sort_best(sums, candidates, count, heap, id_codes, id_offsets)
+        list_count = order_lists(segment, matcher, first, last, scale, work)
+        required, reach = plan(matcher, query)
+        is_narrow = len(segment.pool) > 0 or required >= 0 or reach <= LISTING_SHARE * top
+        size = mark = 0
+        for attempt in range(BY_TERMS if is_narrow else EVERY_ROW, BY_TEXTS + 1):
+            listed, mark = -1, int64(attempt != EVERY_ROW)  # A listed row's sum starts at 1.
+            if attempt != EVERY_ROW:
+                listed = list_hits(matcher, query, segment.pool, attempt == BY_TEXTS, scratch)
+            threshold = max(int(floors[query] * scale), 1) + mark
+            count = max_score(segment, matcher, work, list_count, scale, threshold, top, listed)
+            size = sort_best(
+                work.sums, work.candidates, count, heap, segment.id_codes, segment.id_offsets
+            )
+            proven = size if attempt == BY_TEXTS else 0
+            while proven < size and is_hit(matcher, query, heap[proven] & ROW_MASK, False, True):
+                proven += 1
+            if proven == size:
+                break
         offsets[query + 1] = offsets[query] + size
         for place in range(size):
             rows[offsets[query] + place] = heap[place] & ROW_MASK
-            scores[offsets[query] + place] = (heap[place] >> ROW_BITS) / scale
+            scores[offsets[query] + place] = ((heap[place] >> ROW_BITS) - mark) / scale
     return offsets, rows, scores
 
 

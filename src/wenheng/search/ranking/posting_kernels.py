@@ -140,6 +140,17 @@ def invert(symbols: Array, lengths: Array, word_count: int) -> tuple[Array, Arra
 
 
 @step
+def probe(postings: Array, start: int, end: int, row: int) -> int:
+    """The row's posting if the list has one, and otherwise another row's."""
+    span, beyond = end - start, (row + 1) << COUNT_BITS
+    while span > 1:
+        half = span >> 1
+        start = pick(postings[uintp(start + half)] < beyond, start + half, start)
+        span -= half
+    return int64(postings[uintp(start)])
+
+
+@step
 def tf_of(posting: int, lengths: Array, inverse_mean: float) -> float:
     """A removed row's length is infinite, so its tf is 0."""
     length = lengths[uintp(posting >> COUNT_BITS)]
@@ -203,9 +214,10 @@ def find_lists(
 
 
 @kernel
-def idf_ratios(df: Array, documents: int) -> Array:
-    """BM25's idf is the log of these, or 0 for an absent term. NumPy is slow on so few values."""
-    ratios = np.empty(len(df))
+def times_idf(weights: Array, df: Array, documents: int) -> Array:
+    """0 for an absent term. NumPy is slow on so few values."""
+    scaled = np.zeros(len(df))
     for term, count in enumerate(df):
-        ratios[term] = bm25_idf_ratio(count, documents) if count else 1.0
-    return ratios
+        if count:
+            scaled[term] = weights[term] * np.log(bm25_idf_ratio(count, documents))
+    return scaled

@@ -16,12 +16,11 @@ from typing import Any, NamedTuple
 from wenheng.core.errors import NewerFormatError, StoredFileError
 from wenheng.search.storage.segment import NAME_PATTERN, SegmentEntry, damaged
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CATALOG = "catalog.sqlite3"
 _APPLICATION_ID = int.from_bytes(b"WHIX")
 _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
     "CREATE TABLE state (settings TEXT NOT NULL, checksum INTEGER NOT NULL)",
     "INSERT INTO state VALUES ('', 0)",
     "CREATE TABLE segments (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL,"
@@ -34,7 +33,7 @@ _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
 
 class Contents(NamedTuple):
-    """`settings` is JSON: the analyzer's, and the version of the rules for terms.
+    """`settings` is JSON: the analyzer's, the size of passages, and the terms' version.
 
     `entries` are sorted.
     """
@@ -132,6 +131,8 @@ class Catalog:
         run("DELETE FROM segments WHERE name = ?", [(entry.name,) for entry in gone])
         run("INSERT INTO segments VALUES (?, ?, ?)", added)
         run("UPDATE state SET settings = ?, checksum = ?", [(new.settings, new.checksum)])
+        # An older index is rebuilt by its first change, so this is also the moment of migration.
+        self._connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         self._connection.execute("COMMIT")
 
     def _one(self, query: str) -> Any:

@@ -42,9 +42,9 @@ class Change:
         self._before = before
         self._segments = list(before.segments)
         self._settings = before.contents.settings
-        self._analyzer = before.analyzer
+        self._analyzer, self._passage_size = before.analyzer, before.passage_size
         if before.is_outdated:
-            self.rebuild(before.analyzer)
+            self.rebuild(before.analyzer, before.passage_size)
 
     def add(self, batches: Iterable[Batch]) -> int:
         """Returns how many documents were replaced."""
@@ -66,15 +66,16 @@ class Change:
             rows = segment.find(ids)
             if len(rows := rows[rows >= 0]):
                 self._segments[number] = segment.without(rows)
-                removed += segment.live_rows - self._segments[number].live_rows
+                removed += segment.live_size - self._segments[number].live_size
         return removed
 
-    def rebuild(self, analyzer: Analyzer) -> None:
-        self._analyzer, self._settings = analyzer, settings_of(analyzer)
+    def rebuild(self, analyzer: Analyzer, passage_size: int) -> None:
+        self._analyzer, self._passage_size = analyzer, passage_size
+        self._settings = settings_of(analyzer, passage_size)
         self._rewrite(self._segments)
 
     def commit(self) -> None:
-        self._segments = [segment for segment in self._segments if segment.live_rows]
+        self._segments = [segment for segment in self._segments if segment.live_size]
         if self._contents() == self._before.contents:
             return
         self._rewrite(worth_rewriting(self._segments))
@@ -90,7 +91,8 @@ class Change:
         return Contents(self._settings, sorted(segment.entry for segment in self._segments))
 
     def _build(self, batches: Iterable[Batch]) -> Iterator[Segment]:
-        return segment_build.build_segments(self._catalog.folder, batches, self._analyzer)
+        folder = self._catalog.folder
+        return segment_build.build_segments(folder, batches, self._analyzer, self._passage_size)
 
     def _rewrite(self, segments: Sequence[Segment]) -> None:
         """Index their live texts again, which is quick enough to need no other way of merging."""
@@ -143,11 +145,11 @@ def _flush(path: Path, flags: int = os.O_RDWR) -> None:
 
 
 def _size(segment: Segment) -> int:
-    return segment.live_bytes + ROW_BYTES * segment.live_rows
+    return segment.live_bytes + ROW_BYTES * segment.live_size
 
 
 def _is_wasteful(segment: Segment) -> bool:
-    live_share = min(segment.live_rows / segment.rows, segment.live_bytes / segment.record_bytes)
+    live_share = min(segment.live_size / segment.size, segment.live_bytes / segment.record_bytes)
     return 1 - live_share > MAX_WASTE
 
 

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from wenheng.core.array_file import write_arrays
 from wenheng.core.arrays import Array, offsets_of
 from wenheng.core.errors import InputError
 from wenheng.core.threads import map_threads
-from wenheng.search.documents import Batch, Id, encode_records
+from wenheng.search.documents import Batch, Id, byte_size, encode_records
+from wenheng.search.passages import PassageSpan, cut_passages
 from wenheng.search.ranking.posting_kernels import MAX_ROWS, invert
 from wenheng.search.ranking.term_kernels import FIRST_WORD
 from wenheng.search.ranking.terms import Symbols
@@ -26,34 +28,68 @@ from wenheng.text.strings.table_kernels import number_strings
 MAX_CHARACTERS = 1 << 23
 
 
-def build_segments(folder: Path, batches: Iterable[Batch], analyzer: Analyzer) -> Iterator[Segment]:
+class CutBatch(NamedTuple):
+    """A batch, and each document's passages unless documents are indexed whole."""
+
+    batch: Batch
+    passages: list[list[PassageSpan]] | None
+
+    @classmethod
+    def of(cls, batch: Batch, passage_size: int) -> "CutBatch":
+        if not passage_size:
+            return cls(batch, None)
+        cut = cls(batch, [cut_passages(text, passage_size) for text in batch.texts])
+        if cut.rows > MAX_ROWS:
+            raise InputError(
+                f"the document {batch.ids[-1]!r:.60} has too many passages",
+                advice="split it, or raise {passages}",
+            )
+        return cut
+
+    @property
+    def rows(self) -> int:
+        return len(self.batch.ids) if self.passages is None else sum(map(len, self.passages))
+
+    def row_texts(self) -> list[str]:
+        if self.passages is None:
+            return self.batch.texts
+        pairs = zip(self.batch.texts, self.passages, strict=True)
+        return [text[start:end] for text, spans in pairs for start, end, _ in spans]
+
+
+def build_segments(
+    folder: Path, batches: Iterable[Batch], analyzer: Analyzer, passage_size: int
+) -> Iterator[Segment]:
     """Each thread builds a segment. Where there is only one, they share its batches."""
-    return map_threads(partial(_build, folder, analyzer), _groups(batches))
+    cut = (CutBatch.of(batch, passage_size) for batch in batches)
+    return map_threads(partial(_build, folder, analyzer), _groups(cut))
 
 
 def duplicate_id(id: Id) -> InputError:
     return InputError(f"the id {id!r:.60} is given twice; each text needs its own")
 
 
-def _groups(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
-    group: list[Batch] = []
+def _groups(batches: Iterable[CutBatch]) -> Iterator[list[CutBatch]]:
+    group: list[CutBatch] = []
     rows = characters = 0
-    for batch in batches:
-        if group and (characters >= MAX_CHARACTERS or rows + len(batch.ids) > MAX_ROWS):
+    for cut in batches:
+        if group and (characters >= MAX_CHARACTERS or rows + cut.rows > MAX_ROWS):
             yield group
             group, rows, characters = [], 0, 0
-        group.append(batch)
-        rows += len(batch.ids)
-        characters += sum(map(len, batch.texts)) + sum(map(len, batch.fields))
+        group.append(cut)
+        rows += cut.rows
+        characters += sum(map(len, cut.batch.texts)) + sum(map(len, cut.batch.fields))
     if group:
         yield group
 
 
-def _build(folder: Path, analyzer: Analyzer, group: list[Batch]) -> Segment:
-    arrays = _id_arrays([id for batch in group for id in batch.ids])
-    analysed = list(map_threads(lambda batch: Symbols.of(batch.texts, analyzer), group))
+def _build(folder: Path, analyzer: Analyzer, group: list[CutBatch]) -> Segment:
+    arrays = _id_arrays([id for cut in group for id in cut.batch.ids])
+    analysed = list(map_threads(lambda cut: Symbols.of(cut.row_texts(), analyzer), group))
     arrays |= _term_arrays(analysed)
-    arrays |= _record_arrays(group)
+    arrays |= _record_arrays([cut.batch for cut in group])
+    if group[0].passages is not None:
+        arrays |= _passage_arrays(group, arrays["record_offsets"][0])
     path = folder / f"{secrets.token_hex(8)}.segment"
     with explaining_errors(folder, "change"):
         with path.open("xb") as file:
@@ -97,6 +133,26 @@ def _record_arrays(group: Sequence[Batch]) -> dict[str, list[Array]]:
         checksums.append(np.fromiter(map(zlib.crc32, records), np.uint32, len(records)))
     offsets = offsets_of(np.concatenate(sizes))
     return {"records": parts, "record_offsets": [offsets], "record_checksums": checksums}
+
+
+def _passage_arrays(group: Sequence[CutBatch], record_offsets: Array) -> dict[str, list[Array]]:
+    documents = [spans for cut in group for spans in cut.passages or ()]
+    texts = [text for cut in group for text in cut.batch.texts]
+    heads = [head for cut in group for head in cut.batch.fields]
+    edges: list[int] = []
+    for at, head, text, spans in zip(
+        record_offsets.tolist(), heads, texts, documents, strict=False
+    ):
+        at, previous = at + byte_size(head) + 1, 0
+        for start, end, _ in spans:
+            at += byte_size(text[previous:start])
+            edges += at, at + byte_size(text[start:end])
+            previous = start
+    return {
+        "passage_offsets": [offsets_of(np.fromiter(map(len, documents), np.int64))],
+        "passages": [np.array([span for spans in documents for span in spans], np.int32)],
+        "passage_bytes": [np.array(edges, np.int64).reshape(-1, 2)],
+    }
 
 
 def _string_table(name: str, strings: Strings) -> tuple[Array, dict[str, list[Array]]]:

@@ -11,6 +11,8 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.search.documents import Id
+from wenheng.search.filters import Conditions
+from wenheng.search.ranking.clause_kernels import Matcher, count_hits
 from wenheng.search.ranking.max_score_kernels import (
     ROW_BITS,
     ROW_MASK,
@@ -19,18 +21,27 @@ from wenheng.search.ranking.max_score_kernels import (
     merge_rankings,
     rank_segment,
 )
-from wenheng.search.ranking.posting_kernels import find_lists, idf_ratios
-from wenheng.search.ranking.terms import TERMS_VERSION, Queries
+from wenheng.search.ranking.posting_kernels import find_lists, times_idf
+from wenheng.search.ranking.queries import Queries
+from wenheng.search.ranking.readings import SpellingReader
+from wenheng.search.ranking.terms import TERMS_VERSION
 from wenheng.search.storage.catalog import Contents
 from wenheng.search.storage.segment import Segment, SegmentFile
+from wenheng.search.storage.selection import Selection, select, without_rows
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.strings import Strings, text_of
 
 _NO_INTEGERS, _NO_SCORES, _NO_CODES = np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.uint32)
 
 
-def settings_of(analyzer: Analyzer) -> str:
-    return json.dumps({"analyzer": analyzer.to_settings(), "terms": TERMS_VERSION})
+_NO_POOL = np.zeros(0, np.int32)
+# A filter that keeps many rows takes four bytes for each row of the index.
+_REMEMBERED_FILTERS = 16
+
+
+def settings_of(analyzer: Analyzer, passage_size: int) -> str:
+    settings = {"analyzer": analyzer.to_settings(), "passages": passage_size}
+    return json.dumps(settings | {"terms": TERMS_VERSION})
 
 
 class Snapshot:
@@ -49,54 +60,101 @@ class Snapshot:
             self.segments.append(segment)
         # Largest first: its top k gives the highest threshold for pruning the rest.
         self.segments.sort(key=lambda segment: -segment.rows)
-        self.size = sum(segment.live_rows for segment in self.segments)
+        self.size = sum(segment.live_size for segment in self.segments)
         self._spare_scratch: list[Array] = []
+        self._selections: dict[Conditions, Selection] = {}
         if previous and previous.contents.settings == contents.settings:
             self.analyzer: Analyzer = previous.analyzer
             self._versions: tuple[str, int] = previous._versions
+            self.passage_size: int = previous.passage_size
         else:
             settings = json.loads(contents.settings)
             stored = settings["analyzer"]
             self.analyzer = Analyzer.restored(stored)
             self._versions = stored["version"], settings["terms"]
+            self.passage_size = settings.get("passages", 0)  # Format 1 had none.
+        self.reader = SpellingReader(self.analyzer, self.segments)
 
     @property
     def is_outdated(self) -> bool:
         """Whether today's rules might give the stored texts other terms."""
         return self._versions != (self.analyzer.version, TERMS_VERSION)
 
+    @cached_property
+    def rows(self) -> int:
+        """The live documents or, if they are cut, their passages."""
+        return sum(segment.live_rows for segment in self.segments)
+
     def locate(self, id: Id) -> tuple[Segment, int] | None:
         wanted = Strings.of([str(id)])
         for segment in self.segments:
-            if (row := int(segment.find(wanted)[0])) >= 0:
-                return segment, row
+            if (number := int(segment.find(wanted)[0])) >= 0:
+                return segment, number
         return None
 
     def at(self, address: int) -> tuple[Segment, int]:
         return self.segments[address >> ROW_BITS], address & ROW_MASK
 
-    def rank(self, queries: Queries, top: int) -> tuple[Ranking, Array]:
-        """The best documents of each query, and each query term's weight times its idf."""
-        offsets, keys, weights, words = queries
+    def select(self, conditions: Conditions) -> Selection:
+        if not conditions:
+            return self._scoring_tables
+        if (known := self._selections.get(conditions)) is None:
+            if len(self._selections) >= _REMEMBERED_FILTERS:
+                self._selections = {}
+            known = select(self.segments, self._scoring_tables, conditions)
+            self._selections[conditions] = known
+        return known
+
+    def leave_out(self, selection: Selection, segment: Segment, number: int) -> Selection:
+        rows = segment.rows_of(np.array([number], np.int32))
+        pairs = zip(self.segments, selection, strict=True)
+        return [without_rows(tables, rows) if own is segment else tables for own, tables in pairs]
+
+    def find(self, queries: Queries) -> tuple[list[Array], Array]:
+        """Each segment's lists for the queries' terms, and each term's weight times its idf."""
+        _, keys, weights, words, _ = queries
         df = np.zeros(len(keys), np.int64)
-        found = [
+        lists = [
             find_lists(segment.inverted_index, keys, words.codes, words.offsets, df)
             for segment in self.segments
         ]
-        weights = weights * np.log(idf_ratios(df, self.size))
+        return lists, times_idf(weights, df, self.rows)
 
+    def rank(
+        self, queries: Queries, lists: list[Array], weights: Array, selection: Selection, top: int
+    ) -> Ranking:
+        """The best hits of each query, given what `find` returned."""
+        offsets, clauses = queries.offsets, queries.clauses
         floors = np.zeros(len(offsets) - 1)
         best = Ranking(
             np.zeros(len(offsets), np.int64), _NO_INTEGERS, _NO_SCORES, _NO_CODES, _NO_INTEGERS
         )
         scratch = self._take_scratch()
-        for number, tables in enumerate(self._scoring_tables):
-            rows = rank_segment(tables, offsets, weights, found[number], floors, top, scratch)
+        for number, tables in enumerate(selection):
+            if tables is None:
+                continue
+            rows = rank_segment(
+                tables, clauses, offsets, weights, lists[number], floors, top, scratch
+            )
             if rows[0][-1]:
                 codes, starts = tables.id_codes, tables.id_offsets
                 best = Ranking._make(merge_rankings(best, rows, number, codes, starts, top, floors))
         self._spare_scratch.append(scratch)
-        return best, weights
+        return best
+
+    def count(
+        self, queries: Queries, lists: list[Array], weights: Array, selection: Selection, query: int
+    ) -> int:
+        """The number of one query's hits."""
+        total, scratch = 0, self._take_scratch()
+        for own, tables in zip(lists, selection, strict=True):
+            if tables is not None:
+                matcher = Matcher(
+                    queries.clauses, weights, own, tables.postings, tables.lengths, tables.texts
+                )
+                total += count_hits(matcher, query, tables.pool, scratch)
+        self._spare_scratch.append(scratch)
+        return total
 
     def ids_of(self, ranking: Ranking) -> Sequence[Id]:
         spelled = text_of(ranking.id_codes).split("\0")
@@ -105,7 +163,8 @@ class Snapshot:
             return spelled
         if False not in self._kinds_of_id:
             return list(map(int, spelled))
-        return [segment.id_at(row) for segment, row in map(self.at, ranking.addresses.tolist())]
+        places = map(self.at, ranking.addresses.tolist())
+        return [segment.id_at(segment.owner(row)) for segment, row in places]
 
     @cached_property
     def _kinds_of_id(self) -> set[bool]:
@@ -114,7 +173,7 @@ class Snapshot:
 
     @cached_property
     def _scoring_tables(self) -> list[ScoringTables]:
-        mean = max(sum(segment.live_length for segment in self.segments), 1) / max(self.size, 1)
+        mean = max(sum(segment.live_length for segment in self.segments), 1) / max(self.rows, 1)
         return [
             ScoringTables(
                 segment.file["postings"],
@@ -122,8 +181,10 @@ class Snapshot:
                 1 / mean,
                 # Peaks are found at the segment's own mean, and tf grows no faster than the mean.
                 max(1.0, mean / segment.mean_length),
-                segment.ids.codes,
-                segment.ids.offsets,
+                segment.row_ids.codes,
+                segment.row_ids.offsets,
+                _NO_POOL,
+                segment.stored_texts(self.analyzer.built_in.table),
             )
             for segment in self.segments
         ]

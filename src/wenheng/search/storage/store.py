@@ -54,7 +54,7 @@ class Store:
         self._version: int | None = None
         self._snapshot: Snapshot | None = None
 
-    def create(self, analyzer: Analyzer) -> None:
+    def create(self, analyzer: Analyzer, passage_size: int) -> None:
         """Make an empty index unless there is one."""
         with explaining_errors(self.folder, "make"):
             if self.folder.is_file():
@@ -64,7 +64,7 @@ class Store:
             if names <= {CATALOG}:
                 with closing(Catalog(self.folder, create=True)) as catalog:
                     if catalog.is_blank():
-                        catalog.create(settings_of(analyzer))
+                        catalog.create(settings_of(analyzer, passage_size))
                         flush_folder(self.folder.parent)
             elif CATALOG not in names and not any(self.folder.glob(NAME_PATTERN)):
                 raise StoredFileError(
@@ -95,7 +95,7 @@ class Store:
                 change.commit()
 
     def bring_up_to_date(self) -> None:
-        """Rebuild an index of another analysis version, as every change does."""
+        """Rebuild an index of an older format or another analysis version, as every change does."""
         try:
             with self.changing():
                 pass

@@ -1,0 +1,232 @@
+"""`where`: conditions on stored fields, and the sorted columns that answer them.
+
+Fields are JSON, and a table's cells are often text. So values are compared by what they mean: a
+column is sorted once in each way that is asked of it, and a condition is some intervals of those.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from calendar import monthrange
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, date, datetime, time
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wenheng.core.arrays import Array
+from wenheng.core.columns import is_missing, list_method
+from wenheng.core.errors import InputError
+
+_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,300})(\.[0-9]+)?")
+_DATE = re.compile(
+    r"([0-9]{4})[-/.年]([0-9]{1,2})(?:[-/.月]([0-9]{1,2})日?(?:[T ]*([0-9]{1,2}):(.+))?|月?)"
+)
+_YEARS = range(1000, 9999)
+_OPERATORS = (">=", ">", "<=", "<")
+
+Order = Callable[[Any], Any]
+"""Gives a stored value its place in one order, or None if it has none there."""
+
+
+class Interval(NamedTuple):
+    """A bound is None, or a value and whether the interval is cut after its equals."""
+
+    order: Order
+    low: tuple[Any, bool] | None
+    high: tuple[Any, bool] | None
+
+
+Conditions = tuple[tuple[str, tuple[Interval, ...]], ...]
+"""A document passes if each named field has a value in one of its intervals."""
+
+
+class FieldColumn:
+    """One field of a segment's documents. Each item of a list counts as a value."""
+
+    def __init__(self, cells: Sequence[Any], is_present: bool) -> None:
+        self._cells, self.is_present = cells, is_present
+        self._sorted: dict[Order, tuple[list[Any], Array]] = {}
+
+    def select(self, intervals: Iterable[Interval]) -> Array:
+        """The documents that have a value in any of the intervals, perhaps with repeats."""
+        found = []
+        for order, low, high in intervals:
+            keys, documents = self._sorted.get(order) or self._sort(order)
+            start, end = _place(keys, low, 0), _place(keys, high, len(keys))
+            if start < end:
+                found.append(documents[start:end])
+        return np.concatenate(found) if found else np.zeros(0, np.int32)
+
+    def _sort(self, order: Order) -> tuple[list[Any], Array]:
+        keys, documents = [], []
+        for document, cell in enumerate(self._cells):
+            for value in (cell or [None]) if type(cell) is list else (cell,):
+                if (key := order(value)) is not None:
+                    keys.append(key)
+                    documents.append(document)
+        ranks = sorted(range(len(keys)), key=keys.__getitem__)
+        self._sorted[order] = [keys[rank] for rank in ranks], np.array(documents, np.int32)[ranks]
+        return self._sorted[order]
+
+
+def read_conditions(where: Any) -> Conditions:
+    if not isinstance(where, Mapping) or not all(isinstance(name, str) for name in where):
+        raise InputError(f"is {where!r:.40}; give a dict such as {{'year': 2024}}", about="where")
+    return tuple([(name, tuple(_intervals(name, wanted))) for name, wanted in where.items()])
+
+
+def allows_missing(intervals: Iterable[Interval]) -> bool:
+    return any(interval.order is _as_missing for interval in intervals)
+
+
+def _place(keys: list[Any], bound: tuple[Any, bool] | None, unbounded: int) -> int:
+    if bound is None:
+        return unbounded
+    return (bisect_right if bound[1] else bisect_left)(keys, bound[0])
+
+
+def _intervals(name: str, wanted: Any) -> Iterator[Interval]:
+    if type(wanted) in (str, int):
+        yield from _equal_to(name, wanted)
+    elif isinstance(wanted, Mapping):
+        yield from _between(name, wanted)
+    elif isinstance(wanted, range) and wanted.step == 1:
+        yield from _between(name, {">=": wanted.start, "<": wanted.stop})
+    elif isinstance(wanted, tuple):
+        raise _refusal(name, wanted, "give a list of values, or a range as {'>=': 1, '<=': 9}")
+    elif isinstance(wanted, Iterable) and not isinstance(wanted, str | bytes):
+        convert = list_method(wanted)
+        is_dates = getattr(getattr(wanted, "dtype", None), "kind", None) == "M"
+        for item in getattr(wanted, convert)() if convert and not is_dates else wanted:
+            yield from _intervals(name, item)
+    else:
+        yield from _equal_to(name, _plain(wanted))
+
+
+def _equal_to(name: str, value: Any) -> Iterator[Interval]:
+    if value is None:
+        yield Interval(_as_missing, None, None)
+    elif isinstance(value, bool):
+        for spelling in (str(value), str(value).lower(), str(value).upper()):
+            yield Interval(_as_text, (spelling, False), (spelling, True))
+    else:
+        is_text, number, period = isinstance(value, str), _as_number(value), _period(value)
+        if is_text:
+            yield Interval(_as_text, (value, False), (value, True))
+        elif number is None and period is None:
+            raise _refusal(name, value, "a value is text, a number, a date, a bool or None")
+        if number is not None:  # The text "007" is not the text "7".
+            order = _as_stored_number if is_text else _as_number
+            yield Interval(order, (number, False), (number, True))
+        if period:
+            yield _during({">=": period, "<=": period})
+
+
+def _between(name: str, given: Mapping[Any, Any]) -> Iterator[Interval]:
+    bounds = {sign: plain for sign, value in given.items() if (plain := _plain(value)) is not None}
+    sides = [sign[0] for sign in bounds if sign in _OPERATORS]
+    if not given or not set(given) <= set(_OPERATORS) or len(set(sides)) < len(sides):
+        raise _refusal(name, given, "a range has '>=' or '>', and '<=' or '<'")
+    numbers = {sign: _as_number(value) for sign, value in bounds.items()}
+    periods = {sign: period for sign, value in bounds.items() if (period := _period(value))}
+    are_numbers, are_dates = None not in numbers.values(), len(periods) == len(bounds)
+    if not bounds:  # As from a form with both ends left blank.
+        yield Interval(_as_anything, None, None)
+    elif are_numbers:
+        yield _interval(_as_number, numbers)
+    elif not are_dates:
+        is_text = [isinstance(v, str) and not _DATE.fullmatch(v) for v in bounds.values()]
+        if not all(is_text):
+            raise _refusal(name, given, "a range's ends are both numbers, real dates or text")
+        yield _interval(_as_text, bounds)
+    if bounds and are_dates:
+        yield _during(periods)
+
+
+def _interval(order: Order, bounds: Mapping[str, Any]) -> Interval:
+    ends = {sign[0]: (value, sign in (">", "<=")) for sign, value in bounds.items()}
+    return Interval(order, ends.get(">"), ends.get("<"))
+
+
+def _during(periods: Mapping[str, tuple[datetime, datetime]]) -> Interval:
+    """Up to a day includes all of it. Times compare as written, unless a bound has a time zone."""
+    has_zone = any(first.tzinfo for first, _ in periods.values())
+    bounds = {sign: _in_utc(period[sign in (">", "<=")]) for sign, period in periods.items()}
+    return _interval(_as_utc if has_zone else _as_local_time, bounds)
+
+
+def _period(value: Any) -> tuple[datetime, datetime] | None:
+    """The first and last moment of a time, a day, a month or a year."""
+    if isinstance(value, date):
+        value = value.isoformat()
+    if (number := _as_number(value)) is not None:
+        is_year = type(number) is int and number in _YEARS
+        return (datetime(number, 1, 1), datetime.max.replace(number)) if is_year else None
+    if not (isinstance(value, str) and (found := _DATE.fullmatch(value.strip()))):
+        return None
+    year, month, day, hour, rest = found.groups()
+    try:
+        first = datetime(int(year), int(month), int(day or 1))
+        if hour:
+            moment = datetime.combine(first, time.fromisoformat(f"{hour:0>2}:{rest}"))
+            return moment, moment
+        last = first if day else first.replace(day=monthrange(first.year, first.month)[1])
+    except ValueError:
+        return None
+    return first, datetime.combine(last, time.max)
+
+
+def _in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def _plain(value: Any) -> Any:
+    if is_missing(value):
+        return None
+    if isinstance(value, np.datetime64):
+        return str(value)
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, Decimal):
+        return float(value)
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _as_anything(value: Any) -> int:
+    return 0
+
+
+def _as_missing(value: Any) -> int | None:
+    return 0 if value is None or value == "" or value != value else None
+
+
+def _as_text(value: Any) -> str | None:
+    return value if type(value) is str else str(value).lower() if type(value) is bool else None
+
+
+def _as_stored_number(value: Any) -> Any:
+    return value if type(value) in (int, float) and value == value else None
+
+
+def _as_number(value: Any) -> Any:
+    if type(value) is str and (found := _NUMBER.fullmatch(value.strip())):
+        return (float if found[1] else int)(found[0].replace(",", ""))
+    return _as_stored_number(value)
+
+
+def _as_moment(value: Any) -> datetime | None:
+    period = _period(value) if type(value) is str and _as_number(value) is None else None
+    return period[0] if period else None
+
+
+def _as_local_time(value: Any) -> datetime | None:
+    return moment.replace(tzinfo=None) if (moment := _as_moment(value)) else None
+
+
+def _as_utc(value: Any) -> datetime | None:
+    return _in_utc(moment) if (moment := _as_moment(value)) else None
+
+
+def _refusal(name: str, wanted: Any, advice: str) -> InputError:
+    return InputError(f"has {wanted!r:.60} for {name!r:.40}; {advice}", about="where")

@@ -1,0 +1,112 @@
+"""A chunk of queries, as kernels take them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from wenheng.core.arrays import Array
+from wenheng.search.ranking.clause_kernels import (
+    ALL,
+    CLAUSE_COLUMNS,
+    FIRST,
+    LAST,
+    ROLE,
+    QueryClauses,
+)
+from wenheng.search.ranking.query_kernels import Readings, WordTables, list_query_terms
+from wenheng.search.ranking.readings import SpellingReader, SpellingReading
+from wenheng.search.ranking.term_kernels import FIRST_WORD, PAIR_SHIFT, SYMBOL_MASK
+from wenheng.search.ranking.terms import spellings_in
+from wenheng.text.analyzer import Analyzer
+from wenheng.text.lexicon import Lexicon
+from wenheng.text.pieces import HAN_WORD, PUNCTUATION_PIECE, SPACE_PIECE
+from wenheng.text.strings import Strings, text_of
+
+_UNSPELLED_KINDS = bytes((HAN_WORD, SPACE_PIECE, PUNCTUATION_PIECE))
+_NONE = np.zeros(0, np.int32)
+
+
+class Queries(NamedTuple):
+    """Query q has the terms `offsets[q]:offsets[q + 1]`. Word symbols refer to `words`."""
+
+    offsets: Array
+    keys: Array
+    weights: Array
+    words: Strings
+    clauses: QueryClauses
+
+    @classmethod
+    def of(
+        cls,
+        texts: Sequence[str],
+        analyzer: Analyzer,
+        reader: SpellingReader,
+        purposes: Sequence[int] = (),
+    ) -> Queries:
+        """With `purposes`, a query is several texts; see `query_kernels`."""
+        tokens = analyzer.tokenize(texts)
+        spelled, (readings, words) = _NONE, _NO_READINGS
+        if tokens.kinds.tobytes().translate(None, _UNSPELLED_KINDS):
+            spellings, spelled = spellings_in(tokens, link_spaces=True)
+            readings, words = _lay_out(list(map(reader.read, spellings)))
+        offsets, keys, weights, clause_offsets, table, entries = list_query_terms(
+            tokens.pieces,
+            np.array(purposes, np.int32) if purposes else _NONE,
+            spelled,
+            readings,
+            _word_tables(tokens.lexicon),
+        )
+        clauses = QueryClauses(clause_offsets, table, entries, tokens.folded)
+        return cls(offsets, keys, weights, words, clauses)
+
+    def term(self, entry: int) -> tuple[str, bool]:
+        """An entry's folded text, and whether it is Han."""
+        key = int(self.keys[entry])
+        first, last = key >> PAIR_SHIFT, key & SYMBOL_MASK
+        if last < FIRST_WORD:
+            return (chr(first) if first else "") + chr(last), True
+        start, end = self.words.offsets[last - FIRST_WORD :][:2]
+        return text_of(self.words.codes[start:end]), False
+
+    def required(self, query: int) -> list[int]:
+        """The entries that every hit of a query has."""
+        offsets, table, entries, _ = self.clauses
+        own = table[offsets[query] : offsets[query + 1]].tolist()
+        return [int(e) for row in own if row[ROLE] == ALL for e in entries[row[FIRST] : row[LAST]]]
+
+
+@cache
+def _word_tables(lexicon: Lexicon) -> WordTables:
+    return WordTables(
+        lexicon.is_function_word, lexicon.alphabet, lexicon.nodes, lexicon.character_idf
+    )
+
+
+def _lay_out(readings: Sequence[SpellingReading]) -> tuple[Readings, Strings]:
+    """The readings end to end, and the distinct words that they refer to."""
+    offsets: list[int] = []
+    words: list[str] = []
+    weights: list[float] = []
+    clauses: list[int] = []
+    for reading in readings:
+        offsets += len(words), len(words) + reading.in_phrase, len(clauses) // CLAUSE_COLUMNS
+        words += reading.words
+        weights += reading.weights
+        clauses += reading.clauses
+    offsets += len(words), len(words), len(clauses) // CLAUSE_COLUMNS
+    numbers: dict[str, int] = {}
+    members = [numbers.setdefault(word, len(numbers)) for word in words]
+    arrays = Readings(
+        np.array(offsets, np.int64).reshape(-1, 3),
+        np.array(members, np.int64),
+        np.array(weights, np.float64),
+        np.array(clauses, np.int64).reshape(-1, CLAUSE_COLUMNS),
+    )
+    return arrays, Strings.of(list(numbers))
+
+
+_NO_READINGS = _lay_out([])
