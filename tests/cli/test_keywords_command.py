@@ -47,7 +47,9 @@ def test_groups(wenheng):
         "keywords", "a.csv", "--by", "kind", "--format", "jsonl", "--report", "a.html"
     )
     assert [(row["group"], row["texts"]) for row in finished.rows] == [("0", 2), ("1", 1)]
-    assert words(finished)[1] == ["不好吃", "饼"]
+    assert set(words(finished)[1]) == {"不好吃", "饼"}
+    assert {(term["count"], term["share"]) for term in finished.rows[1]["keywords"]} == {(1, 1)}
+    assert "count 1, share 100.0%" in wenheng("keywords", "a.csv", "--by", "kind").stdout
     assert "各组的特征词" in Path("a.html").read_text("utf-8")
 
 

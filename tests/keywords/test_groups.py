@@ -4,7 +4,7 @@ import pytest
 from wenheng import KeywordExtractor, WenhengError
 from wenheng.text import batch
 
-TEXTS = ["卷饼好吃", "卷饼很好吃，米饭", "卷饼不好吃", "卷饼真不好吃，米饭"]
+TEXTS = ["卷饼，好吃", "卷饼，很好吃，米饭", "卷饼，不好吃", "卷饼，真不好吃，米饭"]
 
 
 def terms(texts, groups, **options):
@@ -30,6 +30,20 @@ def test_a_pair_that_holds_together_replaces_its_halves(monkeypatch):
     }
 
 
+def test_a_verdict_goes_to_its_subject_and_waits_are_one_term():
+    texts = ["隔音差", "隔音太差了", "隔音比较差", "等了两个小时", "等了3小时", "位置"]
+    assert terms(texts, list("aaabbc")) == {"a": ["隔音差"], "b": ["小时"], "c": ["位置"]}
+
+
+def test_a_term_has_its_count_and_its_share_of_texts():
+    found = KeywordExtractor().by_group(["电池，电池，电池", "电池", "", "", "猫"], list("aaaab"))
+    assert found["a"] == [("电池", 1.0)]
+    assert found.to_table()["keywords"] == [
+        [{"text": "电池", "score": 1.0, "count": 4, "share": 0.5}],
+        [{"text": "猫", "score": 1.0, "count": 1, "share": 1.0}],
+    ]
+
+
 def test_stop_words_and_word_classes_apply():
     texts, groups = ["北京，电池，交付", "猫"], ["a", "b"]
     assert terms(texts, groups, stop_words=["北京"], word_classes=["n"])["a"] == ["电池"]
@@ -37,7 +51,7 @@ def test_stop_words_and_word_classes_apply():
 
 def test_food_reviews(corpora):
     by_label = terms(corpora.column("waimai10k/all"), corpora.column("waimai10k/all", "label"))
-    assert "不好吃" in by_label["neg"]
+    assert {"不好吃", "凉", "小时"} <= set(by_label["neg"])
     assert "好吃" not in by_label["neg"]
     assert "好吃" in by_label["pos"]
 

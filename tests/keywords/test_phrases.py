@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wenheng import Analyzer, IdfTable, KeywordExtractor, WenhengError, extract_keywords
+from wenheng import Analyzer, IdfTable, KeywordExtractor, Weighting, WenhengError, extract_keywords
 from wenheng.core.threads import thread_limit
 from wenheng.text import batch
 
@@ -89,8 +89,64 @@ def test_amounts_dates_and_addresses_are_not_keywords(noise, plain):
 @pytest.mark.parametrize("stop_words", [(), ("不", "很", "没有", "not", "very")])
 def test_a_keyword_keeps_its_negation(text, kept, opposite, stop_words):
     keywords = found(text, stop_words=stop_words)
-    assert kept in keywords
+    assert any(keyword.endswith(kept) for keyword in keywords)
     assert opposite not in keywords
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "早餐不好",
+        "隔音差",
+        "房间隔音比较差",
+        "卫生间有点脏",
+        "饭都凉了",
+        "汤洒了",
+        "上网都上不了",
+        "空调开不了",
+        "wifi连不上",
+        "电梯不能使用",
+    ],
+)
+def test_a_complaint_keeps_its_subject(complaint):
+    assert found(f"我来了，{complaint}。") == [complaint]
+
+
+@pytest.mark.parametrize(
+    ("text", "keyword"),
+    [
+        ("百度发布新模型", "百度"),
+        ("太吵了", "吵"),
+        ("等了一个多小时", "一个多小时"),
+        ("We waited 2 hours", "2 hours"),
+        ("延长使用寿命，靠液晶显示", "液晶显示"),
+        ("Exercises for back pain", "back pain"),
+        ("We ran out of toilet paper", "toilet paper"),
+        ("the parking lot", "parking lot"),
+        ("Sicily is an island", "Sicily"),
+        ("A week in Sicily", "Sicily"),
+    ],
+)
+def test_no_list_vetoes_a_subject(text, keyword):
+    assert keyword in found(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["水温，三百度", "在3个月内向水温", "Luckily, 水温", "Highly, 水温, really, a lot"]
+)
+def test_amounts_and_adverbs_that_look_like_names_stay_out(text):
+    assert found(text) == ["水温"]
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_boilerplate_is_no_keyword_and_places_are_as_typed(plain):
+    text = "回复@爱吃橘子的阿狸:耳机&nbsp;[笑cry]<b>电池</b>【编辑:某某】"
+    (keywords,) = KeywordExtractor(plain=plain).explain([text])
+    assert {text[slice(*keyword.spans[0])] for keyword in keywords} == {"耳机", "电池"}
+
+
+def test_a_formula_counts_a_text_as_it_is():
+    assert "nbsp" in found("电池&nbsp;", weighting=Weighting(idf="none"))
 
 
 @pytest.mark.parametrize("text", ["没有香菜很好吃", "没有香菜，好吃", "没吃过这么好吃的煎饼"])

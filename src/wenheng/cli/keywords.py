@@ -85,6 +85,9 @@ def command(
         bool,
         typer.Option("--background", help="Use the built-in idf alone, not the inputs' as well."),
     ] = False,
+    learn: Annotated[
+        bool, typer.Option(help="Learn the inputs' new words, and leave out their repeated lines.")
+    ] = True,
     word_class: Annotated[
         list[str] | None,
         typer.Option(metavar="TAGS", help="Keep these of jieba's word classes, such as n,vn,eng."),
@@ -108,6 +111,7 @@ def command(
         word_classes=word_class and " ".join(word_class).replace(",", " ").split(),
         plain=method.plain,
         weighting=weighting,
+        learn=learn,
     )
     find = extractor.explain if explain else extractor.extract
 
@@ -163,6 +167,10 @@ def _by_group(
         from wenheng.reports.keywords import ReportedTexts, groups_report
         from wenheng.reports.page import write_page
 
-        corpus = ReportedTexts(records.ids, records.texts, extractor, top)
+        corpus = ReportedTexts(records.ids, records.texts, extractor.fit(records.texts), top)
         write_page(report, groups_report(corpus, groups, terms, language))
-    output.write(terms.to_table())
+    table = terms.to_table()
+    if not output.nests:
+        described = "{text} ({score:.2f}, count {count}, share {share:.1%})".format_map
+        table["keywords"] = [[*map(described, row)] for row in table["keywords"]]
+    output.write(table)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Iterator, Sized
+from functools import cache
 from inspect import signature
 from itertools import chain
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -26,6 +26,8 @@ from wenheng.keywords.results import (
 )
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, as_text, chunks
+from wenheng.text.boilerplate import Boilerplate
+from wenheng.text.learning.sample import SAMPLE_CHARACTERS, sample_of
 from wenheng.text.stop_words import StopList
 from wenheng.text.strings import MAX_CHARACTERS
 from wenheng.text.synonyms import SynonymList
@@ -41,6 +43,36 @@ Result = TypeVar("Result")
 MAX_PHRASES = 5000
 
 
+class _Reading(NamedTuple):
+    """How texts are cut, and what is left out of them."""
+
+    words: WordFilter
+    boilerplate: Boilerplate | None
+
+    def blank(self, chunk: list[Any]) -> list[Any]:
+        """Ready tokens stay as they are."""
+        return self.boilerplate.blank(chunk) if self.boilerplate and _are_texts(chunk) else chunk
+
+    def taught_by(self, sample: list[str]) -> _Reading:
+        known = self.boilerplate or Boilerplate()
+        boilerplate = Boilerplate(known.lines | Boilerplate.learn(sample).lines)
+        analyzer = self.words.options.analyzer.learn(sample)
+        return _Reading(self.words.with_analyzer(analyzer), boilerplate)
+
+
+def _are_texts(rows: list[Any]) -> bool:
+    return list not in map(type, rows)
+
+
+def _first_part(parts: Iterator[list[Any]]) -> list[list[Any]]:
+    """Draws as many chunks as are learned from."""
+    drawn, size = [], 0
+    while size < SAMPLE_CHARACTERS and (chunk := next(parts, None)):
+        drawn.append(chunk)
+        size += sum(map(len, chunk)) + len(chunk)
+    return drawn
+
+
 class KeywordExtractor:
     """Finds the keywords of many texts, on every core. Any number of threads may share one.
 
@@ -52,7 +84,9 @@ class KeywordExtractor:
         plain: Rank single words by tf times idf alone, where tf is a word's share of its text.
             Texts may then be lists of ready tokens.
         weighting: The formulas for `plain`, which it implies. Their df and N are those of `fit`,
-            or of `idf`.
+            or of `idf`. The texts are then counted as they are, with their boilerplate.
+        learn: Whether `fit` and `by_group` learn the texts' new words and repeated lines. With
+            `idf` or `weighting`, nothing is learned.
     """
 
     def __init__(
@@ -65,27 +99,38 @@ class KeywordExtractor:
         word_classes: Iterable[str] | None = None,
         plain: bool = False,
         weighting: Weighting | None = None,
+        learn: bool = True,
     ) -> None:
         check_type("weighting", weighting, Weighting)
-        self._options = Options(analyzer, stop_words, synonyms, idf)
-        self.analyzer, self.idf = self._options.analyzer, self._options.idf
+        options = Options(analyzer, stop_words, synonyms, idf)
+        self.idf = options.idf
         self.plain = bool(plain or weighting)
         self.weighting = weighting
-        self._words = WordFilter(self._options, word_classes)
+        self.learn = bool(learn and not weighting)
+        words = WordFilter(options, word_classes)
+        self._unfitted = self._reading = _Reading(words, None if weighting else Boilerplate())
         self._table = self.idf
 
+    @property
+    def analyzer(self) -> Analyzer:
+        """What cuts the texts. After `fit`, it has the words that were learned."""
+        return self._reading.words.options.analyzer
+
     def fit(self, texts: Texts) -> Self:
-        """Blend these texts' idf with the background's, by their number, forgetting any earlier
-        fit. With an `idf` table there is nothing to learn.
+        """Learn these texts' new words, repeated lines and idf, forgetting any earlier fit.
+
+        Their idf is blended with the background's, by their number. Of an iterator, only the first
+        part is learned from, and all of it is counted. With an `idf` table this does nothing.
         """
         if self.idf is None:
+            reading, parts = self._read(self._unfitted, texts)
+            options = reading.words.options
             # A phrase may hold a negation that is a stop word, and then needs its idf.
-            stop_words = self._options.stop_words if self.plain else None
-            features = Features(
-                self.analyzer, stop_words=stop_words, synonyms=self._options.synonyms
-            )
-            counts = Vocabulary.of(features.lexicon, features.bags(texts, allow_tokens=self.plain))
-            self._table = IdfTable(analyzer=self.analyzer).merge(counts)
+            stop_words = options.stop_words if self.plain else None
+            features = Features(options.analyzer, stop_words=stop_words, synonyms=options.synonyms)
+            bags = map_threads(lambda chunk: features.bag(reading.blank(chunk)), parts)
+            counts = Vocabulary.of(features.lexicon, bags)
+            self._reading, self._table = reading, IdfTable(analyzer=options.analyzer).merge(counts)
         return self
 
     def extract(self, texts: Texts, top: int = 10) -> KeywordLists:
@@ -100,7 +145,8 @@ class KeywordExtractor:
         """The terms that set each group's texts apart from all the others.
 
         `groups` has a value for each text. A text whose value is missing or "" is in no group, and
-        counts among the others. The idf comes from those others alone.
+        counts among the others. The idf comes from those others alone. What is learned from
+        these texts is used for this call only.
         """
         check_count("top", top)
         check_ordered(texts, "texts")
@@ -109,12 +155,22 @@ class KeywordExtractor:
             raise InputError("groups are weighed against each other, by no other weighting or idf")
         if len(np.unique(numbers)) < 2:
             raise InputError("there is nothing to set a group against: give two groups or more")
-        terms = GroupedTerms(texts, self.analyzer, self._words)
+        reading, parts = self._read(self._reading, texts)
+        terms = GroupedTerms(map(reading.blank, parts), reading.words)
         if (count := terms.vocabulary.text_count) != len(numbers):
             raise InputError(f"there are {count:,} texts, but groups has {len(numbers):,} values")
-        found = GroupKeywords(zip(names, terms.distinctive(numbers, len(names), top), strict=True))
-        found.sizes = np.bincount(numbers[numbers >= 0]).tolist()
-        return found
+        return GroupKeywords.of(names, terms.distinctive(numbers, len(names), top))
+
+    def _read(self, reading: _Reading, texts: Texts) -> tuple[_Reading, Iterator[list[Any]]]:
+        """`reading` with what these texts teach, and their chunks."""
+        parts = chunks(texts, allow_tokens=self.plain)
+        if not self.learn:
+            return reading, parts
+        first = _first_part(parts)
+        sample = [row for chunk in first for row in chunk]
+        if _are_texts(sample):
+            reading = reading.taught_by(sample_of(texts) if isinstance(texts, Sized) else sample)
+        return reading, chain(first, parts)
 
     def _each(
         self, texts: Texts, top: int, present: Callable[[ChunkKeywords], list[Result]]
@@ -129,14 +185,18 @@ class KeywordExtractor:
     def _finder(self, top: int) -> Callable[[list[Any]], ChunkKeywords]:
         check_count("top", top)
         top = min(int(top), MAX_CHARACTERS)
-        analyzer, words, table = self.analyzer, self._words, self._table
+        reading, table, analyzer = self._reading, self._table, self.analyzer
+        words = reading.words
         if self.plain:
-            return partial(PlainMethod(self._options, words, table, self.weighting).find, top=top)
+            method = PlainMethod(words, table, self.weighting)
+            return lambda chunk: method.find(reading.blank(chunk), top)
         if top > MAX_PHRASES:
             raise InputError(
                 f"may be at most {MAX_PHRASES:,}, except with plain TF-IDF", about="top"
             )
-        return lambda chunk: find_phrases(analyzer.tokenize(chunk), words, table, top)
+        return lambda chunk: find_phrases(
+            analyzer.tokenize(reading.blank(chunk)), words, table, top
+        )
 
 
 def extract_keywords(text: str, top: int = 10, **options: Any) -> Keywords:

@@ -10,11 +10,9 @@ from wenheng.core.arrays import Array
 from wenheng.core.columns import in_order, is_missing
 from wenheng.core.errors import InputError
 from wenheng.core.threads import map_threads
-from wenheng.keywords.candidates.roles import ALONE, FIRST, FITNESS, LAST
+from wenheng.keywords.candidates.roles import ALONE, DURATION, FIRST, FITNESS, LAST, VERDICT
 from wenheng.keywords.candidates.units import WordFilter, find_units
-from wenheng.keywords.results import Keyword
-from wenheng.text.analyzer import Analyzer
-from wenheng.text.batch import Texts, chunks
+from wenheng.keywords.results import GroupTerm
 from wenheng.text.pieces import BREAK, SKIPPED
 from wenheng.text.strings import Strings
 from wenheng.vectors.bag import Bag, Features
@@ -25,42 +23,67 @@ from wenheng.vectors.keys import KIND_SHIFT, SPAN_MASK, SPAN_SHIFT, WORD, WORD_B
 # Two words are one term where they make up this share of either's uses, in this many texts.
 PAIR_SHARE = 0.6
 PAIR_TEXTS = 2
+# A verdict is shown with each subject that has this share of its uses.
+SUBJECT_SHARE = 0.05
 
 
 class GroupedTerms:
     """The counts of a collection's units and pairs of units."""
 
-    def __init__(self, texts: Texts, analyzer: Analyzer, words: WordFilter) -> None:
+    def __init__(self, chunks: Iterable[list[str]], words: WordFilter) -> None:
+        analyzer = words.options.analyzer
         self._features, self._words = Features(analyzer, ("words", "word_pairs")), words
-        by_entry = [np.zeros(0, np.float32)]
+        fitness, verdicts = [np.zeros(0, np.float32)], [np.zeros(0, np.bool_)]
 
         def bags() -> Iterator[Bag]:
-            for bag, fitness in map_threads(self._count, chunks(texts)):
-                by_entry.append(fitness)
+            for bag, entry_fitness, ends_in_verdict in map_threads(self._count, chunks):
+                fitness.append(entry_fitness)
+                verdicts.append(ends_in_verdict)
                 yield bag
 
         corpus = Corpus(analyzer.built_in, bags())
-        self.vocabulary, counts = corpus.vocabulary, corpus.counts()
-        # The log keeps one text that repeats a word from speaking for its whole group.
-        self._counts = counts._replace(values=1 + np.log(counts.values))
-        self._fitness = np.bincount(counts.columns, np.concatenate(by_entry)) / self.vocabulary.df
+        self.vocabulary, self._counts = corpus.vocabulary, corpus.counts()
+        columns, df = self._counts.columns, self.vocabulary.df
+        self._fitness = np.bincount(columns, np.concatenate(fitness)) / df
+        self._is_verdict = 2 * np.bincount(columns[np.concatenate(verdicts)], None, len(df)) > df
 
-    def distinctive(self, groups: Array, group_count: int, top: int) -> Iterator[list[Keyword]]:
-        """The terms of each group from 0 up. A text of group -1 is only ever background."""
+    def distinctive(
+        self, groups: Array, group_count: int, top: int
+    ) -> Iterator[tuple[int, list[GroupTerm]]]:
+        """The size and terms of each group from 0 up. A text of group -1 is only background."""
         df, text_count = self.vocabulary.df, self.vocabulary.text_count
-        for group in foregrounds(self._counts, groups, group_count):
+        # The log keeps one text that repeats a word from speaking for its whole group.
+        damped = self._counts._replace(values=1 + np.log(self._counts.values))
+        found = []
+        is_chosen = np.zeros(len(df), np.bool_)
+        for group in foregrounds(damped, groups, group_count):
             elsewhere = (df[group.columns] - group.df) / (text_count - group.text_count)
             excess = np.maximum(1 - elsewhere / (group.df / group.text_count), 0)
             boost = np.sqrt(self._fitness[group.columns])
             weights = group.weights(group.idf_of_rest(df, text_count), boost) * excess
-            best = heaviest(weights * self._is_whole(group, weights), top)
-            spellings = self.vocabulary.spellings.tolist(group.columns[best])
-            yield list(map(Keyword, spellings, (weights[best] / weights[best[:1]]).tolist()))
+            weights = self._as_terms(group, weights)
+            best = heaviest(weights, top)
+            found.append((group.columns[best], weights[best] / weights[best[:1]]))
+            is_chosen[group.columns[best]] = True
 
-    def _count(self, chunk: list[str]) -> tuple[Bag, Array]:
-        """A bag in which each unit is a word, and how fit each entry is to be a keyword."""
+        every = self._counts.columns
+        chosen = self._counts._replace(columns=np.where(is_chosen[every], every, -1))
+        for group, (columns, scores) in zip(
+            foregrounds(chosen, groups, group_count), found, strict=True
+        ):
+            at = np.searchsorted(group.columns, columns)
+            figures = scores, group.totals[at].astype(int), group.df[at] / group.text_count
+            spellings = self.vocabulary.spellings.tolist(columns)
+            yield group.text_count, list(map(GroupTerm, spellings, *(f.tolist() for f in figures)))
+
+    def _count(self, chunk: list[str]) -> tuple[Bag, Array, Array]:
+        """A bag in which each unit is a word; each entry's fitness; and which end in a verdict."""
         tokens = self._features.analyzer.tokenize(chunk)
         offsets, units, compounds = find_units(tokens, self._words, None)
+        # Waits of any length are one term: 小时.
+        waits = np.flatnonzero(units["role"] == DURATION)
+        units["start"][waits] = tokens.bounds[units["last_piece"][waits]]
+        units["word"][waits] = tokens.ids[units["last_piece"][waits]]
         ids, extras = tokens.lexicon.word_ids(Strings.join([tokens.extras, compounds]))
         words, unlisted = units["word"].copy(), units["word"] >= tokens.lexicon.size
         words[unlisted] = ids[words[unlisted] - tokens.lexicon.size]
@@ -80,10 +103,14 @@ class GroupedTerms:
         last = np.searchsorted(units["end"], bag.spans & SPAN_MASK)
         opening, closing = FITNESS[units["role"][first]], FITNESS[units["role"][last]]
         fitness = np.where(first == last, opening[:, ALONE], opening[:, FIRST] * closing[:, LAST])
-        return bag, fitness * self._words.in_classes(tokens, units["last_piece"][last])
+        fitness *= self._words.in_classes(tokens, units["last_piece"][last])
+        return bag, fitness, units["role"][last] == VERDICT
 
-    def _is_whole(self, group: Foreground, weights: Array) -> Array:
-        """Leaves out chance pairs, and words that are mostly halves of a pair."""
+    def _as_terms(self, group: Foreground, weights: Array) -> Array:
+        """The weights, without those of chance pairs and of words that are mostly half of one.
+
+        A verdict hands its weight on to its commonest subjects: 差 to 隔音差.
+        """
         keys = self.vocabulary.keys[group.columns]
         whole: Array = keys >> KIND_SHIFT == WORD
         words = np.flatnonzero(whole)
@@ -93,7 +120,16 @@ class GroupedTerms:
             halves = words[np.searchsorted(keys[words], keys[pairs] >> shift & WORD_MASK)]
             bound = group.totals[pairs] >= PAIR_SHARE * group.totals[halves]
             whole[pairs[bound]], whole[halves[bound]] = True, False
-        return whole
+        judged = self._is_verdict[group.columns[pairs]]
+        whole[pairs[judged]] = True
+        shares = group.totals[pairs] / group.totals[halves]
+        judged &= shares >= SUBJECT_SHARE
+        pairs, verdicts = pairs[judged], halves[judged]
+        handed = weights[verdicts] * shares[judged]
+        result: Array = weights - np.bincount(verdicts, handed, len(weights))
+        result[pairs] += handed
+        result[~whole] = 0
+        return result
 
 
 def number_groups(groups: Iterable[Any]) -> tuple[list[Any], Array]:

@@ -15,7 +15,6 @@ from wenheng.vectors.background import background_idf
 from wenheng.vectors.bag import Bag, Features
 from wenheng.vectors.idf_table import IdfTable
 from wenheng.vectors.keys import SPAN_MASK, SPAN_SHIFT, WORD_BITS
-from wenheng.vectors.options import Options
 from wenheng.vectors.weighting import Rows, Weighting
 
 # As in jieba. The idf is not this weighting's: see `PlainMethod._idf`.
@@ -27,11 +26,11 @@ class PlainMethod:
 
     def __init__(
         self,
-        options: Options,
         words: WordFilter,
         table: IdfTable | None,
         formula: Weighting | None,
     ) -> None:
+        options = words.options
         self._features = Features(options.analyzer, stop_words=options.stop_words)
         self._words, self._table = words, table
         self._formula, self._weighting = formula, formula or _DEFAULT_WEIGHTING

@@ -1,9 +1,9 @@
 """What the extractor returns, and the last step from a chunk's arrays to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from wenheng.core.arrays import Array, rows_of
 from wenheng.core.tables import RecordList, Table, as_dicts, of_one_type
@@ -52,16 +52,37 @@ class ExplainedLists(list[list[ExplainedKeyword]]):
         return {"keywords": list(map(as_dicts, self))}
 
 
+class GroupTerm(NamedTuple):
+    """A group's keyword, with its number of occurrences and the share of the texts that have it."""
+
+    text: str
+    score: float
+    count: int  # type: ignore[assignment]
+    share: float
+
+
 class GroupKeywords(dict[Any, list[Keyword]]):
     """Each group's keywords, best first."""
 
     sizes: list[int]
     """Each group's number of texts."""
+    terms: dict[Any, list[GroupTerm]]
+    """The same keywords, with their counts and shares."""
+
+    @classmethod
+    def of(cls, groups: list[Any], found: Iterable[tuple[int, list[GroupTerm]]]) -> Self:
+        result = cls()
+        result.sizes, result.terms = [], {}
+        for group, (size, terms) in zip(groups, found, strict=True):
+            result[group] = [Keyword(term.text, term.score) for term in terms]
+            result.terms[group] = terms
+            result.sizes.append(size)
+        return result
 
     def to_table(self) -> Table:
-        """A row for each `group`, with its number of `texts` and its `keywords`."""
-        keywords = KeywordLists(self.values()).to_table()
-        return {"group": of_one_type(list(self)), "texts": list(self.sizes), **keywords}
+        """A row for each `group`, with its number of `texts`, and its `terms` as `keywords`."""
+        keywords = list(map(as_dicts, self.terms.values()))
+        return {"group": of_one_type(list(self)), "texts": list(self.sizes), "keywords": keywords}
 
 
 class KeywordFigures(NamedTuple):

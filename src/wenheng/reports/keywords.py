@@ -1,11 +1,12 @@
 """The keywords report: a chart for the corpus or for each group, and texts with keywords marked."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from wenheng.core.marks import marked_runs
 from wenheng.keywords import ExplainedKeyword, Keyword, KeywordExtractor
+from wenheng.keywords.results import GroupKeywords
 from wenheng.reports.page import Label, language_of, render
 
 # A page past these would be too long to read.
@@ -26,8 +27,9 @@ _LABELS = {
     ),
     "by_group": Label("各组的特征词", "What sets each group apart"),
     "group_note": Label(
-        "在本组常见、在其余文档中少见的词。每组最高分为 1。",
-        "Terms that are common in a group and rare outside it. Each group's best scores 1.",
+        "在本组常见、在其余文档中少见的词。条形表示得分，数字是出现次数和本组含有该词的文档比例。",
+        "Terms that are common in a group and rare outside it. A bar shows the score; the figures "
+        "are the count, and the share of the group's documents that have the term.",
     ),
     "largest": Label("仅显示最大的 {shown} 组。", "Only the {shown} largest groups are shown."),
     "size": Label("{count} 篇", "n = {count}"),
@@ -73,13 +75,13 @@ def corpus_report(
 def groups_report(
     corpus: ReportedTexts,
     groups: Sequence[str],
-    terms: Mapping[str, list[Keyword]],
+    terms: GroupKeywords,
     language: str | None,
 ) -> str:
     """The page for the result of `KeywordExtractor.by_group`."""
     sizes = Counter(group for group in groups if group in terms)
     charts = [
-        (name, size, [(text, score, f"{score:.2f}") for text, score in terms[name]])
+        (name, size, [(t.text, t.score, f"{t.count:,} · {t.share:.1%}") for t in terms.terms[name]])
         for name, size in sizes.most_common(MAX_CHARTS)
     ]
     return _page(corpus, groups, language, charts=charts, group_count=len(sizes))

@@ -34,7 +34,10 @@ _PADDING = f" \t\r\u3000\xa0{BLANK}"
 _SENTENCE = re.compile(rf"(?:[^。！？.!?{BLANK}]++|[.!?](?! ))++[。！？.!?]?")
 _has_word = re.compile(r"\w").search
 # Most headlines and comments have none of these. In an article, looking would only add time.
-_has_cue = re.compile(rf"[\n(（\[【〔<&@{credits.LOOSE_CUES}博链全]|(?<=[a-zA-Z]) ").search
+_has_cue = re.compile(
+    "|".join([credits.LOOSE_CUES, markup.BUTTON_CUES, *map(re.escape, markup.MARKUP_CHARACTERS)])
+).search
+_has_button = re.compile(markup.BUTTON_CUES).search
 _SHORT_TEXT = 100
 
 
@@ -66,7 +69,8 @@ class Boilerplate:
         parts = _parts(text)
         if self.lines.isdisjoint(parts):
             return text
-        kept, end = [], 0
+        kept: list[str] = []
+        end = 0
         for part in parts:
             start = text.index(part, end)
             kept += text[end:start], _blanks(len(part)) if part in self.lines else part
@@ -131,7 +135,10 @@ def _parts(text: str) -> list[str]:
 
 
 def _without_markup(text: str) -> str:
-    if any(map(text.__contains__, markup.MARKUP_CUES)):
+    """A button stands near the end of a post."""
+    if any(map(text.__contains__, markup.MARKUP_CHARACTERS)) or _has_button(
+        text, len(text) - _SHORT_TEXT
+    ):
         return _pattern(markup.MARKUP).sub(_blanked, text)
     return text
 

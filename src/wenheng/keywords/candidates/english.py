@@ -33,11 +33,11 @@ _LISTS = {
         won written wrote based called according regarding concerning leads
     """,
     roles.WALL: """
-        almost always often sometimes now ago soon later well else
-        instead together away back enough less least few lot lots perhaps maybe indeed otherwise
+        almost always often sometimes now ago soon later else
+        instead together away enough less least few lots perhaps maybe indeed otherwise
         thereby whereby herein namely respectively due able unable whole own same like unlike near
         something anything everything someone anyone everyone ones please thanks yes oh ok okay e.g
-        i.e eg ie et al vs mr mrs ms dr pm paper article author authors
+        i.e eg ie et al vs mr mrs ms dr pm
     """,
     roles.VAGUE_MODIFIER: """
         new novel various different certain particular specific general recent previous current next
@@ -51,7 +51,7 @@ _LISTS = {
         high low large small long short wide deep fast slow hard soft strong weak hot cold fresh
         cheap rude poor old young full free robust accurate complete discrete finite dense sparse
         linear nonlinear nuclear solar molecular cellular regular popular friendly daily weekly
-        monthly modern fuzzy noisy dirty tasty clean bright quiet comfortable
+        monthly modern fuzzy noisy dirty tasty clean bright quiet comfortable back
     """,
     roles.GENERAL: """
         approach approaches method methods result results problem problems study studies work way
@@ -60,7 +60,10 @@ _LISTS = {
         purpose goal aim role basis range variety amount level levels form point technique
         techniques application applications experiments findings conclusion conclusions advantage
         advantages addition respect context idea need report day place end
+        paper article author authors
     """,
+    # Nouns only at the end of a phrase: oil well, parking lot.
+    roles.PHRASE_END: "well lot",
     # Nouns with the ending of an adverb, an adjective, a participle or a plural.
     roles.TERM: """
         supply family assembly anomaly monopoly italy ally rally butterfly jelly reply signal animal
@@ -77,7 +80,8 @@ _LISTS = {
     """,
 }
 _ENDINGS = {
-    re.compile(r".{3}ly$"): roles.WALL,
+    re.compile(r".(al|ous|ive|ate|nt|ed|ing|ful|[ai]b)ly$"): roles.WALL,
+    re.compile(r".{3}ly$"): roles.ADVERB_OR_NAME,
     re.compile(r".{2}ed$"): roles.PARTICIPLE,
     re.compile(r".{2}ing$"): roles.GERUND,
     re.compile(r".{3}(al|ic|ive|ous|[ai]ble|ful|less)$"): roles.MODIFIER,
@@ -113,6 +117,7 @@ def _listed_roles() -> dict[str, int]:
     calendar = numbers.ENGLISH_MONTHS | numbers.ENGLISH_WEEKDAYS
     listed |= dict.fromkeys(numbers.ENGLISH_AMOUNTS | calendar, roles.AMOUNT)
     listed |= dict.fromkeys(ENGLISH_FUNCTION_WORDS | numbers.ENGLISH_RELATIVE_DATES, roles.WALL)
+    listed |= dict.fromkeys(numbers.DURATIONS, roles.DURATION)
     listed |= dict.fromkeys(ENGLISH_LINKS, roles.LINK)
     hasty = (word.replace("'", "") for word in ENGLISH_NEGATIONS)  # "dont", "isnt"
     listed |= dict.fromkeys((*ENGLISH_NEGATIONS, *hasty), roles.NEGATION)

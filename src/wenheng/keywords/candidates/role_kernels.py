@@ -9,19 +9,27 @@ from wenheng.keywords.candidates.roles import (
     CHARACTER,
     GAP,
     IDIOM,
+    NAME,
     NEW_WORD,
     NOUN,
     PARTICLE,
+    STATE,
     USER_TERM,
     WALL,
 )
 from wenheng.text.pieces import HAN_WORD, LETTER_WORD, NUMBER, SPACE_PIECE, USER_WORD, Pieces
+from wenheng.text.segmenter.latin_kernels import is_among
 
 # The bits of `character_flags`; see `text.language`.
 NUMERAL_FLAG = 1
 UNIT_FLAG = 2
 GRAMMAR_FLAG = 4
 CURRENCY_FLAG = 8
+
+ROUND_NUMBERS = tuple(map(ord, "百千万"))
+TIME_UNITS = tuple(map(ord, "年月日周天时"))
+WITHIN = ord("内")
+PREPOSITIONS = tuple(map(ord, "向在对"))
 
 
 @step
@@ -37,11 +45,18 @@ def flagged(folded: Array, start: int, end: int, character_flags: Array, mask: i
 def han_role(folded: Array, start: int, end: int, flags: Array, role: int, after: int) -> int:
     """A Han word's role where it stands, given its own and that of the piece before it."""
     if after == AMOUNT and role >= NOUN:  # 两点半, 20万欧元, 2日电, 3成
-        if role == PARTICLE or flagged(folded, end - 1, end, flags, CURRENCY_FLAG):
+        if role in (PARTICLE, STATE) or flagged(folded, end - 1, end, flags, CURRENCY_FLAG):
             return AMOUNT
         if role in (NEW_WORD, CHARACTER) and flagged(folded, start, start + 1, flags, UNIT_FLAG):
             return AMOUNT
+        is_within = folded[start] == WITHIN and is_among(int64(folded[start - 1]), TIME_UNITS)
+        if is_within and is_among(int64(folded[end - 1]), PREPOSITIONS):  # 3个月[内向]乌克兰
+            return WALL
     if flagged(folded, start, start + 1, flags, NUMERAL_FLAG):
+        # With no digit before it, the lexicon's class decides: 百度, but not 三百度.
+        is_uncounted = after != AMOUNT and is_among(int64(folded[start]), ROUND_NUMBERS)
+        if is_uncounted and role in (NOUN, NAME):
+            return role
         is_amount = flagged(folded, start, end, flags, NUMERAL_FLAG | UNIT_FLAG) == end - start
         return AMOUNT if is_amount else role
     if role == NEW_WORD and flagged(folded, start, end, flags, GRAMMAR_FLAG):

@@ -17,27 +17,34 @@ ADJECTIVE = 9
 ADVERB = 10
 NAME = 11
 PLACE = 12
-NEW_WORD = 13  # One that the lexicon lacks: most often a name or a technical term.
+NEW_WORD = 13  # One that the lexicon lacks: a guessed name, or a learned word.
 IDIOM = 14  # Also a stray run that the segmenter took for a word: 我定.
-CHARACTER = 15  # A noun or an adjective of one character: 饼, 慢.
+CHARACTER = 15  # A noun of one character: 饼.
 PARTICLE = 16  # Any other single character. It means something only within a phrase.
 GENERAL = 17  # Fits any subject: 问题, 研究, "approach".
 NEGATED = 18
 QUOTED = 19  # A short title or coinage in 《》 or “”.
 USER_TERM = 20
 SURNAME = 21
+STATE = 22  # An adjective, or an uncommon verb, of one character: 慢, 洒.
+VERDICT = 23  # What a clause ends by saying of its subject: 隔音[差], 早餐[不好].
+DEGREE = 24  # May stand between the two, or be part of a term: 比较, 超级.
+LIGHT_VERB = 25  # Says little, except in a term: 使用寿命, 液晶显示.
+DURATION = 26  # A wait: 两个小时.
 
 # Roles from TERM on are of words in Latin script. There is no tagger: lists and endings decide.
-TERM = 22
-PLURAL = 23
-PROPER = 24
-GERUND = 25
-MODIFIER = 26
-VAGUE_MODIFIER = 27  # "new", "various"
-PARTICIPLE = 28
-BARE_VERB = 29
+TERM = 27
+PLURAL = 28
+PROPER = 29
+GERUND = 30
+MODIFIER = 31
+VAGUE_MODIFIER = 32  # "new", "various"
+PARTICIPLE = 33
+BARE_VERB = 34
+ADVERB_OR_NAME = 35  # "Easily", "Sicily"
+PHRASE_END = 36  # "lot"
 
-ROLE_COUNT = 30
+ROLE_COUNT = 37
 
 ALONE, FIRST, INNER, LAST = range(4)
 # How fit a word is to be a keyword alone, and to start, continue and end a phrase. 0 forbids it.
@@ -48,8 +55,8 @@ _FITNESS = {
     ADJECTIVE: (0.55, 0.65, 0.7, 0.35),
     ADVERB: (0.2, 0.4, 0.5, 0.2),
     NAME: (1.25, 0.7, 0.6, 0.7),
-    PLACE: (1.25, 0.75, 0.6, 0.7),
-    NEW_WORD: (0.95, 0.85, 0.85, 0.85),
+    PLACE: (1.35, 0.75, 0.6, 0.7),
+    NEW_WORD: (1.25, 0.85, 0.85, 0.85),
     IDIOM: (0.5, 0.5, 0.5, 0.5),
     CHARACTER: (0.4, 0.6, 0.8, 0.7),
     PARTICLE: (0.0, 0.4, 0.6, 0.35),
@@ -58,6 +65,11 @@ _FITNESS = {
     QUOTED: (1.3, 0.5, 0.4, 0.4),
     USER_TERM: (1.3, 0.8, 0.8, 0.8),
     SURNAME: (0.0, 0.6, 0.5, 0.3),
+    STATE: (0.5, 0.5, 0.7, 0.5),
+    VERDICT: (0.55, 0.0, 0.0, 1.0),
+    DEGREE: (0.1, 0.45, 0.7, 0.4),
+    LIGHT_VERB: (0.1, 0.25, 0.3, 0.3),
+    DURATION: (0.4, 0.0, 0.0, 0.0),
     TERM: (1.0, 1.0, 1.0, 1.0),
     PLURAL: (1.0, 0.0, 0.0, 1.0),
     PROPER: (1.2, 1.0, 1.0, 1.0),
@@ -65,7 +77,9 @@ _FITNESS = {
     MODIFIER: (0.35, 1.0, 1.0, 0.0),
     VAGUE_MODIFIER: (0.2, 0.4, 0.4, 0.0),
     PARTICIPLE: (0.2, 0.6, 0.0, 0.0),
-    BARE_VERB: (0.15, 0.0, 0.0, 0.0),
+    BARE_VERB: (0.15, 0.1, 0.0, 0.1),
+    PHRASE_END: (0.0, 0.0, 0.0, 0.5),
+    ADVERB_OR_NAME: (0.0, 0.0, 0.0, 0.0),
 }
 FITNESS = np.array([_FITNESS.get(role, (0, 0, 0, 0)) for role in range(ROLE_COUNT)], np.float32)
 STANDS_ALONE = FITNESS[:, ALONE] > 0

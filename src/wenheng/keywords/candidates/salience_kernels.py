@@ -16,13 +16,18 @@ from wenheng.keywords.candidates.roles import (
     GENERAL,
     INNER,
     LAST,
+    LIGHT_VERB,
     MODIFIER,
+    NAME,
+    NEW_WORD,
     NOUN,
     PARTICIPLE,
+    PLACE,
+    STATE,
     TERM,
     USER_TERM,
     VAGUE_MODIFIER,
-    VERB,
+    VERDICT,
 )
 from wenheng.text.strings.span_kernels import home_slot, table_size
 
@@ -74,10 +79,15 @@ REPEATED_PHRASE, ONCE_IN_TITLE, ONCE_IN_BODY = 1.15, 0.8, 0.9
 # How likely a keyword is to have 1, 2, ... units, all else being equal.
 CHINESE_LENGTHS = (1.0, 1.0, 0.8, 0.6, 0.45)
 ENGLISH_LENGTHS = (0.6, 1.0, 0.95, 0.65, 0.35)
-# In a text of up to this many units, a compound seldom gets the chance to repeat.
+# In a text of up to this many units, a compound seldom gets the chance to repeat, and any other
+# run of words is most often a clause.
 SHORT_TEXT_UNITS = 16
-MAX_COMPOUND = 5  # Characters.
-NOUN_PAIR_BOOST, NOUN_VERB_BOOST = 1.3, 1.8
+MAX_COMPOUND, MAX_SUBJECT = 5, 4  # Characters.
+NOUN_PAIR_BOOST, CLAUSE_PENALTY = 1.2, 0.65
+# A verdict and its subject are more use together than apart: 隔音差.
+VERDICT_BOOST = 1.5
+# Most Chinese words have two characters, and a longer one is more often a name or a term.
+LONG_WORD_BOOST = 1.2
 
 
 class ShortlistArrays(NamedTuple):
@@ -104,12 +114,14 @@ def count_occurrence(
     end = position + candidate.length
     if units[position].joined:
         own, role = units[position].role, units[position - 1].role
-        binds = (role != VAGUE_MODIFIER) & (role != PARTICIPLE)
+        binds = (role < VAGUE_MODIFIER) & (role != LIGHT_VERB)
         candidate.left_open += binds & ((own < TERM) | (role >= TERM) | (role == GENERAL))
     if end < len(units) and units[end].joined:
         own, role = units[end - 1].role, units[end].role
-        candidate.right_open += (role < MODIFIER) & (
-            (own < TERM) | (role >= TERM) | (role == GENERAL)
+        candidate.right_open += (
+            (role < MODIFIER)
+            & (role != LIGHT_VERB)
+            & ((own < TERM) | (role >= TERM) | (role == GENERAL))
         )
 
 
@@ -195,7 +207,7 @@ def completeness(candidate: Any, role: int, is_latin: bool) -> float:
     growth = max(candidate.left_growth, candidate.right_growth)
     whole = 1.0 - NESTED_PENALTY * growth / count if growth > 1 else 1.0
     left, right = candidate.left_open / count, candidate.right_open / count
-    if is_latin or (role == CHARACTER and candidate.length == 1):
+    if is_latin or (role in (CHARACTER, STATE) and candidate.length == 1):
         whole *= (1.0 - LATIN_LEFT_PENALTY * left) * (1.0 - LATIN_RIGHT_PENALTY * right)
     elif candidate.length > 1 or not candidate.title_count:
         whole *= (1.0 - CHINESE_SIDE_PENALTY * left) * (1.0 - CHINESE_SIDE_PENALTY * right)
@@ -208,20 +220,24 @@ def completeness(candidate: Any, role: int, is_latin: bool) -> float:
 
 
 @step
-def compound_boost(units: Array, candidate: Any) -> float:
-    """Keeps a headline's compound ahead of its halves: 固态电池, 机器学习.
+def chinese_form(units: Array, candidate: Any) -> float:
+    """Favours long words, a verdict with its subject, and a headline's compound: 固态电池.
 
-    Compounds build from the left, so two nouns must open their run. A noun and a verb must be all
-    of it, or the verb is likely to have an object.
+    Compounds build from the left, so a subject or two nouns must open their run.
     """
-    if len(units) > SHORT_TEXT_UNITS or candidate.length != 2 or candidate.left_open:
+    first, last = units[candidate.first], units[candidate.first + candidate.length - 1]
+    if candidate.length == 1:
+        is_long = first.end - first.start > 2 and first.role in (NOUN, NAME, PLACE, NEW_WORD)
+        return LONG_WORD_BOOST if is_long else 1.0
+    opens = candidate.left_open < candidate.count
+    subject_end = units[candidate.first + candidate.length - 2].end
+    if last.role == VERDICT and opens and subject_end - first.start <= MAX_SUBJECT:
+        return VERDICT_BOOST
+    if len(units) > SHORT_TEXT_UNITS or candidate.count > 1:
         return 1.0
-    first, last = units[candidate.first], units[candidate.first + 1]
-    if first.role not in (NOUN, ACTION) or last.end - first.start > MAX_COMPOUND:
-        return 1.0
-    if last.role in (NOUN, ACTION):
-        return NOUN_PAIR_BOOST
-    return NOUN_VERB_BOOST if last.role == VERB and not candidate.right_open else 1.0
+    are_nouns = first.role in (NOUN, ACTION) and last.role in (NOUN, ACTION)
+    is_compound = are_nouns and candidate.length == 2 and last.end - first.start <= MAX_COMPOUND
+    return NOUN_PAIR_BOOST if is_compound and opens else CLAUSE_PENALTY
 
 
 @step
@@ -251,7 +267,7 @@ def salience(
     place *= TITLE_BOOST if candidate.title_count else 1.0
     is_latin = english or min(units[first].role, units[last].role) >= TERM
     whole = completeness(candidate, int64(units[first].role), is_latin)
-    whole *= compound_boost(units, candidate)
+    whole *= 1.0 if is_latin else chinese_form(units, candidate)
     return float(math.sqrt(candidate.count) * candidate.weight * place * shape * whole)
 
 

@@ -7,14 +7,21 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, step
 from wenheng.keywords.candidates.roles import (
+    ACTION,
     ADJECTIVE,
+    ADVERB_OR_NAME,
     AMOUNT,
+    BARE_VERB,
     CHARACTER,
+    DEGREE,
+    DURATION,
     FIRST,
     GAP,
     GENERAL,
+    GERUND,
     INNER,
     LAST,
+    LIGHT_VERB,
     LINK,
     MODIFIER,
     NAME,
@@ -27,12 +34,16 @@ from wenheng.keywords.candidates.roles import (
     PLURAL,
     PROPER,
     QUOTED,
+    STATE,
     STOPPED,
     SURNAME,
     TERM,
+    USER_TERM,
     VERB,
+    VERDICT,
     WALL,
 )
+from wenheng.text.boilerplate import BLANK
 from wenheng.text.language import function_words, negations
 from wenheng.text.pieces import ADDRESS, HAN_WORD, LETTER_WORD, SPACE_PIECE
 from wenheng.text.segmenter.latin_kernels import (
@@ -74,7 +85,12 @@ FULL_STOPS = (DOT, ord("。"))
 POSSESSIVE = ord("s")
 EXCLAMATIONS = tuple(b"!?")
 LINE_ENDS = (LINE_FEED, CARRIAGE_RETURN)
-LACKING, GOOD, ATTRIBUTE = map(ord, negations.COMPARING_START + "好的")
+LACKING, GOOD, ATTRIBUTE, NOT, PERFECT = map(ord, negations.COMPARING_START + "好的不了")
+COMMA, LEFT_OUT = map(ord, "," + BLANK)
+# Function words that are also verbs: 上不了.
+MOTIONS = tuple(map(ord, "上下用去来到"))
+COMPLEMENTS = tuple(map(ord, negations.COMPLEMENTS))
+ADVERB_STARTS = tuple(map(ord, function_words.ADVERB_STARTS))
 COMPARING_ENDS = tuple(map(ord, negations.COMPARING_ENDS))
 CLAUSE_STARTS = tuple(map(ord, function_words.CLAUSE_STARTS))
 
@@ -135,6 +151,8 @@ def quoted_end(pieces: RolePieces, piece: int, last: int) -> int:
             break
         if first_character(pieces, end) == closing:
             return end if has_content and pieces.bounds[end] - pieces.bounds[piece] > 1 else piece
+        if first_character(pieces, end) == LEFT_OUT:
+            break
         if pieces.roles[end] == WALL and opening != BOOK_OPEN:
             break
         has_content |= pieces.roles[end] >= NOUN
@@ -146,10 +164,14 @@ def denied_piece(pieces: RolePieces, piece: int, last: int) -> int:
     """The word that the negation at `piece` denies; else `piece`."""
     links = 0
     for following in range(piece + 1, last):
-        if pieces.roles[following] >= NOUN:
+        if pieces.roles[following] >= NOUN and pieces.roles[following] not in (
+            DEGREE,
+            ADVERB_OR_NAME,
+        ):
             return following
         links += pieces.roles[following] != GAP
-        is_link = pieces.roles[following] in (LINK, NEGATION) or is_blank(pieces, following)
+        is_link = pieces.roles[following] in (LINK, NEGATION, DEGREE, ADVERB_OR_NAME)
+        is_link |= is_blank(pieces, following)
         if links > MAX_LINKS or not is_link:
             break
     return piece
@@ -180,6 +202,31 @@ def compared_piece(pieces: RolePieces, piece: int, last: int) -> int:
         is_quality = role == ADJECTIVE or (opening == GOOD and role >= NOUN)
         if is_quality and (word + 1 == last or ends_clause(pieces, word + 1)):
             return word
+    return piece
+
+
+@step
+def inability_end(pieces: RolePieces, piece: int, last: int) -> int:
+    """The end of a verb at `piece` that cannot be done, as in 开不了; else `piece`."""
+    stop = pieces.bounds[piece + 1] + 2
+    if stop > pieces.bounds[last] or pieces.folded[stop - 2] != NOT:
+        return piece
+    is_verb = pieces.roles[piece] in (VERB, ACTION, LIGHT_VERB, STATE, PARTICLE) or (
+        stop - pieces.bounds[piece] == 3 and is_among(first_character(pieces, piece), MOTIONS)
+    )
+    end = piece + 2 + (pieces.bounds[piece + 2] < stop)
+    is_whole = pieces.bounds[end] == stop and is_among(int64(pieces.folded[stop - 1]), COMPLEMENTS)
+    return end if is_verb and is_whole else piece
+
+
+@step
+def duration_end(pieces: RolePieces, piece: int, last: int) -> int:
+    """The end of an amount at `piece` that is a length of time, as in 两个多小时; else `piece`."""
+    for end in range(piece + 1, min(last, piece + 1 + MAX_LINKS)):
+        if pieces.roles[end] == DURATION:
+            return end + 1
+        if pieces.roles[end] != AMOUNT and not is_blank(pieces, end):
+            break
     return piece
 
 
@@ -228,6 +275,11 @@ def next_unit(pieces: RolePieces, piece: int, first: int, last: int) -> tuple[in
         quote = quoted_end(pieces, piece, last)
         if quote > piece:
             return QUOTED, quote
+    end = (
+        duration_end(pieces, piece, last) if role == AMOUNT else inability_end(pieces, piece, last)
+    )
+    if end > piece:
+        return DURATION if role == AMOUNT else NEGATED, end
     if role == NEGATION:
         quality = compared_piece(pieces, piece, last)
         if quality > piece:
@@ -237,8 +289,9 @@ def next_unit(pieces: RolePieces, piece: int, first: int, last: int) -> tuple[in
     if head > piece:
         # The denial goes on through a verb to what it governs, 不建议购买, and through a word
         # of one character, 不大好吃.
-        passes_on = pieces.roles[head] in (VERB, GENERAL, CHARACTER, PARTICLE)
+        passes_on = pieces.roles[head] in (VERB, GENERAL, CHARACTER, STATE, PARTICLE)
         governs = passes_on and end < last and pieces.roles[end] in (VERB, ADJECTIVE)
+        governs |= pieces.roles[head] == LIGHT_VERB and end < last and pieces.roles[end] >= NOUN
         return NEGATED, end + governs
     if end > piece + 1:
         return hyphenated_role(pieces, piece, end), end
@@ -254,6 +307,56 @@ def starts_sentence(pieces: RolePieces, piece: int, first: int) -> bool:
     before = piece - 1 - is_blank(pieces, piece - 1)
     mark = first_character(pieces, before)
     return is_among(mark, LINE_ENDS) or mark == DOT or is_among(mark, EXCLAMATIONS)
+
+
+@step
+def is_name(pieces: RolePieces, unit: Any, role: int, first: int, last: int) -> bool:
+    """Of a word with a capital. That shows a name, except where any word would have one."""
+    piece = int64(unit.first_piece)
+    is_telling = not unit.in_title and not starts_sentence(pieces, piece, first)
+    if role != ADVERB_OR_NAME or is_telling:
+        return is_telling and (TERM <= role < PARTICIPLE or role == ADVERB_OR_NAME)
+    # An adverb comes before a comma, or before what it modifies.
+    if piece + 2 >= last or not is_blank(pieces, piece + 1):
+        return piece + 1 == last or first_character(pieces, piece + 1) != COMMA
+    return not GERUND <= pieces.roles[piece + 2] < BARE_VERB
+
+
+@step
+def subject_of(pieces: RolePieces, units: Array, number: int, least: int, last: int) -> int:
+    """The unit that unit `number` passes a verdict on, across adverbs; else -1."""
+    unit = units[number]
+    if unit.role not in (ADJECTIVE, NEGATED, STATE, CHARACTER, PARTICLE):
+        return -1
+    if unit.last_piece + 1 < last and not ends_clause(pieces, int64(unit.last_piece + 1)):
+        return -1
+    before = number - 1 - (number > least and units[number - 1].role == DEGREE)
+    if before < least or pieces.kinds[unit.first_piece] != HAN_WORD:
+        return -1
+    subject = units[before]
+    if subject.role not in (
+        NOUN,
+        ACTION,
+        VERB,
+        CHARACTER,
+        NEW_WORD,
+        GENERAL,
+        USER_TERM,
+        TERM,
+        PROPER,
+    ):
+        return -1
+    adverbs = unit.first_piece - subject.last_piece - 1
+    # Without an adverb, a noun's character is rather the end of a compound: 卷[饼].
+    if adverbs > MAX_LINKS or (not adverbs and unit.role in (CHARACTER, PARTICLE)):
+        return -1
+    for piece in range(subject.last_piece + 1, unit.first_piece):
+        is_adverb = is_among(first_character(pieces, piece), ADVERB_STARTS)
+        if pieces.roles[piece] != DEGREE and not (
+            pieces.roles[piece] in (WALL, LINK) and is_adverb
+        ):
+            return -1
+    return before
 
 
 @step
@@ -302,11 +405,8 @@ def join_units(
                 for part in range(piece, end):
                     if ids[part] >= 0:
                         unit.idf = max(unit.idf, word_idf(int64(ids[part]), listed_idf, extras_idf))
-                # A capital shows a name, except where any word would have one.
-                capital = (
-                    typed[unit.start] != pieces.folded[unit.start] and TERM <= role < PARTICIPLE
-                )
-                if capital and piece >= title and not starts_sentence(pieces, piece, first):
+                capital = role >= TERM and typed[unit.start] != pieces.folded[unit.start]
+                if capital and is_name(pieces, unit, role, first, last):
                     role = PROPER
                 if unit.end - unit.start > 2 and pieces.folded[unit.end - 2] == APOSTROPHE:
                     unit.end -= 2 * (pieces.folded[unit.end - 1] == POSSESSIVE)
@@ -314,6 +414,13 @@ def join_units(
                 unit.joined = count > offsets[text] and continues(
                     pieces, fitness, units[count - 1], unit
                 )
+                subject = subject_of(pieces, units, count, offsets[text], last)
+                if subject >= 0:
+                    is_perfect = end < last and pieces.folded[unit.end] == PERFECT
+                    if is_perfect and role == STATE and pieces.bounds[end + 1] == unit.end + 1:
+                        unit.end += 1  # 饭都凉 is no Chinese without its 了.
+                    unit.role, unit.joined, count = VERDICT, True, subject + 1
+                    units[count] = unit
                 count += 1
             piece = end
         offsets[text + 1] = count

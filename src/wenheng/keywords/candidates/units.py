@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import copy
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from wenheng.core.arrays import Array
 from wenheng.core.errors import check_choice
 from wenheng.keywords.candidates import chinese, role_kernels, roles, unit_kernels
 from wenheng.keywords.candidates.english import spelled_role
+from wenheng.text.analyzer import Analyzer
 from wenheng.text.language import numbers
 from wenheng.text.language.function_words import FUNCTION_CHARACTERS
 from wenheng.text.lexicon.word_classes import WORD_CLASSES
@@ -40,8 +42,15 @@ class WordFilter:
     """Decides which words may be in a keyword, and which may be one or end one."""
 
     def __init__(self, options: Options, classes: Iterable[str] | None = None) -> None:
-        self._options = options
+        self.options = options
         self._classes = None if classes is None else _class_mask(classes)
+
+    def with_analyzer(self, analyzer: Analyzer) -> WordFilter:
+        """This filter, for texts that are cut another way."""
+        changed = copy(self)
+        arguments: dict[str, Any] = self.options.arguments | {"analyzer": analyzer}
+        changed.options = Options(**arguments)
+        return changed
 
     def read(self, tokens: Tokens) -> Array:
         """The uint8 role of each piece. Synonyms then get one id, and stay as they were typed."""
@@ -52,10 +61,10 @@ class WordFilter:
         by_piece = role_kernels.assign_roles(
             tokens.pieces, listed, unlisted, _spelled_roles(tokens), _character_flags()
         )
-        if stop_words := self._options.stop_words:
+        if stop_words := self.options.stop_words:
             # Stop lists hold 不 and 很. To obey them would turn 不好吃 into 好吃.
             by_piece[stop_words.pieces(tokens) & (by_piece >= roles.NOUN)] = roles.STOPPED
-        if synonyms := self._options.synonyms:
+        if synonyms := self.options.synonyms:
             respelled = synonyms.respell(tokens)
             tokens.ids, tokens.extras = respelled.ids, respelled.extras
         return by_piece

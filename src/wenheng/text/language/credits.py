@@ -172,7 +172,7 @@ _ENGLISH_SIGNATURE = "(?=[A-Za-z])" + any_of(
     rf"(?:{_ENGLISH_OUTLET}(?: writers? {_FULL_NAMES})?|{_ENGLISH_PEOPLE}){_WHERE}"
     r" contributed (?:to this (?:report|story)|reporting)",
 )
-_NOTICE = any_of(
+_CHINESE_NOTICE = any_of(
     rf"(?:本文|文章)?(?:转载自|首发于|原载于?){_SITE}|(?:本文|文章)(?:来源于|来自|[转摘]自){_SITE}",
     r"未经(?:书面)?(?:授权|许可|允许)[, ]?(?:不得|禁止|请勿|严禁)转载|转载请注明(?:出处|来源)",
     r"版权所有|版权归原作者所有|如有侵权[, ]?请联系删除|返回搜狐[, ]?查看更多",
@@ -181,14 +181,17 @@ _NOTICE = any_of(
 )
 _PUBLISHER = any_of(_ENGLISH_OUTLET, r"[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,3}(?=\.| [A-Z]\.)")
 _PUBLISHER += r"(?: L\.P| B\.V)?"
-_NOTICE = any_of(
-    rf"{_NOTICE}(?:[, ]?(?:{_NOTICE}|有删[节改]|侵权必究|翻版必究)){{0,3}}",
+_CHINESE_NOTICE = (
+    rf"{_CHINESE_NOTICE}(?:[, ]?(?:{_CHINESE_NOTICE}|有删[节改]|侵权必究|翻版必究)){{0,3}}"
+)
+_ENGLISH_NOTICE = any_of(
     rf"(?:Copyright(?: ©| \(c\))?|©|\([Cc]\)) ?\d{{4}},? {_PUBLISHER}",
     r"(?i:all\srights\sreserved)",
     r"(?:This (?:article|story) (?:was )?)?(?i:(?:originally|first) (?:published|appeared))"
     rf" (?:in|on|by|at) {_PUBLISHER}".replace(" ", r"\s"),
     r"Sent\sfrom\smy\s(?:iPhone|iPad)|Enditem",
 )
+_NOTICE = any_of(_CHINESE_NOTICE, _ENGLISH_NOTICE)
 
 # Tags. One such as 更新, 辟谣 or "Update" tells the reader something, and is left out.
 _TAG_WORDS = "快讯 简讯 组图 图文 图集 高清图 高清组图 独家 独家视频 突发 重磅 转载 原创"
@@ -321,8 +324,7 @@ _ENDS_LINE = rf"(?=[.。]?[^\S\n]*+(?:$|[{_OPEN}|¦]))"
 _ANY_CREDIT_LINE = any_of(
     rf"{_BULLET}{_ANY_SIGNATURE}(?:[ ,，;；|\u3000]{{1,3}}{_ANY_SIGNATURE}){{0,5}}",
     rf"{_ANY_OUTLET}\( ?{_TIMESTAMP} ?第? ?\d\d? ?版\)",
-    _ENGLISH_SIGNATURE,
-    _NOTICE.replace("[, ]", "[,， ]"),
+    _CHINESE_NOTICE.replace("[, ]", "[,， ]"),
 )
 _WIRED = _either_script("电 讯")
 # 国家电网3月5日电力负荷 is no dateline, and nor is 腾讯 (0700).
@@ -332,7 +334,6 @@ _ANY_DATELINE = any_of(
     rf"\w{{2,14}} ?{_DAY} ?{_WIRED}(?=[\s{_OPEN}])",
     rf"(?:{_OUTLET}|\w{{1,7}}(?:[报報網]|{_NET}))(?:[讯訊](?![问息号])|消息(?=[\s{_OPEN}:：]))",
     rf"\w{{2,8}}[讯訊](?= ?[{_OPEN}]\w{{0,4}}{_ANY_REPORTER})",
-    _ENGLISH_DATELINE,
 )
 _IN_BRACKETS = any_of(
     rf"(?:\w{{0,4}}{_ANY_JOB}|[文图圖]){_ANY_LABEL_END}{_INSIDE}{{1,60}}+",
@@ -344,12 +345,22 @@ _IN_BRACKETS = any_of(
     rf"(?<!\w.)(?<!\w .){_ENGLISH_OUTLET}|(?:(?<=电.)|(?<=电 .)){_KNOWN_NAMES}",
     _ENGLISH_SIGNATURE,
 )
-LOOSE_CUES = "者员員生讯訊电電息辑輯编編源版载权稿报:：/／|｜丨©_"
-"""A Chinese credit outside brackets has one of these before its first comma or full stop."""
-LOOSE_OPENING = (
-    rf"[^\S\n]*+(?=[A-Z(]|[^\n，。{LOOSE_CUES}]{{0,24}}+[{LOOSE_CUES}])"
-    rf"(?:{_ANY_DATELINE}|{_ANY_CREDIT_LINE}{_ENDS_LINE})"
+_LOOSE_CUE = "者员員生讯訊电電息辑輯编編源版载权稿报:：/／|｜丨©"
+# A Chinese credit outside brackets has a cue before its first comma or full stop.
+_BEFORE_CREDIT = rf"(?=[^\n，。{_LOOSE_CUE}]{{0,24}}+[{_LOOSE_CUE}])"
+LOOSE_CUES = rf"\n|\(|（|\[|【|〔|_|\||丨|-|—|讯|訊|消息|日 ?[电電]|。 ?{_BEFORE_CREDIT}|\. [A-Z]"
+"""Every credit that is less than its whole text has one of these, in it or before it."""
+_PROSE = r"[A-Z][a-z]*+ [a-z]++ [a-z]++ [a-z]"
+LOOSE_OPENING = r"[^\S\n]*+" + any_of(
+    rf"{_BEFORE_CREDIT}(?:{_ANY_DATELINE}|{_ANY_CREDIT_LINE}{_ENDS_LINE})",
+    rf"(?=[A-Z(©])(?!{_PROSE})"
+    rf"(?:{_ENGLISH_DATELINE}|(?:{_ENGLISH_SIGNATURE}|{_ENGLISH_NOTICE}){_ENDS_LINE})",
 )
 """A credit that opens a line or follows the last sentence. Compile these with `re.MULTILINE`."""
-LOOSE_CREDIT = rf"[\n{_OPEN}](?:(?<=\n){LOOSE_OPENING}|(?<!\n) ?{_IN_BRACKETS} ?[{_CLOSE}])"
-"""A credit in brackets, or a line break and the credit after it."""
+_ANY_SITE_TAG = rf" ?(?:{_CHANNEL}{{1,2}}(?:频道|中心)?_)*(?:{_OUTLET}|(?<=_){_WEBSITE}) *$"
+LOOSE_CREDIT = rf"[\n{_OPEN}_|丨-]" + any_of(
+    rf"(?<=\n){LOOSE_OPENING}",
+    rf"(?<=[{_OPEN}]) ?{_IN_BRACKETS} ?[{_CLOSE}]",
+    rf"(?<=[_|丨-])(?![a-z\d]){_ANY_SITE_TAG}",
+)
+"""A credit in brackets, a site's name after a title, or a line break and the credit after it."""

@@ -39,6 +39,11 @@ FUNCTION_CHARACTERS = (
 PHRASE_OPENINGS, PHRASE_ENDINGS = "更最较挺蛮能会想只并各另每某等", "着过们啦么"
 # A word that starts with one of these begins to say something else: 没有发票[很]麻烦.
 CLAUSE_STARTS = "很太挺真就也都还但却又而才不"
+# A function word between a subject and its verdict starts with one of these: 隔音[实在][太]差.
+ADVERB_STARTS = CLAUSE_STARTS + "非特十实有全已简确"
+DEGREE_WORDS = word_list("比较 超级 超 偏 略 稍 巨 特 较 稍微 极其 根本 完全")
+# Before a verb or an adjective of one character, these make an adjective: 太慢, 好吃, 难用.
+BEFORE_ADJECTIVE, BEFORE_VERB = "太很不", "好难"
 
 
 def chinese_function_words(classes: Mapping[str, str], fold: Callable[[str], str]) -> set[str]:

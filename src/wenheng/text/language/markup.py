@@ -59,5 +59,5 @@ _EMOTICONS = (
 _BUTTON = rf"(?<![{HAN_CLASS}])(?:转发微博|轉發微博|O?网页链接|展开全文c?|收起全文d?)(?!\w)"
 
 MARKUP = rf"(?=[<&@\[回R转轉O网展收]){any_of(_HTML, _MENTION, _EMOTICONS, _BUTTON)}"
-MARKUP_CUES = ("<", "&", "@", "[", "发微博", "發微博", "页链接", "全文")
+MARKUP_CHARACTERS, BUTTON_CUES = "<&@[", "微博|页链接|开全文|起全文"
 """Every match of `MARKUP` holds one of these."""

@@ -22,12 +22,14 @@ NOT_NEGATIONS = word_list("不仅 不但 不过 不论 不管 不光 不然 无�
 # These may stand between a negation and what it denies: 不[太]好吃, not [very] good.
 CHINESE_LINKS = word_list("""
     太 很 是 会 能 要 有 再 够 算 给 被 怎么 那么 这么 特别 非常 十分 任何 什么 可以 觉得 感觉
-    认为 进行 存在 出现 发生 具有 具备 提供 使用 得到 需要 应该 可能 一定 一点 咋 多么 真的 算是
+    认为 进行 出现 具有 具备 得到 应该 可能 一定 一点 咋 多么 真的 算是
     以前 之前 上次 原来
 """)
 ENGLISH_LINKS = word_list(
     "a an the any very too so that at all be been being even quite really much have"
 )
+# After a verb and 不, these say that it cannot be done: 上不了, 收不到.
+COMPLEMENTS = "了到上起动开下出见掉进着"
 # A negation opens a comparison if it starts with the first (没有), or ends with one of the others
 # (不如, 不是, 不像, 比不上).
 COMPARING_START, COMPARING_ENDS = "没", "如是像上"

@@ -19,6 +19,8 @@ CHINESE_AMOUNTS = word_list("""
     年 月 日 时 元 个 万 亿 分钟 小时 半小时 半天 半年 多家 多名 万人次 人次 百分点 年代 世纪
     月份 年度 财年 周年 季度 点半 两大 三大 四大 五大 六大 七大 八大 九大 十大 点钟
 """)
+# How long something took is worth a mention, unlike other amounts.
+DURATIONS = word_list("小时 半小时 分钟 钟头 hour hours minutes")
 CHINESE_DATES = word_list("""
     今天 昨天 明天 前天 后天 今日 昨日 明日 当天 当日 近日 日前 连日 近期 最近 目前 当前 现在 如今
     当时 过去 今年 去年 明年 前年 当年 往年 近年 近年来 年初 年底 年末 月初 月底 全年 上半年 下半年
