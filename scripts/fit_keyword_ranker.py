@@ -32,7 +32,7 @@ CREDIT = "Fitted on CSL (Li and others, 2022; Apache-2.0): https://github.com/yd
 # An ensemble of small networks from different seeds, stored side by side as one.
 NETWORKS = 4
 HIDDEN_NODES = layout.NODES // NETWORKS
-EPOCHS = 8
+EPOCHS = 14
 BATCH_ROWS = 1024
 LEARNING_RATE = 0.01
 DENSE_PENALTY, ROLE_PENALTY, LABEL_PENALTY = 1e-3, 3e-4, 1e-4

@@ -237,7 +237,7 @@ def chinese_form(units: Array, candidate: Any) -> float:
         return 1.0
     are_nouns = first.role in (NOUN, ACTION) and last.role in (NOUN, ACTION)
     is_compound = are_nouns and candidate.length == 2 and last.end - first.start <= MAX_COMPOUND
-    return NOUN_PAIR_BOOST if is_compound and opens else CLAUSE_PENALTY
+    return (NOUN_PAIR_BOOST if opens else 1.0) if is_compound else CLAUSE_PENALTY
 
 
 @step

@@ -29,9 +29,9 @@ NODES = 64
 
 # The network was fitted on abstracts, so its share of the score grows with a text's mean ACADEMIC:
 # about 0.4 in abstracts, -0.5 in news and -1 in reviews. The mean is smoothed toward news.
-UNLIKE_A_PAPER, LIKE_A_PAPER = -0.6, -0.1
+UNLIKE_A_PAPER, LIKE_A_PAPER = -0.6, -0.25
 PRIOR_UNITS, NEWS_LIKENESS = 20, -0.8
-FULL_TRUST = 0.9
+FULL_TRUST = 0.95
 # Elsewhere it still tells phrases from fragments, once there is more than a headline to judge by.
 BASE_TRUST = 0.6
 HEADLINE_UNITS, ARTICLE_UNITS = 8.0, 60.0
