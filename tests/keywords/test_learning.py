@@ -7,7 +7,7 @@ from wenheng import IdfTable, KeywordExtractor, Weighting
 from wenheng.keywords import extractor as module
 from wenheng.text import batch
 
-NAME, FOOTER = "澜穹智算", "关注星河财讯，每天三分钟读懂天下大事"
+NAME, FOOTER = "澜芯通", "关注星河财讯，每天三分钟读懂天下大事"
 WHO, WHAT = (
     ["工厂", "医院", "学校", "银行", "港口", "农场"],
     ["平台", "芯片", "服务", "订单", "设备", "软件"],

@@ -87,6 +87,17 @@ def test_a_footer_is_blanked(joint):
     assert [text.rstrip(f" {BLANK}\r\n") for text in without_boilerplate(texts)] == bodies
 
 
+def test_a_footers_short_sentence_goes_with_it():
+    texts = [f"{body}\n星河财讯！{FOOTER}" for body in stories(9)]
+    assert Boilerplate.learn(texts).lines == {"星河财讯！", FOOTER}
+
+
+def test_a_long_list_of_names_is_not_parted_in_every_way():
+    assert left("油价上涨。\n" + "记者王李张王李张王李张王李张 " * 9 + "！").startswith(
+        "油价上涨。"
+    )
+
+
 def test_a_footer_alone_stays():
     texts = [f"{body}\n{FOOTER}" for body in stories(9)]
     assert without_boilerplate([*texts, FOOTER])[-1] == FOOTER

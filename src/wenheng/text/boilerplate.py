@@ -93,7 +93,7 @@ class _LineCounter:
     def __init__(self) -> None:
         self._texts = 0
         self._counts: Counter[int] = Counter()
-        self._recurring: dict[int, str] = {}
+        self._recurring: dict[int, tuple[str, int]] = {}
 
     def add(self, text: str) -> None:
         self._texts += 1
@@ -105,16 +105,27 @@ class _LineCounter:
         if sum(map(len, seen.values())) > (1 - _LEAST_NEW_SHARE) * sum(map(len, parts.values())):
             return
         self._counts.update(parts.keys())
-        for key, part in seen.items():
-            if self._counts[key] >= _LEAST_TEXTS and _may_be_boilerplate(part, text):
-                self._recurring[key] = part
+        often = {key: part for key, part in seen.items() if self._counts[key] >= _LEAST_TEXTS}
+        anchors = {
+            self._counts[k]: k for k, part in often.items() if _may_be_boilerplate(part, text)
+        }
+        for key, part in often.items():
+            # A footer's short sentences go with its long one, if they occur nowhere else.
+            if _may_be_boilerplate(part, text):
+                self._recurring[key] = part, key
+            elif self._counts[key] in anchors and not text.startswith(part):
+                self._recurring.setdefault(key, (part, anchors[self._counts[key]]))
         if len(self._counts) > _MOST_LINES:
             self._counts = Counter(dict(self._counts.most_common(_MOST_LINES // 16)))
             self._recurring = {k: v for k, v in self._recurring.items() if k in self._counts}
 
     def repeated(self) -> frozenset[str]:
         least = _TEXTS_PER_ROOT * math.sqrt(self._texts)
-        return frozenset(v for key, v in self._recurring.items() if self._counts[key] >= least)
+        return frozenset(
+            part
+            for key, (part, anchor) in self._recurring.items()
+            if least <= self._counts[key] <= self._counts[anchor]
+        )
 
 
 def _may_be_boilerplate(part: str, text: str) -> bool:

@@ -305,7 +305,9 @@ _ANY_LABEL_END = r"\s?[:：/／|｜丨]\s?"
 _ANY_NAME = (
     rf"(?:{_GIVEN}{{2,4}}|{_GIVEN}{{1,6}}(?:·{_GIVEN}{{1,6}})+|[A-Za-z][A-Za-z\d_]{{1,19}}+)"
 )
-_KNOWN_NAMES = rf"(?:{PERSON}[ 、\u3000]?){{1,12}}"
+# Names can be parted in so many ways that only the first few are checked.
+_KNOWN_NAME = rf"(?:{PERSON}[ 、\u3000]?)"
+_KNOWN_NAMES = rf"(?:{_KNOWN_NAME}{{3}}[\w 、\u3000]{{0,80}}+|{_KNOWN_NAME}{{1,2}})"
 _ANY_NAMES = rf"(?:{_KNOWN_NAMES}|{_ANY_NAME}(?:[ 、,，\u3000]{_ANY_NAME}){{0,11}})"
 _ANY_SOURCE = (
     rf"{_either_script('本文 文章 稿件 图片 新闻 信息 内容 资料 视频')}?"
@@ -320,6 +322,7 @@ _ANY_SIGNATURE = any_of(
     rf"|{_EDITOR}\s){_ANY_NAMES}{_STAFF_NUMBER}",
     rf"(?:{_TIMESTAMP} *)?{_ANY_SOURCE}[\w、·/@.《》-]{{2,30}}+(?: *{_TIMESTAMP})?",
 )
+_ANY_SIGNATURE = rf"(?>{_ANY_SIGNATURE}(?![\w·:：/、]))"
 _ENDS_LINE = rf"(?=[.。]?[^\S\n]*+(?:$|[{_OPEN}|¦]))"
 _ANY_CREDIT_LINE = any_of(
     rf"{_BULLET}{_ANY_SIGNATURE}(?:[ ,，;；|\u3000]{{1,3}}{_ANY_SIGNATURE}){{0,5}}",
