@@ -30,7 +30,7 @@ def generate(count, seed):
 
 @pytest.mark.parametrize(
     ("labelled", "unlabelled", "accuracy", "log_loss"),
-    [(100, 0, 0.557, 1.202), (1500, 0, 0.823, 0.518), (100, 3000, 0.783, 0.633)],
+    [(100, 0, 0.557, 1.202), (1500, 0, 0.823, 0.518), (100, 3000, 0.806, 0.541)],
 )
 def test_accuracy_and_log_loss_on_unseen_texts(labelled, unlabelled, accuracy, log_loss):
     """Calibration makes up for much of a broken part, so the figures are pinned closely.

@@ -40,12 +40,41 @@ def test_unmixing_undoes_a_known_confusion():
     )
 
 
-def test_guesses_that_do_harm_are_dropped(headlines, monkeypatch):
-    def backwards(self, labelled, known):
-        return sort_closed(self, labelled, known)[:, ::-1]
+def test_a_topic_claims_the_components_where_its_labels_are_dense():
+    topics_and_none = np.array([[9, 9, 1, 0, 0], [0, 0, 0, 9, 9], [0, 0, 0, 0, 90]])
+    claimed = class_priors.claims(topics_and_none, np.full(5, 100)) > 0.5
+    assert claimed.tolist() == [[1, 1, 0, 0, 0], [0, 0, 0, 1, 0]]
 
-    sort_closed = semi_supervised.SelfLabeller._sort_closed
-    monkeypatch.setattr(semi_supervised.SelfLabeller, "_sort_closed", backwards)
+
+@both
+def test_labelled_texts_among_the_unlabelled_change_nothing(kind, headlines):
+    (texts, labels), stream = headlines(WATCHED), headlines(STREAM, seed=1)[0]
+    apart, among = (
+        kind(open_set=True).fit(texts, labels, each) for each in (stream, texts + stream)
+    )
+    assert (apart.predict_proba(stream) == among.predict_proba(stream)).all()
+
+
+@pytest.mark.parametrize(("labels", "size"), [(20, 20), (20, 800), (500, 100)])
+def test_an_open_set_finds_a_topic_of_any_size(headlines, labels, size):
+    stream = STREAM | {"体育": size}
+    model = Classifier(open_set=True).fit(
+        *headlines({"体育": labels}), headlines(stream, seed=1)[0]
+    )
+    texts, truth = headlines(STREAM, seed=2)
+    found, wanted = np.array(model.decide(texts).labels()) == "体育", np.array(truth) == "体育"
+    assert found[wanted].mean() > 0.8
+    assert found[~wanted].mean() < 0.1
+
+
+def test_guesses_that_do_harm_are_dropped(headlines, monkeypatch):
+    def backwards(self, labelled):
+        targets = sort(self, labelled)
+        targets.columns[len(labelled) :] ^= 1
+        return targets
+
+    sort = semi_supervised.ClosedLabeller.sort
+    monkeypatch.setattr(semi_supervised.ClosedLabeller, "sort", backwards)
     unlabelled, labels = headlines({"体育": 1000, "房产": 1000}, seed=1)
     assert Classifier().fit(*headlines(WATCHED), unlabelled).score(unlabelled, labels) > 0.95
 

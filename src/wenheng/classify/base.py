@@ -245,7 +245,7 @@ class BaseClassifier(Estimator, ABC):
         options = Options(self.analyzer, self.stop_words, self.synonyms, self.idf)
         texts, labels = labelled_texts(texts, labels)
         classes, codes = encode(labels)
-        unlabelled = [] if unlabeled is None else _sample(as_list(unlabeled), len(classes))
+        unlabelled = [] if unlabeled is None else _sample(as_list(unlabeled), texts, len(classes))
         self._check_classes(classes, codes, unlabelled)
         table, held_out = self._train(TrainingSet(texts, codes, unlabelled, options, hold_out_all))
         judged = table.judge(held_out.scores, held_out.known, len(classes))
@@ -325,10 +325,13 @@ def _checked_confidence(value: float) -> float:
     return value
 
 
-def _sample(unlabelled: list[str], class_count: int) -> list[str]:
-    """Distinct texts, since a thousand reposts would pass for a topic, and not too many."""
+def _sample(unlabelled: list[str], labelled: list[str], class_count: int) -> list[str]:
+    """Distinct texts with no label, since repeats would pass for a topic, and not too many."""
+    known = set(map(str.strip, labelled))
     texts = [
-        text for text in dict.fromkeys(map(str.strip, unlabelled)) if any(map(str.isalnum, text))
+        text
+        for text in dict.fromkeys(map(str.strip, unlabelled))
+        if text not in known and any(map(str.isalnum, text))
     ]
     most = min(MAX_UNLABELLED, MAX_UNLABELLED_CELLS // max(class_count, 1))
     if len(texts) <= most:

@@ -1,23 +1,30 @@
-"""Guessing the classes of unlabelled texts, by expectation-maximisation over naive Bayes.
+"""Guessing the classes of unlabelled texts, with the mixture of `vectors.mixture`.
 
-Left alone, that makes all classes about one size. So each round estimates how large they really
-are, from how the labelled rows fare under weights that were not fitted on them.
+Left alone, a mixture makes all classes about one size. So a closed set estimates the sizes from
+how its labelled rows are confused, and an open set adds up the small components that they claim.
 """
 
-from copy import copy
+from functools import partial
 
 import numpy as np
 
-from wenheng.classify import bayes, class_priors
+from wenheng.classify import class_priors
 from wenheng.classify.calibration import right_columns
-from wenheng.classify.examples import Examples, Targets
+from wenheng.classify.examples import FOLDS, Examples, Targets
 from wenheng.classify.labels import NONE
 from wenheng.core.arrays import Array
-from wenheng.core.simd import as_table, new_table
+from wenheng.text.language.script import FIRST_WIDE
 from wenheng.vectors.corpus import idf_of
-from wenheng.vectors.keys import WORD_PAIR
-from wenheng.vectors.mixture import scores_of, softmax, unit_vectors
-from wenheng.vectors.mixture_kernels import accumulate
+from wenheng.vectors.keys import CHAR, CHAR_BITS, CHAR_MASK, CHAR_PAIR, KIND_SHIFT, WORD_PAIR
+from wenheng.vectors.mixture import Anchors, Mixture, softmax, unit_vectors
+from wenheng.vectors.mixture_starts import (
+    COMPARED_ROWS,
+    STARTS,
+    component_count,
+    group_components,
+    run_starts,
+    summed,
+)
 from wenheng.vectors.weighting import Weighting
 
 MIN_UNLABELLED = 1000
@@ -25,173 +32,147 @@ MIN_UNLABELLED = 1000
 
 # A fit that holds labelled rows out serves only to calibrate, and needs no more rows than this.
 MAX_TRIAL_ROWS = 10_000
+# Nor do an open set's starts need more unlabelled rows than this.
+MAX_START_ROWS = 20_000
 # A closed set starts again with better sizes, twice: a class that grew too large has drifted.
-ATTEMPTS = (3, 3, 11)
-OPEN_ROUNDS = 18
-SMOOTHING = 0.2
-# Naive Bayes is far too sure of itself, so its scores are scaled to this standard deviation.
-SHARPNESS = 2.5
+ATTEMPTS = (3, 3, 4)
+OPEN_ROUNDS = 6
 # While the unlabelled text is sorted, a labelled row counts as this many unlabelled ones.
 LABEL_WEIGHT = 4.0
-# And as this many where a topic is measured, so that a rare one is not lost in its neighbours.
-ANCHOR_WEIGHT = 60.0
 # In the final fit, a labelled row counts as this many guesses that are certain.
 LABEL_TRUST = 4.0
 # The kinds of other text that an open set looks for, and the rows that each of them needs.
 OTHER_KINDS = 9
 ROWS_FOR_A_KIND = 30
-# A topic starts with this much of an even share of the unlabelled text.
-FIRST_SIZE = 0.2
-# Rounds in which an open set's columns keep their first sizes, while the random ones take shape.
-SETTLING_ROUNDS = 2
-# Before this round every topic looks stunted, since it has hardly learnt.
-GROWING_FROM_ROUND = 6
-# A column is a piece of a topic if its texts are this much as like the labelled ones as the
-# topic's are. Neighbouring topics reach about 0.5.
-SAME_TOPIC = 0.6
-# With it, the topic may pass its measured size by this factor.
-ROOM = 1.2
+# An open set holds a fold of its unlabelled rows out too, within these bounds.
+MIN_PROBES, MAX_PROBES = 40, 2000
+# In an open set, a topic's labelled rows together weigh at most this part of the unlabelled ones.
+MAX_LABEL_SHARE = 0.05
+# Twenty labels are few for so many components, so each lends this much to its neighbours.
+LENT = 0.5
+# A labelled row adds this much to its component's size, which is then never zero.
+LABEL_SIZE = 0.1
+NARROW_WEIGHT, WORD_PAIR_WEIGHT = 0.3, 0.5
 
 
-class SelfLabeller:
-    """The examples as vectors over the features that two texts share. Others link nothing."""
+class _SelfLabeller:
+    """The examples over the features that two texts share. Others link nothing."""
 
-    def __init__(self, examples: Examples, *, open_set: bool) -> None:
+    def __init__(self, examples: Examples) -> None:
         vocabulary = examples.vocabulary
         shared = np.flatnonzero(vocabulary.df > 1)
-        idf = idf_of(vocabulary, None, Weighting(idf="smooth"))[shared]
-        idf[vocabulary.kinds[shared] == WORD_PAIR] /= 2
-        self.vectors = unit_vectors(examples.counts.select(shared, len(vocabulary)), idf)
-        self.width = len(shared)
-        self.rows = examples.unlabelled
+        idf = idf_of(vocabulary, None, Weighting(idf="smooth"))
+        self.term_weights = (idf * _kind_weights(vocabulary.keys))[shared]
+        self.counts = examples.counts.select(shared, len(vocabulary))
+        self.unlabelled = np.random.default_rng(0).permutation(examples.unlabelled)
         self.codes, self.class_count = examples.codes, examples.class_count
-        others = np.clip(len(self.rows) // ROWS_FOR_A_KIND, 1, OTHER_KINDS) if open_set else 0
-        self.column_count = self.class_count + int(others)
+        self.column_count = self.class_count
+        self.probes = self.unlabelled[:0]
+        """Unlabelled rows that fits which hold labelled rows out do not learn from either."""
 
     def sort(self, labelled: Array) -> Targets:
         """These labelled rows, followed by the unlabelled text with its guessed columns."""
-        trial = copy(self)
-        if len(labelled) < len(self.codes) and len(self.rows) > MAX_TRIAL_ROWS:
-            trial.rows = self.rows[np.linspace(0, len(self.rows) - 1, MAX_TRIAL_ROWS).astype(int)]
-        return trial._sort(labelled)
+        is_trial = len(labelled) < len(self.codes)
+        unlabelled = self.unlabelled[: MAX_TRIAL_ROWS if is_trial else None]
+        memberships = self._fit(labelled, unlabelled).memberships
+        # Many labels need no more weight than they have without the guesses.
+        weight = np.clip(len(unlabelled) / len(labelled) / LABEL_TRUST, 1, LABEL_TRUST)
+        trust = weight * memberships.max(axis=1) ** 2 / LABEL_TRUST
+        trust[: len(labelled)] = weight
+        columns = memberships.argmax(axis=1).astype(np.int32)
+        rows = np.r_[labelled, unlabelled]
+        kept = ~np.isin(rows, self.probes) if is_trial else slice(None)
+        return Targets(rows[kept], columns[kept], trust[kept].astype(np.float32), self.column_count)
 
-    def _sort(self, labelled: Array) -> Targets:
-        allowed = right_columns(self.codes[labelled], self.class_count, self.column_count)
-        known = (allowed / allowed.sum(axis=1, keepdims=True)).astype(np.float32)
-        is_open = self.column_count > self.class_count
-        guessed = (self._sort_open if is_open else self._sort_closed)(labelled, known)
-        # Many labels need no more weight than they have without them.
-        weight = np.clip(len(self.rows) / len(labelled) / LABEL_TRUST, 1, LABEL_TRUST)
-        trust = weight * np.r_[np.ones(len(labelled)), guessed.max(axis=1) ** 2 / LABEL_TRUST]
-        columns = np.r_[known.argmax(axis=1), guessed.argmax(axis=1)].astype(np.int32)
-        rows = np.r_[labelled, self.rows]
-        return Targets(rows, columns, trust.astype(np.float32), self.column_count)
+    def _fit(self, labelled: Array, unlabelled: Array) -> Mixture:
+        raise NotImplementedError
 
-    def _sort_closed(self, labelled: Array, known: Array) -> Array:
-        label_sums = self._sums(labelled, known, LABEL_WEIGHT)
+
+class ClosedLabeller(_SelfLabeller):
+    """One component for each class."""
+
+    def __init__(self, examples: Examples) -> None:
+        super().__init__(examples)
+        self.vectors = unit_vectors(self.counts, self.term_weights)
+
+    def _fit(self, labelled: Array, unlabelled: Array) -> Mixture:
+        codes, rows = self.codes[labelled], np.r_[labelled, unlabelled]
+        known = right_columns(codes, self.class_count, self.class_count)
+        anchors = Anchors(known, np.full(len(labelled), LABEL_WEIGHT))
         shares = label_shares = known.mean(axis=0)
+        mixture_of = partial(Mixture, self.vectors, len(self.term_weights), rows, anchors=anchors)
+        first = mixture_of(np.pad(known, ((0, len(unlabelled)), (0, 0))))
         for rounds in ATTEMPTS:
-            unlabelled_sums = np.zeros_like(label_sums)
+            first.aim_at(shares)
+            mixture = mixture_of(np.r_[known, softmax(first.logits[len(labelled) :])])
             for _ in range(rounds):
-                logits, scale = self._unlabelled_logits(self._weights(label_sums + unlabelled_sums))
-                guessed, bias = class_priors.share_out(logits, shares)
-                unlabelled_sums = self._sums(self.rows, guessed)
-                # These weights have seen no labelled row, and so judge each almost as a new one.
-                judged = softmax(
-                    self._scores(labelled, self._weights(unlabelled_sums)) * scale + bias
-                )
-                confusion = np.zeros((self.class_count, self.class_count), np.float32)
-                np.add.at(confusion, self.codes[labelled], judged)
-                confusion /= confusion.sum(axis=1, keepdims=True)
+                judged = softmax(mixture.hold(shares).logits[: len(labelled)])
+                confusion = np.zeros((self.class_count, self.class_count))
+                np.add.at(confusion, codes, judged)
+                confusion /= confusion.sum(axis=1, keepdims=True) + 1e-9
                 shares = (shares + class_priors.unmix(shares, confusion, label_shares)) / 2
-        return guessed
+        return mixture
 
-    def _sort_open(self, labelled: Array, known: Array) -> Array:
-        """The other columns start at random, and compete with the classes for the unlabelled text.
 
-        Rows marked as none move between the other columns too, in `known`.
-        """
-        guessed, topics = (
-            self._first_guess(labelled, known),
-            class_priors.TopicSizes(self.class_count),
-        )
-        shares, is_none = guessed.mean(axis=0) + 1e-6, self.codes[labelled] == NONE
-        by_class = np.argsort(self.codes[labelled], kind="stable")
-        unlabelled_halves = [self.rows[half::2].copy() for half in (0, 1)]
-        label_halves = [by_class[half::2] for half in (0, 1)]
-        for number in range(OPEN_ROUNDS):
-            unlabelled_sums = [
-                self._sums(unlabelled_halves[half], guessed[half::2]) for half in (0, 1)
-            ]
-            label_sums = [self._sums(labelled[half], known[half]) for half in label_halves]
-            weights = self._weights(np.add(*unlabelled_sums) + LABEL_WEIGHT * np.add(*label_sums))
-            logits, scale = self._unlabelled_logits(weights)
-            if number >= SETTLING_ROUNDS:
-                bias = np.log(shares)
-                ranks = np.empty((len(labelled), self.class_count))
-                for half, other in ((0, 1), (1, 0)):
-                    judge = self._weights(
-                        unlabelled_sums[other] + ANCHOR_WEIGHT * label_sums[other]
-                    )
-                    ranks[label_halves[half]] = class_priors.ranks(
-                        self._scores(labelled[label_halves[half]], judge) * scale + bias,
-                        self._scores(unlabelled_halves[half], judge) * scale + bias,
-                        self.class_count,
-                    )
-                found = softmax(logits + bias).mean(axis=0)
-                may_grow = number >= GROWING_FROM_ROUND
-                shares = topics.corrected(found, shares, ranks, self.codes[labelled], may_grow)
-            guessed = class_priors.share_out(logits, shares)[0]
-            others = self._scores(labelled[is_none], weights)[:, self.class_count :]
-            known[is_none, self.class_count :] = softmax(others * scale)
-        self._reclaim(labelled, known, guessed, topics.measured)
-        return guessed
+class OpenLabeller(_SelfLabeller):
+    """The texts are first sorted into small components, with no regard to their labels.
 
-    def _reclaim(self, labelled: Array, known: Array, guessed: Array, measured: Array) -> None:
-        """Give a topic any other column that is only a piece of it, if it has room for that."""
-        likeness = self._scores(self.rows, self._sums(labelled, known))[:, : self.class_count]
-        likeness = likeness - likeness.mean(axis=0)
-        means = np.einsum("rc,rk->ck", guessed / (guessed.sum(axis=0) + 1e-6), likeness)
-        own = means.diagonal()
-        ratios = means / np.where(own > 0, own, np.inf)
-        marked_none = set(known.argmax(axis=1).tolist())
-        for column in set(range(self.class_count, self.column_count)) - marked_none:
-            topic = ratios[column].argmax()
-            joined = guessed[:, topic] + guessed[:, column]
-            if ratios[column, topic] > SAME_TOPIC and joined.mean() < ROOM * measured[topic]:
-                guessed[:, topic] = joined
-                guessed[:, column] = 0
+    Each topic then claims some of those, and the rest are grouped into kinds of other text. The
+    mixture is refined at the sizes that this gives.
+    """
 
-    def _first_guess(self, labelled: Array, known: Array) -> Array:
-        """Each class takes the few texts that are most like its own; the rest fall at random."""
-        random = np.random.default_rng(0)
-        columns = random.integers(self.class_count, self.column_count, len(self.rows))
-        guessed = np.eye(self.column_count, dtype=np.float32)[columns]
-        own = self._sums(labelled, known)
-        everywhere = self._sums(self.rows, guessed).sum(axis=1, keepdims=True) + 1
-        lift = own / (own.sum(axis=0) + 1e-6) / (everywhere / everywhere.sum())
-        likeness = self._scores(self.rows, np.log1p(lift / 10))
-        for column in range(self.class_count):
-            order = np.argsort(-likeness[:, column], kind="stable")
-            nearest = order[: int(len(order) * FIRST_SIZE / self.column_count)]
-            guessed[nearest] = np.arange(self.column_count) == column
-        return guessed
+    def __init__(self, examples: Examples) -> None:
+        super().__init__(examples)
+        self.column_count += int(np.clip(len(self.unlabelled) // ROWS_FOR_A_KIND, 1, OTHER_KINDS))
+        if len(self.unlabelled) >= FOLDS * MIN_PROBES:
+            self.probes = self.unlabelled[: min(len(self.unlabelled) // FOLDS, MAX_PROBES)]
+        rows = np.r_[examples.labelled, self.unlabelled[:MAX_START_ROWS]]
+        order = np.random.default_rng(0).permutation(len(rows))
+        size = max(component_count(len(rows)), self.class_count + 1)
+        starts = run_starts(self.counts, self.term_weights, rows[order], [size] * STARTS)
+        self.vectors = starts.vectors
+        # By labelled row, and then by place among the unlabelled ones.
+        self.memberships = starts.memberships[np.argsort(order)]
+        self.sample = starts.memberships[:COMPARED_ROWS]
+        overlaps = np.einsum("ra,rb->ab", self.sample, self.sample) + 1e-9
+        self.neighbours = overlaps / overlaps.sum(axis=1, keepdims=True)
 
-    def _sums(self, rows: Array, shares: Array, weight: float = 1.0) -> Array:
-        table = new_table(self.width, self.column_count)
-        places, trust = np.arange(len(rows), dtype=np.int32), np.full(len(rows), weight, np.float32)
-        accumulate(*self.vectors, rows, as_table(shares), places, trust, table)
-        return table
+    def _fit(self, labelled: Array, unlabelled: Array) -> Mixture:
+        codes, rows = self.codes[labelled], np.r_[labelled, unlabelled]
+        stream = self.memberships[len(self.codes) :][: len(unlabelled)]
+        start = self._divided(np.r_[self.memberships[labelled], stream], self._claims(labelled))
+        allowed = right_columns(codes, self.class_count, start.shape[1])
+        start[: len(labelled)] = (start[: len(labelled)] + 1e-6) * allowed
+        start /= start.sum(axis=1, keepdims=True)
+        shares = start[len(labelled) :].mean(axis=0)
+        start = np.pad(start, ((0, len(rows) - len(start)), (0, 0)))
+        trust = MAX_LABEL_SHARE * len(unlabelled) / np.bincount(codes - NONE)[codes - NONE]
+        anchors = Anchors(allowed, np.minimum(trust, LABEL_WEIGHT))
+        mixture = Mixture(self.vectors, len(self.term_weights), rows, start, anchors)
+        return mixture.hold(shares, OPEN_ROUNDS)
 
-    def _weights(self, sums: Array) -> Array:
-        return bayes.multinomial(sums, self.column_count, SMOOTHING)
+    def _claims(self, labelled: Array) -> Array:
+        counts = np.zeros((self.class_count + 1, self.memberships.shape[1]))
+        np.add.at(counts, self.codes[labelled], self.memberships[labelled])  # NONE is the last.
+        counts = (1 - LENT) * counts + LENT * np.einsum("ta,ab->tb", counts, self.neighbours)
+        sizes = self.memberships[len(self.codes) :].sum(axis=0) + LABEL_SIZE * counts.sum(axis=0)
+        return class_priors.claims(counts, sizes)
 
-    def _scores(self, rows: Array, weights: Array) -> Array:
-        """Laid out by column, since NumPy is slow to reduce over short rows."""
-        return np.asfortranarray(scores_of(self.vectors, rows, weights)[:, : self.column_count])
+    def _divided(self, memberships: Array, claims: Array) -> Array:
+        """Memberships of the components, as memberships of the topics and the other kinds."""
+        topics = np.einsum("rc,tc->rt", memberships, claims.astype(np.float32))
+        claimed = claims.sum(axis=0)
+        free = np.flatnonzero(claimed <= max(0.5, claimed.min()))
+        kinds = group_components(self.sample[:, free], self.column_count - self.class_count)
+        others = summed(memberships[:, free], kinds) + 1e-9
+        rest = (1 - topics.sum(axis=1)).clip(0) / others.sum(axis=1)
+        return np.hstack([topics, others * rest[:, None]])
 
-    def _unlabelled_logits(self, weights: Array) -> tuple[Array, float]:
-        scores = self._scores(self.rows, weights)
-        scores -= scores.mean(axis=1, keepdims=True)
-        scale = SHARPNESS / (float(scores.std()) + 1e-6)
-        return scores * scale, scale
+
+def _kind_weights(keys: Array) -> Array:
+    """Letters, punctuation and their pairs show a text's genre more than its subject."""
+    kinds = keys >> KIND_SHIFT
+    last = keys & CHAR_MASK
+    first = np.where(kinds == CHAR_PAIR, keys >> CHAR_BITS & CHAR_MASK, last)
+    is_narrow = np.isin(kinds, (CHAR, CHAR_PAIR)) & (np.minimum(first, last) < FIRST_WIDE)
+    return np.select([is_narrow, kinds == WORD_PAIR], [NARROW_WEIGHT, WORD_PAIR_WEIGHT], 1.0)

@@ -114,7 +114,8 @@ class Mixture:
         spread = self.sums.clip(0) + FOCUS_SMOOTHING * shares
         spread /= np.einsum("fc->f", spread)[:, None]
         divergences = np.einsum("fc,fc->f", spread, np.log(spread / shares)).clip(0)
-        factors: Array = np.sqrt(divergences / (divergences.mean() + 1e-9) + FOCUS_FLOOR)
+        mean = divergences.sum() / max(len(divergences), 1)
+        factors: Array = np.sqrt(divergences / (mean + 1e-9) + FOCUS_FLOOR)
         return factors
 
     def _scale(self) -> float:

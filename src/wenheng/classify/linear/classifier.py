@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from wenheng.classify.linear.fit import (
     USUAL_BLEND,
     LinearFit,
 )
-from wenheng.classify.semi_supervised import SelfLabeller
+from wenheng.classify.semi_supervised import ClosedLabeller, OpenLabeller
 from wenheng.classify.table import WeightTable, bag_of, make_cells
 from wenheng.core.arrays import Array
 from wenheng.core.threads import map_threads
@@ -42,9 +42,11 @@ CHARACTERS = characters.TERM_CHARACTERS | characters.PUNCTUATION | characters.SP
 UNKNOWN_SQUARE = 8 * DIVERGENCE_FLOOR
 # Unlabelled text goes unused if it costs the held-out rows this many standard errors of accuracy.
 CLEARLY_WORSE = 1.0
-# Added to the logits of an open set's other columns. Near the border F1 hardly changes, and a wrong
-# label costs its reader more than a missing one.
+# At least this is added to the logits of an open set's other columns. Near the border F1 hardly
+# changes, and a wrong label costs its reader more than a missing one.
 CAUTION = 0.5
+
+_NO_ROWS = np.zeros(0, np.int64)
 
 
 class Classifier(BaseClassifier):
@@ -81,14 +83,13 @@ class Classifier(BaseClassifier):
         if not len(examples.unlabelled):
             trial = trainer.run(examples.targets, USUAL_BLEND)
         else:
-            trial = trainer.run(
-                SelfLabeller(examples, open_set=self.open_set).sort, SEMI_SUPERVISED_BLEND
-            )
+            labeller = OpenLabeller(examples) if self.open_set else ClosedLabeller(examples)
+            trial = trainer.run(labeller.sort, SEMI_SUPERVISED_BLEND, labeller.probes)
             if not self.open_set:
                 trial = trainer.safer(trial, trainer.run(examples.targets, USUAL_BLEND))
         table = _make_table(features, examples.vocabulary, trial)
         for logits in (table.bias, trial.held_out):
-            logits[..., examples.class_count :] += CAUTION
+            logits[..., examples.class_count :] += trial.caution
         rows = examples.held_out
         return table, HeldOut(rows, trial.held_out, np.diff(examples.counts.offsets)[rows] > 0)
 
@@ -107,6 +108,7 @@ class _Trial(NamedTuple):
     held_out: Array
     # By held-out row, how much more common its class is in unlabelled text than among the labels.
     importance: Array
+    caution: float
 
 
 class _Trainer:
@@ -117,24 +119,43 @@ class _Trainer:
         kind_weights = np.array(list(KIND_WEIGHTS.values()))[vocabulary.kinds]
         self.base_weights = kind_weights * np.sqrt(idf_of(vocabulary, table))
 
-    def run(self, targets_of: Callable[[Array], Targets], usual: Array) -> _Trial:
+    def run(
+        self, targets_of: Callable[[Array], Targets], usual: Array, probes: Array = _NO_ROWS
+    ) -> _Trial:
         """Fit on all labelled rows and on each split's, side by side, and blend the parts."""
         examples = self.examples
 
         def work(split: Split | None) -> LinearFit | Array:
             targets = targets_of(split.training if split else examples.labelled)
             fit = LinearFit(examples.counts, self.base_weights, targets)
-            return fit.part_scores(split.held_out) if split else fit
+            return fit.part_scores(np.r_[probes, split.held_out]) if split else fit
 
-        fit, *scored = map_threads(work, [None, *examples.splits])
+        fit, *results = map_threads(work, [None, *examples.splits])
         assert isinstance(fit, LinearFit)
+        scored = cast(list[Array], results)
         nothing = np.zeros((len(USUAL_BLEND), 0, fit.column_count))
-        parts = np.concatenate([nothing, *scored], axis=1)
+        parts = np.concatenate([nothing, *(each[:, len(probes) :] for each in scored)], axis=1)
         importance = self._importance(fit)
         right = right_columns(self.held_codes, examples.class_count, fit.column_count)
         calibration = calibrate(parts, right, importance, usual, BLEND_FIRMNESS)
         held_out = np.einsum("p,prc->rc", calibration.blend, parts, order="C")
-        return _Trial(fit, calibration, held_out, importance)
+        probed = [
+            np.einsum("p,prc->rc", calibration.blend, each[:, : len(probes)]) for each in scored
+        ]
+        caution = self._caution(fit.targets, probes, np.concatenate([nothing[0], *probed]))
+        return _Trial(fit, calibration, held_out, importance, caution)
+
+    def _caution(self, targets: Targets, probes: Array, logits: Array) -> float:
+        """Enough that no more of the held-out unlabelled text gets a topic than the guesses gave.
+
+        Topics with many labels know more words than the other text does, and would draw new texts.
+        """
+        if not len(logits):
+            return CAUTION
+        count = self.examples.class_count
+        share = np.mean(targets.columns[np.isin(targets.rows, probes)] < count)
+        leads = logits[:, :count].max(axis=1) - logits[:, count:].max(axis=1)
+        return max(CAUTION, float(np.quantile(leads, 1 - share)))
 
     def safer(self, with_unlabelled: _Trial, without: _Trial) -> _Trial:
         """The trial with the unlabelled text, unless the held-out rows show that it did harm."""

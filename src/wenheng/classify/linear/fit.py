@@ -35,7 +35,7 @@ class LinearFit:
 
     def __init__(self, counts: Rows, base_weights: Array, targets: Targets) -> None:
         self.column_count, width = targets.column_count, len(base_weights)
-        self.shares = targets.shares()
+        self.targets, self.shares = targets, targets.shares()
         telling = divergences(
             _text_counts(counts, targets, width), self.shares, DIVERGENCE_SMOOTHING
         )

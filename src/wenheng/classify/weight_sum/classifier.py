@@ -12,7 +12,7 @@ from wenheng.classify.base import BaseClassifier
 from wenheng.classify.calibration import calibrate, right_columns
 from wenheng.classify.examples import Examples, HeldOut, Split, Targets, TrainingSet
 from wenheng.classify.linear.classifier import linear_features
-from wenheng.classify.semi_supervised import SelfLabeller
+from wenheng.classify.semi_supervised import OpenLabeller
 from wenheng.classify.table import bag_of, make_cells
 from wenheng.classify.weight_sum.table import WeightSumTable, expanded
 from wenheng.classify.weight_sum.thesaurus import synonym_pairs
@@ -129,7 +129,7 @@ class WeightSumClassifier(BaseClassifier):
             return examples.targets
         features = linear_features(training.options, training.texts)
         detailed = Examples.count(partial(bag_of, features), training)
-        return SelfLabeller(detailed, open_set=True).sort
+        return OpenLabeller(detailed).sort
 
     def _weigher(
         self, examples: Examples, pairs: Array, table: IdfTable | None
