@@ -62,6 +62,8 @@ def test_hits_totals_and_pages_equal_brute_force(build, seed):
     ("query", "text", "other"),
     [
         ("长安", "长安新车上市", "长途安全"),
+        ("北京大学", "考上北京大学", "北京的大学"),
+        ("北京大学", "考上大学", "北方的学问"),
         ("华为的车", "华为发布会", "我的书"),
         ("price of oil", "oil", "end of it"),
         ("WHO report", "The WHO said", "he said"),

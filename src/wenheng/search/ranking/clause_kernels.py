@@ -22,10 +22,10 @@ from wenheng.text.characters import (
     TERM_CHARACTERS,
 )
 
-# Columns of a clause. Its terms are `entries[FIRST:LAST:STRIDE]`, and its pattern is
+# Columns of a clause. Its terms are `entries[FIRST:LAST]`, and its pattern is
 # `patterns[FROM:TO]`. One with a PARENT counts only if the index lacks a term of that clause.
-CLAUSE_COLUMNS = 8
-ROLE, FIRST, LAST, STRIDE, CHECK, FROM, TO, PARENT = range(CLAUSE_COLUMNS)
+CLAUSE_COLUMNS = 7
+ROLE, FIRST, LAST, CHECK, FROM, TO, PARENT = range(CLAUSE_COLUMNS)
 # Roles. A hit holds one clause of ANY if there are such, each of ALL, and none of NONE.
 ANY, ALL, NONE, UNUSED = range(4)
 # Checks: the terms are enough; the text has the pattern; it has a word that starts with it.
@@ -170,12 +170,10 @@ def is_in_force(matcher: Matcher, number: int) -> bool:
 def holds(matcher: Matcher, number: int, row: int, read_text: bool) -> bool:
     """Without `read_text`, whether the row may hold the clause."""
     _, table, entries, patterns = matcher.clauses
-    term = table[number, FIRST]
-    while term < table[number, LAST]:
+    for term in range(table[number, FIRST], table[number, LAST]):
         start, end = matcher.lists[entries[term], START], matcher.lists[entries[term], END]
         if start == end or probe(matcher.postings, start, end, row) >> COUNT_BITS != row:
             return False
-        term += table[number, STRIDE]
     if not is_in_force(matcher, number):
         return False
     if table[number, CHECK] == TERMS_ONLY or not read_text:
@@ -207,7 +205,7 @@ def is_hit(matcher: Matcher, query: int, row: int, has_word: bool, read_text: bo
 def shortest_list(matcher: Matcher, number: int) -> tuple[int, int]:
     table, entries, lists = matcher.clauses.table, matcher.clauses.entries, matcher.lists
     best = entries[table[number, FIRST]]
-    for term in range(table[number, FIRST], table[number, LAST], table[number, STRIDE]):
+    for term in range(table[number, FIRST], table[number, LAST]):
         entry = entries[term]
         if lists[entry, END] - lists[entry, START] < lists[best, END] - lists[best, START]:
             best = entry

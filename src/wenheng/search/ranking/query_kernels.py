@@ -17,7 +17,6 @@ from wenheng.search.ranking.clause_kernels import (
     NONE,
     PARENT,
     ROLE,
-    STRIDE,
     TERMS_ONLY,
     TO,
     UNUSED,
@@ -88,7 +87,7 @@ def add_clause(draft: Draft, role: int, first: int, last: int) -> int:
     """A clause that its terms alone decide. Returns its number."""
     clauses, number = draft.clauses, draft.sizes[1]
     clauses[number, ROLE], clauses[number, FIRST], clauses[number, LAST] = role, first, last
-    clauses[number, STRIDE], clauses[number, CHECK], clauses[number, PARENT] = 1, TERMS_ONLY, -1
+    clauses[number, CHECK], clauses[number, PARENT] = TERMS_ONLY, -1
     draft.sizes[1] += 1
     return int64(number)
 
@@ -119,20 +118,18 @@ def content_size(pieces: Pieces, tables: WordTables, text: int, piece: int) -> i
 def add_parts(draft: Draft, tables: WordTables, folded: Array, whole: int, word: int) -> None:
     """Clauses for the pairs in a long word that are commoner words than it is.
 
-    If they make it up, a row that has them all holds it. Each alone counts if the whole is absent.
+    They count only if the index lacks the whole.
     """
     first, last = draft.clauses[whole, FIRST], draft.clauses[whole, LAST]
     start, size = draft.clauses[whole, FROM], last - first + 1
-    at = covered = 0
+    at = 0
     while at + 2 <= size:
         node = find_node(tables.alphabet, tables.nodes, folded, start + at, start + at + 2)
         part = int64(tables.nodes[node, WORD])
         if 0 <= part < word and not is_function(tables, part):
             draft.clauses[add_clause(draft, ANY, first + at, first + at + 1), PARENT] = whole
-            at, covered = at + 1, covered + 2
+            at += 1
         at += 1
-    if covered == size:
-        draft.clauses[add_clause(draft, ANY, first, last), STRIDE] = 2
 
 
 @step

@@ -83,7 +83,7 @@ class SpellingReader:
                 ways = [*ways, *self._joined(forms[place - 1].plain, forms[place].plain)]
             for terms, weight, check, role in ways:
                 first = len(words) - in_phrase
-                clauses += role, first, first + len(terms), 1, check, *word.span(), -1
+                clauses += role, first, first + len(terms), check, *word.span(), -1
                 words += terms
                 weights += [
                     weight * (FUNCTION_FACTOR if _is_minor(t, word[0]) else 1) for t in terms

@@ -75,7 +75,7 @@ class Snapshot:
             self.passage_size = settings.get("passages", 0)  # Format 1 had none.
         self.reader = SpellingReader(self.analyzer, self.segments)
 
-    @property
+    @cached_property
     def is_outdated(self) -> bool:
         """Whether today's rules might give the stored texts other terms."""
         return self._versions != (self.analyzer.version, TERMS_VERSION)
