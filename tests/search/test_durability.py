@@ -276,6 +276,8 @@ def test_a_flipped_bit_is_refused_or_harmless(build, pattern):
             assert everything(index.path) == expected
         except DamagedFileError:
             refused += 1
+        except NewerFormatError:
+            assert pattern == CATALOG and position in range(60, 64)  # SQLite's user_version.
     assert refused > 200
 
 
