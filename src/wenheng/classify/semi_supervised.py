@@ -37,6 +37,8 @@ MAX_START_ROWS = 20_000
 # A closed set starts again with better sizes, twice: a class that grew too large has drifted.
 ATTEMPTS = (3, 3, 4)
 OPEN_ROUNDS = 6
+# Many topics are narrow ones, and need finer components than the number of texts alone calls for.
+COMPONENTS_FOR_A_TOPIC, MOST_COMPONENTS = 5, 120
 # While the unlabelled text is sorted, a labelled row counts as this many unlabelled ones.
 LABEL_WEIGHT = 4.0
 # In the final fit, a labelled row counts as this many guesses that are certain.
@@ -128,7 +130,8 @@ class OpenLabeller(_SelfLabeller):
             self.probes = self.unlabelled[: min(len(self.unlabelled) // FOLDS, MAX_PROBES)]
         rows = np.r_[examples.labelled, self.unlabelled[:MAX_START_ROWS]]
         order = np.random.default_rng(0).permutation(len(rows))
-        size = max(component_count(len(rows)), self.class_count + 1)
+        wanted = min(COMPONENTS_FOR_A_TOPIC * self.class_count, MOST_COMPONENTS, len(rows) // 2)
+        size = max(component_count(len(rows)), wanted, self.class_count + 1)
         starts = run_starts(self.counts, self.term_weights, rows[order], [size] * STARTS)
         self.vectors = starts.vectors
         # By labelled row, and then by place among the unlabelled ones.
