@@ -12,9 +12,9 @@ from wenheng.text.language.script import FIRST_WIDE
 from wenheng.text.strings.span_kernels import same_span
 
 # What an occurrence is still worth when a chosen keyword has part of it: 固态电池 after 电池.
-PARTLY_TAKEN = 0.4
+PARTLY_TAKEN = 0.5
 # What a Chinese candidate is still worth beside one that it contains or is part of: 重庆, 重庆市.
-NESTED = 0.7
+NESTED = 0.85
 
 
 @step
