@@ -146,12 +146,18 @@ def test_training_files_without_a_header(content):
         ("text,n\na,1\n", {"text_columns": ["body"]}, "no column 'body'.*text, n"),
         ('text,label\n"a\nb",x\nc, d,y\n', {}, "line 4 has 3 cells"),
         ("text\na\n", {"paired": True}, "two columns"),
-        ("__label__a __label__b c\n", {"labelled": True, "format": "fasttext"}, "several labels"),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_the_cause(content, options, message):
     with pytest.raises(InputError, match=message):
         read(content, **options)
+
+
+def test_several_labels_are_never_read_as_one():
+    records = read("__label__a,__label__b c\n__label__a d\n", labelled=True, format="fasttext")
+    assert records.label_cells == [["a", "b"], "a"]
+    with pytest.raises(InputError, match="several labels"):
+        list(records.labels)
 
 
 @pytest.mark.parametrize(

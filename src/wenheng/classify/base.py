@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from itertools import chain
@@ -12,10 +13,21 @@ import numpy as np
 
 from wenheng.classify import explanation
 from wenheng.classify.examples import HeldOut, TrainingSet
-from wenheng.classify.labels import NONE, Labels, class_array, encode, labelled_texts
+from wenheng.classify.labels import (
+    NONE,
+    Labels,
+    class_array,
+    encode,
+    encode_lists,
+    joined_labels,
+    labelled_texts,
+    rarest_labels,
+)
+from wenheng.classify.multi_label.table import LabelSetTable
 from wenheng.classify.results import (
     DecidingWords,
     Decisions,
+    LabelSetDecisions,
     Prediction,
     Predictions,
     TopLabels,
@@ -51,11 +63,20 @@ MAX_UNLABELLED_CELLS = 10_000_000
 class FittedModel(NamedTuple):
     table: WeightTable
     classes: Array
-    mean_scores: Array
+    mean_scores: Array  # With several labels, their thresholds.
     arguments: dict[str, Any]  # As they were at the fit, and naming no file.
+
+    @property
+    def is_multi_label(self) -> bool:
+        return isinstance(self.table, LabelSetTable)
 
     def decisions(self, judged: Judged, min_confidence: float = 0.0) -> Decisions:
         scores, probabilities, best, confidence, labelled = judged
+        if self.is_multi_label:
+            given = probabilities >= np.maximum(self.mean_scores, min_confidence)
+            labelled = np.count_nonzero(given, axis=1) > 0
+            by_text = (best, labelled, confidence, confidence, labelled)
+            return LabelSetDecisions(self.classes, *by_text, scores[:, :-1], probabilities, given)
         scores, labelled = scores[:, : len(self.classes)], labelled & (confidence >= min_confidence)
         score = self.table.push_scores(scores, probabilities)[np.arange(len(best)), best]
         score = np.where(confidence > 0, score, 0)  # No known term: the class sizes alone spoke.
@@ -72,6 +93,7 @@ class BaseClassifier(Estimator, ABC):
     _TABLE: ClassVar[type[WeightTable]]
 
     open_set: bool
+    multi_label: bool = False
     analyzer: Analyzer | None
     stop_words: StopList | None
     synonyms: SynonymList | None
@@ -82,10 +104,17 @@ class BaseClassifier(Estimator, ABC):
     def _train(self, training: TrainingSet) -> tuple[WeightTable, HeldOut]:
         """The table, and the scores that labelled rows got while they were held out."""
 
+    def _train_label_sets(
+        self, training: TrainingSet, marks: Array
+    ) -> tuple[WeightTable, HeldOut, Array]:
+        """`_train` for a method that takes `multi_label`, and each label's threshold."""
+        raise NotImplementedError
+
     def fit(self, texts: Texts, labels: Labels, unlabeled: Texts | None = None) -> Self:
         """Learn from labelled texts, and from `unlabeled` ones like those to come.
 
-        In an open set, the label None marks a text that is none of the classes.
+        In an open set, the label None marks a text that is none of the classes. With
+        `multi_label`, each text has a list of labels.
         """
         self._fit(texts, labels, unlabeled, hold_out_all=False)
         return self
@@ -111,16 +140,24 @@ class BaseClassifier(Estimator, ABC):
         return self._fitted().mean_scores
 
     @property
+    def thresholds_(self) -> Array:
+        """With `multi_label`, the probability from which each label is given."""
+        return self.mean_scores_
+
+    @property
     def fitted_arguments(self) -> dict[str, Any]:
         """The arguments of the fit, with its files and iterators already read."""
         return self._fitted().arguments
 
-    def classify(self, texts: Texts, *, min_confidence: float = 0.0) -> Predictions:
+    def classify(self, texts: Texts, *, min_confidence: float = 0.0) -> Any:
         """Each text's label and confidence.
 
         The label is None for a text with no known term, for one that is none of an open set's
-        classes, and below `min_confidence`.
+        classes, and below `min_confidence`. With `multi_label`, each text has a list of them.
         """
+        if self._fitted().is_multi_label:
+            decisions: Any = self.decide(texts, min_confidence=min_confidence)
+            return decisions.predictions()
         labels, least = self._fitted().classes.tolist(), _checked_confidence(min_confidence)
 
         def predictions(judged: Judged) -> list[Prediction]:
@@ -143,8 +180,13 @@ class BaseClassifier(Estimator, ABC):
         parts = zip(*self._map(lambda judged: judged, texts), strict=True)
         return model.decisions(Judged(*map(np.concatenate, parts)), least)
 
-    def predict(self, texts: Texts) -> Array:
-        """Always the best label, as scikit-learn expects. `classify` can answer None."""
+    def predict(self, texts: Texts) -> Any:
+        """An array of the best labels, as scikit-learn expects. `classify` can answer None.
+
+        With `multi_label`, it is a list of each text's labels.
+        """
+        if self._fitted().is_multi_label:
+            return self.decide(texts).labels()
         table, classes = self._fitted()[:2]
 
         def best(chunk: list[str]) -> Array:
@@ -172,10 +214,18 @@ class BaseClassifier(Estimator, ABC):
         return TopLabels(chain.from_iterable(self._map(ranked, texts)))
 
     def score(self, texts: Texts, labels: Labels, sample_weight: Any = None) -> float:
-        """Accuracy: of `predict`, or in an open set of `classify`, where None can be right."""
-        texts, wanted = labelled_texts(texts, labels)
+        """Accuracy: of `predict`, or in an open set of `classify`, where None can be right.
+
+        With `multi_label`, it is the micro F1.
+        """
+        texts, wanted = labelled_texts(texts, labels, self._fitted().is_multi_label)
         if not wanted:
             raise InputError("there are no labelled texts to score the model on")
+        if self._fitted().is_multi_label:
+            pairs = zip(self.predict(texts), wanted, strict=True)
+            counts = [(2 * len({*a} & {*b}), len(a) + len(b)) for a, b in pairs]
+            hits, total = np.average(counts, axis=0, weights=sample_weight)
+            return float(hits / total) if total else 1.0
         found = self.decide(texts).labels() if self.open_set else self.predict(texts).tolist()
         return float(np.average(list(map(operator.eq, found, wanted)), weights=sample_weight))
 
@@ -243,8 +293,18 @@ class BaseClassifier(Estimator, ABC):
         self, texts: Texts, labels: Labels, unlabeled: Texts | None, *, hold_out_all: bool
     ) -> tuple[Array, Decisions]:
         options = Options(self.analyzer, self.stop_words, self.synonyms, self.idf)
-        texts, labels = labelled_texts(texts, labels)
+        texts, labels = labelled_texts(texts, labels, self.multi_label)
+        if self.multi_label:
+            if self.open_set or (unlabeled is not None and as_list(unlabeled)):
+                raise InputError(
+                    "learns from labelled texts alone, where an empty list means none",
+                    about="multi_label",
+                    advice="leave out {open_set} and {unlabeled}",
+                )
+            return self._fit_label_sets(texts, labels, options, hold_out_all)
         classes, codes = encode(labels)
+        if joined := joined_labels(classes.tolist()):
+            warnings.warn(f"{joined!r:.60} is one class here, not several labels", stacklevel=3)
         unlabelled = [] if unlabeled is None else _sample(as_list(unlabeled), texts, len(classes))
         self._check_classes(classes, codes, unlabelled)
         table, held_out = self._train(TrainingSet(texts, codes, unlabelled, options, hold_out_all))
@@ -252,6 +312,18 @@ class BaseClassifier(Estimator, ABC):
         push_scores = table.push_scores(judged.scores, judged.probabilities)
         means = _mean_scores(push_scores, codes[held_out.rows], len(classes))
         self._model = FittedModel(table, classes, means, self.get_params() | options.arguments)
+        return held_out.rows, self._model.decisions(judged)
+
+    def _fit_label_sets(
+        self, texts: list[str], lists: list[list[Any]], options: Options, hold_out_all: bool
+    ) -> tuple[Array, Decisions]:
+        classes, marks = encode_lists(lists)
+        if marks.all():
+            raise InputError("to learn a label, some texts must have it and some must lack it")
+        training = TrainingSet(texts, rarest_labels(marks), [], options, hold_out_all)
+        table, held_out, thresholds = self._train_label_sets(training, marks)
+        self._model = FittedModel(table, classes, thresholds, self.get_params() | options.arguments)
+        judged = table.judge(held_out.scores, held_out.known, len(classes))
         return held_out.rows, self._model.decisions(judged)
 
     def _fitted(self) -> FittedModel:
@@ -309,7 +381,8 @@ class BaseClassifier(Estimator, ABC):
 
     def _restore(self, stored: model_file.Stored) -> dict[str, Any]:
         settings, arrays = stored
-        table = self._TABLE.from_stored(model_file.Stored(settings["table"], arrays))
+        kind = LabelSetTable if settings["parameters"].get("multi_label") else self._TABLE
+        table = kind.from_stored(model_file.Stored(settings["table"], arrays))
         classes, mean_scores = class_array(settings["classes"]), arrays["mean_scores"]
         if not 0 < len(classes) == len(mean_scores) <= len(table.bias):
             raise ValueError("the classes do not match the table")

@@ -16,8 +16,11 @@ from wenheng.classify.labels import (
     Labels,
     assign_folds,
     encode,
+    encode_lists,
     labelled_texts,
+    rarest_labels,
 )
+from wenheng.classify.results import LabelSetDecisions
 from wenheng.core.arrays import Array
 from wenheng.core.errors import InputError, check_count
 from wenheng.core.tables import Table
@@ -60,7 +63,10 @@ class Suspect(NamedTuple):
 
 @dataclass(frozen=True)
 class Evaluation:
-    """The arrays have an item for each row that was scored. A class of -1 is no label."""
+    """The arrays have an item for each row that was scored. A class of -1 is no label.
+
+    Where texts have several labels, there is an item for each label that a text has or was given.
+    """
 
     model: BaseClassifier
     """The one that was scored, or after cross-validation, one fitted on all rows."""
@@ -75,9 +81,19 @@ class Evaluation:
     classifying_seconds: float
 
     @property
+    def text_count(self) -> int:
+        return len(np.unique(self.positions))
+
+    @property
     def accuracy(self) -> float:
-        """A text that got no label is right only if it is marked as none."""
-        return float(np.mean(self.given == self.truth))
+        """The share of texts that got exactly their own labels, or none if they have none."""
+        return 1 - len(np.unique(self.positions[self.given != self.truth])) / self.text_count
+
+    @property
+    def micro_f1(self) -> float:
+        """F1 over all the labels that texts have or were given."""
+        has, got = self.truth != NONE, self.given != NONE
+        return float(2 * (has & (self.given == self.truth)).sum() / max(has.sum() + got.sum(), 1))
 
     @property
     def calibration_error(self) -> float:
@@ -108,13 +124,14 @@ class Evaluation:
     @property
     def mean(self) -> Figures:
         means = np.mean([figures[2:] for figures in self.by_class] or np.zeros((1, 6)), axis=0)
-        return Figures(None, len(self.truth), *means.tolist())
+        return Figures(None, self.text_count, *means.tolist())
 
     def to_table(self) -> Table:
         """A row of `Figures` for each class. The row "(all)" adds the accuracy and the times."""
         overall = self.mean._asdict() | {
             "label": "(all)",
             "accuracy": self.accuracy,
+            **({"micro_f1": self.micro_f1} if self.model.multi_label else {}),
             "train_seconds": self.training_seconds,
             "classify_seconds": self.classifying_seconds,
         }
@@ -157,17 +174,15 @@ class Evaluation:
 
 def evaluate(model: BaseClassifier, texts: Texts, labels: Labels) -> Evaluation:
     """Score a fitted model on a test set. The label None marks a text of no class."""
-    texts, labels = labelled_texts(texts, labels)
+    texts, labels = labelled_texts(texts, labels, model.multi_label)
     if not texts:
         raise InputError("there are no labelled texts to score the model on")
-    classes, codes = encode([*labels, *model.classes_.tolist()])
+    own = model.classes_.tolist()
+    classes, truth = encode_lists([*labels, own]) if model.multi_label else encode(labels + own)
     model.decide(texts[:2])  # Loading the compiled code is no part of the time.
-    *arrays, seconds = _decided(model, texts, classes.tolist())
-    given, confidence, score, pushed = arrays
-    rows = np.arange(len(texts))
-    return Evaluation(
-        model, classes.tolist(), rows, codes[rows], given, confidence, score, pushed, 0.0, seconds
-    )
+    *arrays, seconds = _scored(model, texts, np.arange(len(texts)), truth, classes.tolist())
+    fields: list[Any] = [*arrays, 0.0, seconds]
+    return Evaluation(model, classes.tolist(), *fields)
 
 
 def cross_validate(
@@ -184,14 +199,14 @@ def cross_validate(
     too. A class's only text is never scored. Both times are sums over the folds.
     """
     check_count("folds", folds, least=2)
-    texts, labels = labelled_texts(texts, labels)
+    texts, labels = labelled_texts(texts, labels, classifier.multi_label)
     unlabelled = [] if unlabeled is None else as_list(unlabeled)
-    classes, codes = encode(labels)
+    classes, truth = (encode_lists if classifier.multi_label else encode)(labels)
     whole = type(classifier)(**classifier.get_params())
     # Coming first, this fit refuses what cannot be learnt, and loads the compiled code untimed.
     whole.fit(texts, labels, unlabelled).decide(texts[:2])
     model = type(whole)(**whole.fitted_arguments)
-    assigned = assign_folds(texts, codes, folds)
+    assigned = assign_folds(texts, rarest_labels(truth) if whole.multi_label else truth, folds)
     parts, training_seconds = [], 0.0
     for fold in np.setdiff1d(assigned, [NEVER_HELD_OUT]):
         tested, rest = np.flatnonzero(assigned == fold), np.flatnonzero(assigned != fold).tolist()
@@ -201,28 +216,53 @@ def cross_validate(
         started = time.perf_counter()
         model.fit([texts[row] for row in rest], [labels[row] for row in rest], fold_unlabelled)
         training_seconds += time.perf_counter() - started
-        parts.append((tested, *_decided(model, test_texts, classes.tolist())))
+        parts.append(_scored(model, test_texts, tested, truth, classes.tolist()))
     if not parts:
         raise InputError("cross-validation needs a class with two or more different texts")
     *arrays, seconds = zip(*parts, strict=True)
-    order = np.argsort(np.concatenate(arrays[0]))
-    rows, given, confidence, score, pushed = (np.concatenate(each)[order] for each in arrays)
-    times = (training_seconds, sum(seconds))
-    return Evaluation(
-        whole, classes.tolist(), rows, codes[rows], given, confidence, score, pushed, *times
-    )
+    order = np.argsort(np.concatenate(arrays[0]), kind="stable")
+    fields: list[Any] = [np.concatenate(each)[order] for each in arrays]
+    fields += training_seconds, sum(seconds)
+    return Evaluation(whole, classes.tolist(), *fields)
 
 
 def _rounded(value: Any) -> Any:
     return float(f"{value:.4g}") if isinstance(value, float) else value
 
 
-def _decided(model: BaseClassifier, texts: list[str], classes: list[Any]) -> tuple[Any, ...]:
-    """The classes given, as positions in `classes`; confidence, score, pushed; and the time."""
+def _scored(
+    model: BaseClassifier, texts: list[str], positions: Array, truth: Array, classes: list[Any]
+) -> tuple[Any, ...]:
+    """The arrays of an `Evaluation` for the texts at these positions, and then the time."""
     started = time.perf_counter()
-    decisions = model.decide(texts)
+    found = model.decide(texts)
     seconds = time.perf_counter() - started
     numbers = {label: number for number, label in enumerate(classes)}
     codes = np.array([numbers[label] for label in model.classes_.tolist()])
-    given = np.where(decisions.labelled, codes[decisions.best], NONE)
-    return given, decisions.confidence, decisions.score, decisions.pushed, seconds
+    if not isinstance(found, LabelSetDecisions):
+        given = np.where(found.labelled, codes[found.best], NONE)
+        return (
+            positions,
+            truth[positions],
+            given,
+            found.confidence,
+            found.score,
+            found.pushed,
+            seconds,
+        )
+    has, chances = truth[positions], np.zeros((len(texts), len(classes)))
+    chances[:, codes] = found.probabilities * found.given
+    counted = has | (chances > 0)
+    counted[:, 0] |= ~counted.any(axis=1)  # A text that rightly has no label is an item too.
+    rows, labels = np.nonzero(counted)
+    has, chances = has[counted], chances[counted]
+    given = np.where(chances > 0, labels, NONE)
+    return (
+        positions[rows],
+        np.where(has, labels, NONE),
+        given,
+        chances,
+        chances,
+        chances > 0,
+        seconds,
+    )

@@ -92,7 +92,9 @@ class Examples:
     class_count: int
 
     @classmethod
-    def count(cls, bag: Callable[[list[str]], Bag], training: TrainingSet) -> Examples:
+    def count(
+        cls, bag: Callable[[list[str]], Bag], training: TrainingSet, class_count: int = 0
+    ) -> Examples:
         texts, codes, unlabelled = training.texts, training.codes, training.unlabelled
         corpus = Corpus(
             training.options.analyzer.built_in, map_threads(bag, chunks(texts + unlabelled))
@@ -102,7 +104,7 @@ class Examples:
         labelled_width = counts.columns[: counts.offsets[len(texts)]].max(initial=-1) + 1
         if WORD not in vocabulary.kinds[:labelled_width]:
             raise InputError("the labelled texts hold no terms to learn from")
-        class_count = int(codes.max()) + 1
+        class_count = class_count or int(codes.max()) + 1
         room = MAX_TABLE_CELLS // new_table(0, class_count).shape[1]
         if len(vocabulary) > room:
             kept = np.sort(np.argsort(-vocabulary.df, kind="stable")[:room])

@@ -1,6 +1,8 @@
 """Labels as class numbers, and the folds that rows are held out in."""
 
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,16 +17,24 @@ Labels = Iterable[Any]
 NONE = -1
 """The class number of a row that is none of the classes."""
 NEVER_HELD_OUT = -1
+_SEPARATORS = re.compile(r"[,，;；、|\n]")
 
 
-def labelled_texts(texts: Texts, labels: Labels) -> tuple[list[str], list[Any]]:
-    """Lists of the texts and of plain Python labels. A missing label becomes None."""
+def labelled_texts(
+    texts: Texts, labels: Labels, several: bool = False
+) -> tuple[list[str], list[Any]]:
+    """Lists of the texts and of plain Python labels. A missing label becomes None.
+
+    With `several`, each text has a list of labels.
+    """
     check_ordered(texts, "texts")
     texts, values = as_list(texts), list(in_order(labels, "labels"))
     if len(values) != len(texts):
         raise InputError(
             f"there are {len(texts):,} texts and {len(values):,} labels; give one each"
         )
+    if several:
+        return texts, list(map(_label_list, values))
     return texts, values if set(map(type, values)) <= {str, int} else list(map(_plain, values))
 
 
@@ -36,6 +46,35 @@ def encode(labels: list[Any]) -> tuple[Array, Array]:
     classes = sorted(distinct)
     numbers = {label: number for number, label in enumerate(classes)} | {None: NONE}
     return class_array(classes), np.fromiter(map(numbers.get, labels), np.int32, len(labels))
+
+
+def encode_lists(lists: list[list[Any]]) -> tuple[Array, Array]:
+    """The sorted classes, and for each list, whether it has each of them."""
+    classes, codes = encode([label for labels in lists for label in labels])
+    marks = np.zeros((len(lists), len(classes)), np.bool_)
+    marks[np.arange(len(lists)).repeat(list(map(len, lists))), codes] = True
+    return classes, marks
+
+
+def rarest_labels(marks: Array) -> Array:
+    """Each row's rarest class, or NONE. Folds that go by it spread every class."""
+    sizes = np.where(marks, marks.sum(axis=0), len(marks) + 1)
+    return np.where(marks.any(axis=1), sizes.argmin(axis=1) if marks.size else NONE, NONE)
+
+
+def split_labels(cell: str) -> list[str]:
+    """The labels of a cell such as 价格,服务."""
+    return list(dict.fromkeys(filter(None, map(str.strip, _SEPARATORS.split(cell)))))
+
+
+def joined_labels(labels: Iterable[Any]) -> str | None:
+    """A label that is surely several, since a part of it is in another label too."""
+    parts = {label: split_labels(label) for label in labels if isinstance(label, str)}
+    uses = Counter(part for each in parts.values() for part in each)
+    joined = (
+        label for label, each in parts.items() if each[1:] and max(map(uses.__getitem__, each)) > 1
+    )
+    return next(joined, None)
 
 
 def class_array(classes: list[Any]) -> Array:
@@ -68,6 +107,17 @@ def assign_folds(texts: list[str], codes: Array, fold_count: int) -> Array:
     return assigned
 
 
+def _label_list(row: object) -> list[Any]:
+    if isinstance(row, str):
+        return split_labels(row)
+    if isinstance(row, Mapping):
+        raise InputError(f"a text's labels are a list, not {row!r:.40}")
+    labels = list(map(_plain, row if isinstance(row, Iterable) else [row]))
+    if len(labels) > 2 and set(labels) <= {0, 1}:
+        raise InputError(f"{labels!r:.40} marks columns; give each text the list of its own labels")
+    return [label for label in dict.fromkeys(labels) if label not in (None, "")]
+
+
 def _plain(label: object) -> Any:
     if isinstance(label, np.generic):
         label = label.item()
@@ -77,4 +127,7 @@ def _plain(label: object) -> Any:
         return int(label) if label.is_integer() else label
     if isinstance(label, str | int):
         return label
-    raise InputError(f"a label is one string or number, not {type(label).__name__} {label!r:.40}")
+    raise InputError(
+        f"a label is one string or number, not {type(label).__name__} {label!r:.40}",
+        advice="for a list of labels on each text, use {multi_label:=True}",
+    )

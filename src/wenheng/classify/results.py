@@ -1,6 +1,7 @@
 """What a classifier answers."""
 
 from dataclasses import dataclass
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -97,3 +98,39 @@ class Decisions:
         if push:
             table |= {"score": self.score.round(DECIMALS).tolist(), "push": self.pushed.tolist()}
         return table
+
+
+class PredictionLists(list[list[Prediction]]):
+    """Each text's labels, likeliest first, where a text may have any number."""
+
+    def to_table(self) -> Table:
+        """A row for each text, with the lists `labels` and `confidences`."""
+        return {
+            "labels": [[label for label, _ in row] for row in self],
+            "confidences": [[round(chance, DECIMALS) for _, chance in row] for row in self],
+        }
+
+
+@dataclass(frozen=True)
+class LabelSetDecisions(Decisions):
+    """Where a text may have any number of labels. Each has a probability of its own."""
+
+    given: Array
+    """By text and class, whether the text has that label."""
+
+    def predictions(self) -> PredictionLists:
+        rows, codes = np.nonzero(self.given)
+        chances = self.probabilities[rows, codes]
+        order = np.lexsort((-chances, rows))
+        found = list(map(Prediction, self.classes[codes[order]].tolist(), chances[order].tolist()))
+        ends = rows.searchsorted(np.arange(len(self) + 1)).tolist()
+        return PredictionLists(found[start:end] for start, end in pairwise(ends))
+
+    def labels(self) -> list[Any]:
+        """Each text's list of labels, in the order of `classes`."""
+        classes = self.classes.tolist()
+        return [list(compress(classes, row)) for row in self.given.tolist()]
+
+    def to_table(self, *, push: bool = False) -> Table:
+        """As `PredictionLists.to_table`, and if asked for, whether each text has a label."""
+        return self.predictions().to_table() | ({"push": self.pushed.tolist()} if push else {})

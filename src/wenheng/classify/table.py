@@ -12,6 +12,8 @@ from wenheng.classify.table_kernels import IS_TERM, SQUARED_WEIGHT, judge, score
 from wenheng.core.arrays import Array
 from wenheng.core.model_file import Stored
 from wenheng.core.simd import new_table
+from wenheng.text import characters
+from wenheng.vectors import keys
 from wenheng.vectors.bag import Bag, Features
 from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows
@@ -114,3 +116,14 @@ def make_cells(weights: Array, is_term: Array, squared_weights: Array | float = 
 def bag_of(features: Features, chunk: list[str]) -> Bag:
     """Count texts without the spaces around them, which say nothing of their class."""
     return features.bag(list(map(str.strip, chunk)))
+
+
+def term_columns(vocabulary: Vocabulary) -> Array:
+    """Words and ideographs. A text that shares only letters and commas with these is unknown."""
+    is_term: Array = vocabulary.kinds == keys.WORD
+    chars = np.flatnonzero(vocabulary.kinds == keys.CHAR)
+    classes = (
+        vocabulary.lexicon.table[vocabulary.keys[chars] & keys.CHAR_MASK] >> characters.CLASS_SHIFT
+    )
+    is_term[chars] = classes == characters.HAN
+    return is_term

@@ -38,11 +38,11 @@ def command(
 
     classifier = load_classifier(model)
 
-    def deciding_words(text: str) -> list[dict[str, object]]:
+    def deciding_words(text: str, label: object) -> list[dict[str, object]]:
         return [
             (word._asdict() if output.nests else {"text": word.text})
             | {"weight": round(word.weight, DECIMALS)}
-            for word in classifier.explain(text)
+            for word in classifier.explain(text, label=label)
         ]
 
     def label(batch: Records) -> Table:
@@ -51,9 +51,10 @@ def command(
         if top:
             results |= classifier.top_labels(batch.texts, top).to_table()
         if explain:
+            given = results.get("labels") or [[each] for each in results.get("label", ())]
             results["words"] = [
-                [] if label is None else deciding_words(text)
-                for text, label in zip(batch.texts, results["label"], strict=True)
+                [word for each in labels if each is not None for word in deciding_words(text, each)]
+                for text, labels in zip(batch.texts, given, strict=True)
             ]
         return results
 

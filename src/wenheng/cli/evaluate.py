@@ -1,5 +1,6 @@
 """`wenheng evaluate`."""
 
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -46,19 +47,26 @@ def command(
     from wenheng.classify.evaluation import cross_validate, evaluate
 
     if model:
-        given = set(training.given) - {"--none-label", "--open-set"}
+        given = set(training.given) - {"--none-label", "--open-set", "--multi-label"}
         if given or method or scoring.given or folds != _FOLDS:
             raise InputError("--model is trained already; leave out the options for training")
         models = {str(path): load_classifier(path) for path in model}
         is_open = training.open_set or any(each.open_set for each in models.values())
-        data = training.read(inputs, open_set=is_open)
+        kinds = {each.multi_label for each in models.values()}
+        if len(kinds) > 1 or (training.multi_label and not any(kinds)):
+            raise InputError("a model that gives one label cannot be scored on several")
+        data = training.read(
+            inputs, open_set=is_open, multi_label=any(kinds) or training.multi_label
+        )
         results = {
             name: evaluate(each, data.texts, _labels_for(each, data))
             for name, each in models.items()
         }
     else:
-        models = training.classifiers(method or METHODS[:2], scoring.options())
-        data = training.read(inputs, open_set=training.open_set)
+        models = training.classifiers(
+            method or METHODS[: 1 if training.multi_label else 2], scoring.options()
+        )
+        data = training.read(inputs, open_set=training.open_set, multi_label=training.multi_label)
         with console.progress("Cross-validating"):
             results = {
                 name: cross_validate(each, data.texts, data.labels, data.unlabelled, folds=folds)
@@ -72,15 +80,21 @@ def command(
         write_page(report, page)
     tables = {name: result.to_table() for name, result in results.items()}
     output.write_parts({"method": [name] * len(t["label"])} | t for name, t in tables.items())
-    if unscored := len(data.texts) - len(next(iter(results.values())).truth):
+    if unscored := len(data.texts) - next(iter(results.values())).text_count:
         console.say(f"{unscored:,} rows were not scored: their class has no other text to learn.")
 
 
 def _labels_for(model: "BaseClassifier", data: Labelled) -> list[Any]:
     """A file's labels are strings, and a model from the library may have numbers."""
+    from wenheng.classify.labels import labelled_texts
+
     own = {str(label): label for label in model.classes_.tolist()}
-    if own.keys().isdisjoint(data.labels) and any(data.labels):
+    rows = labelled_texts(data.texts, data.labels, model.multi_label)[1]
+    used = set(chain.from_iterable(rows) if model.multi_label else rows) - {None}
+    if used and used.isdisjoint(own):
         raise InputError(f"none of these labels is one of the model's: {', '.join(own):.200}")
-    if not isinstance(model.classes_[0], str) and (others := set(data.labels) - {*own, None}):
+    if not isinstance(model.classes_[0], str) and (others := used - own.keys()):
         raise InputError(f"the model's labels are numbers, and it lacks {min(map(str, others))!r}")
-    return [label and own.get(label, label) for label in data.labels]
+    if model.multi_label:
+        return [[own.get(label, label) for label in row] for row in rows]
+    return [label and own.get(label, label) for label in rows]

@@ -26,7 +26,7 @@ def command(
     Example: wenheng train labelled.csv --unlabeled news.jsonl -o topics.model
     """
     classifier = training.classifiers([method], scoring.options())[method]
-    data = training.read(inputs, open_set=training.open_set)
+    data = training.read(inputs, open_set=training.open_set, multi_label=training.multi_label)
     with console.progress("Training"):
         classifier.fit(data.texts, data.labels, data.unlabelled).save(model)
     unlabelled = f" and {len(data.unlabelled):,} unlabelled" if data.unlabelled else ""

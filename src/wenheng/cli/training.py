@@ -28,7 +28,7 @@ class Labelled(NamedTuple):
 
     ids: list[str]
     texts: list[str]
-    labels: list[str | None]
+    labels: list[Any]
     unlabelled: list[str]
 
 
@@ -45,6 +45,15 @@ class Training(OptionGroup):
     open_set: Annotated[
         bool, panel_option(_LEARNING, "--open-set", None, "Give no label to text of other topics.")
     ] = False
+    multi_label: Annotated[
+        bool | None,
+        panel_option(
+            _LEARNING,
+            "--multi-label/--single-label",
+            None,
+            "Whether a cell such as 价格,服务 holds several labels, and an empty one none.",
+        ),
+    ] = None
     none_label: Annotated[
         str,
         panel_option(_LEARNING, "--none-label", "LABEL", "In an open set, marks such text: none."),
@@ -59,9 +68,14 @@ class Training(OptionGroup):
         bool, panel_option(_WEIGHT_SUM, "--no-length-weight", None, "Do not favour longer words.")
     ] = False
 
-    def read(self, inputs: Inputs, *, open_set: bool) -> Labelled:
-        """A row with an empty label has not been labelled yet, and so joins the unlabelled text."""
+    def read(self, inputs: Inputs, *, open_set: bool, multi_label: bool | None) -> Labelled:
+        """With one label each, a row with an empty one joins the unlabelled text."""
         records = inputs.read(labelled=True)
+        if multi_label:
+            others = inputs.read_option("--unlabeled", self.unlabeled).texts
+            return Labelled(records.ids, records.texts, records.label_cells, others)
+        if multi_label is None:
+            _ask_about_several(records.label_cells)
         rows = [row for row, label in enumerate(records.labels) if label]
         unlabelled = [
             text for text, label in zip(records.texts, records.labels, strict=True) if not label
@@ -91,7 +105,7 @@ class Training(OptionGroup):
             summing["terms"] = self.terms or None
         plain: dict[str, Any] = summing | {"length_weight": False, "synonyms": None}
         every = (
-            Classifier(**shared),
+            Classifier(multi_label=bool(self.multi_label), **shared),
             WeightSumClassifier(**summing),
             WeightSumClassifier(**plain),
             WeightSumClassifier(expand="text", **summing),
@@ -105,9 +119,26 @@ class Training(OptionGroup):
         unused = [each for each in map(flag, _WEIGHT_SUM_OPTIONS) if each in self.given]
         if unused and set(methods) == {LINEAR}:
             raise InputError(f"{unused[0]} is for the weight sum; add --method weight-sum")
+        if self.multi_label and set(methods) != {LINEAR}:
+            raise InputError("--multi-label needs --method linear")
         if has_synonyms and set(methods) == {"plain-sum"}:
             raise InputError("plain-sum takes no --synonyms; use --method weight-sum")
         if "expand-text" in methods and not has_synonyms:
             raise InputError("--method expand-text needs --synonyms")
         if "--none-label" in self.given and not self.open_set:
             raise InputError("--none-label needs --open-set")
+
+
+def _ask_about_several(cells: list[str | list[str]]) -> None:
+    """Labels that may be several never become one class in silence."""
+    from wenheng.classify.labels import joined_labels, split_labels
+
+    lists = [cell for cell in cells if isinstance(cell, list)]
+    labels = dict.fromkeys(cell for cell in cells if isinstance(cell, str))
+    if several := lists[0] if lists else joined_labels(labels):
+        other = "" if lists else ", or --single-label if it is the name of one class"
+        raise InputError(f"a text has the labels {several!r:.60}; add --multi-label{other}")
+    if doubtful := [label for label in labels if split_labels(label)[1:]]:
+        console.say(
+            f"{doubtful[0]!r:.60} is one class; if it is several labels, add --multi-label."
+        )

@@ -7,10 +7,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from wenheng.core.errors import InputError
 from wenheng.files.column_choice import Roles, find_column
-from wenheng.files.columns import Column, concatenate, row_count, take, text_cells
+from wenheng.files.columns import (
+    Column,
+    cell_text,
+    concatenate,
+    row_count,
+    take,
+    text_cells,
+    values,
+)
 
 
 @dataclass(frozen=True)
@@ -49,10 +58,18 @@ class Part:
         return [id_ or f"{self.source}:{n}" for id_, n in zip(typed, self.numbers, strict=True)]
 
     def labels(self) -> list[str]:
-        cells = self.columns.get(self.roles.label or "")
-        if isinstance(cells, list) and any(type(c) is list and len(c) > 1 for c in cells):
+        cells: list[Any] = self.label_cells()
+        if list in map(type, cells):
             raise InputError(f"{self.source}: a record has several labels; it can have only one")
-        return self.folder_labels or list(map(str.strip, self.cells(self.roles.label)))
+        return cells
+
+    def label_cells(self) -> list[str | list[str]]:
+        typed = self.folder_labels or map(str.strip, self.cells(self.roles.label))
+        cells = values(self.columns.get(self.roles.label or "", [None] * len(self)))
+        return [
+            [cell_text(each).strip() for each in cell] if type(cell) is list and cell[1:] else label
+            for cell, label in zip(cells, typed, strict=True)
+        ]
 
     def take(self, positions: Sequence[int]) -> Part:
         return replace(
@@ -93,6 +110,11 @@ class Records:
     def labels(self) -> list[str]:
         """Without the spaces around them. A record that has no label has an empty one."""
         return list(chain.from_iterable(part.labels() for part in self.parts))
+
+    @cached_property
+    def label_cells(self) -> list[str | list[str]]:
+        """`labels`, but with a list for a record that the file marks with several."""
+        return list(chain.from_iterable(part.label_cells() for part in self.parts))
 
     @cached_property
     def second_texts(self) -> list[str]:

@@ -30,6 +30,7 @@ LABELS = {
     ),
     "method": Label("方法", "Method"),
     "accuracy": Label("准确率", "Accuracy"),
+    "micro_f1": Label("微平均 F1", "Micro F1"),
     "precision": Label("精确率", "Precision"),
     "recall": Label("召回率", "Recall"),
     "variance": Label("得分方差", "Score variance"),

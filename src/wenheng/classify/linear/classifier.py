@@ -18,8 +18,9 @@ from wenheng.classify.linear.fit import (
     USUAL_BLEND,
     LinearFit,
 )
+from wenheng.classify.multi_label.fit import fit_label_sets
 from wenheng.classify.semi_supervised import ClosedLabeller, OpenLabeller
-from wenheng.classify.table import WeightTable, bag_of, make_cells
+from wenheng.classify.table import WeightTable, bag_of, make_cells, term_columns
 from wenheng.core.arrays import Array
 from wenheng.core.threads import map_threads
 from wenheng.text import characters
@@ -27,7 +28,6 @@ from wenheng.text.analyzer import Analyzer
 from wenheng.text.language.script import is_chinese
 from wenheng.text.stop_words import StopList
 from wenheng.text.synonyms import SynonymList
-from wenheng.vectors import keys
 from wenheng.vectors.bag import Features
 from wenheng.vectors.corpus import idf_of
 from wenheng.vectors.idf_table import IdfTable
@@ -55,6 +55,7 @@ class Classifier(BaseClassifier):
     Args:
         open_set: Whether a text may be none of the classes. It learns what else there is from
             unlabelled texts, and from rows whose label is None.
+        multi_label: Whether a text has a list of labels, of any length, in place of one.
         analyzer, stop_words, synonyms, idf: As in every job; see `Options`.
     """
 
@@ -65,16 +66,23 @@ class Classifier(BaseClassifier):
         self,
         open_set: bool = False,
         *,
+        multi_label: bool = False,
         analyzer: Analyzer | None = None,
         stop_words: StopList | None = None,
         synonyms: SynonymList | None = None,
         idf: Idf | None = None,
     ) -> None:
         self.open_set = open_set
+        self.multi_label = multi_label
         self.analyzer = analyzer
         self.stop_words = stop_words
         self.synonyms = synonyms
         self.idf = idf
+
+    def _train_label_sets(
+        self, training: TrainingSet, marks: Array
+    ) -> tuple[WeightTable, HeldOut, Array]:
+        return fit_label_sets(linear_features(training.options, training.texts), training, marks)
 
     def _train(self, training: TrainingSet) -> tuple[WeightTable, HeldOut]:
         features = linear_features(training.options, training.texts)
@@ -185,16 +193,5 @@ def _make_table(features: Features, vocabulary: Vocabulary, trial: _Trial) -> We
     if not seen.all():
         vocabulary = vocabulary.select(np.flatnonzero(seen))
         weights, squares = weights[seen], squares[seen]
-    cells = make_cells(weights, _is_term(vocabulary), np.r_[squares, UNKNOWN_SQUARE])
+    cells = make_cells(weights, term_columns(vocabulary), np.r_[squares, UNKNOWN_SQUARE])
     return WeightTable(features, vocabulary, cells, bias, trial.calibration.tail)
-
-
-def _is_term(vocabulary: Vocabulary) -> Array:
-    """Words and ideographs. A text that shares only letters and commas with these is unknown."""
-    is_term: Array = vocabulary.kinds == keys.WORD
-    chars = np.flatnonzero(vocabulary.kinds == keys.CHAR)
-    classes = (
-        vocabulary.lexicon.table[vocabulary.keys[chars] & keys.CHAR_MASK] >> characters.CLASS_SHIFT
-    )
-    is_term[chars] = classes == characters.HAN
-    return is_term

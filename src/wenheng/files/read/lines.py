@@ -6,9 +6,8 @@ from itertools import compress, count
 
 from wenheng.files.columns import Column
 from wenheng.files.read.formats import FASTTEXT_PREFIX
-from wenheng.files.read.source import Source
 
-_FASTTEXT_LABEL = re.compile(rf"{FASTTEXT_PREFIX}(\S+?),?(?:\s+,(?=\s))?(?=\s|$)")
+_FASTTEXT_LABEL = re.compile(rf"{FASTTEXT_PREFIX}(\S+?),?(?:\s+,(?=\s))?(?=\s|$|{FASTTEXT_PREFIX})")
 
 
 def numbered_lines(blocks: Iterable[str]) -> Iterator[tuple[list[str], list[int]]]:
@@ -21,14 +20,11 @@ def numbered_lines(blocks: Iterable[str]) -> Iterator[tuple[list[str], list[int]
         done += len(lines)
 
 
-def fasttext_table(
-    lines: list[str], numbers: list[int], source: Source, *, labelled: bool
-) -> dict[str, Column]:
+def fasttext_table(lines: list[str], *, labelled: bool) -> dict[str, Column]:
     texts, labels = [], []
-    for line, number in zip(lines, numbers, strict=True):
+    for line in lines:
         pieces = _FASTTEXT_LABEL.split(line)
-        if labelled and len(set(pieces[1::2])) > 1:
-            raise source.error(f"line {number} has several labels; a text can have only one")
         texts.append("".join(pieces[::2]).strip())
-        labels.append(" ".join(dict.fromkeys(pieces[1::2])))
+        marks = list(dict.fromkeys(pieces[1::2]))
+        labels.append(marks if labelled and marks[1:] else " ".join(marks))
     return {"text": texts, "label": labels}

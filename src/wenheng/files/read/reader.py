@@ -197,7 +197,7 @@ class Reader(ColumnChoice):
         for lines, numbers in numbered_lines(blocks):
             source.note_records(len(lines), 1)
             if format_ == "fasttext":
-                table = fasttext_table(lines, numbers, source, labelled=self.labelled)
+                table = fasttext_table(lines, labelled=self.labelled)
                 yield Part(name, table, Roles(("text",), label="label"), numbers)
             else:
                 yield Part(name, {"text": lines}, Roles(("text",)), numbers)
