@@ -50,3 +50,33 @@ def test_a_short_story_is_not_lost_among_longer_prose():
         <article><h2>渔港建成新冷库</h2><p>{STORY[0]}<p>{STORY[1]}</p>
         <p>免责声明：本文不代表海风网观点。</p></article><div class="content">{other * 5}</div>"""
     assert text(page).split("\n") == ["渔港建成新冷库", *STORY]
+
+
+@pytest.mark.parametrize("name", ["content", "x1"])
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<div>船主可以在手机上预约库位，费用按天结算。</div>",
+        "<section><span>船主可以在手机上预约库位，费用按天结算。</span></section>",
+        "<h2>二期工程</h2><ol><li>制冰车间<li>八百个库位</ol>",
+        "<dl><dt>问<dd>库位怎么收费？</dl>",
+        "<p>冷库于<time>五月一日</time>开张，当天满仓。</p>",
+        "<p>居民扫描门口的二维码，就能查到每箱鱼的来历。</p>",
+        "<p>他强调，这只是个人意见，不代表协会的观点。</p>",
+    ],
+)
+def test_nothing_between_an_articles_paragraphs_is_lost(name, part):
+    story = f"<p>{STORY[0]}</p>{part}<p>{STORY[1]}</p>"
+    page = f"""<title>渔港建成新冷库_海风网</title><ul>{MENU}</ul>
+        <div><h1>渔港建成新冷库</h1><div class={name}>{story}</div></div>
+        <p>海风网版权所有，禁止转载。</p>"""
+    assert text(page) == f"渔港建成新冷库\n{visible_text(story)}"
+
+
+@pytest.mark.parametrize(
+    "lead", ["渔业协会昨天发表特别声明，要求降低库租。", "法院认定，照片的版权所有人是渔民李某。"]
+)
+def test_a_story_may_open_with_the_words_of_a_notice(lead):
+    page = f"""<title>渔港建成新冷库_海风网</title><ul>{MENU}</ul>
+        <article><h1>渔港建成新冷库</h1><p>{lead}<p>{STORY[0]}<p>{STORY[1]}</article>"""
+    assert text(page).split("\n") == ["渔港建成新冷库", lead, *STORY]

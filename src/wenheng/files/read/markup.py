@@ -1,9 +1,11 @@
 """The text of HTML and Markdown, with a line for each paragraph."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
+from itertools import accumulate, filterfalse
 
 from lxml import etree
 
@@ -22,7 +24,8 @@ _BESIDE_ARTICLE = word_list("footer aside")
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SENTENCE = re.compile(r"[。！？，]|\w\w[.!?,](?:\s|$)|^\.\s*$")
 _NOTICE = re.compile(
-    r"(?:免责|特别|版权)声明|版权所有|(?:不得|禁止|请勿|谢绝)转载|不代表.{0,9}观点|ICP备|扫描.{0,4}二维码"
+    r"(?:免责|特别|版权)声明(?![，。、\w])|版权所有(?![人者权方])|(?:不得|禁止|请勿|谢绝)转载"
+    r"|不代表.{0,9}观点|ICP备|扫描.{0,4}二维码"
     r"|(?:当前|现在|的)位置[:：]|©|All [Rr]ights [Rr]eserved"
 )
 _PARAGRAPH = "\u2029"
@@ -38,6 +41,7 @@ _MENU_SHARE = 0.3  # Of a box's text that is in links.
 _SHORT_TEXT = 200  # The characters of a headline or a notice.
 _LEAST_KEPT = 0.1  # Of the text in the article's box.
 _ARTICLE_SHARE = 0.4  # Of the page's prose.
+_BODY_SHARE = 0.7  # Of the extracted prose.
 _SUMMARY_SENTENCES = 2
 _SHORTEST_ARTICLE = 60
 _ARTICLE_TAGS = 100_000
@@ -47,6 +51,7 @@ _ARTICLE_TAGS = 100_000
 class _Element:
     first_piece: int
     first_tag: int
+    first_line: int
     is_link: bool
     characters: int = 0
     linked: int = 0
@@ -66,7 +71,8 @@ class _Page:
         self.pieces: list[str] = []
         self.markup: list[str] = []
         self.title = self.headline = ""
-        self.links = 0
+        self.spans: list[range] = []  # The lines of each block, inner ones first.
+        self.links = self._line = 0
         self.too_deep = False
         self._open: list[_Element] = []
         self._hidden_depth = self._prose = 0
@@ -82,12 +88,12 @@ class _Page:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         is_link = tag == "a" and "href" in attributes
-        self._open.append(_Element(len(self.pieces), len(self.markup), is_link))
+        self._open.append(_Element(len(self.pieces), len(self.markup), self._line, is_link))
         if self._hidden_depth or _is_hidden(tag, attributes):
             self._hidden_depth += 1
             return
         self.links += tag == "a" and not attributes.get("href", "#").startswith("#")
-        self.pieces.append(_PARAGRAPH if tag in _BLOCKS else "")
+        self._break_line(tag)
         shown = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
         self.markup.append(f"<{tag}{shown}>")
 
@@ -101,7 +107,9 @@ class _Page:
             self.too_deep or element.has_headline or (tag == "title" and self.title)
         ):
             self._note_heading(tag, element)
-        self.pieces.append(_PARAGRAPH if tag in _BLOCKS else "")
+        self._break_line(tag)
+        if tag in _BLOCKS:
+            self.spans.append(range(element.first_line + 1, self._line))
         if tag not in ("br", "body", "html"):  # Careless pages go on after their end.
             self.markup.append(f"</{tag}>")
         if element.is_link:
@@ -120,15 +128,18 @@ class _Page:
 
     def data(self, text: str) -> None:
         if self._open and not self._hidden_depth:
-            self.pieces.append(text)
-            if len(text.strip()) < _SHORT_TEXT and _NOTICE.search(text):
-                return
+            self.pieces.append(text.replace(_PARAGRAPH, "\n"))
             self._open[-1].characters += len(text.strip())
-            self._open[-1].prose += len(text.strip()) if _SENTENCE.search(text) else 0
+            self._open[-1].prose += len(text.strip()) if _is_prose(text) else 0
             self.markup.append(escape(_unwrapped_inside(text)))
 
     def close(self) -> None:
         pass
+
+    def _break_line(self, tag: str) -> None:
+        if tag in _BLOCKS:
+            self.pieces.append(_PARAGRAPH)
+            self._line += 1
 
     def _note_heading(self, tag: str, element: _Element) -> None:
         """The title tag names the site too. The headline is the part that the page repeats."""
@@ -154,6 +165,14 @@ class _Page:
         return "".join(self.markup)
 
 
+def _is_notice(text: str) -> bool:
+    return len(text.strip()) < _SHORT_TEXT and bool(_NOTICE.search(text))
+
+
+def _is_prose(text: str) -> bool:
+    return bool(_SENTENCE.search(text)) and not _is_notice(text)
+
+
 def _unwrapped_inside(text: str) -> str:
     """The extractor would turn each line break into a space, even inside a Chinese word."""
     return unwrapped(f"[{text}]".split("\n"))[1:-1]
@@ -168,8 +187,11 @@ def _is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
 
 
 def _lines(pieces: list[str]) -> str:
-    paragraphs = "".join(pieces).split(_PARAGRAPH)
-    return "\n".join(filter(None, (unwrapped(lines.split("\n")) for lines in paragraphs)))
+    return "\n".join(filter(None, _paragraphs(pieces)))
+
+
+def _paragraphs(pieces: list[str]) -> list[str]:
+    return [unwrapped(lines.split("\n")) for lines in "".join(pieces).split(_PARAGRAPH)]
 
 
 def visible_text(markup: str) -> str:
@@ -182,16 +204,47 @@ def article_text(data: bytes) -> str:
     markup = data.decode()
     page = _Page(markup, find_headline=True)
     in_site = page.links >= _MENU_LINKS and len(page.markup) < _ARTICLE_TAGS and not page.too_deep
-    if in_site and (box := visible_text(page.article())) not in ("", page.headline):
-        body = visible_text(_extracted(page.article()))
+    box = _Page(page.article() if in_site else "")
+    if (shown := _once_titled(_lines(box.pieces))) not in ("", page.headline):
+        body = _completed(visible_text(_extracted(page.article())), box, page.headline)
         # The extractor has been misled if it keeps so little.
-        if len(body) - len(page.headline) < _LEAST_KEPT * len(box):
-            body = box
+        if len(body) - len(page.headline) < _LEAST_KEPT * len(shown):
+            body = _completed(shown, box, page.headline)
         return body if page.headline in body else f"{page.headline}\n{body}"
     text = _once_titled(_lines(page.pieces))
     if "\n" not in text and "<script" in markup and text == page.title:
         raise InputError("its text is filled in by scripts; open it in a browser and save it again")
     return text
+
+
+def _completed(extracted: str, box: _Page, headline: str) -> str:
+    """The extracted lines, with all that lies between them in the block that holds most of them.
+
+    The extractor finds the article, but drops what it does not expect in one, such as a list or a
+    <section>. Words that mark a notice are likewise believed only outside the article.
+    """
+    kept, shown = extracted.split("\n"), _paragraphs(box.pieces)
+    # The extractor respaces text. A line that the page repeats cannot say where the article is.
+    keys = ["".join(line.split()) for line in shown]
+    counts = Counter(keys)
+    ranks = {
+        "".join(line.split()): rank
+        for rank, line in enumerate(kept)
+        if line != headline and _is_prose(line)
+    }
+    sizes = [len(key) if key in ranks and counts[key] == 1 else 0 for key in keys]
+    before = [0, *accumulate(sizes)]
+    enough = max(_BODY_SHARE * before[-1], max(sizes))
+    block = next((s for s in box.spans if before[s.stop] - before[s.start] > enough), range(0))
+    places = [place for place in block if sizes[place]]
+    start = end = 0
+    body: list[str] = []
+    if places:
+        found = [ranks[keys[place]] for place in places]
+        start, end = min(found), max(found) + 1
+        body = shown[places[0] : places[-1] + 1]
+    head, tail = (filterfalse(_is_notice, part) for part in (kept[:start], kept[end:]))
+    return "\n".join(filter(None, [*head, *body, *tail]))
 
 
 def _extracted(markup: str) -> str:
