@@ -176,3 +176,15 @@ def test_a_document_that_takes_too_much_memory_is_refused_by_name(monkeypatch):
 def test_a_small_file_cannot_hold_an_endless_text():
     with pytest.raises(InputError, match=r"a\.docx: its text is over the limit of 10,000,000"):
         word_body(f"<p><r><t>{'a' * 999}</t></r></p>" * 10_001)
+
+
+@pytest.mark.parametrize(("last", "expected"), [("", "电动"), ("<rPr><vanish/></rPr>", "电")])
+def test_word_styles_may_come_in_any_order_and_even_in_a_circle(last, expected):
+    styles = "".join(f'<style styleId="{n}"><basedOn val="{n + 1}"/></style>' for n in range(4))
+    styles += f'<style styleId="4"><basedOn val="0"/>{last}</style>'
+    body = '<p><r><t>电</t></r><r><rPr><rStyle val="0"/></rPr><t>动</t></r></p>'
+    parts = {
+        "word/document.xml": f"<document>{body}</document>",
+        "word/styles.xml": f"<styles>{styles}</styles>",
+    }
+    assert text(zipped(parts), "a.docx") == expected

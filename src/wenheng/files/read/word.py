@@ -17,19 +17,33 @@ _WHITE = ("FFFFFF", "ffffff")
 _SPECK_SIZES = ("1", "2", "3", "4")  # In half points.
 
 
+class _Styles(dict[str, Format]):
+    """Each style's format, worked out on first use: a file defines far more than it uses."""
+
+    def __init__(self, styles: Any) -> None:
+        self._defined = {_attribute(s, "styleId"): s for s in styles.iterchildren("{*}style")}
+
+    def __missing__(self, name: str) -> Format:
+        self[name] = {}  # Ends a circle of styles that are based on each other.
+        if (style := self._defined.get(name)) is not None:
+            paths = ("{*}basedOn", "{*}pPr/{*}shd", "{*}rPr/{*}*")
+            self[name] = _format((item for path in paths for item in style.iterfind(path)), self)
+        return self[name]
+
+
 def word_text(body: bytes, styles: bytes) -> str:
     """In reading order, with tables and text boxes, and with tracked changes accepted."""
     parser = etree.XMLParser(resolve_entities=False)
     document = etree.fromstring(body, parser)
     if document.find(".//{*}altChunk") is not None:
         raise InputError("its text is in an embedded page; open it in Word and save it again")
-    formats = _style_formats(etree.fromstring(styles or b"<styles/>", parser))
+    formats = _Styles(etree.fromstring(styles or b"<styles/>", parser))
     page = _format(document.iterchildren("{*}background"), formats)
     lines = "".join(_pieces(document, page, formats)).split("\n")
     return "\n".join(filter(None, map(str.strip, lines)))
 
 
-def _pieces(element: Any, inherited: Format, styles: dict[str, Format]) -> Iterator[str]:
+def _pieces(element: Any, inherited: Format, styles: _Styles) -> Iterator[str]:
     for child in element.iterchildren("{*}*"):
         name = _local(child.tag)
         if name == "t":
@@ -66,7 +80,7 @@ def _is_invisible(format_: Format) -> bool:
     return (on_white and format_.get("color") in _WHITE) or format_.get("sz") in _SPECK_SIZES
 
 
-def _format(properties: Any, styles: dict[str, Format]) -> Format:
+def _format(properties: Any, styles: _Styles) -> Format:
     """Each property's value, over those of the style that is named among them."""
     own = {}
     for item in properties:
@@ -74,17 +88,7 @@ def _format(properties: Any, styles: dict[str, Format]) -> Format:
         if name != "shd" or _attribute(item, "fill") not in ("auto", *_WHITE):
             own[name] = _attribute(item, "val")
     style = own.get("rStyle") or own.get("pStyle") or own.get("basedOn")
-    return styles.get(style or "", {}) | own
-
-
-def _style_formats(styles: Any) -> dict[str, Format]:
-    formats: dict[str, Format] = {}
-    # Twice, since a style may come before the one that it is based on.
-    for style in 2 * styles.findall("{*}style"):
-        paths = ("{*}basedOn", "{*}pPr/{*}shd", "{*}rPr/{*}*")
-        properties = [item for path in paths for item in style.iterfind(path)]
-        formats[_attribute(style, "styleId")] = _format(properties, formats)
-    return formats
+    return styles[style] | own if style else own
 
 
 def _attribute(element: Any, name: str) -> str:
