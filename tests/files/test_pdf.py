@@ -135,3 +135,25 @@ def test_other_scripts_and_figures_are_not_garbled(sound):
 def test_slides_with_a_background_picture_are_not_scans():
     slides = [PICTURE + column([title]) for title in ("滴灌", "防风林", "冷库")]
     assert text(*slides) == "滴灌\n\f防风林\n\f冷库"
+
+
+@pytest.mark.parametrize(
+    ("end", "start", "whole"),
+    [("ｃｏｎｖｏ－", "ｌｕｔｉｏｎ", "ｃｏｎｖｏｌｕｔｉｏｎ"), ("34-", "layer", "34-layer")],
+)
+def test_a_word_cut_at_any_hyphen_is_whole_again(end, start, whole):
+    assert whole in text(column([ORCHARD[:18] + end, start + ORCHARD[18:30]]))
+
+
+@pytest.mark.parametrize("number", ["2", "1-2"])
+def test_a_caption_that_opens_a_page_stays_out_of_the_sentence(number):
+    lines, caption = wrap(ORCHARD, 20), f"图 {number} 滴灌管道"
+    read = text(column(lines[:3]), column([caption], left=120) + column(lines[3:], top=600))
+    assert read.replace("\f", "").split("\n") == [ORCHARD, caption]
+
+
+def test_full_width_letters_are_spaced_only_between_words():
+    assert (
+        text(column(["加入ＷＴＯ以后，ＩＴ　ｃｉｔｙ增多。"]))
+        == "加入ＷＴＯ以后，ＩＴ ｃｉｔｙ增多。"
+    )

@@ -25,6 +25,7 @@ SAME_ROW = 0.6
 COLUMN_GAP = 1.5
 _LATIN_GAP = 0.25
 _CHINESE_GAP = 0.75  # Any less is there to justify the line.
+_FULL_WIDTH = 0.95
 _SLANT = 0.2  # The slope past which text is not level.
 
 # PDFs draw some ideographs with the radical that looks the same, and join letters in ligatures.
@@ -61,6 +62,7 @@ class _Character(NamedTuple):
     right: float
     baseline: float
     size: float
+    origin: float  # Where it is set, which may be left of its ink.
     after: str  # The white space that PDFium finds before it.
 
 
@@ -102,14 +104,14 @@ def _characters(layer: Any) -> Iterator[_Character]:
         size = max(abs(size), min(box.top - box.bottom, box.right - box.left))
         if downwards:
             left, right = sorted((-downwards * box.top, -downwards * box.bottom))
-            baseline = -downwards * x.value
+            origin, baseline = left, -downwards * x.value
         elif abs(matrix.b) > _SLANT * abs(matrix.a):
             continue  # A watermark, a stamp in the margin or the label of an axis.
         else:
-            left, right, baseline = box.left, box.right, -y.value
+            origin, left, right, baseline = x.value, box.left, box.right, -y.value
             if _is_wide_letter(text):
                 left, _, right, _ = layer.get_charbox(number)
-        yield _Character(text, left, right, baseline, size, after)
+        yield _Character(text, left, right, baseline, size, origin, after)
         after = "\n" if text == HYPHEN else ""
 
 
@@ -152,9 +154,16 @@ def _starts_line(new: _Character, old: _Character) -> bool:
 
 def _line(run: list[_Character], page: int) -> Line:
     pieces = [run[0].text]
+    # Letters that really are full-width have room around their ink, and it is no space.
+    narrow_letters = any(
+        new.origin - old.origin < _FULL_WIDTH * new.size
+        for old, new in pairwise(run)
+        if _is_wide_letter(old.text) and _is_wide_letter(new.text)
+    )
     for old, new in pairwise(run):
         gap = new.left - old.right
         if _is_wide_letter(old.text) and _is_wide_letter(new.text):
+            gap = gap if narrow_letters else new.origin - old.origin - new.size
             spaced = gap > _LATIN_GAP * new.size
         elif _CHINESE.match(old.text) and _CHINESE.match(new.text):
             spaced = gap > _CHINESE_GAP * new.size
@@ -164,7 +173,7 @@ def _line(run: list[_Character], page: int) -> Line:
     # Characters beyond the basic plane come as two halves.
     text = "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = _SPACED_OUT.sub("", text.translate(_LOOKALIKES))
-    _, lefts, rights, baselines, sizes, _ = zip(*run, strict=True)
+    _, lefts, rights, baselines, sizes, *_ = zip(*run, strict=True)
     # Not the median size, which a long superscript would have.
     size = sorted(sizes)[len(sizes) * 3 // 4]
     baseline = median(y for y, own in zip(baselines, sizes, strict=True) if own == size)

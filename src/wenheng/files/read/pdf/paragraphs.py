@@ -22,7 +22,9 @@ _SENTENCE_END = r"(?:[。！？]|．(?!\d)|[.!?](?=[\s”\"]|$))[”\"）]?"
 _ENDS_SENTENCE = re.compile(f"(?:{_SENTENCE_END}|[:：])$")
 _IS_COMPLETE = re.compile(f"(?:{_SENTENCE_END}|[:：)）])$")
 _PLACE_TO_TURN = re.compile(f"{_SENTENCE_END} ?|$")
-_CAPTION = re.compile(r"(?:[图圖表]|Fig\.|Figure|Table) ?\d+[:. ]")
+_CAPTION = re.compile(r"(?:[图圖表]|Fig\.|Figure|Table) ?\d+(?:[-－．]\d+)*[:. ](?!所示)")
+# PDFium marks only a plain hyphen between letters: not a full-width one, nor that of 34-layer.
+_CUT_WORD = re.compile(f"{HYPHEN}\n?|(?<=[Ａ-Ｚａ-ｚ])－\n(?=[ａ-ｚ])|(?<=\\w-)\n")
 _LIST_ITEM = re.compile(
     r"[•●■◆▪\uf000-\uf8ff]|[(（]?\d{1,2}(?:[)）]|[.．、](?!\d))|[一二三四五六七八九十]+、"
 )
@@ -46,7 +48,7 @@ def running_text(lines: list[Line]) -> str:
 
 
 def _joined(lines: list[Line]) -> str:
-    return unwrapped([line.text for line in lines]).replace(f"{HYPHEN} ", "").replace(HYPHEN, "")
+    return unwrapped(_CUT_WORD.sub("", "\n".join(line.text for line in lines)).split("\n"))
 
 
 def _paragraphs(lines: list[Line]) -> list[list[Line]]:
