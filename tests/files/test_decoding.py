@@ -124,3 +124,9 @@ def test_a_word_list_that_is_something_else_says_so(data, kind, tmp_path):
 def test_a_word_list_may_begin_with_brackets_and_quotes(tmp_path):
     (path := tmp_path / "words.txt").write_text(typed := '[\n]\n"\n{\n的\n', "utf-16")
     assert read_text(path).splitlines() == typed.splitlines()
+
+
+def test_chinese_in_utf_16_with_no_bom_is_told_what_to_pass():
+    data = "物流很快，包装也很好，下次还会再来\n屏幕有坏点，客服态度很差".encode("utf-16-le")
+    with pytest.raises(InputError, match="encoding='utf-16-le'"):
+        Reader().read_bytes(data, "a.txt")

@@ -50,6 +50,8 @@ SAVED = {
     "letter case": CLEAN.replace("id,text,label", "ID,Text,LABEL"),
     "chinese names": CLEAN.replace("id,text,label", "编号,内 容,类别"),
     "header again": CLEAN.replace("008", "id,text,label\n008"),
+    "header again, after a BOM": "\ufeff" + CLEAN.replace("008", "\ufeffid,text,label\n008"),
+    "numbers above the header": "0,1,2\n" + CLEAN,
     "totals": CLEAN + "合计,,2\n",
     "code fence": f"```csv\n{CLEAN}```\n",
     "gzip": gzip.compress(CLEAN.encode("gbk")),
@@ -282,3 +284,9 @@ def test_a_line_number_is_right_deep_in_a_file(tiny_blocks):
 def test_a_bad_byte_deep_in_a_file_names_the_option():
     with pytest.raises(InputError, match="encoding="):
         read(("text\n" + "电池续航很长\n" * 20_000).encode() + b"\xb5\xe7\n")
+
+
+@pytest.mark.parametrize("content", ["0\n{}\n{}\n", ",0\n0,{}\n1,{}\n", "0,1\n{},5\n{},1\n"])
+def test_the_column_numbers_that_pandas_writes_are_no_record(content):
+    texts = ["物流很快包装也好", "屏幕有坏点"]
+    assert read(content.format(*texts)).texts == texts

@@ -150,14 +150,16 @@ def as_utf_8(
         # The decoder holds back what follows a € until it is asked again.
         yield (decoder.decode(b"", final=True) + decoder.decode(b"", final=True)).encode()
     except UnicodeError as error:
-        fault = "it is"
+        fault, advice = "it is", "mend the line, or name the encoding with {encoding}"
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
             fault = f"line {line:,} has a byte, 0x{error.object[error.start]:02X}, that is"
+            if guessed and b"\0" in error.object and not encoding.startswith(("utf-16", "utf-32")):
+                advice = "mend the line; or for UTF-16 with no BOM, pass {encoding:='utf-16-le'}"
         raise InputError(
             f"{name}: {fault} not valid {usual_name}: "
             "a character was cut, or is in another encoding",
-            advice="mend the line, or name the encoding with {encoding}",
+            advice=advice,
         ) from error
 
 

@@ -40,6 +40,8 @@ def find_header(rows: Rows, choice: ColumnChoice) -> Header:
     """Detect it from a table's first rows. `choice.header` overrides the guess."""
     typed = ([cell_text(cell).strip() for cell in row[: limits.COLUMNS + 1]] for row in rows)
     filled = list(islice(((at, row) for at, row in enumerate(typed) if any(row)), SAMPLE_ROWS))
+    numbered = choice.header is None and len(filled) > 1 and _numbers_columns(filled[0][1])
+    filled = filled[numbered:]
     grid = [row for _, row in filled]
     at = named_at = None
     if grid and choice.header is not False:
@@ -48,7 +50,7 @@ def find_header(rows: Rows, choice: ColumnChoice) -> Header:
             at = _by_shape(grid, choice.header is True)
     if at is None:
         titles = _title_count(grid, choice)
-        start = titles and filled[titles][0]
+        start = filled[titles][0] if titles or numbered else 0
         guess = "with no header" if grid and choice.header is None else ""
         return Header(
             start, [], _guess_names(grid[titles:], choice), guess or "below a title" * bool(titles)
@@ -74,6 +76,12 @@ def is_blank(row: Sequence[Any]) -> bool:
         if cell is not None and (type(cell) is not str or cell.strip()):
             return False
     return True
+
+
+def _numbers_columns(row: list[str]) -> bool:
+    """Pandas writes 0, 1, 2 above columns that have no names, and nothing above its index."""
+    cells = row if row[0] else row[1:]
+    return cells == list(map(str, range(len(cells))))
 
 
 def _filled(row: Sequence[str]) -> int:

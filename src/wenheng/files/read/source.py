@@ -187,7 +187,10 @@ class Source:
             )
         while first.startswith(codecs.BOM_UTF8):
             first = first.removeprefix(codecs.BOM_UTF8)
-        return first, blocks
+        # Files that were joined, or appended to, have a BOM before each repeat of the header.
+        header = first[: first.find(b"\n") + 1]
+        marked = codecs.BOM_UTF8 + header if header else b""
+        return first.replace(marked, header), (block.replace(marked, header) for block in blocks)
 
     def _whole_lines(self) -> Iterator[bytes]:
         pending: list[bytes] = []
