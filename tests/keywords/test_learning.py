@@ -4,7 +4,6 @@ from itertools import product
 import pytest
 
 from wenheng import IdfTable, KeywordExtractor, Weighting
-from wenheng.keywords import extractor as module
 from wenheng.text import batch
 
 NAME, FOOTER = "澜芯通", "关注星河财讯，每天三分钟读懂天下大事"
@@ -54,7 +53,7 @@ def test_nothing_is_learned(options):
 
 
 def test_a_stream_is_learned_from_in_part_and_counted_whole(monkeypatch):
-    monkeypatch.setattr(module, "SAMPLE_CHARACTERS", 100)
+    monkeypatch.setattr("wenheng.text.learning.sample.SAMPLE_CHARACTERS", 100)
     monkeypatch.setattr(batch, "CHUNK_CHARACTERS", 100)
     extractor = KeywordExtractor().fit(iter(["电池"] * 200 + TEXTS))
     assert not extractor.analyzer.learned

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wenheng import Analyzer, InputError, count_words, tokenize
+from wenheng import Analyzer, InputError, KeywordExtractor, count_words, tokenize
 from wenheng.text import batch
 
 TEXTS = ["这家的卷饼很好吃，卷饼分量也足", "卷饼凉了，等了3个小时", "米饭好吃", None]
@@ -51,6 +51,18 @@ def test_the_shared_options():
 
 def test_boilerplate_is_not_counted():
     assert words(["女排夺冠[笑cry]&nbsp;@球迷小王 【编辑:李明】"]) == ["女排", "夺冠"]
+
+
+def test_an_english_footer_is_neither_counted_nor_a_keyword():
+    subjects = ["Batteries", "Harbours", "Orchards", "Railways", "Bakeries", "Glaciers"]
+    texts = [
+        f"{each} are changing.\n{each} drew visitors, and {each.lower()} grew in number all year.\n"
+        "Subscribe to the Starwave newsletter"
+        for each in subjects
+    ]
+    assert "Starwave" in words(texts, learn=False)
+    assert "Starwave" not in words(texts)
+    assert "Starwave" not in str(KeywordExtractor().fit(texts).extract(texts))
 
 
 def test_a_share_is_of_the_groups_own_texts():

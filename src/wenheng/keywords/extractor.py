@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from inspect import signature
 from itertools import chain
@@ -27,7 +27,7 @@ from wenheng.keywords.results import (
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, as_text, chunks
 from wenheng.text.boilerplate import Boilerplate
-from wenheng.text.learning.sample import SAMPLE_CHARACTERS, sample_of
+from wenheng.text.learning.sample import sampled_chunks
 from wenheng.text.stop_words import StopList
 from wenheng.text.strings import MAX_CHARACTERS
 from wenheng.text.synonyms import SynonymList
@@ -51,26 +51,15 @@ class _Reading(NamedTuple):
 
     def blank(self, chunk: list[Any]) -> list[Any]:
         """Ready tokens stay as they are."""
-        return self.boilerplate.blank(chunk) if self.boilerplate and _are_texts(chunk) else chunk
+        if self.boilerplate is None or list in map(type, chunk):
+            return chunk
+        return self.boilerplate.blank(chunk)
 
     def taught_by(self, sample: list[str]) -> _Reading:
         known = self.boilerplate or Boilerplate()
         boilerplate = Boilerplate(known.lines | Boilerplate.learn(sample).lines)
         analyzer = self.words.options.analyzer.learn(sample)
         return _Reading(self.words.with_analyzer(analyzer), boilerplate)
-
-
-def _are_texts(rows: list[Any]) -> bool:
-    return list not in map(type, rows)
-
-
-def _first_part(parts: Iterator[list[Any]]) -> list[list[Any]]:
-    """Draws as many chunks as are learned from."""
-    drawn, size = [], 0
-    while size < SAMPLE_CHARACTERS and (chunk := next(parts, None)):
-        drawn.append(chunk)
-        size += sum(map(len, chunk)) + len(chunk)
-    return drawn
 
 
 class KeywordExtractor:
@@ -163,14 +152,10 @@ class KeywordExtractor:
 
     def _read(self, reading: _Reading, texts: Texts) -> tuple[_Reading, Iterator[list[Any]]]:
         """`reading` with what these texts teach, and their chunks."""
-        parts = chunks(texts, allow_tokens=self.plain)
         if not self.learn:
-            return reading, parts
-        first = _first_part(parts)
-        sample = [row for chunk in first for row in chunk]
-        if _are_texts(sample):
-            reading = reading.taught_by(sample_of(texts) if isinstance(texts, Sized) else sample)
-        return reading, chain(first, parts)
+            return reading, chunks(texts, allow_tokens=self.plain)
+        sample, parts = sampled_chunks(texts, allow_tokens=self.plain)
+        return reading.taught_by(sample), parts
 
     def _each(
         self, texts: Texts, top: int, present: Callable[[ChunkKeywords], list[Result]]

@@ -7,10 +7,11 @@ import numpy as np
 
 from wenheng.core.arrays import Array, with_room
 from wenheng.core.threads import map_threads
-from wenheng.text.batch import Texts, as_list, chunks
-from wenheng.text.boilerplate import without_boilerplate
+from wenheng.text.batch import Texts, chunks
+from wenheng.text.boilerplate import Boilerplate
 from wenheng.text.language.numbers import AMOUNT_CLASSES
 from wenheng.text.language.script import HAN_CLASS
+from wenheng.text.learning.sample import sampled_chunks
 from wenheng.text.lexicon.word_classes import CLASS_NAMES, LATIN_CLASS, UNLISTED_CLASS, class_mask
 from wenheng.text.stop_words import StopWords
 from wenheng.text.strings import StringTable
@@ -31,7 +32,7 @@ class Collection:
     Args:
         word_classes: Choose the words of these classes. By default, all that name something.
         every_word: By default, choose function words, numbers and addresses too.
-        learn: Whether to learn the texts' own words first.
+        learn: Whether to learn the texts' own words and repeated lines first.
     """
 
     def __init__(
@@ -44,9 +45,9 @@ class Collection:
     ) -> None:
         self._classes = None if word_classes is None else class_mask(word_classes)
         self._every_word = every_word
-        self._texts = without_boilerplate(as_list(texts))
-        if learn:
-            options = options.with_analyzer(options.analyzer.learn(self._texts))
+        sample, self._chunks = sampled_chunks(texts) if learn else ([], chunks(texts))
+        self.boilerplate = Boilerplate.learn(sample)
+        options = options.with_analyzer(options.analyzer.learn(sample))
         self.features = options.features()
         self.vocabulary = Vocabulary(options.analyzer.built_in)
         # For each spelling of an unlisted term: its column, and how many texts use it first.
@@ -55,7 +56,7 @@ class Collection:
 
     def bags(self) -> Iterator[tuple[Bag, Array]]:
         """Each chunk's bag, with the columns of its entries."""
-        for bag in map_threads(self.features.bag, chunks(self._texts)):
+        for bag in map_threads(self.features.bag, map(self.boilerplate.blank, self._chunks)):
             columns = self.vocabulary.add(bag)
             unlisted = np.flatnonzero(bag.keys >= bag.tokens.lexicon.size)
             numbers = self._spellings.add(bag.spellings(unlisted))

@@ -12,6 +12,7 @@ from wenheng.core.tables import Table, of_one_type
 from wenheng.keywords.groups import number_groups
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts
+from wenheng.text.boilerplate import Boilerplate
 from wenheng.text.lexicon.word_classes import CLASS_NAMES
 from wenheng.text.stop_words import StopList
 from wenheng.text.synonyms import SynonymList
@@ -41,6 +42,7 @@ class Frequencies(list[WordCount]):
     word_count: int
     """How many words there are, whatever `top` was."""
     features: Features
+    boilerplate: Boilerplate
     groups: dict[Any, list[WordCount]] | None = None
     """The same for each group, if groups were given. A share is then of the group's texts."""
 
@@ -118,7 +120,7 @@ def count_words(
     whole = Foreground(np.arange(len(vocabulary)), vocabulary.totals, vocabulary.df, count)
     found = Frequencies(rows_of(whole))
     found.text_count, found.word_count = count, int(chosen.sum())
-    found.features = collection.features
+    found.features, found.boilerplate = collection.features, collection.boilerplate
     if groups is not None:
         group_names, numbers = number_groups(groups)
         if len(numbers) != count:

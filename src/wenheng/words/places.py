@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wenheng.text.batch import chunks
-from wenheng.text.boilerplate import without_boilerplate
 from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.words.counts import Frequencies
 
@@ -28,7 +27,7 @@ def find_places(
     columns = wanted.add_words(list(map(found.analyzer.term_of, words)))
     places: list[dict[str, Place]] = [{} for _ in range(len(wanted))]
     first_row = 0
-    for chunk in chunks(without_boilerplate(texts)):
+    for chunk in map(found.boilerplate.blank, chunks(texts)):
         # The last serves the column -1.
         is_open = np.array([*(len(each) < most for each in places), False])
         if not is_open.any():

@@ -34,7 +34,7 @@ PRIOR_UNITS, NEWS_LIKENESS = 20, -0.8
 FULL_TRUST = 0.95
 # Elsewhere it still tells phrases from fragments, once there is more than a headline to judge by.
 BASE_TRUST = 0.6
-HEADLINE_UNITS, ARTICLE_UNITS = 8.0, 60.0
+HEADLINE_UNITS, ARTICLE_UNITS = 14.0, 60.0
 
 
 class Network(NamedTuple):

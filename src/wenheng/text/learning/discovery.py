@@ -72,7 +72,7 @@ class _Side(NamedTuple):
 
 def discover_words(texts: Texts, tokenize: Tokenize, built_in: Lexicon) -> dict[str, int]:
     """The words that `tokenize` lacks, as typed and best first, with their counts."""
-    sample = sample_of(texts)
+    sample = sample_of(texts, only_chinese=True)
     if not sample:
         return {}
     clauses = cut_into_clauses(sample, tokenize)

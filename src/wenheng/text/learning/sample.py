@@ -1,7 +1,9 @@
 """A sample of texts that fits in memory, however many there are."""
 
 import re
-from itertools import compress, filterfalse
+from collections.abc import Iterator, Sized
+from itertools import chain, compress, filterfalse
+from typing import Any
 
 import numpy as np
 
@@ -17,13 +19,14 @@ _TEXT_OVERHEAD = 4
 _has_han = re.compile(f"[{HAN_CLASS}]").search
 
 
-def sample_of(texts: Texts) -> list[str]:
-    """The Chinese texts that draw the lowest lots, in their order. The lots are always the same."""
+def sample_of(texts: Texts, *, only_chinese: bool = False) -> list[str]:
+    """The texts that draw the lowest lots, in their order. The lots are always the same."""
     draw = np.random.default_rng(0).random
     kept: list[str] = []
     lots, size, highest = [np.empty(0)], 0, 1.0
     for chunk in chunks(texts):
-        chunk = list(filter(_has_han, filterfalse(str.isascii, chunk)))
+        if only_chinese:
+            chunk = list(filter(_has_han, filterfalse(str.isascii, chunk)))
         if max(map(len, chunk), default=0) > _PASSAGE_CHARACTERS:
             chunk = [passage for text in chunk for passage in _passages(text)]
         drawn = draw(len(chunk))
@@ -39,6 +42,23 @@ def sample_of(texts: Texts) -> list[str]:
             lots = [every[every < highest]]
             size = sum(map(len, kept)) + _TEXT_OVERHEAD * len(kept)
     return kept
+
+
+def sampled_chunks(
+    texts: Texts, *, allow_tokens: bool = False
+) -> tuple[list[str], Iterator[list[Any]]]:
+    """A sample to learn from, and then all the chunks. An iterator's sample is its first part."""
+    parts = chunks(texts, allow_tokens=allow_tokens)
+    drawn, size = [], 0
+    while size < SAMPLE_CHARACTERS and (chunk := next(parts, None)):
+        drawn.append(chunk)
+        size += sum(map(len, chunk)) + _TEXT_OVERHEAD * len(chunk)
+    sample = list(chain.from_iterable(drawn))
+    if list in map(type, sample):  # Ready tokens teach nothing.
+        sample = []
+    elif size >= SAMPLE_CHARACTERS and isinstance(texts, Sized):
+        sample = sample_of(texts)
+    return sample, chain(drawn, parts)
 
 
 def _passages(text: str) -> list[str]:

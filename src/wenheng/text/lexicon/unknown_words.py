@@ -8,7 +8,6 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.text.language.surnames import RARE_SURNAMES, SURNAMES
 from wenheng.text.lexicon import sources
-from wenheng.text.lexicon.trie_kernels import NO_ROUTE
 from wenheng.text.segmenter import han_kernels as layout
 from wenheng.text.strings import code_points
 
@@ -19,6 +18,10 @@ _IMPOSSIBLE = -1e6
 # -log of the chance that a word is a Chinese name, that it is a foreign one, and that the latter
 # goes on for one more character.
 _CHINESE_NAME, _FOREIGN_NAME, _GOING_ON = 3.0, 5.0, 0.7
+# What a given name costs more for having one character.
+_SHORT_NAME = 2.0
+# The most that an int32 adds to a route, far more than two unknown characters do.
+_NEVER = 2**31 - 1
 # A character spells foreign names if it is in this many of those that jieba marks as such.
 _FOREIGN_USES = 8
 # Counts are lowered by this, and a character that was never in its place counts as `_UNSEEN`.
@@ -41,7 +44,7 @@ def hmm_table(alphabet: Array) -> Array:
 
 
 def no_names(alphabet: Array) -> Array:
-    return np.full((alphabet.max() + 1, layout.NAME_COLUMNS), NO_ROUTE, np.int32)
+    return np.full((alphabet.max() + 1, layout.NAME_COLUMNS), _NEVER, np.int32)
 
 
 def name_table(alphabet: Array, classes: dict[str, str]) -> Array:
@@ -63,13 +66,15 @@ def name_table(alphabet: Array, classes: dict[str, str]) -> Array:
         codes = alphabet.take(code_points("".join(characters)), mode="clip")
         counts = np.bincount(codes, minlength=len(table))[1:]
         chances = np.maximum(counts - _DISCOUNT, _UNSEEN) / counts.sum()
-        table[1:, column] = (cost - np.log(chances)) * layout.COST_SCALE
+        costs = ((cost - np.log(chances)) * layout.COST_SCALE).astype(np.int32)
+        table[1:, column] = (costs << layout.LENGTH_BITS) - 1
         return counts
 
     as_surname = fill(layout.SURNAME, (name[0] for name in chinese), _CHINESE_NAME)
-    table[1:, layout.SURNAME][as_surname == 0] = NO_ROUTE
+    table[1:, layout.SURNAME][as_surname == 0] = _NEVER
     fill(layout.GIVEN_FIRST, (name[1] for name in chinese))
     fill(layout.GIVEN_LAST, (name[2] for name in chinese))
+    fill(layout.GIVEN_ALONE, (name[2] for name in chinese), _SHORT_NAME)
     fill(layout.FOREIGN_FIRST, (name[0] for name in foreign), _FOREIGN_NAME)
     fill(layout.FOREIGN_MIDDLE, (name[1:-1] for name in foreign), _GOING_ON)
     fill(layout.FOREIGN_LAST, (name[-1] for name in foreign))

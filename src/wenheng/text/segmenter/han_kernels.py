@@ -37,11 +37,10 @@ SCRATCH_COLUMNS = LONG + 3
 LENGTH_BITS = 8
 LENGTH_MASK = (1 << LENGTH_BITS) - 1
 
-# Columns of `names`, which has the costs of each character code. A row fills half a cache line.
-SURNAME, GIVEN_FIRST, GIVEN_LAST, FOREIGN_FIRST, FOREIGN_MIDDLE, FOREIGN_LAST = range(6)
-NAME_COLUMNS = 8
-# What a given name costs more for having one character.
-SHORT_NAME_COST = 2 * COST_SCALE
+# Columns of `names`: by character code, what it adds to ROUTE in each place of a name.
+SURNAME, GIVEN_FIRST, GIVEN_LAST, GIVEN_ALONE = range(4)
+FOREIGN_FIRST, FOREIGN_MIDDLE, FOREIGN_LAST = range(4, 7)
+NAME_COLUMNS = 8  # A row fills half a cache line.
 LONGEST_NAME = 16
 NO_NAME = 1 << 62 | LENGTH_MASK
 
@@ -106,12 +105,6 @@ def route_through(cost: int, length: int, rest: int) -> int:
 
 
 @step
-def lengthened(cost: int, route: int) -> int:
-    """A ROUTE value whose first word has one more character in front, at this cost."""
-    return route + ((int64(cost) << LENGTH_BITS) - 1)
-
-
-@step
 def first_length(route: int) -> int:
     return ~route & LENGTH_MASK
 
@@ -129,18 +122,15 @@ def find_route(size: int, nodes: Array, names: Array, scratch: Array) -> None:
         best = least(best, route_through(nodes[uintp(scratch[here, 3]), COST], 3, after_three))
         best = least(best, route_through(nodes[uintp(scratch[here, 2]), COST], 2, after_two))
         code = uintp(scratch[here, 1])
-        best = least(best, lengthened(names[code, SURNAME], given))
-        best = least(best, lengthened(names[code, FOREIGN_FIRST], foreign))
+        best = least(
+            best, least(given + names[code, SURNAME], foreign + names[code, FOREIGN_FIRST])
+        )
         best = least(best, route_through(alone, 1, after_one))
 
-        code = uintp(scratch[here, NEXT_CODE])
-        given = lengthened(names[code, GIVEN_FIRST], given_last)
-        given_last = route_through(int64(names[code, GIVEN_LAST]), 1, after_one)
-        given = least(given, given_last + (SHORT_NAME_COST << LENGTH_BITS))
-        foreign = least(
-            lengthened(names[code, FOREIGN_MIDDLE], foreign),
-            route_through(int64(names[code, FOREIGN_LAST]), 1, after_one),
-        )
+        code, rest = uintp(scratch[here, NEXT_CODE]), after_one | LENGTH_MASK
+        given = least(given_last + names[code, GIVEN_FIRST], rest + names[code, GIVEN_ALONE])
+        given_last = rest + names[code, GIVEN_LAST]
+        foreign = least(foreign + names[code, FOREIGN_MIDDLE], rest + names[code, FOREIGN_LAST])
         foreign = pick(first_length(foreign) < LONGEST_NAME, foreign, NO_NAME)
 
         node, length = scratch[here, LONG], LONG
