@@ -1,5 +1,6 @@
 import json
 import pickle
+import textwrap
 
 import pytest
 from hypothesis import given
@@ -21,6 +22,28 @@ def test_passages_are_short_stay_on_a_page_and_lose_nothing(parts):
         assert page == 1 + text.count("\f", 0, start)
         covered.update(range(start, end))
     assert all(at in covered for at, character in enumerate(text) if not character.isspace())
+
+
+def passages_of(text, size):
+    return [text[start:end] for start, end, _ in cut_passages(text, size)]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_hard_wrap_does_not_end_a_passage(newline):
+    paragraph = textwrap.fill("The kettle switches itself off when it boils dry. " * 5, 37)
+    paragraph = paragraph.replace("\n", newline)
+    assert passages_of((paragraph + 2 * newline) * 3, 300) == [paragraph] * 3
+
+
+def test_a_full_width_point_ends_a_sentence_but_not_a_number():
+    found = passages_of("实验表明，错误率降低了０．４％，效果很好．" * 20, 100)
+    assert all(passage.endswith("很好．") for passage in found)
+
+
+def test_a_long_paragraph_is_cut_where_its_subject_changes():
+    tea = "龙井绿茶产于杭州。杭州的绿茶以龙井最有名。龙井绿茶在清明前采摘。清明的龙井最贵。"
+    battery = "固态电池即将量产。量产的固态电池更安全。" * 3 + "固态电池的成本仍然很高。"
+    assert passages_of(tea + battery, 100) == [tea, battery]
 
 
 def test_a_hit_is_a_passage_that_goes_with_its_document(build):

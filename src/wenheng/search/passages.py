@@ -5,7 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from wenheng.core.arrays import Array
 from wenheng.core.errors import check_count
+from wenheng.text.strings import code_points
 
 SMALLEST_SIZE = 50
 # A passage shorter than this share of the size takes in the next paragraph, as a heading should.
@@ -14,11 +18,15 @@ _LEAST_SHARE = 4
 _OVERLAP = 10
 _PAGE = re.compile("[^\f]+")
 _VISIBLE = re.compile(r"\S")
-# Each matches up to the last place of its kind: the end of a sentence, of a clause, of a word.
-_BREAKS = tuple(
-    re.compile(f"(?s).*(?:{ending})")
-    for ending in (r"[。！？…][”’」』）]*|[.!?]['\")”]*\s", r"[，；：、]|[,;:]\s", r"\s")
-)
+_STOP = r"(?:[。！？…]|．(?!\d)|[.!?](?=['\")”]*\s))['\")”’」』）]*"
+# Any other line break may be a hard wrap. No text is wrapped at 200 characters.
+_PARAGRAPH_END = re.compile(rf"{_STOP}[^\S\n]*\n|\n[^\S\n]*\n|\n(?<=[^\n]{{200}}\n)")
+# The ends of sentences, of lines, of clauses and of words.
+_BREAKS = tuple(map(re.compile, (_STOP, r"\n", r"[，；：、]|[,;:]\s", r"\s")))
+# About a word's worth of Chinese characters, and of any others.
+_HAN_RUN, _OTHER_RUN = 2, 5
+# Wording that recurs within so many characters ties together the text between.
+_REACH = 300
 
 
 class PassageSpan(NamedTuple):
@@ -45,18 +53,47 @@ def cut_passages(text: str, size: int) -> list[PassageSpan]:
 
 
 def _cut_page(text: str, start: int, limit: int, size: int) -> Iterator[tuple[int, int]]:
-    least, end = size // _LEAST_SHARE, start
     while visible := _VISIBLE.search(text, start, limit):
         start = visible.start()
-        if end < start + least:
-            end = found if (found := text.find("\n", start + least, limit)) >= 0 else limit
-        cut = following = end
-        if end - start > size:
-            # Even shares leave no scrap at the paragraph's end.
-            share = -((start - end) // -((start - end) // size))
-            breaks = (kind.match(text, start + least, start + share) for kind in _BREAKS)
-            place = next(filter(None, breaks), None)
-            cut = place.end() if place else start + share
-            following = cut if place else cut - _OVERLAP
+        found = _PARAGRAPH_END.search(text, start + size // _LEAST_SHARE, limit)
+        paragraph = text[start : found.end() if found else limit]
+        for first, last in _cut_paragraph(paragraph.rstrip(), size):
+            yield start + first, start + last
+        start += len(paragraph)
+
+
+def _cut_paragraph(text: str, size: int) -> Iterator[tuple[int, int]]:
+    """One that is too long is cut where its subject changes most, and leaves no scrap."""
+    start, least = 0, size // _LEAST_SHARE
+    if len(text) > size:
+        cohesion = _cohesion(text)
+    while len(text) - start > size:
+        low, high = start + least, min(start + size, len(text) - least)
+        breaks = ([found.end() for found in kind.finditer(text, low, high)] for kind in _BREAKS)
+        places = next(filter(None, breaks), None)
+        cut = min(reversed(places), key=cohesion.item) if places else high
         yield start, start + len(text[start:cut].rstrip())
-        start = following
+        visible = _VISIBLE.search(text, cut if places else cut - _OVERLAP)
+        assert visible
+        start = visible.start()
+    yield start, len(text)
+
+
+def _cohesion(text: str) -> Array:
+    """For each place, how much wording from just before it comes again just after."""
+    codes = code_points(text).astype(np.int64)
+    keys = np.zeros_like(codes)
+    is_han = (codes >= ord("一")) & (codes <= ord("鿿"))
+    for step in range(_OTHER_RUN):
+        longer = keys * 1_000_003 + np.roll(codes, -step)
+        keys = longer if step < _HAN_RUN else np.where(is_han, keys, longer)
+    order = np.argsort(keys, kind="stable")
+    firsts, seconds = order[:-1], order[1:]
+    is_tie = (keys[firsts] == keys[seconds]) & (seconds - firsts <= _REACH)
+    opened, closed = (np.bincount(ends[is_tie], minlength=len(codes)) for ends in (firsts, seconds))
+    ties = np.cumsum(opened - closed) - (opened - closed)
+    # Fewer ties can cross a place near either end.
+    places = np.arange(len(codes))
+    room = np.clip(np.minimum(places, places[::-1]), 1, _REACH)
+    cohesion: Array = ties / np.sqrt(room)
+    return cohesion
