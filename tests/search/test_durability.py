@@ -356,6 +356,17 @@ def test_format_1_is_migrated_by_its_first_search(tmp_path, build):
     assert index.search("茶 iphone studio") == fresh.search("茶 iphone studio")
 
 
+def test_format_1_is_searched_where_it_cannot_be_written(tmp_path, monkeypatch):
+    index = Index(shutil.copytree(FIXTURE / "search.index", tmp_path / "index"))
+    before = {path: path.read_bytes() for path in index.path.iterdir()}
+    with monkeypatch.context() as patch, pytest.warns(UserWarning, match="temporary copy") as said:
+        patch.setattr(os, "access", lambda *_: False)  # Root may write anywhere.
+        assert_format_1_is_whole(index)
+        hits = index.search("茶 iphone studio")
+    assert len(said) == 1 and {path: path.read_bytes() for path in index.path.iterdir()} == before
+    assert index.search("茶 iphone studio") == hits and format_of(index.path) == 2
+
+
 @posix_only
 def test_a_migration_killed_at_any_step_leaves_one_format_or_the_other(tmp_path):
     python(KILLED_MIGRATIONS, FIXTURE / "search.index", tmp_path)

@@ -15,7 +15,6 @@ from wenheng.search.documents import Document, Id, as_id, as_ids, batches
 from wenheng.search.hits import HitLists, Hits, find_hits, find_many
 from wenheng.search.passages import as_size
 from wenheng.search.request import Phrases, SearchRequest
-from wenheng.search.storage.snapshot import Snapshot
 from wenheng.search.storage.store import Store
 from wenheng.text.analyzer import Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts, as_text, chunks
@@ -147,7 +146,9 @@ class Index:
             offset: How many of the best hits to skip.
             synonyms: Groups of words, any of which will do for another in the query.
         """
-        request = SearchRequest(self._searchable(), top, where, phrase, exclude, offset, synonyms)
+        request = SearchRequest(
+            self._store.searchable(), top, where, phrase, exclude, offset, synonyms
+        )
         return find_hits(request, [as_text(query)])[0]
 
     def search_many(
@@ -162,7 +163,9 @@ class Index:
         synonyms: SynonymList | None = None,
     ) -> HitLists:
         """`search` for each query, on every core. All of them see the same state of the index."""
-        request = SearchRequest(self._searchable(), top, where, phrase, exclude, offset, synonyms)
+        request = SearchRequest(
+            self._store.searchable(), top, where, phrase, exclude, offset, synonyms
+        )
         found = HitLists()
         found.queries = []
         for chunk in chunks(queries):
@@ -182,7 +185,7 @@ class Index:
         synonyms: SynonymList | None = None,
     ) -> Hits:
         """`search` for the text of a stored document, which is no hit itself."""
-        snapshot = self._searchable()
+        snapshot = self._store.searchable()
         request = SearchRequest(snapshot, top, where, phrase, exclude, offset, synonyms)
         if (place := snapshot.locate(as_id(id))) is None:
             raise InputError(f"the index {self.path} has no document with the id {id!r:.60}")
@@ -230,8 +233,3 @@ class Index:
 
     def __repr__(self) -> str:
         return f"Index({str(self.path)!r})"
-
-    def _searchable(self) -> Snapshot:
-        while (snapshot := self._store.latest()).is_outdated:
-            self._store.bring_up_to_date()
-        return snapshot

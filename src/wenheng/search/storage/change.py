@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, tee
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -98,6 +99,16 @@ class Change:
         """Index their live texts again, which is quick enough to need no other way of merging."""
         kept = [segment for segment in self._segments if segment not in segments]
         self._segments = kept + list(self._build(_stored_batches(segments)))
+
+
+def rebuilt_copy(snapshot: Snapshot) -> Snapshot:
+    """Its documents indexed again, outside its folder, in files that last while they are mapped."""
+    analyzer, passage_size = snapshot.analyzer, snapshot.passage_size
+    with TemporaryDirectory(prefix="wenheng-", ignore_cleanup_errors=True) as name:
+        folder, batches = Path(name), _stored_batches(snapshot.segments)
+        segments = segment_build.build_segments(folder, batches, analyzer, passage_size)
+        entries = sorted(segment.entry for segment in segments)
+        return Snapshot(folder, Contents(settings_of(analyzer, passage_size), entries), None)
 
 
 def worth_rewriting(segments: Sequence[Segment]) -> list[Segment]:

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -10,7 +11,7 @@ from weakref import WeakSet
 
 from wenheng.core.errors import StoredFileError
 from wenheng.search.storage.catalog import CATALOG, Catalog, explain, explaining_errors, locked
-from wenheng.search.storage.change import Change, delete_orphans, flush_folder
+from wenheng.search.storage.change import Change, delete_orphans, flush_folder, rebuilt_copy
 from wenheng.search.storage.segment import NAME_PATTERN
 from wenheng.search.storage.snapshot import Snapshot, settings_of
 from wenheng.text.analyzer import Analyzer
@@ -53,6 +54,7 @@ class Store:
         self._identity: tuple[int, int] | None = None
         self._version: int | None = None
         self._snapshot: Snapshot | None = None
+        self._stand_in: tuple[Snapshot, Snapshot] | None = None
 
     def create(self, analyzer: Analyzer, passage_size: int) -> None:
         """Make an empty index unless there is one."""
@@ -94,17 +96,37 @@ class Store:
             with explaining_errors(self.folder, "change"):
                 change.commit()
 
-    def bring_up_to_date(self) -> None:
-        """Rebuild an index of an older format or another analysis version, as every change does."""
-        try:
-            with self.changing():
-                pass
-        except StoredFileError as error:
-            raise type(error)(f"this release must rebuild the index first, but {error}") from error
+    def searchable(self) -> Snapshot:
+        """`latest`, rebuilt first if it is of an older format or another analysis version."""
+        while (snapshot := self.latest()).is_outdated:
+            if not all(os.access(path, os.W_OK) for path in (self.folder, self._catalog_path)):
+                return self._stand_in_for(snapshot)
+            try:
+                with self.changing():
+                    pass
+            except StoredFileError as error:
+                message = f"this release must rebuild the index first, but {error}"
+                raise type(error)(message) from error
+        return snapshot
 
     def close(self) -> None:
         with self._lock:
             self._disconnect()
+
+    def _stand_in_for(self, outdated: Snapshot) -> Snapshot:
+        """Searching needs no write permission, so this process rebuilds a copy for itself."""
+        with self._lock:
+            if self._stand_in and self._stand_in[0] is outdated:
+                return self._stand_in[1]
+            with explaining_errors(self.folder, "make a temporary copy of"):
+                copy = rebuilt_copy(outdated)
+            self._stand_in = outdated, copy
+        warnings.warn(
+            f"the index {self.folder} is from another release and cannot be written, so each "
+            "process rebuilds a temporary copy; to save that time, rebuild it where it can be",
+            stacklevel=4,
+        )
+        return copy
 
     def _refresh(self) -> Snapshot:
         # The folder may have been made anew, and a connection must not be used across a fork.
@@ -124,4 +146,4 @@ class Store:
     def _disconnect(self) -> None:
         if self._catalog:
             self._catalog.close()
-        self._catalog = self._snapshot = None
+        self._catalog = self._snapshot = self._stand_in = None
