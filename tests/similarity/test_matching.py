@@ -47,6 +47,30 @@ def test_a_loose_match_that_fits_two_names_is_refused():
     assert matched(["青禾"], [*branches, *COMPANIES]) == [None]
 
 
+@pytest.mark.parametrize("count", [10, 100])
+def test_a_name_made_of_what_others_share_does_not_attract_strangers(count):
+    others = [f"Depot {number}" for number in range(count)]
+    register = [*COMPANIES, *others, *PRODUCTS]
+    names = ["中国民生银行股份有限公司", "中国银行股份有限公司", "工商银行", *PRODUCTS]
+    assert matched(names, register)[:3] == [None, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [("Galaxy S24+", "Galaxy S24"), ("C++ Primer", "C# Primer"), ("3栋2单元", "2栋3单元")],
+)
+def test_a_final_sign_and_what_a_number_counts_tell_names_apart(pair):
+    against = [*pair, *COMPANIES]
+    texts = [f" {name.lower()}" for name in against]
+    best = find_duplicates(texts, 0.1, against=against).best(2)[:2]
+    assert [[match.right for match in matches] for matches in best] == [[0, 1], [1, 0]]
+    assert all(first.score == 1 > second.score for first, second in best)
+
+
+def test_the_very_same_text_wins_a_tie():
+    assert matched(["冷柜 5℃", "冷柜 -5℃"], ["冷柜 -5℃", "冷柜 5℃", *COMPANIES]) == [1, 0]
+
+
 def test_stop_words_and_synonyms_apply():
     assert matched(["工行"], COMPANIES, synonyms=[["工商银行", "工行"]]) == [0]
     found = find_duplicates(["Café Solène Ltd"], against=["CAFE-SOLENE"], stop_words=["ltd"])

@@ -44,6 +44,8 @@ class ListMatcher:
             np.array(names[len(against) :], np.int64), return_inverse=True
         )
         self._against_count = len(against)
+        firsts = {text: position for position, text in reversed(list(enumerate(against)))}
+        self._twins = list(map(firsts.get, texts))
         self._positions: dict[int, list[int]] = {}
         for position, name in enumerate(names[: len(against)]):
             self._positions.setdefault(name, []).append(position)
@@ -95,7 +97,8 @@ class ListMatcher:
             ]
 
         found = list(chain.from_iterable(map_threads(match, range(0, len(self._queries), step))))
-        return [found[query] for query in self._query_of.tolist()]
+        pairs = zip(self._query_of.tolist(), self._twins, strict=True)
+        return [_twin_first(found[query], twin) for query, twin in pairs]
 
     def _in_against(self, names: list[int], scores: list[float]) -> Iterator[tuple[int, float]]:
         for name, score in zip(names, scores, strict=True):
@@ -108,7 +111,15 @@ class ListMatcher:
         fill_shortlists(self._index, queries, found)
         likeness = self._likeness(queries[:, None], found).round(_DECIMALS)
         order = np.lexsort((found.names, -likeness))
-        names, likeness = (np.take_along_axis(each, order, 1) for each in (found.names, likeness))
+        names, likeness, shared = (
+            np.take_along_axis(each, order, 1)
+            for each in (found.names, likeness, found.shared.round(_DECIMALS))
+        )
+        # 中国民生银行 shares no more with 中国银行 than with 中国工商银行. A name that leads only
+        # by being short gets no credit for lying whole in the query.
+        is_tied = (shared[:, 1:] >= shared[:, :1]).any(axis=1, keepdims=True)
+        shortness = _ratio(self._totals[names[:, :1]], self._totals[queries[:, None]])
+        likeness *= np.where(is_tied, np.sqrt(np.minimum(shortness, 1)), 1)
         # A loose match is doubtful where another name fits nearly as well.
         rival = np.minimum(likeness, likeness[:, 1:2])
         return names, (likeness - rival * (1 - likeness)).round(_DECIMALS)
@@ -125,6 +136,13 @@ class ListMatcher:
         return likeness
 
 
+def _twin_first(matches: Matches, twin: int | None) -> Matches:
+    """Names that differ only in punctuation tie, and then the very same text is the best."""
+    if twin is None or not matches:
+        return matches
+    return [(twin, 1.0), *(match for match in matches if match[0] != twin)][: len(matches)]
+
+
 def _share(df: Array, count: int) -> Array:
     """For a feature of one name, the share of its list's other names that have it too."""
     share: Array = np.maximum(df - 1, 0) / max(count - 1, 1)
@@ -132,5 +150,5 @@ def _share(df: Array, count: int) -> Array:
 
 
 def _ratio(parts: Array, wholes: Array) -> Array:
-    ratios: Array = np.divide(parts, wholes, out=np.zeros_like(parts), where=wholes > 0)
+    ratios: Array = np.divide(parts, wholes, out=np.zeros(parts.shape), where=wholes > 0)
     return ratios

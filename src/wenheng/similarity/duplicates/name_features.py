@@ -14,9 +14,10 @@ from wenheng.text.tokens import Tokens
 from wenheng.vectors.keys import KIND_SHIFT, TRIPLE_BITS
 from wenheng.vectors.options import Options
 
-CHARACTER, CHARACTER_PAIR, NUMBER, WORD_FRONT, TRIPLE = range(5)
-_KIND_WEIGHTS = np.array([1.0, 0.5, 4.0, 1.0, 0.25])
+CHARACTER, CHARACTER_PAIR, NUMBER, WORD_FRONT, TRIPLE, COUNTED = range(6)
+_KIND_WEIGHTS = np.array([1.0, 0.5, 4.0, 1.0, 0.25, 0.25])
 _NUMERALS = code_points(f"一{PLAIN_NUMERALS}")
+_SUFFIXES = code_points("+#")
 _FIRST_ACCENTED = 0xC0
 
 
@@ -46,7 +47,7 @@ def is_number(keys: Array) -> Array:
 
 def _keys(tokens: Tokens, numbers: StringTable) -> tuple[Array, Array]:
     """The text and the key of every feature in a chunk."""
-    places = np.flatnonzero(tokens.classes & TERM_CHARACTERS)
+    places = np.flatnonzero((tokens.classes & TERM_CHARACTERS != 0) | _is_suffix(tokens))
     owners, classes = rows_of(tokens.text_offsets)[places], tokens.classes[places]
     codes = _without_accents(tokens.folded[places])
     following = partial(np.roll, shift=-1)
@@ -65,16 +66,27 @@ def _keys(tokens: Tokens, numbers: StringTable) -> tuple[Array, Array]:
         Strings.at(codes.astype(np.uint32), starts.astype(np.int32), lasts.astype(np.int32) + 1)
     )
     kinds = {
-        CHARACTER: (is_wide, codes),
+        CHARACTER: (is_wide | np.isin(codes, _SUFFIXES), codes),
         CHARACTER_PAIR: (wide_pair, codes | second),
         NUMBER: (starts_number, number_ids),
         WORD_FRONT: (starts_run & (classes == LETTER), fronts),
         TRIPLE: (narrow_pair & following(narrow_pair), codes | second | third),
+        # What a number counts tells 3栋2单元 from 2栋3单元.
+        COUNTED: ((classes == DIGIT) & following(is_wide) & has_next, codes | second),
     }
     return (
         np.concatenate([owners[found] for found, _ in kinds.values()]),
         np.concatenate([kind << KIND_SHIFT | keys[found] for kind, (found, keys) in kinds.items()]),
     )
+
+
+def _is_suffix(tokens: Tokens) -> Array:
+    """The signs that end a name, as in S24+, C++ and C#, and not those that join, as in 12+512G."""
+    is_narrow, is_sign = tokens.classes & ALPHANUMERIC != 0, np.isin(tokens.folded, _SUFFIXES)
+    same_text = np.diff(rows_of(tokens.text_offsets), append=-1) == 0
+    follows_word = np.roll(is_narrow & same_text, 1)
+    found: Array = is_sign & follows_word & ~(np.roll(is_narrow, -1) & same_text)
+    return found
 
 
 def _without_accents(codes: Array) -> Array:
