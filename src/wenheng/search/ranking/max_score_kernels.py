@@ -28,7 +28,6 @@ from wenheng.search.ranking.posting_kernels import (
     PEAK,
     PEAK_SCALE,
     START,
-    probe,
     sizes_to_starts,
     tf_of,
 )
@@ -42,15 +41,15 @@ ROW_MASK = (1 << ROW_BITS) - 1
 BIN_BITS = 21
 BINS = 2 * FULL_SCORE >> BIN_BITS
 # Looking one row up in a list costs as much as reading this many postings.
-PROBE_COST = 24
+PROBE_COST = 16
 # Lists are ordered by a counting sort on log2(1 + COST_RESOLUTION * length / weight).
 COST_CLASSES, COST_RESOLUTION = 32, 8
-INTERSECT_BLOCK = 256
+BLOCK = 256
 # Postings in a cache line, and how many of each list are fetched ahead.
 POSTINGS_PER_LINE = 16
 PREFETCHED = 128
 # A query's hits are listed before they are ranked if that reads at most this many postings a hit.
-LISTING_SHARE = 16
+LISTING_SHARE = 192
 # The sets of rows that `rank_segment` tries.
 EVERY_ROW, BY_TERMS, BY_TEXTS = range(3)
 
@@ -73,7 +72,10 @@ class ScoringTables(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """`sums` has one for each row, all zeros between queries. `candidates` lists those in use."""
+    """`sums` has one for each row, all zeros between queries. `candidates` lists those in use.
+
+    `shared`, `lengths` and `units` have one for each posting of a block.
+    """
 
     sums: Array
     candidates: Array
@@ -82,6 +84,8 @@ class Workspace(NamedTuple):
     bins: Array
     classes: Array
     shared: Array
+    lengths: Array
+    units: Array
 
 
 class Ranking(NamedTuple):
@@ -95,9 +99,16 @@ class Ranking(NamedTuple):
 
 
 @step
-def units_of(posting: int, weight: float, lengths: Array, inverse_mean: float) -> int:
-    """Rounded up, so that only a removed row gets nothing."""
-    return math.ceil(weight * tf_of(posting, lengths, inverse_mean))
+def score_block(segment: ScoringTables, block: Array, weight: float, work: Workspace) -> None:
+    """Put each posting's score in `work.units`, rounded up so that only a removed row gets 0.
+
+    The lengths are gathered first, which lets the compiler vectorise the divisions.
+    """
+    for index in range(len(block)):
+        work.lengths[index] = segment.lengths[uintp(block[index] >> COUNT_BITS)]
+    for index in range(len(block)):
+        tf = tf_of(int64(block[index]), work.lengths[index], segment.inverse_mean)
+        work.units[index] = math.ceil(weight * tf)
 
 
 @step
@@ -208,6 +219,29 @@ def intersect(postings: Array, start: int, end: int, sums: Array, shared: Array)
 
 
 @step
+def look_up(postings: Array, start: int, end: int, rows: Array, shared: Array) -> int:
+    """Copy the postings that a list has for the first `len(shared)` rows, and count them.
+
+    The binary searches advance in step, so that they wait for memory together.
+    """
+    size, span, count = min(len(rows), len(shared)), end - start, 0
+    for index in range(size):
+        shared[uintp(index)] = start
+    while span > 1:
+        half = span >> 1
+        for index in range(size):
+            low = int64(shared[uintp(index)])
+            is_reached = postings[uintp(low + half)] >> COUNT_BITS <= rows[uintp(index)]
+            shared[uintp(index)] = pick(is_reached, low + half, low)
+        span -= half
+    for index in range(size):
+        posting = int64(postings[uintp(shared[uintp(index)])])
+        shared[uintp(count)] = posting
+        count += posting >> COUNT_BITS == rows[uintp(index)]
+    return count
+
+
+@step
 def cost_class(lists: Array, weights: Array, entry: int) -> int:
     """From 1 up, the logarithm of a list's length for its weight; 0 for a list of no use."""
     length = lists[entry, END] - lists[entry, START]
@@ -268,12 +302,12 @@ def max_score(
     Short, heavy lists are read first. `threshold` is a score that `top` rows already have, and
     `remaining` the most that the unread lists could add to a row. Once that is the smaller, no new
     row can win: the long lists then only add to candidates, and those out of reach are dropped.
+    A row that is out of reach when first met never becomes a candidate.
 
     Unless `listed` is negative, so many candidates are given, and no new row is ever taken.
     """
-    postings, lengths, inverse_mean = segment.postings, segment.lengths, segment.inverse_mean
-    sums, candidates, order, bounds, bins, _, shared = work
-    lists, weights = matcher.lists, matcher.weights
+    sums, candidates, order, bounds, bins, _, shared, _, units = work
+    postings, lists, weights = segment.postings, matcher.lists, matcher.weights
     count, leaders, remaining = max(listed, 0), int64(0), 0
     for turn in range(list_count):
         remaining += bounds[turn]
@@ -282,31 +316,31 @@ def max_score(
     for turn in range(list_count):
         entry = order[turn]
         start, end, weight = lists[entry, START], lists[entry, END], weights[entry] * scale
-        if listed < 0 and remaining >= threshold:
-            for index in range(start, end):
-                posting = int64(postings[uintp(index)])
-                row = posting >> COUNT_BITS
-                units = units_of(posting, weight, lengths, inverse_mean)
-                if units:
+        least, remaining = threshold - remaining, remaining - bounds[turn]
+        if listed < 0 and least <= 0:
+            needed = max(threshold - remaining, 1)
+            for first in range(start, end, BLOCK):
+                block = postings[first : min(first + BLOCK, end)]
+                score_block(segment, block, weight, work)
+                for index in range(len(block)):
+                    row = int64(block[index]) >> COUNT_BITS
+                    gain = pick(sums[uintp(row)] + units[index] >= needed, units[index], 0)
                     candidates[uintp(count)] = row
-                    count += sums[uintp(row)] == 0
-                    leaders += add_score(sums, row, units, threshold, bins)
+                    count += (sums[uintp(row)] == 0) & (gain != 0)
+                    leaders += add_score(sums, row, gain, threshold, bins)
         else:
-            if 2 * (end - start) > count:
-                count = drop_below(sums, candidates, count, threshold - remaining)
+            if least > 1 and end - start > count:
+                count = drop_below(sums, candidates, count, least)
             probing = count * PROBE_COST < end - start
-            for index in range(count if probing else 0):
-                row = int64(candidates[uintp(index)])
-                posting = probe(postings, start, end, row)
-                if posting >> COUNT_BITS == row:
-                    units = units_of(posting, weight, lengths, inverse_mean)
-                    leaders += add_score(sums, row, units, threshold, bins)
-            for block in range(start, start if probing else end, len(shared)):
-                for index in range(intersect(postings, block, end, sums, shared)):
-                    posting = shared[uintp(index)]
-                    units = units_of(posting, weight, lengths, inverse_mean)
-                    leaders += add_score(sums, posting >> COUNT_BITS, units, threshold, bins)
-        remaining -= bounds[turn]
+            for first in range(0, count if probing else end - start, BLOCK):
+                if probing:
+                    found = look_up(postings, start, end, candidates[first:count], shared)
+                else:
+                    found = intersect(postings, start + first, end, sums, shared)
+                score_block(segment, shared[:found], weight, work)
+                for index in range(found):
+                    row = int64(shared[index]) >> COUNT_BITS
+                    leaders += add_score(sums, row, int64(units[index]), threshold, bins)
         threshold, leaders = raise_threshold(bins, threshold, leaders, top)
     return drop_below(sums, candidates, count, threshold)
 
@@ -340,7 +374,9 @@ def rank_segment(
         np.empty(len(weights), np.int64),
         np.empty(BINS, np.int32),
         np.empty(COST_CLASSES, np.int64),
-        np.empty(INTERSECT_BLOCK, np.int64),
+        np.empty(BLOCK, np.uint32),
+        np.empty(BLOCK, np.float32),
+        np.empty(BLOCK, np.int32),
     )
     for query in range(len(floors)):
         first, last = query_offsets[query], query_offsets[query + 1]

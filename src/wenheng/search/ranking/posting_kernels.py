@@ -151,9 +151,8 @@ def probe(postings: Array, start: int, end: int, row: int) -> int:
 
 
 @step
-def tf_of(posting: int, lengths: Array, inverse_mean: float) -> float:
+def tf_of(posting: int, length: float, inverse_mean: float) -> float:
     """A removed row's length is infinite, so its tf is 0."""
-    length = lengths[uintp(posting >> COUNT_BITS)]
     return bm25_tf(float(posting & MAX_COUNT), length * inverse_mean, K1, B)
 
 
@@ -162,7 +161,8 @@ def list_stats(postings: Array, start: int, end: int, lengths: Array, inverse_me
     """A list's number of live rows and its peak tf, as `live << 32 | peak`. Never 0."""
     live, peak = 0, 0.0
     for index in range(start, end):
-        tf = tf_of(int64(postings[uintp(index)]), lengths, inverse_mean)
+        posting = int64(postings[uintp(index)])
+        tf = tf_of(posting, lengths[uintp(posting >> COUNT_BITS)], inverse_mean)
         live += tf > 0
         peak = max(peak, tf)
     return live << 32 | int(peak * PEAK_SCALE) + 1
