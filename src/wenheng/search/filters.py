@@ -24,6 +24,7 @@ _DATE = re.compile(
 )
 _YEARS = range(1000, 9999)
 _OPERATORS = (">=", ">", "<=", "<")
+_NO_DOCUMENTS = np.zeros(0, np.int32)
 
 Order = Callable[[Any], Any]
 """Gives a stored value its place in one order, or None if it has none there."""
@@ -56,7 +57,7 @@ class FieldColumn:
             start, end = _place(keys, low, 0), _place(keys, high, len(keys))
             if start < end:
                 found.append(documents[start:end])
-        return np.concatenate(found) if found else np.zeros(0, np.int32)
+        return found[0] if len(found) == 1 else np.concatenate([_NO_DOCUMENTS, *found])
 
     def _sort(self, order: Order) -> tuple[list[Any], Array]:
         keys, documents = [], []

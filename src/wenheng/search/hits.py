@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import chain, pairwise, repeat
-from typing import Any
+from itertools import chain, pairwise
+from typing import Any, Self
 
 from wenheng.core.tables import Table, of_one_type, row_names
 from wenheng.core.threads import collector_paused, map_threads, thread_count
@@ -45,11 +45,17 @@ class Hit(_Found):
     fields: dict[str, Any] = field(compare=False)
     snippet: Snippet = field(compare=False)
 
-    def __init__(self, id: Id, score: float, search: _Search, number: int) -> None:
-        self.id = id
-        self.score = score
-        self._search = search  # type: ignore[misc]
-        self._number = number  # type: ignore[misc]
+    @classmethod
+    def _all_of(cls, search: _Search) -> list[Self]:
+        """A search's hits. One loop fills them in half the time of a call for each."""
+        hits = []
+        scores = search.ranking.scores.tolist()
+        for number, id in enumerate(search.ids()):
+            hit = cls()
+            hit.id, hit.score = id, scores[number]
+            hit._search, hit._number = search, number  # type: ignore[misc]
+            hits.append(hit)
+        return hits
 
     def __getattr__(self, name: str) -> Any:
         """Python calls this only while a slot is empty."""
@@ -82,9 +88,12 @@ class PassageHit(Hit):
     end: int
     page: int
 
-    def __init__(self, id: Id, score: float, search: _Search, number: int) -> None:
-        Hit.__init__(self, id, score, search, number)
-        self.start, self.end, self.page = search.passage_of(number)
+    @classmethod
+    def _all_of(cls, search: _Search) -> list[Self]:
+        hits = super(PassageHit, cls)._all_of(search)  # `slots=True` breaks the bare `super()`.
+        for number, hit in enumerate(hits):
+            hit.start, hit.end, hit.page = search.passage_of(number)
+        return hits
 
     def __repr__(self) -> str:
         place = f"start={self.start}, end={self.end}, page={self.page}"
@@ -151,13 +160,10 @@ def _table(hits: Sequence[Hit], queries: Table, mixed: bool) -> Table:
 def find_hits(request: SearchRequest, texts: Sequence[str]) -> list[Hits]:
     """Search one chunk of queries, on the caller's thread."""
     search = _Search(request, texts)
-    ranking, snapshot, skipped = search.ranking, request.snapshot, request.offset
-    ids, scores = snapshot.ids_of(ranking), ranking.scores.tolist()
-    kind = PassageHit if snapshot.passage_size else Hit
-    every = list(map(kind, ids, scores, repeat(search), range(len(ids))))
+    every = (PassageHit if request.snapshot.passage_size else Hit)._all_of(search)
     found = []
-    for query, (start, end) in enumerate(pairwise(ranking.offsets.tolist())):
-        hits = Hits(every[start + skipped : end])
+    for query, (start, end) in enumerate(pairwise(search.ranking.offsets.tolist())):
+        hits = Hits(every[start + request.offset : end])
         hits._search, hits._query = search, query
         found.append(hits)
     return found
@@ -176,6 +182,8 @@ def find_many(request: SearchRequest, texts: Sequence[str]) -> list[Hits]:
 class _Search:
     """What the hits of a chunk of queries share."""
 
+    __slots__ = ("_lists", "_queries", "_selection", "_snapshot", "_weights", "ranking")
+
     def __init__(self, request: SearchRequest, texts: Sequence[str]) -> None:
         self._snapshot = snapshot = request.snapshot
         self._selection, self._queries = request.selection, request.queries(texts)
@@ -183,6 +191,9 @@ class _Search:
         self.ranking = snapshot.rank(
             self._queries, self._lists, self._weights, self._selection, request.depth
         )
+
+    def ids(self) -> Sequence[Id]:
+        return self._snapshot.ids_of(self.ranking)
 
     def total_of(self, query: int) -> int:
         return self._snapshot.count(

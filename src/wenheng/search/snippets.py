@@ -104,7 +104,7 @@ def _han_matches(tokens: Tokens, terms: Terms) -> Iterator[_Match]:
 
 
 def _word_matches(tokens: Tokens, terms: Terms, analyzer: Analyzer) -> Iterator[_Match]:
-    spellings, spelled = spellings_in(tokens)
+    spellings, spelled = spellings_in(tokens.pieces, tokens.typed)
     wanted = [
         [word for word in forms_of(spelling, analyzer).terms if (word, False) in terms]
         for spelling in spellings

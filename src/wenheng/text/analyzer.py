@@ -22,6 +22,7 @@ from wenheng.text.batch import Texts, as_text, chunks
 from wenheng.text.learning.discovery import discover_words
 from wenheng.text.learning.routes import Learned, learned_nodes
 from wenheng.text.lexicon import CURRENT, JIEBA, LEXICONS, Lexicon, lexicon
+from wenheng.text.pieces import Pieces
 from wenheng.text.segmenter.cut_kernels import cut
 from wenheng.text.segmenter.extras_kernels import number_unlisted, replace_extras
 from wenheng.text.strings import Strings, code_points, substrings
@@ -91,16 +92,18 @@ class Analyzer:
         """The term that `word` is counted as, wherever it stands as one piece."""
         return TERM_TABLES[self.stem][self.built_in.fold(word)]
 
-    def tokenize(self, chunk: Sequence[str], *, han_words: bool = True) -> Tokens:
-        """Analyse one list from `batch.chunks`, on the caller's thread.
+    def cut(self, texts: Strings, *, han_words: bool = True) -> Pieces:
+        """The pieces alone, for a job that needs no terms. A word outside the lexicon is UNLISTED.
 
         A job that counts Han text by characters alone saves most of the time with
         `han_words=False`, which leaves each Han run as one piece that is no term.
         """
+        return Pieces._make(cut(texts.codes, texts.offsets, *self._tables, han_words))
+
+    def tokenize(self, chunk: Sequence[str]) -> Tokens:
+        """Analyse one list from `batch.chunks`, on the caller's thread."""
         texts = Strings.of(chunk)
-        folded, classes, piece_offsets, bounds, ids, kinds = cut(
-            texts.codes, texts.offsets, *self._tables, han_words
-        )
+        folded, classes, piece_offsets, bounds, ids, kinds = self.cut(texts)
         codes, offsets, unsettled = number_unlisted(folded, bounds, ids, kinds, self.built_in.size)
         extras = Strings(codes, offsets)
         if len(unsettled):
@@ -222,7 +225,7 @@ class Analyzer:
 
     def _segment_chunk(self, chunk: list[str]) -> list[list[str]]:
         texts = Strings.of(chunk)
-        _, _, piece_offsets, bounds, _, _ = cut(texts.codes, texts.offsets, *self._tables, True)
+        _, _, piece_offsets, bounds, _, _ = self.cut(texts)
         pieces = substrings(texts.codes, bounds[:-1], bounds[1:])
         return [pieces[start:end] for start, end in pairwise(piece_offsets.tolist())]
 

@@ -48,19 +48,20 @@ class Queries(NamedTuple):
         purposes: Sequence[int] = (),
     ) -> Queries:
         """With `purposes`, a query is several texts; see `query_kernels`."""
-        tokens = analyzer.tokenize(texts)
+        typed = Strings.of(texts)
+        pieces = analyzer.cut(typed)
         spelled, (readings, words) = _NONE, _NO_READINGS
-        if tokens.kinds.tobytes().translate(None, _UNSPELLED_KINDS):
-            spellings, spelled = spellings_in(tokens, link_spaces=True)
+        if pieces.kinds.tobytes().translate(None, _UNSPELLED_KINDS):
+            spellings, spelled = spellings_in(pieces, typed.codes, link_spaces=True)
             readings, words = _lay_out(list(map(reader.read, spellings)))
         offsets, keys, weights, clause_offsets, table, entries = list_query_terms(
-            tokens.pieces,
+            pieces,
             np.array(purposes, np.int32) if purposes else _NONE,
             spelled,
             readings,
-            _word_tables(tokens.lexicon),
+            _word_tables(analyzer.built_in),
         )
-        clauses = QueryClauses(clause_offsets, table, entries, tokens.folded)
+        clauses = QueryClauses(clause_offsets, table, entries, pieces.folded)
         return cls(offsets, keys, weights, words, clauses)
 
     def term(self, entry: int) -> tuple[str, bool]:

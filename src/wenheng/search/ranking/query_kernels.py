@@ -25,7 +25,7 @@ from wenheng.search.ranking.clause_kernels import (
 from wenheng.search.ranking.term_kernels import FIRST_WORD, PAIR_SHIFT
 from wenheng.text.characters import HAN
 from wenheng.text.lexicon.trie_kernels import WORD, code_of, find_node
-from wenheng.text.pieces import HAN_WORD, USER_WORD, Pieces
+from wenheng.text.pieces import HAN_WORD, UNLISTED, USER_WORD, Pieces
 from wenheng.text.strings.span_kernels import home_slot, table_size
 from wenheng.vectors.weighting_kernels import bm25_tf
 
@@ -108,7 +108,8 @@ def content_size(pieces: Pieces, tables: WordTables, text: int, piece: int) -> i
     """0 for no content word of this text, 1 for a Han character, and 2 for any other."""
     if not pieces.offsets[text] <= piece < pieces.offsets[text + 1]:
         return 0
-    if pieces.ids[piece] < 0 or is_function(tables, int64(pieces.ids[piece])):
+    word = int64(pieces.ids[piece])
+    if (word < 0 and word != UNLISTED) or is_function(tables, word):
         return 0
     is_single = pieces.bounds[piece + 1] - pieces.bounds[piece] == 1
     return 1 if is_single and pieces.kinds[piece] == HAN_WORD else 2
@@ -126,7 +127,7 @@ def add_parts(draft: Draft, tables: WordTables, folded: Array, whole: int, word:
     while at + 2 <= size:
         node = find_node(tables.alphabet, tables.nodes, folded, start + at, start + at + 2)
         part = int64(tables.nodes[node, WORD])
-        if 0 <= part < word and not is_function(tables, part):
+        if part >= 0 and (part < word or word == UNLISTED) and not is_function(tables, part):
             draft.clauses[add_clause(draft, ANY, first + at, first + at + 1), PARENT] = whole
             at += 1
         at += 1
