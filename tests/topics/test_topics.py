@@ -170,3 +170,26 @@ def test_next_to_nothing_is_no_error(texts, clauses):
 def test_mistakes_are_named(found, call, message):
     with pytest.raises(InputError, match=message):
         call(found)
+
+
+def test_reposts_do_not_name_their_topic():
+    story = "早餐、面条、豆浆、包子：熊猫基地的饲养员带着竹笋和苹果来到成都餐厅，熊猫吃完竹笋就睡觉"
+    reposts = [f"{story}（转{number}）" for number in range(30)]
+    found = find_topics([*TEXTS, *reposts], 3)
+    assert found.labels[-1] == found.labels[0] == 0 and found.topics[0].size == 50
+    assert found.topics[0].keywords[0] == "早餐" and "熊猫" not in found.topics[0].name
+
+
+def test_a_keyword_has_the_form_that_its_topic_uses_most():
+    votes = [f"election {word}" for word in ("ballot", "poll", "debate", "campaign", "turnout")]
+    games = [f"football {word}" for word in ("goal", "coach", "league", "striker", "stadium")]
+    for stray in ("elected", "elect elected electing", "Elections"):
+        found = find_topics([*votes, *games, f"{stray} {votes[0]} poll debate election"], 2)
+        assert [topic.keywords[0] for topic in found.topics] == ["election", "football"]
+
+
+@pytest.mark.parametrize("answer", ["没有", "无。", "都没有了", "no"])
+def test_an_answer_that_says_nothing_has_no_topic(answer):
+    missing = [f"{answer}，{text}" for text in PARKING]
+    found = find_topics([*BREAKFAST, *missing, *[answer] * 5], 2)
+    assert found.labels == [0] * 20 + [1] * 16 + [None] * 5

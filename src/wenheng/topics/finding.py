@@ -15,7 +15,7 @@ from wenheng.text.stop_words import StopList
 from wenheng.text.synonyms import SynonymList
 from wenheng.topics.clustering import cluster
 from wenheng.topics.dates import read_dates
-from wenheng.topics.passages import Passages, clauses_of
+from wenheng.topics.passages import Passages, clauses_of, without_empty_answers
 from wenheng.topics.results import Grouping, Topics, by_size
 from wenheng.topics.trends import PERIODS, Timeline, timeline_of
 from wenheng.vectors.options import Idf, Options
@@ -53,7 +53,7 @@ def find_topics(
     passages = Passages(texts, without_boilerplate(texts), np.arange(len(texts)))
     if clauses:
         passages = clauses_of(passages)
-    found = cluster(passages.clean, count, options)
+    found = cluster(without_empty_answers(passages.clean, options.analyzer), count, options)
     assigned, _ = by_size(found.labels, passages.rows)
     return Topics(
         passages, len(texts), clauses, timeline, grouping, options, assigned, found.typicality

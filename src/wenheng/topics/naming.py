@@ -2,13 +2,16 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import chain, permutations
 from typing import Any
 
 from wenheng.core.arrays import Array
 from wenheng.keywords import KeywordExtractor
+from wenheng.text.analyzer import Analyzer
 from wenheng.text.language.negations import NEGATING_CHARACTERS
+from wenheng.topics.reposts import originals
 from wenheng.vectors.options import Options
 
 Scores = dict[str, float]
@@ -26,9 +29,24 @@ _PHRASE_SHARE = 0.3
 # More text than this changes a topic's keywords little. An article says its subject early.
 _SAMPLE_PASSAGES = 1000
 _SAMPLE_CHARACTERS = 300_000
+_LATIN_WORD = re.compile("[A-Za-z]+")
 
 
-def sample_of(passages: Sequence[str], members: Array) -> list[str]:
+def samples_of(passages: Sequence[str], topics: list[Array], options: Options) -> list[list[str]]:
+    """Some of each topic's passages. Reposts are left out, or one story would name the topic."""
+    samples = [_spread(passages, members) for members in topics]
+    if not samples:
+        return []
+    firsts = originals(list(chain.from_iterable(samples)), options)
+    # Each `zip` draws as many as its sample has. A topic keeps one passage of each story.
+    stories = iter(firsts.tolist())
+    return [
+        list({story: text for text, story in zip(s, stories, strict=False)}.values())
+        for s in samples
+    ]
+
+
+def _spread(passages: Sequence[str], members: Array) -> list[str]:
     """An even spread of the members, with no passage twice."""
     spread = members[:: 1 + len(members) // _SAMPLE_PASSAGES].tolist()
     length = _SAMPLE_CHARACTERS // len(spread)
@@ -41,13 +59,23 @@ def keywords_of(samples: Sequence[list[str]], options: Options) -> list[Scores]:
     groups = [number for number, sample in enumerate(samples) for _ in sample]
     # Topics are set against each other, so no idf table has a part.
     changes: dict[str, Any] = {"analyzer": options.analyzer.learn(texts), "idf": None}
-    extractor = KeywordExtractor(**options.arguments | changes)
+    extractor = KeywordExtractor(**options.arguments | changes, learn=False)
     # The empty text gives a lone topic something to be set against.
     found = extractor.by_group([*texts, ""], [*groups, None], KEYWORDS) if texts else {}
     return [
-        {_in_one_cell(word): score for word, score in found.get(number, ())}
-        for number in range(len(samples))
+        _respelled(dict(found.get(number, ())), sample, options.analyzer)
+        for number, sample in enumerate(samples)
     ]
+
+
+def _respelled(scores: Scores, sample: list[str], analyzer: Analyzer) -> Scores:
+    """Each word in the form that this topic uses most: "labour", and not a stray "laboured"."""
+    forms = Counter(_LATIN_WORD.findall(" ".join(sample)))
+    usual = {analyzer.term_of(form): form for form, _ in reversed(forms.most_common())}
+    return {
+        _in_one_cell(usual.get(analyzer.term_of(word), word)): score
+        for word, score in scores.items()
+    }
 
 
 def names_of(keywords: Sequence[Scores], samples: Sequence[list[str]]) -> list[str]:

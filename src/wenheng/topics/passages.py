@@ -7,7 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wenheng.core.arrays import Array
+from wenheng.text.analyzer import Analyzer
+from wenheng.text.language.negations import CHINESE_NEGATIONS, ENGLISH_NEGATIONS
 from wenheng.text.language.script import HAN_CLASS
+from wenheng.vectors.options import Options
 
 _CLAUSE_END = re.compile(
     rf"""[，。！？；!?;…～\n\r] | \\n                  # exports often leave a line end as \n
@@ -22,6 +25,8 @@ _CLAUSE_END = re.compile(
 _REPOST_OVERLAP = 0.7
 _COMPARED_CHARACTERS = 1000
 _UNIT = re.compile(rf"[{HAN_CLASS}]|[^\W{HAN_CLASS}]+")
+# A longer passage nearly always has a subject, and is not worth the check.
+_SHORT_ANSWER = 12
 
 
 class Passages(NamedTuple):
@@ -40,6 +45,15 @@ class Passages(NamedTuple):
             if all(len(own & old) < _REPOST_OVERLAP * min(len(own), len(old)) for old in seen):
                 seen.append(own)
                 yield position
+
+
+def without_empty_answers(passages: list[str], analyzer: Analyzer) -> list[str]:
+    """Blanks those with only function words and negations, or 没有 would count under 没有筷子."""
+    short = list({passage for passage in passages if len(passage) <= _SHORT_ANSWER})
+    features = Options(analyzer, [True, *CHINESE_NEGATIONS, *ENGLISH_NEGATIONS]).features()
+    sizes = (size for bag in features.bags(short) for size in np.diff(bag.offsets).tolist())
+    empty = {passage for passage, size in zip(short, sizes, strict=True) if not size}
+    return ["" if passage in empty else passage for passage in passages]
 
 
 def clauses_of(texts: Passages) -> Passages:

@@ -16,7 +16,7 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.core.errors import InputError, check_choice, check_count
 from wenheng.core.tables import Table, of_one_type, row_names
-from wenheng.topics.naming import keywords_of, names_of, sample_of
+from wenheng.topics.naming import keywords_of, names_of, samples_of
 from wenheng.topics.passages import Passages
 from wenheng.topics.trends import Timeline, Trend
 from wenheng.vectors.options import Options
@@ -67,7 +67,7 @@ class Topics:
     @cached_property
     def topics(self) -> list[Topic]:
         """A topic's number is its position here."""
-        samples = [sample_of(self.passages.clean, members) for members in self._members]
+        samples = samples_of(self.passages.clean, self._members, self._options)
         keywords = keywords_of(samples, self._options)
         names = self._names or {name: (name,) for name in names_of(keywords, samples)}
         by_period: Any = self.timeline and self.counts(self.timeline)
