@@ -1,8 +1,10 @@
 """Labels as class numbers, and the folds that rows are held out in."""
 
+import ast
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,11 @@ NONE = -1
 """The class number of a row that is none of the classes."""
 NEVER_HELD_OUT = -1
 _SEPARATORS = re.compile(r"[,，;；、|\n]")
+# A list that was written into a cell: by JSON, by Python, or without commas by NumPy.
+_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|-?\d+(?!\d)""")
+_WRITTEN_LIST = re.compile(rf"[\[({{]\s*(?:(?:{_ITEM.pattern})[,\s]*)*[\])}}]")
+# What else people put between labels. Underscores, dots and hyphens hold names together.
+_OTHER_SEPARATOR = re.compile(r"[^\w.\-]")
 
 
 def labelled_texts(
@@ -63,8 +70,33 @@ def rarest_labels(marks: Array) -> Array:
 
 
 def split_labels(cell: str) -> list[str]:
-    """The labels of a cell such as 价格,服务."""
-    return list(dict.fromkeys(filter(None, map(str.strip, _SEPARATORS.split(cell)))))
+    """The labels of a cell such as 价格,服务 or ['价格', '服务']."""
+    parts = _SEPARATORS.split(cell)
+    if _WRITTEN_LIST.fullmatch(cell.strip()):
+        with suppress(SyntaxError, ValueError):  # Then it only looked like a list.
+            parts = [str(ast.literal_eval(item)) for item in _ITEM.findall(cell)]
+    return list(dict.fromkeys(filter(None, map(str.strip, parts))))
+
+
+def other_separator(labels: Iterable[str]) -> str | None:
+    """A mark, such as a slash or a space, at which these labels are evidently several.
+
+    They then have fewer parts than there are labels, and some label is made of parts that can each
+    come first and last. The levels of 体育/足球 cannot, and nor can the words of "very good".
+    """
+    distinct, found = set(labels), []
+    for mark in set(_OTHER_SEPARATOR.findall("".join(distinct))):
+        rows = [parts for label in distinct if (parts := split_at(label, mark))]
+        free = {parts[0] for parts in rows} & {parts[-1] for parts in rows}
+        count = len({part for parts in rows for part in parts})
+        if count < len(distinct) and any(parts[1:] and free.issuperset(parts) for parts in rows):
+            # Of the marks in "a / b", the space leaves the slash as one more part.
+            found.append((count, mark))
+    return min(found)[1] if found else None
+
+
+def split_at(label: str, mark: str) -> list[str]:
+    return list(filter(None, map(str.strip, label.split(mark))))
 
 
 def joined_labels(labels: Iterable[Any]) -> str | None:
@@ -74,6 +106,8 @@ def joined_labels(labels: Iterable[Any]) -> str | None:
     joined = (
         label for label, each in parts.items() if each[1:] and max(map(uses.__getitem__, each)) > 1
     )
+    if mark := other_separator(parts):
+        return next(label for label in parts if split_at(label, mark)[1:])
     return next(joined, None)
 
 

@@ -55,8 +55,9 @@ def command(
         kinds = {each.multi_label for each in models.values()}
         if len(kinds) > 1 or (training.multi_label and not any(kinds)):
             raise InputError("a model that gives one label cannot be scored on several")
+        known = [str(label) for each in models.values() for label in each.classes_]
         data = training.read(
-            inputs, open_set=is_open, multi_label=any(kinds) or training.multi_label
+            inputs, open_set=is_open, multi_label=any(kinds) or training.multi_label, known=known
         )
         results = {
             name: evaluate(each, data.texts, _labels_for(each, data))

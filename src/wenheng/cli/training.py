@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -68,12 +69,18 @@ class Training(OptionGroup):
         bool, panel_option(_WEIGHT_SUM, "--no-length-weight", None, "Do not favour longer words.")
     ] = False
 
-    def read(self, inputs: Inputs, *, open_set: bool, multi_label: bool | None) -> Labelled:
-        """With one label each, a row with an empty one joins the unlabelled text."""
+    def read(
+        self, inputs: Inputs, *, open_set: bool, multi_label: bool | None, known: Sequence[str] = ()
+    ) -> Labelled:
+        """With one label each, a row with an empty one joins the unlabelled text.
+
+        `known` are a trained model's labels, which help to tell where a cell has several.
+        """
         records = inputs.read(labelled=True)
         if multi_label:
             others = inputs.read_option("--unlabeled", self.unlabeled).texts
-            return Labelled(records.ids, records.texts, records.label_cells, others)
+            lists = _label_lists(records.label_cells, known)
+            return _one_row_each(Labelled(records.ids, records.texts, lists, others))
         if multi_label is None:
             _ask_about_several(records.label_cells)
         rows = [row for row, label in enumerate(records.labels) if label]
@@ -127,6 +134,32 @@ class Training(OptionGroup):
             raise InputError("--method expand-text needs --synonyms")
         if "--none-label" in self.given and not self.open_set:
             raise InputError("--none-label needs --open-set")
+
+
+def _label_lists(cells: list[str | list[str]], known: Sequence[str]) -> list[list[str]]:
+    from wenheng.classify.labels import other_separator, split_at, split_labels
+
+    lists = [split_labels(cell) if isinstance(cell, str) else cell for cell in cells]
+    written = (row for row, cell in zip(lists, cells, strict=True) if isinstance(cell, str))
+    mark = other_separator(chain(known, *written))
+    if not mark or any(mark in label for label in known):
+        return lists
+    console.say(f"Labels were split at {mark!r}.")
+    return [[part for label in row for part in split_at(label, mark)] for row in lists]
+
+
+def _one_row_each(data: Labelled) -> Labelled:
+    """A table may have a row for each of a text's labels. Apart, each would deny the others."""
+    if any(row[1:] for row in data.labels):
+        return data
+    rows: dict[str, list[int]] = {}
+    for row, text in enumerate(data.texts):
+        rows.setdefault(text, []).append(row)
+    lists = [sorted({x for row in own for x in data.labels[row]}) for own in rows.values()]
+    if not any(labels[1:] for labels in lists):
+        return data
+    console.say(f"Rows with the same text were joined: {len(data.texts):,} into {len(rows):,}.")
+    return Labelled([data.ids[own[0]] for own in rows.values()], list(rows), lists, data.unlabelled)
 
 
 def _ask_about_several(cells: list[str | list[str]]) -> None:
