@@ -63,3 +63,9 @@ def test_food_reviews(corpora):
 def test_mistakes_are_named(groups, message):
     with pytest.raises(WenhengError, match=message):
         terms(TEXTS, groups)
+
+
+def test_a_verdict_is_worded_as_most_texts_word_it():
+    reviews = ["服务有些差", "服务很差", "服务差", "服务很差", "位置不错"]
+    first = KeywordExtractor().by_group(reviews, [1, 1, 1, 1, 5]).terms[1][0]
+    assert (first.text, first.count) == ("服务很差", 4)

@@ -1,5 +1,6 @@
 """Each group's distinctive terms: the group is the foreground, and the rest the background."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -14,7 +15,7 @@ from wenheng.keywords.candidates.roles import ALONE, DURATION, FIRST, FITNESS, L
 from wenheng.keywords.candidates.units import WordFilter, find_units
 from wenheng.keywords.results import GroupTerm
 from wenheng.text.pieces import BREAK, SKIPPED
-from wenheng.text.strings import Strings
+from wenheng.text.strings import NO_STRINGS, Strings
 from wenheng.vectors.bag import Bag, Features
 from wenheng.vectors.corpus import Corpus
 from wenheng.vectors.foreground import Foreground, foregrounds, heaviest
@@ -34,18 +35,21 @@ class GroupedTerms:
         analyzer = words.options.analyzer
         self._features, self._words = Features(analyzer, ("words", "word_pairs")), words
         fitness, verdicts = [np.zeros(0, np.float32)], [np.zeros(0, np.bool_)]
+        wordings = [NO_STRINGS]
 
         def bags() -> Iterator[Bag]:
             for bag, entry_fitness, ends_in_verdict in map_threads(self._count, chunks):
                 fitness.append(entry_fitness)
                 verdicts.append(ends_in_verdict)
+                wordings.append(bag.spellings(np.flatnonzero(ends_in_verdict)))
                 yield bag
 
         corpus = Corpus(analyzer.built_in, bags())
         self.vocabulary, self._counts = corpus.vocabulary, corpus.counts()
         columns, df = self._counts.columns, self.vocabulary.df
         self._fitness = np.bincount(columns, np.concatenate(fitness)) / df
-        self._is_verdict = 2 * np.bincount(columns[np.concatenate(verdicts)], None, len(df)) > df
+        self._judged, self._wordings = columns[np.concatenate(verdicts)], Strings.join(wordings)
+        self._is_verdict = 2 * np.bincount(self._judged, None, len(df)) > df
 
     def distinctive(
         self, groups: Array, group_count: int, top: int
@@ -66,6 +70,7 @@ class GroupedTerms:
             found.append((group.columns[best], weights[best] / weights[best[:1]]))
             is_chosen[group.columns[best]] = True
 
+        wordings = self._usual_wordings(is_chosen)
         every = self._counts.columns
         chosen = self._counts._replace(columns=np.where(is_chosen[every], every, -1))
         for group, (columns, scores) in zip(
@@ -73,8 +78,18 @@ class GroupedTerms:
         ):
             at = np.searchsorted(group.columns, columns)
             figures = scores, group.totals[at].astype(int), group.df[at] / group.text_count
-            spellings = self.vocabulary.spellings.tolist(columns)
+            spellings = map(
+                wordings.get, columns.tolist(), self.vocabulary.spellings.tolist(columns)
+            )
             yield group.text_count, list(map(GroupTerm, spellings, *(f.tolist() for f in figures)))
+
+    def _usual_wordings(self, is_chosen: Array) -> dict[int, str]:
+        """By column, how most texts word each chosen verdict: 服务差, not one's 服务有些差."""
+        entries = np.flatnonzero((is_chosen & self._is_verdict)[self._judged])
+        uses = Counter(
+            zip(self._judged[entries].tolist(), self._wordings.tolist(entries), strict=True)
+        )
+        return dict(sorted(uses, key=lambda use: (uses[use], -len(use[1]))))
 
     def _count(self, chunk: list[str]) -> tuple[Bag, Array, Array]:
         """A bag in which each unit is a word; each entry's fitness; and which end in a verdict."""
