@@ -49,6 +49,8 @@ def stories(count, sentences=4):
         "油价上涨。\n(Reporting by Jane Doe; Editing by Tom Roe)",
         "回复@爱吃橘子的阿狸:油价上涨。[笑cry][doge]",
         "@gas_watch 油价上涨。[tv_微笑][没见过][没见过] @数码小站长",
+        "回复 @゚小满★ :回复 @20784 :油价上涨。[tv_doge]",
+        "油价上涨。[猫猫_Love] [Big Cat_愉快] [山海·冬日_好冷！]",
         '<p class="a">油价&nbsp;上涨。<br/></P><!-- x --><script>if (a<b) go()</script>&#160;',
     ],
 )
@@ -69,10 +71,18 @@ def test_credits_and_markup_are_blanked(text):
         "被约谈平台(新浪网)已整改(记者调查)",
         "作者：鲁迅",
         "他每天转发微博",
+        "买了3斤@5元的苹果",
+        "Lunch @1pm tomorrow",
+        "见[年报_终稿.pdf]、[附件_1]和 row[user_id]",
+        "请看...全文如下",
     ],
 )
 def test_content_stays(text):
     assert without_boilerplate([text]) == [text]
+
+
+def test_the_button_after_a_shortened_post_is_blanked():
+    assert left("油价上涨 ...全文") == "油价上涨..."
 
 
 def test_no_pair_of_words_runs_across_a_blank():

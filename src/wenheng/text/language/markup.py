@@ -26,9 +26,11 @@ _HANDLE = any_of(
     r"[\w·-]{2,6}(?!\w)",
     r"(?:(?<=\s@)|(?<=\w@))[\w·-]{2,20}\Z",
 )
-_MENTION = (
+# Between 回复@ and a colon, anything is a name. Elsewhere @ may give a price or a time: @5元, @3pm.
+_MENTION = any_of(
+    r"回[复覆] ?@[^\s:：@，。,]{1,30} ?[:：]",
     rf"(?:回[复覆] ?|RT )?(?:(?<![A-Za-z\d._%+-])@|@(?=[{HAN_CLASS}]))"
-    rf"(?![\w-]++\.[A-Za-z]|[\d.]+[元块%]?(?!\w)){_HANDLE}[:：]?"
+    rf"(?![\w-]++\.[A-Za-z]|[\d.]++(?:[元块折点%]|[ap]m\b|(?!\w))){_HANDLE}[:：]?",
 )
 
 # The codes of Weibo, WeChat, Bilibili and Douyin.
@@ -47,17 +49,25 @@ _CODE = any_word("""
     笑哭 妙啊 滑稽 辣眼睛 星星眼 脱单doge 藏狐 喜极而泣 嗑瓜子 歪嘴 嫌弃 喜欢 酸了 捂眼 疑惑 呆
     大笑 惊喜 点赞 生气 墨镜 支持 保佑 口罩 冷 疼 嘘声 给心心 响指 灵魂出窍 傲娇 比心 泣不成声 看
     我想静静 尬笑 黑脸 舔 送心 感谢 飞吻 互相关注 鼓掌鼓掌 大金牙 不看 暗中观察 笑 哭 狗头 图片 表情
-    动画表情 语音 Facepalm Smile Grin Sob ThumbsUp Rose Joyful Lol
+    动画表情 语音 Facepalm Smile Grin Sob ThumbsUp Rose Joyful Lol 哦呼 怪我咯 热 汤圆 嘟嘟
 """)
+# A set's name and then the picture's: [山海·冬日_好冷]. Not code or a file: [user_id], [附件_1].
+_OF_A_SET = any_of(
+    r"tv_\w{1,12}",
+    rf"(?=[^\[\]]{{0,32}}[{HAN_CLASS}])[^\[\]_\n]{{2,24}}_(?!\d)[^\[\]_\s.]{{1,12}}",
+)
 _BRACKETED = r"\[(?=\w*[^\W\d])\w{1,10}\]"
 # Brackets also hold words, as in [公告]. So an unlisted code is one only if it names its set
 # ([tv_微笑]), is typed twice, or follows another.
 _EMOTICONS = (
-    rf"(?:\[(?:{_CODE}|\w{{1,12}}_[{HAN_CLASS}]\w{{0,10}})\]|(?P<code>{_BRACKETED})(?P=code))"
+    rf"(?:\[(?:{_CODE}|{_OF_A_SET})\]|(?P<code>{_BRACKETED})(?P=code))"
     rf"(?:{_BRACKETED})*+"
 )
-_BUTTON = rf"(?<![{HAN_CLASS}])(?:转发微博|轉發微博|O?网页链接|展开全文c?|收起全文d?)(?!\w)"
+_BUTTON = any_of(
+    rf"(?<![{HAN_CLASS}])(?:转发微博|轉發微博|O?网页链接|展开全文c?|收起全文d?)(?!\w)",
+    r"(?<=\.\.\.)全文(?=\s*\Z)",
+)
 
-MARKUP = rf"(?=[<&@\[回R转轉O网展收]){any_of(_HTML, _MENTION, _EMOTICONS, _BUTTON)}"
-MARKUP_CHARACTERS, BUTTON_CUES = "<&@[", "微博|页链接|开全文|起全文"
+MARKUP = rf"(?=[<&@\[回R转轉O网展收全]){any_of(_HTML, _MENTION, _EMOTICONS, _BUTTON)}"
+MARKUP_CHARACTERS, BUTTON_CUES = "<&@[", "微博|页链接|全文"
 """Every match of `MARKUP` holds one of these."""
