@@ -62,10 +62,16 @@ def test_a_learned_word_breaks_no_listed_one(cut, copies):
 
 
 @pytest.mark.parametrize(
-    "phrase", ["很便宜", "的发展", "不知道", "过程中", "3亿元", "王毅表示", "说一说"]
+    "phrase",
+    ["很便宜", "的发展", "不知道", "过程中", "3亿元", "王毅表示", "说一说", "这件事", "那条路"],
 )
 def test_a_phrase_is_not_learned(phrase):
     assert not Analyzer().learn(texts_with(phrase)).learned
+
+
+def test_a_measure_word_and_its_noun_are_not_learned():
+    texts = [frame.format(f"{'这那'[i % 2]}句话") for i, frame in enumerate(FRAMES)]
+    assert not Analyzer().learn(texts).learned
 
 
 def test_a_word_wins_over_a_learned_word_inside_it():

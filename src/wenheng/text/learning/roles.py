@@ -30,6 +30,8 @@ _SUFFIX_WORDS, _SUFFIX_ODDS = 80, 3
 _NEVER_PARTS = "的"
 # The lexicon has these as nouns.
 _LOCATIVES = "内时"
+# These stand before a measure word as a number does: 这句话, 那条路.
+_DETERMINERS = "这那哪每"
 _GRAMMAR = function_words.FUNCTION_CHARACTERS + negations.PLAIN_NEGATING_CHARACTERS
 
 
@@ -58,6 +60,8 @@ def roles_of(built_in: Lexicon) -> Array:
     is_grammar |= is_long & (
         of_class("c", "d", "f", "p", "r", "u") | among(negations.CHINESE_NEGATIONS)
     )
+    is_grammar |= of_class("m") & starts_with(_DETERMINERS)
+    is_numeral = of_class("m") & starts_with(numbers.NUMERALS + numbers.NUMBER_PREFIXES)
     is_person = np.where(lengths == 2, starts_with(PLAIN_SURNAMES), starts_with(SURNAMES))
     is_person |= of_class("nrfg") & (lengths == 3)
     closes = among(function_words.PHRASE_ENDINGS + _LOCATIVES) | of_class("f")
@@ -69,7 +73,7 @@ def roles_of(built_in: Lexicon) -> Array:
         ENDS_PHRASE: is_grammar | closes | built_in.is_function_word,
         VERB: of_class("v") & ~of_class("vn"),
         PERSON: of_class("nr") & is_person & is_long & (lengths <= 3),
-        NUMERAL: of_class("m") & starts_with(numbers.NUMERALS + numbers.NUMBER_PREFIXES),
+        NUMERAL: is_numeral | among(_DETERMINERS),
         SURNAME: is_surname,
         ADJECTIVE: of_class("a"),
         UNIT: among(numbers.CHINESE_AMOUNTS),
