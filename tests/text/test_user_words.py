@@ -91,3 +91,10 @@ def test_words_travel_and_leave_other_analyzers_alone():
 def test_other_rules_are_never_silent():
     with pytest.warns(AnalysisVersionWarning, match="refit"):
         Analyzer.from_settings(Analyzer().to_settings() | {"version": "0-0-0"})
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_table_of_counts_may_lose_its_header(tmp_path, separator):
+    path = tmp_path / "words.csv"
+    path.write_text("大床房,396,300,0.04,nz\n标房,3,3,0.1,nz\n".replace(",", separator), "utf-8")
+    assert Analyzer(dictionaries=[path]).words == ("大床房", "标房")

@@ -30,13 +30,16 @@ _ENTRY = re.compile(
 )
 # As `wenheng words` writes it, whatever columns a spreadsheet has then taken away.
 _TABLE_HEADER = re.compile(r'"?word"?([,;\t])"?(?:count|texts|share|word_class)\b')
+# One of its rows, where the header was deleted too.
+_TABLE_ROW = re.compile(r"[^,;\t]+([,;\t])\d+\1\d+\1[\d.,]+\1[a-z]+")
 
 
 def read_words(path: StrPath) -> list[str]:
     """The words of a file with `word [frequency] [tag]` on each line, or of a table of counts."""
     words, lines = [], read_text(path).splitlines()
-    if lines and (header := _TABLE_HEADER.match(lines[0])):
-        return [row[0] for row in csv.reader(lines[1:], delimiter=header[1]) if row]
+    if lines and (first := _TABLE_HEADER.match(lines[0]) or _TABLE_ROW.fullmatch(lines[0])):
+        rows = lines[1:] if first.re is _TABLE_HEADER else lines
+        return [row[0] for row in csv.reader(rows, delimiter=first[1]) if row]
     for number, line in enumerate(lines, 1):
         line = line.removeprefix("\ufeff").strip()  # Files that were joined keep their BOMs.
         if len(line) > MAX_WORD_LENGTH:
