@@ -213,6 +213,17 @@ def shortest_list(matcher: Matcher, number: int) -> tuple[int, int]:
 
 
 @step
+def needs_texts(matcher: Matcher, query: int) -> bool:
+    """Whether terms alone may fail to tell which rows are hits."""
+    offsets, table = matcher.clauses.offsets, matcher.clauses.table
+    for number in range(offsets[query], offsets[query + 1]):
+        start, end = shortest_list(matcher, number)
+        if table[number, CHECK] != TERMS_ONLY and start < end:
+            return True
+    return False
+
+
+@step
 def plan(matcher: Matcher, query: int) -> tuple[int, int]:
     """The clause of ALL whose list to walk, or -1 for those of ANY; and the postings to read."""
     offsets, table = matcher.clauses.offsets, matcher.clauses.table
@@ -247,13 +258,14 @@ def list_hits(matcher: Matcher, query: int, pool: Array, read_text: bool, scratc
         if not (number == required if required >= 0 else is_word):
             continue
         is_one_term = table[number, LAST] - table[number, FIRST] == 1
-        is_sure = not is_word or (is_one_term and table[number, CHECK] == TERMS_ONLY)
+        is_sure = is_one_term and table[number, CHECK] == TERMS_ONLY
         start, end = shortest_list(matcher, number)
         for index in range(start, end):
             row = int64(matcher.postings[uintp(index)]) >> COUNT_BITS
             if marks[uintp(row)] != unseen or matcher.lengths[uintp(row)] == np.inf:
                 continue
-            if not (is_sure or holds(matcher, number, row, read_text)):
+            # A phrase's terms rule out most rows of its list, so they are tried before any word.
+            if not (is_sure or holds(matcher, number, row, read_text and is_word)):
                 continue
             if not has_conditions or is_hit(matcher, query, row, is_word, read_text):
                 marks[uintp(row)], rows[count] = 1, row

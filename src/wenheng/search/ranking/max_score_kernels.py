@@ -19,6 +19,7 @@ from wenheng.search.ranking.clause_kernels import (
     StoredTexts,
     is_hit,
     list_hits,
+    needs_texts,
     plan,
 )
 from wenheng.search.ranking.posting_kernels import (
@@ -28,6 +29,7 @@ from wenheng.search.ranking.posting_kernels import (
     PEAK,
     PEAK_SCALE,
     START,
+    halve,
     sizes_to_starts,
     tf_of,
 )
@@ -230,9 +232,7 @@ def look_up(postings: Array, start: int, end: int, rows: Array, shared: Array) -
     while span > 1:
         half = span >> 1
         for index in range(size):
-            low = int64(shared[uintp(index)])
-            is_reached = postings[uintp(low + half)] >> COUNT_BITS <= rows[uintp(index)]
-            shared[uintp(index)] = pick(is_reached, low + half, low)
+            shared[index] = halve(postings, int64(shared[index]), half, int64(rows[index]))
         span -= half
     for index in range(size):
         posting = int64(postings[uintp(shared[uintp(index)])])
@@ -398,7 +398,10 @@ def rank_segment(
             size = sort_best(
                 work.sums, work.candidates, count, heap, segment.id_codes, segment.id_offsets
             )
-            proven = size if attempt == BY_TEXTS else 0
+            is_exact = attempt == BY_TEXTS or (
+                attempt == BY_TERMS and not needs_texts(matcher, query)
+            )
+            proven = size if is_exact else 0
             while proven < size and is_hit(matcher, query, heap[proven] & ROW_MASK, False, True):
                 proven += 1
             if proven == size:

@@ -140,12 +140,18 @@ def invert(symbols: Array, lengths: Array, word_count: int) -> tuple[Array, Arra
 
 
 @step
+def halve(postings: Array, low: int, half: int, row: int) -> int:
+    """One step of a binary search for the last posting up to the row's."""
+    return pick(postings[uintp(low + half)] < (row + 1) << COUNT_BITS, low + half, low)
+
+
+@step
 def probe(postings: Array, start: int, end: int, row: int) -> int:
     """The row's posting if the list has one, and otherwise another row's."""
-    span, beyond = end - start, (row + 1) << COUNT_BITS
+    span = end - start
     while span > 1:
         half = span >> 1
-        start = pick(postings[uintp(start + half)] < beyond, start + half, start)
+        start = halve(postings, start, half, row)
         span -= half
     return int64(postings[uintp(start)])
 
