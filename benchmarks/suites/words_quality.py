@@ -1,8 +1,10 @@
 """Where words end: against a treebank, on recent words, and after learning."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
+from pathlib import Path
 from unittest.mock import patch
 
 import jieba
@@ -20,7 +22,8 @@ from wenheng.text.lexicon.word_classes import WORD_CLASSES
 from wenheng.text.strings import Strings
 from wenheng.text.tokens import Tokens
 
-# Model-written: everyday words of the last ten years.
+# Model-written: everyday words of the last ten years. The lexicon's own list was written with these
+# in view, but without those of lists/recent-words.txt, where each is bracketed in a sentence.
 RECENT = """
     区块链 碳中和 碳达峰 元宇宙 内卷 躺平 直播带货 短视频 网红 抖音 快手 拼多多 小红书 微信
     朋友圈 公众号 二维码 扫码 外卖 网约车 共享单车 新能源 充电桩 无人机 大数据 云计算 物联网
@@ -51,6 +54,7 @@ def run(corpora: Corpora) -> Iterator[Line]:
     learned = Analyzer().learn(unseen)
     yield from _treebank(corpora.column("ud-gsdsimp/dev", "words"), learned)
     yield _recent("\n".join(articles))
+    yield _recent_held_out()
     yield from _hidden(unseen)
     yield _authors_keywords(corpora)
     for name, texts in (
@@ -99,6 +103,19 @@ def _agreement(cuts: list[list[str]], gold: list[list[str]]) -> tuple[int, float
         )
         right, total = right + len(ours & true), total + len(ours) + len(true)
     return crossing, 2 * right / total
+
+
+def _recent_held_out() -> Line:
+    lines = (
+        (Path(__file__).parents[1] / "lists" / "recent-words.txt").read_text("utf-8").split("\n")
+    )
+    cases = [re.split(r"[][]", line) for line in lines if line]
+    ours, theirs = (
+        np.mean([(len(a), len(a + word)) in _spans(cut(a + word + b)) for a, word, b in cases])
+        for cut in (Analyzer().segment, jieba.lcut)
+    )
+    measure = f"{len(cases)} other recent words, held out, whole in model-written sentences"
+    return Line(measure, f"{ours:.1%}", f"jieba: {theirs:.1%}", "")
 
 
 def _recent(text: str, uses: int = 20, reach: int = 12) -> Line:

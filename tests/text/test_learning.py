@@ -27,7 +27,7 @@ FRAMES = [
     "有人质疑{}能否持续。",
     "他写了一本研究{}的书。",
 ]
-WORDS = ["新质生产力", "大模型", "注册制", "网暴", "低空经济", "澜芯通"]
+WORDS = ["新域生产力", "大图谱", "积点制", "网劫", "浅海经济", "澜芯通"]
 
 
 def texts_with(*words):
@@ -55,7 +55,7 @@ def test_finds_the_words_and_no_part_of_one(lexicon):
     assert not plain.learned
 
 
-@pytest.mark.parametrize("cut", ["扩大 模型 规模", "加大 模型 投入", "互联网 暴力", "注册 制度"])
+@pytest.mark.parametrize("cut", ["扩大 图谱 规模", "加大 图谱 投入", "互联网 劫持"])
 @pytest.mark.parametrize("copies", [1, 1000])
 def test_a_learned_word_breaks_no_listed_one(cut, copies):
     assert Analyzer().learn(TEXTS * copies).segment(cut.replace(" ", "")) == cut.split()
@@ -86,14 +86,14 @@ def test_reposts_and_credits_make_no_words():
 
 
 def test_reposts_are_counted_once_a_word_is_found():
-    assert Analyzer().learn(TEXTS * 3).learned["网暴"] == 3 * len(FRAMES)
+    assert Analyzer().learn(TEXTS * 3).learned["网劫"] == 3 * len(FRAMES)
 
 
 def test_a_word_is_listed_as_most_often_typed():
-    analyzer = Analyzer().learn(["先说网暴。", *texts_with("網暴")])
-    assert dict(analyzer.learned) == {"網暴": len(FRAMES) + 1}
-    assert analyzer.terms("网暴") == ["网暴"]
-    assert analyzer.learn(texts_with("网暴")) == analyzer
+    analyzer = Analyzer().learn(["先说网劫。", *texts_with("網劫")])
+    assert dict(analyzer.learned) == {"網劫": len(FRAMES) + 1}
+    assert analyzer.terms("网劫") == ["网劫"]
+    assert analyzer.learn(texts_with("网劫")) == analyzer
 
 
 @pytest.mark.parametrize(
@@ -110,8 +110,8 @@ def test_one_text_is_refused():
 
 
 def test_a_character_outside_the_lexicon_is_left_out():
-    analyzer = Analyzer().learn(texts_with("\U0002a6a5芯通", "网暴"))
-    assert list(analyzer.learned) == ["网暴"]
+    analyzer = Analyzer().learn(texts_with("\U0002a6a5芯通", "网劫"))
+    assert list(analyzer.learned) == ["网劫"]
 
 
 def test_learning_again_keeps_what_was_known(learned):
@@ -120,12 +120,12 @@ def test_learning_again_keeps_what_was_known(learned):
     assert list(more.learned) == [*learned.learned, "岚渡桥"]
     assert more.with_words(["星澜"]).learned == more.learned
     with pytest.raises(TypeError):
-        more.learned["网暴"] = 1
+        more.learned["网劫"] = 1
 
 
 def test_a_user_word_still_wins():
     analyzer = Analyzer(["模型"]).learn(TEXTS)
-    assert analyzer.segment("大模型和网暴") == ["大", "模型", "和", "网暴"]
+    assert analyzer.segment("大模型和网劫") == ["大", "模型", "和", "网劫"]
 
 
 def test_a_learned_synonym_still_competes(learned):
@@ -159,9 +159,9 @@ def test_threads_and_iterators_change_nothing(monkeypatch):
 def test_stored_files_keep_learned_words(learned, tmp_path):
     assert learned != Analyzer()
     copy = pickle.loads(pickle.dumps(learned))
-    assert (copy, hash(copy), copy.segment("网暴")) == (learned, hash(learned), ["网暴"])
+    assert (copy, hash(copy), copy.segment("网劫")) == (learned, hash(learned), ["网劫"])
     Vectorizer(analyzer=learned).fit(TEXTS).save(tmp_path / "vectors")
-    assert Vectorizer.load(tmp_path / "vectors").transform(["低空经济"]).nnz == 1
+    assert Vectorizer.load(tmp_path / "vectors").transform(["浅海经济"]).nnz == 1
     Classifier(analyzer=learned).fit(TEXTS, ["甲", "乙"] * 30).save(tmp_path / "model")
     assert load_classifier(tmp_path / "model").predict(TEXTS[:1])
     IdfTable(analyzer=learned).update(TEXTS).save(tmp_path / "idf")
@@ -177,11 +177,11 @@ def test_an_idf_table_and_a_job_pool_their_learned_words(learned):
 
 def test_an_index_keeps_its_learned_words(learned, tmp_path):
     with Index(tmp_path / "index", create=True, analyzer=learned) as index:
-        index.add(["a"], ["低空经济起飞"])
+        index.add(["a"], ["浅海经济起飞"])
     for given in (None, Analyzer(), learned):
         with Index(tmp_path / "index", analyzer=given) as index:
             assert index.analyzer == learned
-            assert len(index.search("低空经济")) == 1
+            assert len(index.search("浅海经济")) == 1
     with pytest.raises(InputError, match="learned"):
         Index(tmp_path / "index", analyzer=learned.learn(texts_with("岚渡桥")))
 
@@ -217,5 +217,5 @@ def test_a_trie_with_more_routes_agrees_with_a_dict(seed):
 
 def test_news(corpora):
     analyzer = Analyzer().learn(corpora.articles()[:4000])
-    assert {"新质生产力", "王楚钦", "董宇辉"} <= analyzer.learned.keys()
+    assert {"亚残运会", "王楚钦", "董宇辉"} <= analyzer.learned.keys()
     assert not {"日电", "亿元", "质生产力", "月中旬"} & analyzer.learned.keys()

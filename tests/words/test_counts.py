@@ -35,6 +35,11 @@ def test_grammar_numbers_and_addresses_are_counted_only_when_asked_for():
     assert words(texts, word_classes=["r", "m"]) == ["我们", "3"]
 
 
+def test_a_negation_is_a_token_but_no_row_of_the_table():
+    assert tokenize(["米饭不新鲜"]) == [["米饭", "不", "新鲜"]]
+    assert words(["米饭不新鲜"]) == ["米饭", "新鲜"]
+
+
 def test_forms_of_a_word_count_together_under_the_usual_spelling():
     assert count_words(["Batteries", "battery", "a battery", "電池 电池"])[:2] == [
         ("battery", 3, 3, 0.75, "eng"),

@@ -85,9 +85,10 @@ def command(
         bool,
         typer.Option("--background", help="Use the built-in idf alone, not the inputs' as well."),
     ] = False,
-    learn: Annotated[
-        bool, typer.Option(help="Learn the inputs' new words, and leave out their repeated lines.")
-    ] = True,
+    no_learn: Annotated[
+        bool,
+        typer.Option("--no-learn", help="Learn no new words or repeated lines from the inputs."),
+    ] = False,
     word_class: Annotated[
         list[str] | None,
         typer.Option(metavar="TAGS", help="Keep these of jieba's word classes, such as n,vn,eng."),
@@ -111,7 +112,7 @@ def command(
         word_classes=word_class and " ".join(word_class).replace(",", " ").split(),
         plain=method.plain,
         weighting=weighting,
-        learn=learn,
+        learn=not no_learn,
     )
     find = extractor.explain if explain else extractor.extract
 

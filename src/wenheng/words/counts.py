@@ -13,6 +13,7 @@ from wenheng.keywords.groups import number_groups
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts
 from wenheng.text.boilerplate import Boilerplate
+from wenheng.text.language.negations import CHINESE_NEGATIONS, ENGLISH_NEGATIONS
 from wenheng.text.lexicon.word_classes import CLASS_NAMES
 from wenheng.text.stop_words import StopList
 from wenheng.text.synonyms import SynonymList
@@ -23,6 +24,7 @@ from wenheng.vectors.weighting import Rows
 from wenheng.words.collection import Collection
 
 SHARE_DECIMALS = 6
+_NEGATIONS = CHINESE_NEGATIONS | ENGLISH_NEGATIONS
 
 
 class WordCount(NamedTuple):
@@ -102,6 +104,8 @@ def count_words(
     names, classes = collection.names(), collection.classes()
     ranks = _ranks_among_learned(collection) if only_new else np.zeros(len(vocabulary))
     chosen = collection.chosen(classes) & np.isfinite(ranks)
+    if word_classes is None and not every_word:  # Apart from what it denies, 不 says nothing.
+        chosen &= np.array([term not in _NEGATIONS for term in vocabulary.terms()], bool)
 
     def rows_of(group: Foreground) -> Iterator[WordCount]:
         columns, totals, df, text_count = group

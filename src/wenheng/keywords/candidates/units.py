@@ -10,23 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wenheng.core.arrays import Array
-from wenheng.core.errors import check_choice
 from wenheng.keywords.candidates import chinese, role_kernels, roles, unit_kernels
 from wenheng.keywords.candidates.english import spelled_role
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.language import numbers
 from wenheng.text.language.function_words import FUNCTION_CHARACTERS
-from wenheng.text.lexicon.word_classes import WORD_CLASSES
+from wenheng.text.lexicon.word_classes import CLASS_NAMES, LATIN_CLASS, UNLISTED_CLASS, class_mask
 from wenheng.text.pieces import LETTER_WORD, USER_WORD
 from wenheng.text.strings import NO_STRINGS, Strings, StringTable, code_points
 from wenheng.text.tokens import Tokens
 from wenheng.vectors.background import extras_idf
 from wenheng.vectors.idf_table import IdfTable
 from wenheng.vectors.options import Options
-
-_LATIN_CLASS = "eng"
-_UNLISTED_CLASS = "nz"
-_CLASS_NAMES = (*WORD_CLASSES, _LATIN_CLASS)
 
 
 class Units(NamedTuple):
@@ -43,7 +38,7 @@ class WordFilter:
 
     def __init__(self, options: Options, classes: Iterable[str] | None = None) -> None:
         self.options = options
-        self._classes = None if classes is None else _class_mask(classes)
+        self._classes = None if classes is None else class_mask(classes)
 
     def with_analyzer(self, analyzer: Analyzer) -> WordFilter:
         """This filter, for texts that are cut another way."""
@@ -75,8 +70,8 @@ class WordFilter:
             return np.ones(len(pieces), np.bool_)
         ids, listed = tokens.ids[pieces], tokens.lexicon.word_class
         classes = listed.take(ids, mode="clip")
-        classes[ids >= len(listed)] = _CLASS_NAMES.index(_UNLISTED_CLASS)
-        classes[tokens.kinds[pieces] == LETTER_WORD] = _CLASS_NAMES.index(_LATIN_CLASS)
+        classes[ids >= len(listed)] = CLASS_NAMES.index(UNLISTED_CLASS)
+        classes[tokens.kinds[pieces] == LETTER_WORD] = CLASS_NAMES.index(LATIN_CLASS)
         wanted: Array = self._classes[classes]
         return wanted
 
@@ -131,13 +126,3 @@ def _character_flags() -> Array:
     table[code_points(FUNCTION_CHARACTERS)] |= role_kernels.GRAMMAR_FLAG
     table[code_points(numbers.CURRENCY_CHARACTERS)] |= role_kernels.CURRENCY_FLAG
     return table
-
-
-def _class_mask(classes: Iterable[str]) -> Array:
-    is_many = isinstance(classes, Iterable) and not isinstance(classes, str)
-    wanted = tuple(classes) if is_many else (str(classes),)
-    for name in wanted or (None,):
-        check_choice("word_classes", name, _CLASS_NAMES)
-    mask = np.array([name.startswith(wanted) for name in _CLASS_NAMES])
-    mask[-1] = _LATIN_CLASS in wanted  # "eng" is no kind of "e", the interjections.
-    return mask

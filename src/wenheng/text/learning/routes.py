@@ -15,10 +15,10 @@ from wenheng.text.strings import Strings, StringTable
 # dwarf the lexicon's shares.
 _AMONG_WORDS = 4_000_000
 # The log of how much likelier a word is than its two sides. It is at least the first, so that it
-# wins by itself. One with two common sides has at most the second, which is less than holds listed
-# words together: 大模型 must not take the 大 of 加大.
+# wins by itself. One whose sides are listed words or common characters has at most the second,
+# which is less than holds listed words together: 大图谱 must not take the 大 of 加大.
 _LEAST_BOND, _MOST_BOND = 0.5, 1.5
-# The cost of a word that is common: five in a million.
+# The cost of a character that is common: five in a million.
 _COMMON = 12.2
 
 Learned = tuple[tuple[str, int], ...]
@@ -69,7 +69,7 @@ def _costs(words: Strings, counts: Array, built_in: Lexicon) -> Array:
         return np.minimum.reduceat(side_costs.reshape(2, -1).sum(axis=0), offsets[:-1])
 
     costs: Array = math.log(_AMONG_WORDS) - np.log(counts)
-    common = apart(np.where(listed < _COMMON, listed, np.inf))
+    common = apart(np.where((listed < _COMMON) | (sides.lengths > 1), listed, np.inf))
     is_limited = np.isfinite(common) & (words.lengths > 2)
     costs = np.maximum(costs, np.where(is_limited, common - _MOST_BOND, 0))
     # A side may be a learned word too, whose cost the round before has settled.

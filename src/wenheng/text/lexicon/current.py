@@ -8,11 +8,14 @@ import math
 from collections.abc import Iterator
 
 from wenheng.text.language import function_words, negations, numbers
+from wenheng.text.language.recent_words import RECENT_WORDS
 from wenheng.text.language.surnames import SURNAMES
 from wenheng.text.lexicon.sources import Fold, WordCounts, read_counts
 
 # What a word counts as that cutword lists but never saw.
 _UNSEEN_COUNT = 0.3
+# What a word of our own list counts as: about as much as 内卷 does.
+_RECENT_COUNT = 40
 # By its length, how often a run must occur, and its least cohesion: the log of how much likelier it
 # is than its parts side by side.
 _COMPOUNDS = {2: (8, -math.inf), 3: (15, 2.0), 4: (40, 4.5)}
@@ -51,6 +54,9 @@ def current_words(jieba: WordCounts, fold: Fold) -> WordCounts:
         count, tag = max(seen[word], _UNSEEN_COUNT), tags[word]
         if word not in jieba.tags and _is_word(word, count, tag, word in recent.tags, scale, words):
             counts[word], words.tags[word] = count * scale, _word_class(word, tag, words)
+    for word in RECENT_WORDS:
+        counts[word] = max(counts.get(word, 0), _RECENT_COUNT * scale)
+        words.tags.setdefault(word, "n")
     commonest_first = sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
     return words._replace(counts=dict(commonest_first))
 
