@@ -45,7 +45,7 @@ def command(
         list[str] | None, typer.Option(metavar="WORDS", help="Words that no hit may hold.")
     ] = None,
     synonyms: Annotated[
-        Path | None,
+        list[Path] | None,
         typer.Option(metavar="FILE", help="A group of synonyms on each line, or `cilin`."),
     ] = None,
     show: Annotated[
@@ -57,6 +57,8 @@ def command(
 
     Example: wenheng search news.index 固态电池什么时候量产 --top 3
     """
+    from wenheng.text.synonyms import read_synonyms
+
     if sum(source is not None for source in (words or None, like, queries)) not in (1, not phrase):
         raise InputError("give one of a query, --like ID and --queries FILE")
     shown = show or ([] if output.kind in ("table", "text") else None)
@@ -66,7 +68,7 @@ def command(
         "where": _conditions(where or ()),
         "phrase": phrase,
         "exclude": " ".join(exclude or ()),
-        "synonyms": synonyms and str(synonyms),
+        "synonyms": synonyms and [group for each in synonyms for group in read_synonyms(str(each))],
     }
     with wenheng.Index(path) as index:
         if queries is None:

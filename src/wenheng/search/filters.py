@@ -18,7 +18,10 @@ from wenheng.core.arrays import Array
 from wenheng.core.columns import is_missing, list_method
 from wenheng.core.errors import InputError
 
-_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,300})(\.[0-9]+)?")
+_NUMBER = re.compile(
+    r"[¥￥$€£]? ?([-+]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,300})(\.[0-9]+)?)(?: ?元)?"
+)
+_PACKED_DATE = re.compile(r"([12][0-9]{3})([01][0-9])([0-3][0-9])")
 _DATE = re.compile(
     r"([0-9]{4})[-/.年]([0-9]{1,2})(?:[-/.月]([0-9]{1,2})日?(?:[T ]*([0-9]{1,2}):(.+))?|月?)"
 )
@@ -108,13 +111,10 @@ def _intervals(name: str, wanted: Any) -> Iterator[Interval]:
 def _equal_to(name: str, value: Any) -> Iterator[Interval]:
     if value is None:
         yield Interval(_as_missing, None, None)
-    elif isinstance(value, bool):
-        for spelling in (str(value), str(value).lower(), str(value).upper()):
-            yield Interval(_as_text, (spelling, False), (spelling, True))
     else:
-        is_text, number, period = isinstance(value, str), _as_number(value), _period(value)
-        if is_text:
-            yield Interval(_as_text, (value, False), (value, True))
+        text, number, period = _as_text(value), _as_number(value), _period(value)
+        if is_text := text is not None:
+            yield Interval(_as_text, (text, False), (text, True))
         elif number is None and period is None:
             raise _refusal(name, value, "a value is text, a number, a date, a bool or None")
         if number is not None:  # The text "007" is not the text "7".
@@ -203,7 +203,11 @@ def _as_missing(value: Any) -> int | None:
 
 
 def _as_text(value: Any) -> str | None:
-    return value if type(value) is str else str(value).lower() if type(value) is bool else None
+    """Without the spaces that cells collect. A bool is the same in any case."""
+    if type(value) not in (str, bool):
+        return None
+    text = str(value).strip()
+    return text.lower() if text.lower() in ("true", "false") else text
 
 
 def _as_stored_number(value: Any) -> Any:
@@ -212,11 +216,13 @@ def _as_stored_number(value: Any) -> Any:
 
 def _as_number(value: Any) -> Any:
     if type(value) is str and (found := _NUMBER.fullmatch(value.strip())):
-        return (float if found[1] else int)(found[0].replace(",", ""))
+        return (float if found[2] else int)(found[1].replace(",", ""))
     return _as_stored_number(value)
 
 
 def _as_moment(value: Any) -> datetime | None:
+    if type(value) in (str, int) and (packed := _PACKED_DATE.fullmatch(str(value).strip())):
+        value = "-".join(packed.groups())
     period = _period(value) if type(value) is str and _as_number(value) is None else None
     return period[0] if period else None
 
