@@ -1,6 +1,7 @@
 """Holds the source tree to docs/architecture.md."""
 
 import ast
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -67,3 +68,9 @@ def test_no_two_classes_share_a_name():
 @pytest.mark.parametrize("name", wenheng.__all__)
 def test_every_public_name_loads_and_is_documented(name):
     assert getattr(wenheng, name).__doc__
+
+
+def test_no_pattern_has_a_possessive_group():
+    """Python before 3.11.5 matches those wrongly. An atomic group, (?>...), does the same."""
+    possessive = re.compile(r"\)(?:[*+?]|\{+[\d,]+\}+)\+")
+    assert [p.name for p in SOURCE.rglob("*.py") if possessive.search(p.read_text("utf-8"))] == []

@@ -30,7 +30,7 @@ _ASCII = bytes(range(128))
 _AMID_ASCII = re.compile(rb"(?<=[\0-\x7f]{4})[\0-\x7f]{2,}(?=[\0-\x7f]{4})")
 # Western text has its accents and curly quotes one or two at a time.
 _UNBROKEN = re.compile(rb"[\x81-\x84\x86-\x90\xa1-\xff]{4,}")
-_EVERYDAY_GBK = re.compile(rb"(?:[\0-\x7f]|[\xb0-\xd7][\xa1-\xfe])*+")
+_EVERYDAY_GBK = re.compile(rb"(?>(?:[\0-\x7f]++|[\xb0-\xd7][\xa1-\xfe])*)")
 # Six characters, since gigabytes of GBK would have four by chance.
 _UTF_8_HAN = re.compile(rb"[\xe4-\xe9][\x80-\xbf]{2}(?:[\xe3-\xe9\xef][\x80-\xbf]{2}){5}")
 _DECLARATION = re.compile(rb"(?is)\s*<.*?(?:charset|encoding)\s*=\s*[\"']?([\w-]+)")

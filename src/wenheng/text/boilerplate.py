@@ -31,7 +31,7 @@ _MOST_LINES = 1 << 18
 _LONGEST_LINE = 1000
 
 _PADDING = f" \t\r\u3000\xa0{BLANK}"
-_SENTENCE = re.compile(rf"(?:[^。！？.!?{BLANK}]++|[.!?](?! ))++[。！？.!?]?")
+_SENTENCE = re.compile(rf"(?>(?:[^。！？.!?{BLANK}]++|[.!?](?! ))+)[。！？.!?]?")
 _has_word = re.compile(r"\w").search
 # Most headlines and comments have none of these. In an article, looking would only add time.
 _has_cue = re.compile(

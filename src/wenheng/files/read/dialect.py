@@ -87,7 +87,7 @@ def _cell_pattern(delimiter: str, final: bool, padded: bool) -> str:
     """Its groups: a quote still open at the end, a quoted cell, plain cells, and what ends them."""
     ends = re.escape(delimiter) + r"\n"
     opening = ' *+"' if padded else '"'
-    within = '(?:[^"]++|"")*+'
+    within = '(?>(?:[^"]++|"")*)'
     still_open = "(?!)" if final else rf"{opening}{within}\Z"
     plain = rf'[^"\n]*+(?=\n)|[^{ends}]*'  # With no quote left in a line, all its cells at once.
     return rf'({still_open})|(?:{opening}({within})" *|({plain}))([{ends}])'

@@ -16,7 +16,7 @@ from wenheng.files.read.source import Source
 
 _DECODER = msgspec.json.Decoder()
 # Also the fences around JSON that was pasted from a chat, and the BOMs of files that were joined.
-_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]|```\w*)*+")
+_BETWEEN_VALUES = re.compile(r"(?>(?:[\s,\ufeff]++|```\w*)*)")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SLICE_ROWS = 4096
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from copy import copy
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -43,8 +43,7 @@ class WordFilter:
     def with_analyzer(self, analyzer: Analyzer) -> WordFilter:
         """This filter, for texts that are cut another way."""
         changed = copy(self)
-        arguments: dict[str, Any] = self.options.arguments | {"analyzer": analyzer}
-        changed.options = Options(**arguments)
+        changed.options = self.options.with_analyzer(analyzer)
         return changed
 
     def read(self, tokens: Tokens) -> Array:

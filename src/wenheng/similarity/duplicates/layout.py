@@ -49,7 +49,7 @@ _CUTS_PER_BREAK = 3
 _INSIDE_WORD = re.compile(r"[!-~][!-~]")
 _OPEN_BRACKET = re.compile(r"[(（\[【][^)）\]】]{0,40}$")
 
-_SINGLE_QUOTES = re.compile(r"'(?<![A-Za-z0-9]')((?:[^']|(?<=\w)'(?=[a-z])){1,400}+)'")
+_SINGLE_QUOTES = re.compile(r"'(?<![A-Za-z0-9]')((?>(?:[^']|(?<=\w)'(?=[a-z])){1,400}))'")
 _REPEATED_MARKS = re.compile(r"…[…\s]*|\.\s*\.\s*\.[.\s]*|—[—\s]*|-\s*-[-\s]*|[?!][?!\s]*")
 _PAUSE = re.compile(r"[\s,、;。.!]+")
 _SPACES = re.compile(r"\s+")

@@ -13,9 +13,11 @@ _ELEMENT = any_word("""
 _ATTRIBUTE = r"""\s++[\w:-]++\s*=\s*(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)"""
 # Only a known name or an attribute makes a tag: a<b and c>d is none, and nor is List<String>.
 _HTML = any_of(
-    r"<(?i:script|style)\b[^<>]*+>(?:[^<]++|<(?!/?(?i:script|style)))*+</(?i:script|style)>",
-    r"<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->|<!(?i:doctype)[^<>]*+>",
-    rf"</?(?i:{_ELEMENT}) ?/?>|<[A-Za-z][\w:-]*+{_ATTRIBUTE}(?:{_ATTRIBUTE}|\s++[\w-]++)*+\s*/?>",
+    r"<(?i:script|style)\b[^<>]*+>(?>(?:[^<]++|<(?!/?(?i:script|style)))*)"
+    r"</(?i:script|style)>",
+    r"<!--(?>(?:[^<-]++|<(?!!--)|-(?!->))*)-->|<!(?i:doctype)[^<>]*+>",
+    rf"</?(?i:{_ELEMENT}) ?/?>",
+    rf"<[A-Za-z][\w:-]*+{_ATTRIBUTE}(?>(?:{_ATTRIBUTE}|\s++[\w-]++)*)\s*/?>",
     rf"&(?:amp;)*(?:nbsp;?|(?:{any_of(*name2codepoint)}|apos|#\d{{2,7}}|#[xX][\da-fA-F]{{2,6}});)",
 )
 
@@ -61,7 +63,7 @@ _BRACKETED = r"\[(?=\w*[^\W\d])\w{1,10}\]"
 # ([tv_微笑]), is typed twice, or follows another.
 _EMOTICONS = (
     rf"(?:\[(?:{_CODE}|{_OF_A_SET})\]|(?P<code>{_BRACKETED})(?P=code))"
-    rf"(?:{_BRACKETED})*+"
+    rf"(?>(?:{_BRACKETED})*)"
 )
 _BUTTON = any_of(
     rf"(?<![{HAN_CLASS}])(?:转发微博|轉發微博|O?网页链接|展开全文c?|收起全文d?)(?!\w)",
