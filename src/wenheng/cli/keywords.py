@@ -16,7 +16,7 @@ from wenheng.cli.options import (
     Report,
     panel_option,
 )
-from wenheng.cli.scoring import Scoring
+from wenheng.cli.scoring import Scoring, WordClasses, class_names
 from wenheng.core.errors import InputError
 from wenheng.files import Records
 from wenheng.files.columns import Table
@@ -89,10 +89,7 @@ def command(
         bool,
         typer.Option("--no-learn", help="Learn no new words or repeated lines from the inputs."),
     ] = False,
-    word_class: Annotated[
-        list[str] | None,
-        typer.Option(metavar="TAGS", help="Keep these of jieba's word classes, such as n,vn,eng."),
-    ] = None,
+    word_class: WordClasses = None,
     report: Report = None,
     language: Language = None,
 ) -> None:
@@ -109,7 +106,7 @@ def command(
         raise InputError("--by weighs groups against each other; it takes no --explain, idf or tf")
     extractor = KeywordExtractor(
         **scoring.options(),
-        word_classes=word_class and " ".join(word_class).replace(",", " ").split(),
+        word_classes=class_names(word_class),
         plain=method.plain,
         weighting=weighting,
         learn=not no_learn,

@@ -4,7 +4,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
+import typer
+
 from wenheng.cli.options import Analysis, panel_option
+
+WordClasses = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TAGS", help="Keep these of jieba's word classes, such as n,vn,eng."),
+]
+
+
+def class_names(typed: list[str] | None) -> list[str] | None:
+    """The tags of `WordClasses`, which may be repeated or have commas between them."""
+    return typed and " ".join(typed).replace(",", " ").split()
+
+
+def synonym_groups(paths: list[Path]) -> list[tuple[str, ...]]:
+    from wenheng.text.synonyms import read_synonyms
+
+    return [group for path in paths for group in read_synonyms(str(path))]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,9 +57,8 @@ class Scoring(Analysis):
     def options(self) -> dict[str, Any]:
         """Keyword arguments for the library. Each file is read now, and once."""
         from wenheng.text.stop_words import read_stop_words
-        from wenheng.text.synonyms import read_synonyms
         from wenheng.vectors.options import Options
 
         stop_words = [word for path in self.stop_words or () for word in read_stop_words(str(path))]
-        synonyms = [group for path in self.synonyms or () for group in read_synonyms(str(path))]
+        synonyms = synonym_groups(self.synonyms or [])
         return Options(self.analyzer(), stop_words, synonyms, self.idf).arguments

@@ -11,6 +11,7 @@ import wenheng
 from wenheng.cli.console import say
 from wenheng.cli.index import IndexPath
 from wenheng.cli.options import Output, Reading
+from wenheng.cli.scoring import synonym_groups
 from wenheng.core.errors import InputError
 from wenheng.files.column_choice import find_column
 from wenheng.files.columns import Table
@@ -57,8 +58,6 @@ def command(
 
     Example: wenheng search news.index 固态电池什么时候量产 --top 3
     """
-    from wenheng.text.synonyms import read_synonyms
-
     if sum(source is not None for source in (words or None, like, queries)) not in (1, not phrase):
         raise InputError("give one of a query, --like ID and --queries FILE")
     shown = show or ([] if output.kind in ("table", "text") else None)
@@ -68,7 +67,7 @@ def command(
         "where": _conditions(where or ()),
         "phrase": phrase,
         "exclude": " ".join(exclude or ()),
-        "synonyms": synonyms and [group for each in synonyms for group in read_synonyms(str(each))],
+        "synonyms": synonyms and synonym_groups(synonyms),
     }
     with wenheng.Index(path) as index:
         if queries is None:

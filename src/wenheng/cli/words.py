@@ -7,7 +7,7 @@ import typer
 
 from wenheng.cli import console
 from wenheng.cli.options import Inputs, Language, Output, Report
-from wenheng.cli.scoring import Scoring
+from wenheng.cli.scoring import Scoring, WordClasses, class_names
 from wenheng.core.errors import InputError
 
 # A terminal shows about this many rows before the commonest words have scrolled away.
@@ -25,10 +25,7 @@ def command(
     by: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Count each group's words apart.")
     ] = None,
-    word_class: Annotated[
-        list[str] | None,
-        typer.Option(metavar="TAGS", help="Keep these of jieba's word classes, such as n,vn,eng."),
-    ] = None,
+    word_class: WordClasses = None,
     every_word: Annotated[
         bool, typer.Option("--every-word", help="Count function words and numbers too.")
     ] = False,
@@ -57,7 +54,7 @@ def command(
             inputs.texts() if records is None else records.texts,
             records.column(by) if records is not None and by else None,
             top=top,
-            word_classes=word_class and " ".join(word_class).replace(",", " ").split(),
+            word_classes=class_names(word_class),
             every_word=every_word,
             only_new=new,
             learn=not no_learn,

@@ -97,3 +97,9 @@ def check_names(function: str, given: Iterable[str], known: Collection[str]) -> 
             likely = get_close_matches(name, known, 1)
             hint = f"did you mean {likely[0]}?" if likely else f"it has {', '.join(known)}"
             raise InputError(f"{function} has no argument {name!r}; {hint}")
+
+
+def check_length(argument: str, length: int, text_count: int) -> None:
+    """For an argument that has a value for each text."""
+    if length != text_count:
+        raise InputError(f"has {length:,} values for {text_count:,} texts", about=argument)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from wenheng.core.columns import in_order
-from wenheng.core.errors import InputError
+from wenheng.core.errors import check_length
 
 Table = dict[str, list[Any]]
 """A column's cells are of one kind, or None: numbers, strings, or lists and dicts of those."""
@@ -31,8 +31,7 @@ def as_dicts(records: Iterable[Any]) -> list[dict[str, Any]]:
 def row_names(ids: Iterable[Any] | None, count: int, argument: str = "ids") -> Sequence[Any]:
     """What a table calls each of `count` texts: its id, or else its position."""
     names: Sequence[Any] = range(count) if ids is None else list(in_order(ids, argument))
-    if len(names) != count:
-        raise InputError(f"has {len(names):,} values for {count:,} texts", about=argument)
+    check_length(argument, len(names), count)
     return of_one_type(names) if len(set(map(type, names))) > 1 else names
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wenheng.core.columns import check_ordered
-from wenheng.core.errors import InputError, check_choice, check_count
+from wenheng.core.errors import InputError, check_choice, check_count, check_length
 from wenheng.keywords.groups import number_groups
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, as_list
@@ -68,7 +68,7 @@ def _timeline(dates: Iterable[Any] | None, period: str | None, text_count: int) 
     if dates is None:
         return None
     moments = read_dates(dates)
-    _check_length("dates", len(moments), text_count)
+    check_length("dates", len(moments), text_count)
     return timeline_of(moments, period)
 
 
@@ -76,10 +76,5 @@ def _grouping(groups: Iterable[Any] | None, text_count: int) -> Grouping | None:
     if groups is None:
         return None
     names, numbers = number_groups(groups)
-    _check_length("groups", len(numbers), text_count)
+    check_length("groups", len(numbers), text_count)
     return Grouping(names, numbers, np.bincount(numbers[numbers >= 0]))
-
-
-def _check_length(argument: str, length: int, text_count: int) -> None:
-    if length != text_count:
-        raise InputError(f"has {length:,} values for {text_count:,} texts", about=argument)

@@ -7,7 +7,7 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.columns import check_ordered
-from wenheng.core.errors import InputError, check_count
+from wenheng.core.errors import check_count, check_length
 from wenheng.core.tables import Table, of_one_type
 from wenheng.keywords.groups import number_groups
 from wenheng.text.analyzer import Analyzer
@@ -127,8 +127,7 @@ def count_words(
     found.features, found.boilerplate = collection.features, collection.boilerplate
     if groups is not None:
         group_names, numbers = number_groups(groups)
-        if len(numbers) != count:
-            raise InputError(f"has {len(numbers):,} values for {count:,} texts", about="groups")
+        check_length("groups", len(numbers), count)
         each = foregrounds(Rows.stack(parts, dtype="int32"), numbers, len(group_names))
         found.groups = {name: list(rows_of(g)) for name, g in zip(group_names, each, strict=True)}
     return found
