@@ -18,6 +18,8 @@ settings.register_profile(
 )
 settings.load_profile("wenheng")
 
+os.environ["WENHENG_LANGUAGE"] = "en"
+
 ROOT = Path(__file__).parents[1]
 
 

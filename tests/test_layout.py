@@ -17,7 +17,7 @@ LAYERS = [
     {"vectors"},
     {"keywords", "similarity", "search", "classify"},
     {"topics", "words"},
-    {"reports", "files"},
+    {"reports", "files", "web"},
     {"service", "spark"},
     {"cli", "__main__"},
 ]

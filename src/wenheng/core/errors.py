@@ -45,6 +45,14 @@ class InputError(WenhengError, ValueError, TypeError):
     """An argument, a text or an input file that cannot be used as it is."""
 
 
+class NotFoundError(WenhengError):
+    """No such item, subscription, feed, judgement or job."""
+
+
+class TooLargeError(WenhengError):
+    """A request past one of the stated limits."""
+
+
 class StoredFileError(WenhengError):
     """A model, table, index or database that cannot be opened or written."""
 

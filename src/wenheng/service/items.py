@@ -8,9 +8,9 @@ from typing import Annotated, NamedTuple, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from wenheng.core.errors import NotFoundError
 from wenheng.service import limits
 from wenheng.service.database import AMONG, Database
-from wenheng.service.errors import NotFoundError
 from wenheng.service.outbound import is_web_url
 
 Text = Annotated[str, Field(max_length=limits.TEXT_CHARACTERS)]

@@ -3,6 +3,8 @@
 A released step never changes: add another.
 """
 
+from wenheng.service import schema_items, schema_learning, schema_push
+
 _VERSION_1 = """
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE sessions (digest TEXT PRIMARY KEY, expires REAL NOT NULL);
@@ -71,4 +73,4 @@ CREATE TABLE outbox (
 CREATE INDEX outbox_by_state ON outbox (subscription, state, time);
 """
 
-MIGRATIONS = (_VERSION_1,)
+MIGRATIONS = (_VERSION_1, schema_items.STEP + schema_push.STEP + schema_learning.STEP)

@@ -4,9 +4,9 @@ import sqlite3
 import threading
 import time
 
-from wenheng.core.errors import InputError
+from wenheng.core.errors import InputError, NotFoundError
 from wenheng.service.database import Database
-from wenheng.service.errors import NotFoundError, RemoteError
+from wenheng.service.errors import RemoteError
 from wenheng.service.intake.feed_reading import Feed, fetch_feed
 from wenheng.service.intake.ingest import Ingest
 from wenheng.service.outbound import new_client

@@ -4,9 +4,8 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 
-from wenheng.core.errors import InputError
+from wenheng.core.errors import InputError, NotFoundError
 from wenheng.service.database import Database, Parameters, Transaction, insert_new
-from wenheng.service.errors import NotFoundError
 
 # None is "none of my topics".
 Label = str | None

@@ -4,8 +4,8 @@ import secrets
 import threading
 import time
 
+from wenheng.core.errors import NotFoundError
 from wenheng.service.database import Database
-from wenheng.service.errors import NotFoundError
 from wenheng.service.items import Item
 from wenheng.service.learning.labels import Labels
 from wenheng.service.push.courier import Courier

@@ -10,8 +10,8 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
+from wenheng.core.errors import NotFoundError
 from wenheng.service.database import AMONG, Database, Transaction, insert_new
-from wenheng.service.errors import NotFoundError
 from wenheng.service.items import COLUMNS, Item
 
 State = Literal["new", "waiting", "sent", "failed", "withheld", "cancelled"]

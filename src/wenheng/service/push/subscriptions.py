@@ -14,9 +14,9 @@ from pydantic import (
     model_validator,
 )
 
+from wenheng.core.errors import NotFoundError
 from wenheng.service import limits
 from wenheng.service.database import Database
-from wenheng.service.errors import NotFoundError
 from wenheng.service.outbound import Address
 
 Kind = Literal["webhook", "dingtalk", "wecom", "feishu"]

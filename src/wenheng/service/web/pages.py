@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
-from jinja2 import Environment, PackageLoader
 
+from wenheng.core.templates import load_templates
 from wenheng.service.web.sessions import SESSION_SECONDS, Sessions
 
 router = APIRouter()
-_templates = Environment(loader=PackageLoader("wenheng.service.web"), autoescape=True)
+_templates = load_templates("wenheng.service.web", "wenheng.web")
 
 
 @router.get("/health", tags=["status"])
@@ -26,7 +26,7 @@ def review_page(request: Request) -> Response:
 
 @router.get("/login", include_in_schema=False)
 def login_page() -> Response:
-    return _page("login")
+    return _page("login", refused=False)
 
 
 @router.post("/login", include_in_schema=False)

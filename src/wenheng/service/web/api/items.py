@@ -9,10 +9,9 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from starlette.convertors import PathConvertor, register_url_convertor
 
-from wenheng.core.errors import InputError
+from wenheng.core.errors import InputError, TooLargeError
 from wenheng.service import limits
 from wenheng.service.core import Service
-from wenheng.service.errors import TooLargeError
 from wenheng.service.intake.uploads import read_upload
 from wenheng.service.items import Item, NewItem, mended
 from wenheng.service.push.outbox import State

@@ -1,6 +1,7 @@
 // The review queue. A key moves on at once; the judgements follow to the service in order.
 import { get, post, remove } from "./api.js";
-import { acting, complain, el, field, fill, list, number, outLink, percent, tag, toast, when } from "./parts.js";
+import { tag } from "./desk_parts.js";
+import { acting, complain, el, field, fill, list, number, outLink, percent, toast, when } from "./parts.js";
 import { t } from "./wording.js";
 
 const FETCHED = 12;

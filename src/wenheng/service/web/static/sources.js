@@ -1,6 +1,7 @@
 // Where items come from, and the latest of them.
 import { get, post, remove } from "./api.js";
-import { acting, button, el, fill, heading, headline, list, number, option, redrawing, toast, when } from "./parts.js";
+import { headline } from "./desk_parts.js";
+import { acting, button, el, fill, heading, list, number, option, redrawing, toast, when } from "./parts.js";
 import { t } from "./wording.js";
 
 const POLL_MINUTES = [1, 5, 10, 30, 60];

@@ -1,6 +1,7 @@
 // Subscriptions, each with its pushes.
 import { get, post, remove } from "./api.js";
-import { button, el, estimate, fill, heading, headline, list, number, percent, redrawing, tag, toast, when } from "./parts.js";
+import { estimate, headline, tag } from "./desk_parts.js";
+import { button, el, fill, heading, list, number, percent, redrawing, toast, when } from "./parts.js";
 import { subscriptionForm } from "./subscription_form.js";
 import { t } from "./wording.js";
 

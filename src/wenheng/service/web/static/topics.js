@@ -1,6 +1,7 @@
 // Each topic's volume, precision and recall.
 import { get, post, remove } from "./api.js";
-import { button, el, estimate, fill, heading, number, redrawing, toast, when } from "./parts.js";
+import { estimate } from "./desk_parts.js";
+import { button, el, fill, heading, number, redrawing, toast, when } from "./parts.js";
 import { t } from "./wording.js";
 
 const EXPORTS = { csv: "CSV", xlsx: "Excel", jsonl: "JSONL" };

@@ -1,5 +1,5 @@
 // Building blocks. Strings only ever become text nodes, so no item can put markup on the page.
-import { language, t } from "./wording.js";
+import { language, tr } from "./messages.js";
 
 const TOAST_MS = 5000;
 const present = (children) => children.flat().filter((child) => child || child === 0);
@@ -49,14 +49,8 @@ export const button = (label, work, kind = "") => el(`button${kind}`, { type: "b
 export const field = (label, control, hint) => el("label", label, control, hint && el("span.hint", hint));
 export const option = (value, label) => el("option", { value }, label);
 export const heading = (title, ...actions) => el("div.row", el("h1.grow", title), ...actions);
-export const tag = (label) => (label === null ? el("span.tag.none", t.none) : el("span.tag", label));
 export const list = (rows, whenEmpty) => (rows.length ? el("ul.list", rows) : el("p.empty", whenEmpty));
 export const outLink = (selector, href, text) => el(selector, { href, target: "_blank", rel: "noopener noreferrer" }, text);
-
-export function headline(item) {
-  const text = (item.title || item.text).slice(0, 300);
-  return Object.assign(item.link ? outLink("a.clip", item.link, text) : el("span.clip", text), { title: text });
-}
 
 export const number = (value) => value.toLocaleString(language);
 export const percent = (value) => `${Math.round(100 * value)}%`;
@@ -65,12 +59,6 @@ export function when(seconds) {
   const gap = seconds - Date.now() / 1000;
   const units = [["day", 86400], ["hour", 3600], ["minute", 60]];
   const [unit, size] = units.find(([, size]) => Math.abs(gap) >= size) ?? [];
-  if (!unit) return gap > 1 ? t.soon : t.justNow;
+  if (!unit) return gap > 1 ? tr("shortly") : tr("just now");
   return new Intl.RelativeTimeFormat(language).format(Math.trunc(gap / size), unit);
-}
-
-// A precision or a recall.
-export function estimate({ value, margin, checks }, needed) {
-  if (value === null) return el("span.hint", t.unverified(checks, needed));
-  return el("span", { title: t.fromChecks(checks) }, el("span.figure", percent(value)), el("span.hint", ` ±${percent(margin)}`));
 }

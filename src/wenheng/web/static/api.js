@@ -1,5 +1,5 @@
-// Calls to the service.
-import { t } from "./wording.js";
+// Calls to the server.
+import { tr } from "./messages.js";
 
 const csrfToken = document.querySelector('meta[name="csrf-token"]').content;
 
@@ -10,11 +10,11 @@ export async function call(method, path, body) {
     body = JSON.stringify(body);
   }
   const response = await fetch(path, { method, headers, body }).catch(() => {
-    throw new Error(t.offline);
+    throw new Error(tr("wenheng cannot be reached. Check that it is still running."));
   });
   if (response.status === 401) location.assign("/login");
   const answer = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(t.reason(answer?.detail ?? `HTTP ${response.status}`));
+  if (!response.ok) throw new Error(answer?.detail ?? `HTTP ${response.status}`);
   return answer;
 }
 

@@ -1,0 +1,54 @@
+"""Bring the message catalogue up to date: `python -m scripts.update_catalogue`.
+
+It adds new messages to wenheng.po, drops those that are gone, and compiles wenheng.mo. Translate
+what it lists, in any editor of PO files, and run it again.
+"""
+
+from babel.messages import Catalog, Message
+from babel.messages.extract import extract_from_dir
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
+
+from wenheng.core.messages import CATALOGUE
+
+SOURCE = CATALOGUE.parents[3]
+EXTRACTORS = [
+    ("**.py", "python"),
+    ("**.js", "javascript"),
+    ("**.html", "jinja2.ext:babel_extract"),
+]
+KEYWORDS = {"tr": (1,), "tr_later": (1,), "tr_plural": (1, 2), "tr_as": ((1, "c"), 2)}
+OPTIONS = {"**.html": {"silent": "false"}, "**.js": {"parse_template_string": True}}
+
+
+def collect() -> Catalog:
+    """Every message in the source, with no translations."""
+    found = Catalog(project="wenheng")
+    for path, _, message, _, context in extract_from_dir(SOURCE, EXTRACTORS, OPTIONS, KEYWORDS):
+        found.add(message, locations=[(path.replace("\\", "/"), None)], context=context)
+    return found
+
+
+def updated() -> Catalog:
+    with CATALOGUE.open("rb") as file:
+        catalogue = read_po(file)
+    catalogue.update(collect(), no_fuzzy_matching=True, update_creation_date=False)
+    return catalogue
+
+
+def untranslated(catalogue: Catalog) -> list[Message]:
+    return [message for message in catalogue if message.id and not any(message.string)]
+
+
+def save(catalogue: Catalog) -> None:
+    with CATALOGUE.open("wb") as file:
+        write_po(file, catalogue, width=100, sort_by_file=True, ignore_obsolete=True)
+    with CATALOGUE.with_suffix(".mo").open("wb") as file:
+        write_mo(file, catalogue)
+
+
+if __name__ == "__main__":
+    catalogue = updated()
+    save(catalogue)
+    for message in untranslated(catalogue):
+        print("Not translated:", message.id)

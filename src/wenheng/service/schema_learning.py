@@ -1,0 +1,4 @@
+"""What format 2 changes for learning."""
+
+STEP = """
+"""
