@@ -11,8 +11,8 @@ from wenheng.web.language import asked_language
 
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    b"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
-    b"require-trusted-types-for 'script'"
+    b"connect-src 'self'; form-action 'self'; frame-src 'self'; base-uri 'none'; "
+    b"frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 _HEADERS = (
     (b"content-security-policy", _POLICY),
@@ -54,7 +54,8 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message.get("headers", ()), *_HEADERS]
+                own = dict(message["headers"])  # A report brings a policy of its own.
+                message["headers"] += [header for header in _HEADERS if header[0] not in own]
             await send(message)
 
         with speaking(asked_language(request)):
