@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from wenheng import Analyzer
 from wenheng.text import boilerplate
+from wenheng.text import boilerplate_kernels as kernels
 from wenheng.text.boilerplate import BLANK, Boilerplate, without_boilerplate
 from wenheng.text.pieces import BREAK
+from wenheng.text.strings import Strings
 
 FOOTER = "关注星河财讯，每天三分钟读懂天下大事"
 
@@ -131,9 +133,60 @@ def test_learns_from_a_stream_in_bounded_memory(monkeypatch):
     counter = boilerplate._LineCounter()
     texts = [f"{body}\n{FOOTER}" for body in stories(300)]
     for text in texts:
-        counter.add(text)
+        counter.add(text, text.split())
         assert len(counter._counts) <= 64
     assert pickle.loads(pickle.dumps(Boilerplate.learn(iter(texts)))).lines == {FOOTER}
+
+
+CREDIT_BITS = [
+    *"\n\n。。 :：/|丨_-()（）【】，",
+    *[
+        "记者",
+        "記者",
+        "通讯员",
+        "王明",
+        "编辑",
+        "校对",
+        "文",
+        "来源",
+        "新华网",
+        "江城晚报",
+        "3月5日",
+        "电",
+        "訊",
+        "消息",
+        "完",
+        "油价",
+    ],
+    *[
+        "本文转载自",
+        "首发于",
+        "原载",
+        "文章来自",
+        "本文摘自",
+        "版权所有",
+        "未经许可",
+        "不得转载",
+        "如有侵权请联系删除",
+    ],
+    *("返回搜狐，查看更多", "(2023-05-06 01版)", "By John Smith", "PARIS ", "(AP) - ", "© 2024 "),
+]
+
+
+def test_the_scan_finds_every_place_at_which_a_pattern_matches():
+    choices = random.Random(0).choices
+    texts = ["".join(choices(CREDIT_BITS, k=3)) for _ in range(20_000)]
+    places = boilerplate._scan(kernels.credit_places, Strings.of(texts)).tolist()
+    scanned = {(row, kind) for row, start, kind in places if start == 0}
+    for kind, pattern in boilerplate._CREDITS.items():
+        match = boilerplate._pattern(pattern).match
+        matched = [row for row, text in enumerate(texts) if match(text)]
+        assert matched
+        assert [texts[row] for row in matched if (row, kind) not in scanned] == []
+
+
+def test_a_text_may_be_nothing_but_places_to_look():
+    assert left("油价上涨。" + "((((" * 50 + "(完)") == "油价上涨。" + "(" * 200
 
 
 BITS = [*"\n。 @[]()<>:", "记者", "王明", "编辑", "<p>", "[doge]", "&nbsp;", "3月5日电", FOOTER]

@@ -24,7 +24,7 @@ from wenheng.keywords.results import (
     KeywordLists,
     Keywords,
 )
-from wenheng.text.analyzer import Analyzer
+from wenheng.text.analyzer import Analyzer, learn_words_and_lines
 from wenheng.text.batch import Texts, as_text, chunks
 from wenheng.text.boilerplate import Boilerplate
 from wenheng.text.learning.sample import sampled_chunks
@@ -57,9 +57,8 @@ class _Reading(NamedTuple):
 
     def taught_by(self, sample: list[str]) -> _Reading:
         known = self.boilerplate or Boilerplate()
-        boilerplate = Boilerplate(known.lines | Boilerplate.learn(sample).lines)
-        analyzer = self.words.options.analyzer.learn(sample)
-        return _Reading(self.words.with_analyzer(analyzer), boilerplate)
+        analyzer, found = learn_words_and_lines(self.words.options.analyzer, sample)
+        return _Reading(self.words.with_analyzer(analyzer), Boilerplate(known.lines | found.lines))
 
 
 class KeywordExtractor:

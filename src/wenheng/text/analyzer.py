@@ -19,8 +19,10 @@ from wenheng.core.errors import AnalysisVersionWarning, check_choice, check_type
 from wenheng.core.tables import Table
 from wenheng.core.threads import collector_paused, map_threads
 from wenheng.text.batch import Texts, as_text, chunks
+from wenheng.text.boilerplate import Boilerplate, without_credits
 from wenheng.text.learning.discovery import discover_words
 from wenheng.text.learning.routes import Learned, learned_nodes
+from wenheng.text.learning.sample import sample_of
 from wenheng.text.lexicon import CURRENT, JIEBA, LEXICONS, Lexicon, lexicon
 from wenheng.text.pieces import Pieces
 from wenheng.text.segmenter.cut_kernels import cut
@@ -127,9 +129,7 @@ class Analyzer:
         The texts are read once, and a large input is sampled. Unlike a user word, a learned word
         does not always win: it competes with the lexicon's words by its frequency.
         """
-        plain = self._changed(learned=(), stem=False)
-        plain._uses_hmm = False  # It would join the parts of new words to their neighbours.
-        return self.with_learned(discover_words(texts, plain.tokenize, self.built_in))
+        return self._learn_from(without_credits(sample_of(texts, only_chinese=True)))
 
     @cached_property
     def learned(self) -> Mapping[str, int]:
@@ -220,6 +220,11 @@ class Analyzer:
             *user_trie(self.words, built_in),
         )
 
+    def _learn_from(self, blanked: list[str]) -> Analyzer:
+        plain = self._changed(learned=(), stem=False)
+        plain._uses_hmm = False  # It would join the parts of new words to their neighbours.
+        return self.with_learned(discover_words(blanked, plain.tokenize, self.built_in))
+
     def _changed(self, **settings: Any) -> Analyzer:
         return Analyzer.restored(self.__getstate__() | settings)
 
@@ -250,6 +255,12 @@ def resolve_analyzer(analyzer: Analyzer | None) -> Analyzer:
     """The analyzer that an `analyzer=` argument stands for."""
     check_type("analyzer", analyzer, Analyzer)
     return analyzer or DEFAULT_ANALYZER
+
+
+def learn_words_and_lines(analyzer: Analyzer, sample: list[str]) -> tuple[Analyzer, Boilerplate]:
+    """All that a sample teaches a job that shows words to a person."""
+    blanked = without_credits(sample)
+    return analyzer._learn_from(sample_of(blanked, only_chinese=True)), Boilerplate.learn(blanked)
 
 
 def segment(text: str, *, analyzer: Analyzer | None = None) -> list[str]:

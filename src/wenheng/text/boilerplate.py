@@ -7,14 +7,21 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain
+from functools import cache, cached_property
+from itertools import chain, pairwise
+from string import ascii_lowercase
 
-from wenheng.text.batch import Texts, as_list, chunks
+import numpy as np
+
+from wenheng.core.arrays import Array
+from wenheng.core.threads import map_threads
+from wenheng.text import boilerplate_kernels as kernels
+from wenheng.text.batch import Texts, chunks
 from wenheng.text.language import credits, markup
+from wenheng.text.strings import Strings, StringTable, code_points, substrings
 
 BLANK = "¦"
 """Stands, with spaces after it, for what was left out. No phrase runs across punctuation."""
@@ -31,13 +38,16 @@ _MOST_LINES = 1 << 18
 _LONGEST_LINE = 1000
 
 _PADDING = f" \t\r\u3000\xa0{BLANK}"
-_SENTENCE = re.compile(rf"(?>(?:[^。！？.!?{BLANK}]++|[.!?](?! ))+)[。！？.!?]?")
+_CREDITS = {
+    kernels.CHINESE_OPENING: credits.CHINESE_OPENING,
+    kernels.ENGLISH_OPENING: credits.ENGLISH_OPENING,
+    kernels.BRACKETED: credits.BRACKETED_CREDIT,
+    kernels.SITE_TAG: credits.SITE_TAG,
+}
 _has_word = re.compile(r"\w").search
 # Most headlines and comments have none of these. In an article, looking would only add time.
-_has_cue = re.compile(
-    "|".join([credits.LOOSE_CUES, markup.BUTTON_CUES, *map(re.escape, markup.MARKUP_CHARACTERS)])
-).search
-_has_button = re.compile(markup.BUTTON_CUES).search
+_MARKUP_CUES = "|".join([*map(re.escape, markup.MARKUP_CHARACTERS), *markup.BUTTON_CUES])
+_has_cue = re.compile(f"{credits.LOOSE_CUES}|{_MARKUP_CUES}").search
 _SHORT_TEXT = 100
 
 
@@ -48,43 +58,55 @@ class Boilerplate:
     lines: frozenset[str] = frozenset()
 
     @classmethod
-    def learn(cls, texts: Texts) -> Boilerplate:
-        """Find the lines that many different texts share, in one pass and in bounded memory."""
+    def learn(cls, blanked: Texts) -> Boilerplate:
+        """Find the lines that many different texts share, in one pass and in bounded memory.
+
+        The texts are those of `without_credits`.
+        """
         counter = _LineCounter()
-        for text in chain.from_iterable(chunks(texts)):
-            counter.add(text)
+        for chunk in chunks(blanked):
+            for text, parts in zip(chunk, _parts(chunk), strict=True):
+                counter.add(text, parts)
         return cls(counter.repeated())
 
-    def blank(self, chunk: Iterable[str]) -> list[str]:
-        """Each string at its own length, with its boilerplate blanked out."""
-        texts = [
-            _without_credits(_without_markup(text))
-            if len(text) > _SHORT_TEXT or _has_cue(text)
-            else text
-            for text in chunk
-        ]
-        return list(map(self._without_lines, texts)) if self.lines else texts
+    def blank(self, chunk: list[str]) -> list[str]:
+        """Each string of a chunk at its own length, with its boilerplate blanked out."""
+        texts = list(chunk)
+        rows = [row for row, text in enumerate(chunk) if len(text) > _SHORT_TEXT or _has_cue(text)]
+        if rows:
+            blanked = _without_credits([_without_markup(chunk[row]) for row in rows])
+            for row, text in zip(rows, blanked, strict=True):
+                texts[row] = text
+        return self._without_lines(texts)
 
-    def _without_lines(self, text: str) -> str:
-        parts = _parts(text)
-        if self.lines.isdisjoint(parts):
-            return text
-        kept: list[str] = []
-        end = 0
-        for part in parts:
-            start = text.index(part, end)
-            kept += text[end:start], _blanks(len(part)) if part in self.lines else part
-            end = start + len(part)
-        return _unless_empty("".join(kept) + text[end:], text)
+    def _without_lines(self, chunk: list[str]) -> list[str]:
+        if not self.lines:
+            return chunk
+        texts = Strings.of(chunk)
+        rows, starts, ends = _scan(kernels.part_spans, texts).T.copy()
+        found = np.flatnonzero(self._table.find(Strings.at(texts.codes, starts, ends)) >= 0)
+        spans = defaultdict(list)
+        for row, start, end in zip(*(a[found].tolist() for a in (rows, starts, ends)), strict=True):
+            spans[row].append((start - texts.offsets[row], end - texts.offsets[row]))
+        return _without_spans(chunk, spans)
+
+    @cached_property
+    def _table(self) -> StringTable:
+        table = StringTable()
+        table.add(Strings.of(list(self.lines)))
+        return table
+
+
+def without_credits(texts: Texts) -> list[str]:
+    """Each text at its own length, without credits and markup."""
+    return list(chain.from_iterable(map_threads(Boilerplate().blank, chunks(texts))))
 
 
 def without_boilerplate(texts: Texts) -> list[str]:
-    """Each text at its own length, without credits, markup and the lines that many of them share.
-
-    For a stream, use `Boilerplate.learn` and then `blank`.
-    """
-    texts = as_list(texts)
-    return Boilerplate.learn(texts).blank(texts)
+    """`without_credits`, and without the lines that many of the texts share."""
+    blanked = without_credits(texts)
+    without_lines = Boilerplate.learn(blanked)._without_lines
+    return list(chain.from_iterable(map_threads(without_lines, chunks(blanked))))
 
 
 class _LineCounter:
@@ -95,12 +117,11 @@ class _LineCounter:
         self._counts: Counter[int] = Counter()
         self._recurring: dict[int, tuple[str, int]] = {}
 
-    def add(self, text: str) -> None:
+    def add(self, text: str, its_parts: list[str]) -> None:
         self._texts += 1
         if "\n" not in text and _size(text) <= _LEAST_SENTENCE:
             return
-        (text,) = Boilerplate().blank([text])
-        parts = {hash(part): part for part in _parts(text) if part}
+        parts = {hash(part): part for part in its_parts}
         seen = {key: parts[key] for key in parts.keys() & self._counts.keys()}
         if sum(map(len, seen.values())) > (1 - _LEAST_NEW_SHARE) * sum(map(len, parts.values())):
             return
@@ -139,44 +160,85 @@ def _size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _parts(text: str) -> list[str]:
-    """The lines, with the last in sentences, since a footer may have lost its line break."""
-    *lines, last = text.rstrip(_PADDING + "\n").split("\n")
-    return [part.strip(_PADDING) for part in (*lines, *_SENTENCE.findall(last))]
+def _parts(chunk: list[str]) -> list[list[str]]:
+    """Each text's lines, with the last in sentences."""
+    texts = Strings.of(chunk)
+    rows, starts, ends = _scan(kernels.part_spans, texts).T.copy()
+    parts = substrings(texts.codes, starts, ends)
+    offsets = np.searchsorted(rows, np.arange(len(chunk) + 1)).tolist()
+    return [parts[start:end] for start, end in pairwise(offsets)]
 
 
 def _without_markup(text: str) -> str:
     """A button stands near the end of a post."""
-    if any(map(text.__contains__, markup.MARKUP_CHARACTERS)) or _has_button(
-        text, len(text) - _SHORT_TEXT
-    ):
-        return _pattern(markup.MARKUP).sub(_blanked, text)
+    has_markup = any(map(text.__contains__, markup.MARKUP_CHARACTERS))
+    if has_markup or any(map(text[-_SHORT_TEXT:].__contains__, markup.BUTTON_CUES)):
+        return _pattern(markup.MARKUP).sub(lambda found: BLANK.ljust(len(found[0])), text)
     return text
 
 
-def _without_credits(text: str) -> str:
-    """Credits are in brackets, open a line, or follow the first or the last sentence."""
-    blanked = _pattern(credits.LOOSE_CREDIT).sub(_blanked, "\n" + text)[1:]
-    stop = "。" if "。" in text else ". "
-    for place in {text.find(stop), text.rfind(stop, 0, -1)} - {-1}:
-        if credit := _pattern(credits.LOOSE_OPENING).match(blanked, place + len(stop)):
-            blanked = blanked[: credit.start()] + _blanked(credit) + blanked[credit.end() :]
-    return _unless_empty(blanked, text)
+def _without_credits(chunk: list[str]) -> list[str]:
+    """A pattern is slow, and holds the GIL. So it is tried only where a scan says it may match."""
+    spans = defaultdict(list)
+    last_row = end = -1
+    for row, start, kind in _scan(kernels.credit_places, Strings.of(chunk)).tolist():
+        if (row != last_row or start >= end) and (
+            credit := _pattern(_CREDITS[kind]).match(chunk[row], start)
+        ):
+            last_row, end = row, credit.end()
+            spans[row].append((start, end))
+    return _without_spans(chunk, spans)
 
 
-def _unless_empty(blanked: str, text: str) -> str:
-    """What is all that a text says is its content."""
-    return blanked if _has_word(blanked) else text
+def _without_spans(chunk: list[str], spans: Mapping[int, Iterable[tuple[int, int]]]) -> list[str]:
+    """Blank each row's spans, unless they are all that it says: then they are its content."""
+    texts = list(chunk)
+    for row, its_spans in spans.items():
+        text, done = chunk[row], 0
+        kept: list[str] = []
+        for start, end in its_spans:
+            kept += text[done:start], BLANK.ljust(end - start)
+            done = end
+        kept.append(text[done:])
+        if any(map(_has_word, kept[::2])):
+            texts[row] = "".join(kept)
+    return texts
 
 
-def _blanked(found: re.Match[str]) -> str:
-    """A line break before it stays, since it may end a title."""
-    part = found[0]
-    return "\n" + _blanks(len(part) - 1) if part[0] == "\n" else _blanks(len(part))
+def _scan(scan: Callable[[Array, Array, Array, Array], int], texts: Strings) -> Array:
+    """The rows that a kernel finds. Most texts need little room for them."""
+    room = 4 * len(texts) + len(texts.codes) // 16
+    while True:
+        found = np.empty((room, 3), np.int32)
+        room = scan(texts.codes, texts.offsets, _marks(), found)
+        if room <= len(found):
+            return found[:room]
 
 
-def _blanks(length: int) -> str:
-    return BLANK.ljust(length)
+@cache
+def _marks() -> Array:
+    pairs = [cue for cue in credits.OPENING_CUES if len(cue) == 2]
+    marks = np.zeros(kernels.MARKED_CODES, np.uint16)
+    for mark, characters in (
+        (kernels.LINE_END, "\n"),
+        (kernels.BRACKET, credits.BRACKETS),
+        (kernels.JOINT, credits.TITLE_JOINTS),
+        (kernels.FULL_STOP, "。"),
+        (kernels.DOT, "."),
+        (kernels.CUE, credits.OPENING_CUES.difference(pairs)),
+        (kernels.CUE_START, [pair[0] for pair in pairs]),
+        (kernels.CUE_END, [pair[1] for pair in pairs]),
+        (kernels.CLAUSE_END, "\n，。"),
+        (kernels.SPACE, [c for c in map(chr, range(0x3001)) if c.isspace() and c != "\n"]),
+        (kernels.CAPITAL, credits.CAPITALS),
+        (kernels.SMALL_LETTER, ascii_lowercase),
+        (kernels.PADDING, _PADDING),
+        (kernels.SENTENCE_END, "。！？"),
+        (kernels.LATIN_SENTENCE_END, ".!?"),
+        (kernels.LEFT_OUT, BLANK),
+    ):
+        marks[code_points("".join(characters))] |= mark
+    return marks
 
 
 @cache

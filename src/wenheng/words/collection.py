@@ -7,8 +7,8 @@ import numpy as np
 
 from wenheng.core.arrays import Array, with_room
 from wenheng.core.threads import map_threads
+from wenheng.text.analyzer import learn_words_and_lines
 from wenheng.text.batch import Texts, chunks
-from wenheng.text.boilerplate import Boilerplate
 from wenheng.text.language.numbers import AMOUNT_CLASSES
 from wenheng.text.language.script import HAN_CLASS
 from wenheng.text.learning.sample import sampled_chunks
@@ -46,10 +46,9 @@ class Collection:
         self._classes = None if word_classes is None else class_mask(word_classes)
         self._every_word = every_word
         sample, self._chunks = sampled_chunks(texts) if learn else ([], chunks(texts))
-        self.boilerplate = Boilerplate.learn(sample)
-        options = options.with_analyzer(options.analyzer.learn(sample))
-        self.features = options.features()
-        self.vocabulary = Vocabulary(options.analyzer.built_in)
+        analyzer, self.boilerplate = learn_words_and_lines(options.analyzer, sample)
+        self.features = options.with_analyzer(analyzer).features()
+        self.vocabulary = Vocabulary(analyzer.built_in)
         # For each spelling of an unlisted term: its column, and how many texts use it first.
         self._spellings = StringTable()
         self._uses = np.zeros((0, 2), np.int64)

@@ -8,6 +8,10 @@ The loose ones, at the end, read text as typed. What they match is only left out
 counts, so a label or a pair of brackets is enough to vouch for any name.
 """
 
+import re
+from itertools import product
+from string import ascii_uppercase
+
 from wenheng.text.language import surnames
 from wenheng.text.language.function_words import FUNCTION_CHARACTERS
 from wenheng.text.language.negations import NEGATING_CHARACTERS
@@ -294,14 +298,17 @@ def _either_script(words: str) -> str:
     return any_word(words).translate({ord(a): f"[{a}{b}]" for a, b in _TRADITIONAL.items()})
 
 
-_OPEN, _CLOSE = r"(（\[【〔", r")）\]】〕"
+BRACKETS, TITLE_JOINTS, CAPITALS = "(（[【〔", "_|丨-", f"{ascii_uppercase}(©"
+"""What `BRACKETED_CREDIT`, `SITE_TAG` and `ENGLISH_OPENING` start with."""
+_OPEN, _CLOSE = re.escape(BRACKETS), r")）\]】〕"
 _INSIDE = rf"[^\n。{_OPEN}{_CLOSE}]"
-_ANY_REPORTER = _either_script("记者 通讯员 实习生")
+_REPORTER_WORDS, _LABEL_ENDS = "记者 通讯员 实习生", ":：/／|｜丨"
+_ANY_REPORTER = _either_script(_REPORTER_WORDS)
 _ANY_JOB = _either_script(f"""
-    {_EDITOR_WORDS} {_MAKER_WORDS} 记者 通讯员 实习生 审校 审稿 审签 终审 复审 初审 一审 二审 三审
+    {_EDITOR_WORDS} {_MAKER_WORDS} {_REPORTER_WORDS} 审校 审稿 审签 终审 复审 初审 一审 二审 三审
     录音 剪辑 配音 编导 制片人 制作 制图 出品人 执笔 主笔 美编 排版 供图 文案 视觉
 """)
-_ANY_LABEL_END = r"\s?[:：/／|｜丨]\s?"
+_ANY_LABEL_END = rf"\s?[{_LABEL_ENDS}]\s?"
 _ANY_NAME = (
     rf"(?:{_GIVEN}{{2,4}}|{_GIVEN}{{1,6}}(?:·{_GIVEN}{{1,6}})+|[A-Za-z][A-Za-z\d_]{{1,19}}+)"
 )
@@ -338,32 +345,47 @@ _ANY_DATELINE = any_of(
     rf"(?:{_OUTLET}|\w{{1,7}}(?:[报報網]|{_NET}))(?:[讯訊](?![问息号])|消息(?=[\s{_OPEN}:：]))",
     rf"\w{{2,8}}[讯訊](?= ?[{_OPEN}]\w{{0,4}}{_ANY_REPORTER})",
 )
-_IN_BRACKETS = any_of(
+_CHINESE_IN_BRACKETS = any_of(
     rf"(?:\w{{0,4}}{_ANY_JOB}|[文图圖]){_ANY_LABEL_END}{_INSIDE}{{1,60}}+",
     rf"{_ANY_SOURCE}{_INSIDE}{{1,60}}+",
     rf"{_INSIDE}{{0,24}}?{_ANY_REPORTER}(?:[\s:：/]|{PERSON}(?=\W|{_SURNAME}|[通实报摄]))"
     rf"{_INSIDE}{{0,60}}+",
     rf"{_TAG}|[多附配]?图|完|全文完",
     rf"(?<!\w.)(?:据|综合)?{_ANY_OUTLET}(?:{_WIRED}|(?:综合)?[报報][道導]|消息)?",
-    rf"(?<!\w.)(?<!\w .){_ENGLISH_OUTLET}|(?:(?<=电.)|(?<=电 .)){_KNOWN_NAMES}",
+    rf"(?:(?<=电.)|(?<=电 .)){_KNOWN_NAMES}",
+)
+_IN_BRACKETS = any_of(
+    rf"(?![ -(*-~]*\)){_CHINESE_IN_BRACKETS}",  # The first test only saves time.
+    rf"(?<!\w.)(?<!\w .){_ENGLISH_OUTLET}",
     _ENGLISH_SIGNATURE,
 )
-_LOOSE_CUE = "者员員生讯訊电電息辑輯编編源版载权稿报:：/／|｜丨©"
-# A Chinese credit outside brackets has a cue before its first comma or full stop.
-_BEFORE_CREDIT = rf"(?=[^\n，。{_LOOSE_CUE}]{{0,24}}+[{_LOOSE_CUE}])"
-LOOSE_CUES = rf"\n|\(|（|\[|【|〔|_|\||丨|-|—|讯|訊|消息|日 ?[电電]|。 ?{_BEFORE_CREDIT}|\. [A-Z]"
+_OPENING_WORDS = word_list(f"""
+    {_REPORTER_WORDS} {_EDITOR_WORDS} 讯 日电 消息 版) © 转载 首发于 原载 来源于 来自 转自 摘自
+    未经 版权 有侵 搜狐
+""") | {" 电", *_LABEL_ENDS}
+OPENING_CUES = {
+    "".join(spelling)
+    for word in _OPENING_WORDS
+    for spelling in product(*({c, _TRADITIONAL.get(c, c)} for c in word[-2:]))
+}
+"""`CHINESE_OPENING` has one of these before its first comma or full stop."""
+LOOSE_CUES = rf"[\n{_OPEN}—讯訊{TITLE_JOINTS}]|消息|日 ?[电電]|。.|\. [A-Z]"
 """Every credit that is less than its whole text has one of these, in it or before it."""
-_PROSE = r"[A-Z][a-z]*+ [a-z]++ [a-z]++ [a-z]"
-LOOSE_OPENING = r"[^\S\n]*+" + any_of(
-    rf"{_BEFORE_CREDIT}(?:{_ANY_DATELINE}|{_ANY_CREDIT_LINE}{_ENDS_LINE})",
-    rf"(?=[A-Z(©])(?!{_PROSE})"
-    rf"(?:{_ENGLISH_DATELINE}|(?:{_ENGLISH_SIGNATURE}|{_ENGLISH_NOTICE}){_ENDS_LINE})",
+
+# Compile these four with `re.MULTILINE`. An opening starts a line, or follows a sentence.
+_PROSE = r"[A-Z][a-z]* [a-z]+ [a-z]+ [a-z]"
+_INDENT = r"[^\S\n]*(?!\s)"
+# These two tests only save time. A credit line has no sentence after it.
+_MAY_BE_DATELINE = r"(?=[^\n，。]*?[电電讯訊息])"
+_MAY_BE_LINE = rf"(?![^\n。{_OPEN}|¦]*。\w)"
+CHINESE_OPENING = _INDENT + any_of(
+    _MAY_BE_DATELINE + _ANY_DATELINE, _MAY_BE_LINE + _ANY_CREDIT_LINE + _ENDS_LINE
 )
-"""A credit that opens a line or follows the last sentence. Compile these with `re.MULTILINE`."""
-_ANY_SITE_TAG = rf" ?(?:{_CHANNEL}{{1,2}}(?:频道|中心)?_)*(?:{_OUTLET}|(?<=_){_WEBSITE}) *$"
-LOOSE_CREDIT = rf"[\n{_OPEN}_|丨-]" + any_of(
-    rf"(?<=\n){LOOSE_OPENING}",
-    rf"(?<=[{_OPEN}]) ?{_IN_BRACKETS} ?[{_CLOSE}]",
-    rf"(?<=[_|丨-])(?![a-z\d]){_ANY_SITE_TAG}",
+ENGLISH_OPENING = rf"{_INDENT}(?!{_PROSE})" + any_of(
+    _ENGLISH_DATELINE, rf"(?:{_ENGLISH_SIGNATURE}|{_ENGLISH_NOTICE}){_ENDS_LINE}"
 )
-"""A credit in brackets, a site's name after a title, or a line break and the credit after it."""
+BRACKETED_CREDIT = rf"[{_OPEN}] ?{_IN_BRACKETS} ?[{_CLOSE}]"
+SITE_TAG = (
+    rf"[{TITLE_JOINTS}](?![a-z\d]) ?(?:{_CHANNEL}{{1,2}}(?:频道|中心)?_)*"
+    rf"(?:{_OUTLET}|(?<=_){_WEBSITE}) *$"
+)

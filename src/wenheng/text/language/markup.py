@@ -71,5 +71,5 @@ _BUTTON = any_of(
 )
 
 MARKUP = rf"(?=[<&@\[回R转轉O网展收全]){any_of(_HTML, _MENTION, _EMOTICONS, _BUTTON)}"
-MARKUP_CHARACTERS, BUTTON_CUES = "<&@[", "微博|页链接|全文"
+MARKUP_CHARACTERS, BUTTON_CUES = "<&@[", ("微博", "页链接", "全文")
 """Every match of `MARKUP` holds one of these."""

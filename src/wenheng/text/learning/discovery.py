@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wenheng.core.arrays import Array, rows_of, span_indices
-from wenheng.text.batch import Texts
 from wenheng.text.learning import roles
 from wenheng.text.learning.key_kernels import span_keys
 from wenheng.text.learning.routes import can_spell, sides_of
@@ -23,7 +22,6 @@ from wenheng.text.learning.runs import (
     grouped,
     recurring_runs,
 )
-from wenheng.text.learning.sample import sample_of
 from wenheng.text.lexicon import Lexicon
 from wenheng.text.strings import Strings
 
@@ -70,9 +68,8 @@ class _Side(NamedTuple):
     is_left: bool
 
 
-def discover_words(texts: Texts, tokenize: Tokenize, built_in: Lexicon) -> dict[str, int]:
+def discover_words(sample: list[str], tokenize: Tokenize, built_in: Lexicon) -> dict[str, int]:
     """The words that `tokenize` lacks, as typed and best first, with their counts."""
-    sample = sample_of(texts, only_chinese=True)
     if not sample:
         return {}
     clauses = cut_into_clauses(sample, tokenize)

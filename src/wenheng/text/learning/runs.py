@@ -9,7 +9,6 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.core.threads import map_threads
 from wenheng.text.batch import regrouped
-from wenheng.text.boilerplate import Boilerplate
 from wenheng.text.learning.key_kernels import COUNT, FIRST, RADIX, number_keys, span_keys
 from wenheng.text.learning.roles import GRAMMAR, LONG, NUMERAL, PART, roles_of
 from wenheng.text.pieces import HAN_WORD, NUMBER, SPACE_PIECE
@@ -72,7 +71,7 @@ def cut_into_clauses(texts: list[str], tokenize: Tokenize) -> Clauses:
 
 
 def _cut_chunk(tokenize: Tokenize, chunk: list[str]) -> tuple[Array, ...]:
-    tokens = tokenize(["\n".join([*Boilerplate().blank(chunk), ""])])
+    tokens = tokenize(["\n".join([*chunk, ""])])
     folded, bounds, kinds = tokens.folded, tokens.bounds, tokens.kinds
     ends = np.flatnonzero(_ENDS_CLAUSE.take(folded.take(bounds[1:] - 1), mode="clip")) + 1
     starts = np.append(0, ends[:-1])
