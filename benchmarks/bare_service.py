@@ -17,7 +17,7 @@ from fastapi import FastAPI
 from pydantic import BaseModel
 
 from wenheng.service.database import CACHE_KILOBYTES, CHECKPOINT_PAGES
-from wenheng.service.server import bind, url_of
+from wenheng.web.server import bind, url_of
 
 
 class Item(BaseModel):

@@ -4,6 +4,10 @@ It adds new messages to wenheng.po, drops those that are gone, and compiles wenh
 what it lists, in any editor of PO files, and run it again.
 """
 
+import ast
+from collections.abc import Iterator
+from pathlib import Path
+
 from babel.messages import Catalog, Message
 from babel.messages.extract import extract_from_dir
 from babel.messages.mofile import write_mo
@@ -17,6 +21,7 @@ EXTRACTORS = [
     ("**.js", "javascript"),
     ("**.html", "jinja2.ext:babel_extract"),
 ]
+API_MODULES = "service/web/**/*.py"
 KEYWORDS = {"tr": (1,), "tr_later": (1,), "tr_plural": (1, 2), "tr_as": ((1, "c"), 2)}
 OPTIONS = {"**.html": {"silent": "false"}, "**.js": {"parse_template_string": True}}
 
@@ -26,7 +31,24 @@ def collect() -> Catalog:
     found = Catalog(project="wenheng")
     for path, _, message, _, context in extract_from_dir(SOURCE, EXTRACTORS, OPTIONS, KEYWORDS):
         found.add(message, locations=[(path.replace("\\", "/"), None)], context=context)
+    for file in sorted(SOURCE.glob(API_MODULES)):
+        for message in _descriptions(file):
+            found.add(message, locations=[(file.relative_to(SOURCE).as_posix(), None)])
     return found
+
+
+def _descriptions(file: Path) -> Iterator[str]:
+    """What /docs shows: the docstrings of routes and bodies, and each `description=`."""
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        match node:
+            case ast.keyword("description", ast.Constant(str(text))):
+                yield text
+            case (
+                ast.ClassDef()
+                | ast.FunctionDef(decorator_list=[ast.Call()])
+                | ast.AsyncFunctionDef(decorator_list=[ast.Call()])
+            ) if not node.name.startswith("_") and (text := ast.get_docstring(node) or ""):
+                yield text
 
 
 def updated() -> Catalog:

@@ -1,16 +1,19 @@
+import re
 import threading
 from contextlib import ExitStack, closing
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 from tests.service import stream
 from tests.service.remote import Remote, wait_for
-from wenheng.service import server
 from wenheng.service.core import Service
 from wenheng.service.learning import feedback, trainer
 from wenheng.service.push import courier
 from wenheng.service.push.sender import DESTINATIONS
+from wenheng.service.web.app import create_app
+from wenheng.web import server
 
 SECRET = "SECexample"
 
@@ -25,7 +28,7 @@ class Desk:
         self.service.start()
         listener = self._stack.enter_context(server.bind("127.0.0.1", 0))
         self.url = server.url_of(listener)
-        http = server.http_server(self.service)
+        http = server.http_server(create_app(self.service))
         thread = threading.Thread(target=http.run, args=[[listener]], daemon=True)
         thread.start()
         self._stack.callback(thread.join)
@@ -98,3 +101,29 @@ def desk(open_desk):
 def remote():
     with ExitStack() as stack:
         yield lambda reply=None: stack.enter_context(closing(Remote(reply)))
+
+
+@pytest.fixture
+def visit(browser):
+    """Logs in with Chromium. An error in its console, or a request elsewhere, fails the test."""
+    expect.set_options(timeout=60_000)
+    contexts, faults = [], []
+
+    def log_in(desk, locale="en-US", **options):
+        contexts.append(browser.new_context(locale=locale, base_url=desk.url, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("request", lambda to: to.url.startswith(desk.url) or faults.append(to.url))
+        page.goto("/")
+        page.locator("[name=token]").fill(desk.service.token)
+        page.keyboard.press("Enter")
+        expect(page.locator("#tabs [aria-current]")).to_be_visible()
+        return page
+
+    yield log_in
+    for context in contexts:
+        context.close()
+    # The page shows these itself: a refusal with its reason, and a connection that a test cut.
+    shown = re.compile("status of 4(01|09|22)|ERR_INTERNET_DISCONNECTED")
+    assert not [fault for fault in faults if not shown.search(str(fault))]

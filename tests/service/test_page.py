@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.service import stream
@@ -10,30 +9,6 @@ from tests.service.remote import Reply, wait_for
 from wenheng.service.push.bots import DingTalk, Feishu, WeCom
 
 HOSTILE = "<img src=x onerror=alert(1)><b>足球</b>联赛"
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture
-def visit(browser):
-    contexts, faults = [], []
-
-    def log_in(desk, locale="en-US"):
-        contexts.append(browser.new_context(locale=locale, base_url=desk.url))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("request", lambda to: to.url.startswith(desk.url) or faults.append(to.url))
-        page.goto("/")
-        page.get_by_label("Token").fill(desk.service.token)
-        page.keyboard.press("Enter")
-        expect(page.locator("#tabs a")).to_have_count(4)
-        return page
-
-    yield log_in
-    for context in contexts:
-        context.close()
-    # A refresh that is under way at logout is refused. Any other 401 leaves the page, and shows.
-    assert not [fault for fault in faults if "status of 401" not in str(fault)]
 
 
 def test_one_key_each_to_confirm_correct_dismiss_undo_and_name(desk, visit):
@@ -119,7 +94,7 @@ def test_in_chinese_upload_topics_export_and_log_out(open_desk, visit, tmp_path)
     (file := tmp_path / "新闻.txt").write_text("足球联赛\n篮球决赛\n楼盘开盘\n", "gbk")
     page.locator("input[type=file]").set_input_files(file)
     expect(page.get_by_text("共 3 条")).to_be_visible()
-    page.get_by_role("link", name="主题").click()
+    page.get_by_role("link", name="话题").click()
     expect(page.locator("tbody tr").first).to_contain_text("体育22未验证")
     with page.expect_download() as download:
         page.get_by_role("link", name="Excel").click()

@@ -49,11 +49,13 @@ def command(
     """
     if not all(map(find_spec, _EXTRA_MODULES)):
         raise missing_extra("wenheng serve", "serve")
-    from wenheng.service import server
     from wenheng.service.core import Service
     from wenheng.service.intake.uploads import id_of
     from wenheng.service.items import NewItem
     from wenheng.service.learning.labels import as_label
+    from wenheng.service.server import check_exposure
+    from wenheng.service.web.app import create_app
+    from wenheng.web import server
 
     choices: dict[str, Any] = {}
     if closed_set is not None:
@@ -77,11 +79,11 @@ def command(
         with progress("Starting"):
             service = Service(folder, examples, choices)
         with service:
-            server.check_exposure(listener.getsockname()[0], service.token)
+            check_exposure(listener.getsockname()[0], service.token)
             service.ingest.add(unlabelled, push=False)
             service.start()
             _announce(service, server.url_of(listener))
-            server.http_server(service).run([listener])
+            server.http_server(create_app(service)).run([listener])
 
 
 def _announce(service: "Service", url: str) -> None:

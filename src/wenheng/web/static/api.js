@@ -14,7 +14,7 @@ export async function call(method, path, body) {
   });
   if (response.status === 401) location.assign("/login");
   const answer = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(answer?.detail ?? `HTTP ${response.status}`);
+  if (!response.ok) throw Object.assign(new Error(answer?.detail ?? `HTTP ${response.status}`), { status: response.status });
   return answer;
 }
 

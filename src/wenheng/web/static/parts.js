@@ -52,6 +52,17 @@ export const heading = (title, ...actions) => el("div.row", el("h1.grow", title)
 export const list = (rows, whenEmpty) => (rows.length ? el("ul.list", rows) : el("p.empty", whenEmpty));
 export const outLink = (selector, href, text) => el(selector, { href, target: "_blank", rel: "noopener noreferrer" }, text);
 
+// Calls `go` with the offset of another page. Gives false where one page holds everything.
+export function pager({ offset, size, total }, go) {
+  if (!offset && total <= size) return false;
+  const step = (label, to, disabled) => el("button", { type: "button", disabled, onclick: () => go(to) }, label);
+  const [page, pages] = [Math.ceil(offset / size) + 1, Math.ceil(total / size)];
+  return el("div.row.pager",
+    step(tr("Previous"), Math.max(0, offset - size), !offset),
+    el("span.hint", tr("Page {page} of {pages}", { page, pages: Math.max(page, pages) })),
+    step(tr("Next"), offset + size, offset + size >= total));
+}
+
 export const number = (value) => value.toLocaleString(language);
 export const percent = (value) => `${Math.round(100 * value)}%`;
 

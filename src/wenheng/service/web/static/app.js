@@ -1,51 +1,60 @@
 // The frame: tabs, banners, and the view that is open.
-// A view is a function of its root. It gives { refresh(status), key(event) }, the second optional.
-import { call, get, post } from "./api.js";
+// A view is a function of its root, `refresh` and the parameters in the address. It gives
+// { refresh(status), key(event) }, the second optional. Its module may also export
+// `banners(status, refresh)`, which every tab shows.
+import { call, get } from "./api.js";
+import { otherLanguage, switchLanguage, tr, tr_as } from "./messages.js";
 import { button, complain, el, fill, number, redrawing } from "./parts.js";
-import { review } from "./review.js";
-import { sources } from "./sources.js";
-import { subscriptions } from "./subscriptions.js";
-import { topics } from "./topics.js";
-import { language, switchLanguage, t } from "./wording.js";
+import * as review from "./review.js";
+import * as sources from "./sources.js";
+import * as subscriptions from "./subscriptions.js";
+import * as topics from "./topics.js";
 
 const REFRESH_MS = 3000;
-const views = new Map(Object.entries({ review, topics, subscriptions, sources }));
+const modules = new Map(Object.entries({ review, topics, subscriptions, sources }));
+const titles = {
+  review: tr_as("tab", "Review"),
+  topics: tr_as("tab", "Topics"),
+  subscriptions: tr_as("tab", "Subscriptions"),
+  sources: tr_as("tab", "Sources"),
+};
 const byId = (id) => document.getElementById(id);
-let openName, openView;
+let openName, openView, banners = [];
 
 const drawTabs = redrawing(byId("tabs"), ({ open, failing }) =>
-  [...views.keys()].map((name) =>
-    el("a", { href: `#${name}`, ariaCurrent: name === open ? "page" : null }, t.tabs[name],
-      name === "subscriptions" && failing > 0 && el("span.tag.bad", { title: t.states.failed }, number(failing))),
+  Object.entries(titles).map(([name, title]) =>
+    el("a", { href: `#${name}`, ariaCurrent: name === open ? "page" : null }, title,
+      name === "subscriptions" && failing > 0 && el("span.tag.bad", { title: tr("Pushes that have not arrived") }, number(failing))),
   ),
 );
 
-const drawBanners = redrawing(byId("banners"), ({ error, holding, problem }) => [
-  error && el("p.banner.bad", { role: "alert" }, error),
-  holding && el("div.banner",
-    el("p", el("strong", t.holdingTitle), t.holding(number(holding.texts_seen), number(holding.texts_needed))),
-    el("progress", { max: holding.texts_needed, value: holding.texts_seen })),
-  problem === "worse" && el("div.banner", el("p", t.modelWorse), button(t.useAnyway, () => post("retrain?force=true").then(refresh))),
-  problem && problem !== "worse" && el("p.banner.bad", t.trainingFailed(t.reason(problem))),
-]);
+const drawBanners = redrawing(byId("banners"), (all) =>
+  all.map(({ text, bad, progress, link, action }, place) =>
+    el(bad ? "div.banner.bad" : "div.banner", { role: bad ? "alert" : null }, el("p", text),
+      progress && el("progress", { max: progress[1], value: progress[0] }),
+      link && el("a", { href: link[1] }, link[0]),
+      action && button(action[0], () => banners[place].action[1]()))),
+);
 
 async function refresh() {
   try {
     const status = await get("status");
     drawTabs({ open: openName, failing: status.failing_pushes });
-    drawBanners({ holding: status.holding, problem: status.model.problem });
+    const asked = [...modules.values()].map((module) => module.banners?.(status, refresh) ?? []);
+    drawBanners((banners = (await Promise.all(asked)).flat().filter(Boolean)));
     await openView.refresh(status);
   } catch (error) {
-    drawBanners({ error: error.message });
+    drawBanners([{ text: error.message, bad: true }]);
   }
 }
 
 function open() {
-  openName = views.has(location.hash.slice(1)) ? location.hash.slice(1) : "review";
+  const [name, query] = location.hash.slice(1).split(/\?(.*)/s);
+  openName = modules.has(name) ? name : "review";
   const root = el("div.stack");
   fill(byId("view"), root);
-  openView = views.get(openName)(root, refresh);
-  document.title = `${t.tabs[openName]} · 文衡 wenheng`;
+  openView = modules.get(openName)[openName](root, refresh, new URLSearchParams(query));
+  document.title = `${titles[openName]} · 文衡 wenheng`;
   refresh();
 }
 
@@ -54,11 +63,10 @@ async function keepFresh() {
   setTimeout(keepFresh, REFRESH_MS);
 }
 
-document.documentElement.lang = language;
 fill(byId("account"),
   el("a.button.quiet", { href: "/docs" }, "API"),
-  button(t.otherLanguage, switchLanguage, ".quiet"),
-  button(t.logOut, () => call("POST", "/logout").then(() => location.assign("/login")), ".quiet"));
+  button(otherLanguage, switchLanguage, ".quiet"),
+  button(tr("Log out"), () => call("POST", "/logout").then(() => location.assign("/login")), ".quiet"));
 addEventListener("hashchange", open);
 addEventListener("keydown", (event) => openView.key?.(event));
 addEventListener("unhandledrejection", (event) => complain(event.reason));

@@ -47,3 +47,12 @@ function spark(days, counts) {
   const most = Math.max(1, ...counts);
   return el("div.spark", counts.map((count, day) => el(count ? "i" : "i.zero", { share: count / most, title: `${days[day]}: ${number(count)}` })));
 }
+
+export const banners = ({ holding, model: { problem } }, refreshAll) => [
+  holding && {
+    text: t.holdingTitle + t.holding(number(holding.texts_seen), number(holding.texts_needed)),
+    progress: [holding.texts_seen, holding.texts_needed],
+  },
+  problem === "worse" && { text: t.modelWorse, action: [t.useAnyway, () => post("retrain?force=true").then(refreshAll)] },
+  problem && problem !== "worse" && { text: t.trainingFailed(t.reason(problem)), bad: true },
+];
