@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from wenheng.similarity.duplicates import result
+
 ROWS = """\
 编号,text,year
 007,固态电池量产在即,2023
@@ -28,7 +30,15 @@ def test_every_row_is_marked(wenheng):
         ("010", None, 1),
         ("011", None, 1),
     ]
-    assert "Duplicates: 1. Groups: 1. Similar but kept: 1" in done.stderr
+    assert "Duplicates: 1. Groups: 1." in done.stderr
+
+
+@pytest.mark.parametrize("view", ["--groups", "--mark", "--drop"])
+def test_no_cosine_is_worked_out_unless_it_is_asked_for(wenheng, monkeypatch, view):
+    for asking in (["--similar-to"], ["--threshold", 0.8]):
+        assert "Similar but kept: 1" in wenheng(*READ, view, *asking).stderr
+    monkeypatch.delattr(result, "TextVectors")
+    assert "--pairs finds the similar ones" in wenheng(*READ, view).stderr
 
 
 def test_the_screen_shows_the_groups(wenheng):

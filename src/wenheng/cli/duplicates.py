@@ -11,6 +11,7 @@ from wenheng.cli.options import Inputs, Output, panel_option
 from wenheng.cli.scoring import Scoring
 from wenheng.cli.wording import in_options
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr
 from wenheng.files import Records
 from wenheng.files.columns import free_name, values
 
@@ -88,18 +89,16 @@ def command(
         raise InputError("there is only one text; if each of its lines is a text, add --lines")
 
     ids: dict[str, Any] = {"ids": records.ids, "against_ids": others.ids if against else None}
-    shows_pairs = pairs or bool(top)
-    with console.progress("Matching"):
-        found = find_duplicates(
-            records.texts,
-            threshold,
-            against=others.texts if against else None,
-            safe=not ignore_differences,
-            **scoring.options(),
-        )
-        joined = found.to_table("pairs", top=top) if against and top else None
-        kept, similar = ([], []) if joined else (found.kept, found.kept_apart)
-    if joined:
+    found = find_duplicates(
+        records.texts,
+        threshold,
+        against=others.texts if against else None,
+        safe=not ignore_differences,
+        **scoring.options(),
+    )
+    if against and top:
+        with console.progress("Matching"):
+            joined = found.to_table("pairs", top=top)
         output.write(_left_join(joined, records, others, wide=output.kind not in ("table", "text")))
         unmatched = joined["b"].count(None)
         console.say(
@@ -107,25 +106,33 @@ def command(
             f"Unmatched: {unmatched:,}."
         )
         return
-    if shows_pairs:
-        output.write_parts(found.pair_tables(top=top, **ids))
-    elif groups or (output.kind == "table" and not (mark or drop)):
-        output.write(found.to_table("groups", similar=similar_to, **ids))
-    elif drop and output.kind == "text":  # Plain lines have no room for a column.
-        output.write_rows(records.take(kept))
-    else:
-        marks = found.to_table("marks", similar=similar_to, **ids)
-        del marks["id"]  # The rows bring their own.
-        if drop:
-            del marks["duplicate_of"]
-            marks = {name: [column[row] for row in kept] for name, column in marks.items()}
-        output.write(marks, beside=records.take(kept) if drop else records)
+
+    shows_pairs = pairs or bool(top)
+    # Only the cosine takes more than linear time, so it is left alone unless it is asked for.
+    counts_similar = not shows_pairs and (similar_to or ignore_differences or bool(threshold))
+    with console.progress("Matching"):
+        kept, similar = found.kept, found.kept_apart if counts_similar else []
+        if shows_pairs:
+            output.write_parts(found.pair_tables(top=top, **ids))
+        elif groups or (output.kind == "table" and not (mark or drop)):
+            output.write(found.to_table("groups", similar=similar_to, **ids))
+        elif drop and output.kind == "text":  # Plain lines have no room for a column.
+            output.write_rows(records.take(kept))
+        else:
+            marks = found.to_table("marks", similar=similar_to, **ids)
+            del marks["id"]  # The rows bring their own.
+            if drop:
+                del marks["duplicate_of"]
+                marks = {name: [column[row] for row in kept] for name, column in marks.items()}
+            output.write(marks, beside=records.take(kept) if drop else records)
 
     summary = f"Texts: {len(records):,}. Duplicates: {len(records) - len(kept):,}."
     summary += f" Groups: {len(found.groups):,}."
-    if similar and not shows_pairs:
+    if similar:
         summary += f" Similar but kept: {len(similar):,}; --pairs shows why."
     console.say(summary)
+    if not (shows_pairs or counts_similar):
+        console.say(tr("Texts that differ in any word both stay; --pairs finds the similar ones."))
 
 
 def _read_against(

@@ -11,7 +11,7 @@ from wenheng.core.arrays import Array
 from wenheng.core.columns import check_ordered
 from wenheng.core.errors import InputError, check_count, check_names
 from wenheng.core.tables import Table, as_dicts, row_names
-from wenheng.similarity.shared_terms import SharedTerms, shared_terms
+from wenheng.similarity.shared_terms import Explainer, SharedTerms
 from wenheng.similarity.vectors import ScoringOptions, TextVectors
 from wenheng.text.batch import Texts, as_list, as_text
 from wenheng.vectors.options import Options
@@ -32,6 +32,7 @@ class Comparison:
 
     def __init__(self, texts: Texts, **options: Unpack[ScoringOptions]) -> None:
         self._vectors = _vectors_of(as_list(texts), options, "Comparison")
+        self._explainer = Explainer(self._vectors)
 
     def __len__(self) -> int:
         return len(self._vectors.row_of)
@@ -62,7 +63,7 @@ class Comparison:
         """
         if top is not None:
             check_count("top", top)
-        return SharedTerms(shared_terms(self._vectors, *self._rows([left, right]).tolist())[:top])
+        return SharedTerms(self._explainer.shared_terms(*self._rows([left, right]).tolist())[:top])
 
     def to_table(
         self,

@@ -4,19 +4,11 @@ import re
 import unicodedata
 from itertools import chain, pairwise
 
-import numpy as np
-
-from wenheng.text.characters import ALPHANUMERIC, CLASS_SHIFT
+from wenheng.similarity.spelling_kernels import REACH, find_joints
 from wenheng.text.strings import Strings
 from wenheng.vectors.options import Options
 
-# One letter belongs to its number (C919, 5G), unless it is a unit after several digits (512G).
-_JOINT = re.compile(r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?=[a-z]{2})|(?<=\d\d)(?=[a-z])")
 _RUN = re.compile(r"[a-z\d]+")
-_ADDRESS = re.compile(r"://|@|^www\.")
-_PRINTABLE = re.compile(r"[!-~]*")
-# Only this far around a joint is searched for the run and the address that hold it.
-_REACH = 64
 
 
 def unaccented(letter: str) -> str:
@@ -34,32 +26,22 @@ class ModelNumbers:
         groups = options.synonyms.groups if options.synonyms else ()
         words = chain(options.analyzer.words, stop_words, *groups)
         given = " ".join(word for word in words if isinstance(word, str))
-        self._whole = set(_RUN.findall(self._lexicon.fold(given)))
+        runs = _RUN.findall(self._lexicon.fold(given)) if given else ()
+        self._whole = {run for run in runs if not (run.isalpha() or run.isdigit())}
 
     def spaced(self, texts: list[str]) -> list[str]:
         joined = Strings.of(texts)
-        classes = (self._lexicon.table.take(joined.codes) >> CLASS_SHIFT).astype(np.uint8)
-        places = np.flatnonzero(classes[1:] | classes[:-1] == ALPHANUMERIC) + 1
-        owners = np.searchsorted(joined.offsets, places, "right") - 1
+        owners, places = find_joints(joined.codes, joined.offsets, self._lexicon.table)
         joints: dict[int, list[int]] = {}
-        for owner, at in zip(
-            owners.tolist(), (places - joined.offsets[owners]).tolist(), strict=True
-        ):
-            joints.setdefault(owner, []).append(at)
+        for owner, at in zip(owners.tolist(), places.tolist(), strict=True):
+            if not (self._whole and self._run_at(texts[owner], at) in self._whole):
+                joints.setdefault(owner, []).append(at)
         spaced = list(texts)
-        for owner, candidates in joints.items():
-            text = texts[owner]
-            folded = self._lexicon.fold(text)
-            cuts = [at for at in candidates if self._parts_at(folded, at)]
-            spaced[owner] = " ".join(text[a:b] for a, b in pairwise([0, *cuts, len(text)]))
+        for owner, cuts in joints.items():
+            spaced[owner] = " ".join([texts[owner][a:b] for a, b in pairwise([0, *cuts, None])])
         return spaced
 
-    def _parts_at(self, folded: str, at: int) -> bool:
-        if not _JOINT.match(folded, at):
-            return False
-        backwards, onwards = folded[max(at - _REACH, 0) : at][::-1], folded[at : at + _REACH]
-
-        def around(pattern: re.Pattern[str]) -> str:
-            return f"{pattern.findall(backwards)[0][::-1]}{pattern.findall(onwards)[0]}"
-
-        return around(_RUN) not in self._whole and not _ADDRESS.search(around(_PRINTABLE))
+    def _run_at(self, text: str, at: int) -> str:
+        sides = text[max(at - REACH, 0) : at][::-1], text[at : at + REACH]
+        backwards, onwards = (_RUN.findall(self._lexicon.fold(side))[0] for side in sides)
+        return f"{backwards[::-1]}{onwards}"

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import count
 from typing import TypedDict
 
 import numpy as np
@@ -13,6 +12,8 @@ import numpy as np
 from wenheng.core.arrays import Array, offsets_of, rows_of
 from wenheng.core.errors import InputError, check_count, check_type
 from wenheng.core.threads import map_threads
+from wenheng.similarity.blocks import MOST_READS, blocks, steps
+from wenheng.similarity.distinct import collapse
 from wenheng.similarity.spelling import ModelNumbers
 from wenheng.similarity.term_weights import LONG_WORDS, reweighed, shortness_of, weight_table
 from wenheng.similarity.vector_kernels import count_words, pair_cosines, weigh_by_length
@@ -66,15 +67,18 @@ class TextVectors:
             if weighting is None:
                 problem = "belongs to the textbook's method"
                 raise InputError(problem, about="max_terms", advice="give {weighting} too")
-        self.options, self._is_textbook = options, weighting is not None
-        self.row_of: Array
-        # The textbook counts a text as often as it is given.
-        self.texts, self.row_of = (texts, np.arange(len(texts))) if weighting else _collapse(texts)
+        self.options = options
+        self._model_numbers = None if weighting else ModelNumbers(options)
+        if weighting:  # The textbook counts a text as often as it is given.
+            self.texts, self.row_of = texts, np.arange(len(texts))
+        else:
+            self.texts, _, self.row_of = collapse(texts)
         """The distinct texts in order of first appearance, and each given text's row."""
         weighed = self._weigh_words(weighting, max_terms) if weighting else self._weigh_by_length()
         self.vocabulary, self.rows, self._words, self.weights = weighed
         """`_words` is each text's number of words, and `weights` comes from `weight_table`."""
         self._shortness = shortness_of(self._words)
+        self._sizes = self.rows.offsets[1:] - self.rows.offsets[:-1]
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -85,28 +89,37 @@ class TextVectors:
 
     def as_counted(self, row: int) -> str:
         """A text with its model numbers spaced and its synonyms respelled."""
-        texts, options = [self.texts[row]], self.options
-        if not self._is_textbook:
-            texts = ModelNumbers(options).spaced(texts)
+        texts, options = self._spaced([self.texts[row]]), self.options
         return text_of(options.features().tokenize(texts).typed) if options.synonyms else texts[0]
 
     def scores(self, lefts: Array, rights: Array) -> Array:
         """The score of each pair of int64 rows: their cosine, with the shorter one `reweighed`."""
 
-        def score(start: int) -> Array:
-            pairs = lefts[start:][:_PAIRS_AT_A_TIME], rights[start:][:_PAIRS_AT_A_TIME]
+        def score(part: slice) -> Array:
+            pairs = lefts[part], rights[part]
             wanted = reweighed(self._words, self._shortness, *pairs)
             return pair_cosines(*self.rows, self._shortness, self.weights, *pairs, wanted)
 
-        return np.concatenate(list(map_threads(score, range(0, len(lefts) or 1, _PAIRS_AT_A_TIME))))
+        def parts() -> Iterator[slice]:
+            for part in steps(len(lefts), _PAIRS_AT_A_TIME):
+                reads = offsets_of(self._sizes[lefts[part]] + self._sizes[rights[part]])
+                for block in blocks(reads, MOST_READS):
+                    yield slice(part.start + block.start, part.start + block.stop)
+
+        return np.concatenate(list(map_threads(score, parts())))
 
     def shares(self, left: int, right: int) -> tuple[Array, Array]:
         """The columns that two rows share, and the part of their score that each carries."""
         offsets, columns, values = self.rows
         ours, theirs = (slice(*offsets[row : row + 2]) for row in (left, right))
-        shared, at_ours, at_theirs = np.intersect1d(
-            columns[ours], columns[theirs], assume_unique=True, return_indices=True
+        # Sorting a long text's columns for each short one would take most of the time.
+        at_ours, at_theirs = (
+            np.flatnonzero(np.isin(columns[own], columns[other], kind="table"))
+            for own, other in ((ours, theirs), (theirs, ours))
         )
+        at_ours = at_ours[columns[ours][at_ours].argsort()]
+        at_theirs = at_theirs[columns[theirs][at_theirs].argsort()]
+        shared = columns[ours][at_ours]
         pair = np.array([[left], [right]])
         own, used = self._shortness[pair].max(), reweighed(self._words, self._shortness, *pair)[0]
         had, wanted = (self.weights[shared] @ (1 - short, short) for short in (own, used))
@@ -115,13 +128,15 @@ class TextVectors:
         score = self.scores(*pair)[0]
         return shared[kept], products * score / (products.sum() or 1)
 
+    def _spaced(self, texts: list[str]) -> list[str]:
+        return self._model_numbers.spaced(texts) if self._model_numbers else texts
+
     def _weigh_by_length(self) -> tuple[Vocabulary, Rows, Array, Array]:
         features = self.options.features(("words", "chars", "letter_triples"), HAN)
-        model_numbers = ModelNumbers(self.options)
         lengths = [np.zeros(0, np.int64)]
 
         def count_chunk(chunk: list[str]) -> tuple[Bag, Array]:
-            tokens = features.tokenize(model_numbers.spaced(chunk))
+            tokens = features.tokenize(self._spaced(chunk))
             words = count_words(
                 tokens.pieces, _function_words(self.options.analyzer.lexicon).by_id(tokens.extras)
             )
@@ -162,13 +177,6 @@ class TextVectors:
 @cache
 def _function_words(lexicon: str) -> StopWords:
     return StopWords(Analyzer(lexicon=lexicon), [True])
-
-
-def _collapse(texts: list[str]) -> tuple[list[str], Array]:
-    first_position: dict[str, int] = {}
-    firsts = np.fromiter(map(first_position.setdefault, texts, count()), np.int64, len(texts))
-    rows = np.cumsum(firsts == np.arange(len(texts))) - 1
-    return list(first_position), rows[firsts]
 
 
 def _many_chunks(texts: list[str]) -> Iterator[list[str]]:

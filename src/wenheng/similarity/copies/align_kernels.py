@@ -15,6 +15,7 @@ from wenheng.similarity.copies.seed_kernels import (
     HOLDER,
     POSITION,
     SEPARATOR,
+    Seeding,
     weight,
 )
 from wenheng.text.language.script import FIRST_WIDE
@@ -25,6 +26,7 @@ COLUMNS = 7
 NO_ROOM = -1
 # What is remembered of each source: its latest match, and the latest exact run that was tried.
 _MATCH, _MATCH_END, _SHIFT, _RUN_END = range(4)
+MEMORY = 4
 
 FORWARD, BACKWARD = 1, -1  # The `sign` of a scan.
 GAP_COST = 1
@@ -44,15 +46,15 @@ class Side(NamedTuple):
     codes: Array
     places: Array
     owners: Array
-    size: int
 
 
-class Seeding(NamedTuple):
-    """What `join_seeds` found. With `same_texts`, no text is matched with itself."""
+class Progress(NamedTuple):
+    """The search of the whole texts from letter `first` to `last`, which may take many calls."""
 
-    list_starts: Array
-    postings: Array
-    same_texts: bool
+    first: int
+    last: int
+    latest: Array  # By source: MEMORY columns, zero at the start.
+    matches: Array
 
 
 @step
@@ -154,23 +156,22 @@ def word_trim(texts: Side, cut: int, sources: Side, there: int, sign: int) -> in
 @kernel
 def find_matches(
     texts: Side,
-    first: int,
-    last: int,
     sources: Side,
     seeding: Seeding,
     least_score: int,
     reach: int,
-    matches: Array,
+    progress: Progress,
+    span: tuple[int, int],
+    count: int,
 ) -> int:
-    """Fill `matches` for the whole texts from letter `first` to `last`; return how many there are.
+    """Add to the `count` matches so far those that are seeded in a span; return the new count.
 
     The matches of one text with one source come in order, and never overlap in the text.
     """
     text, owners, source = texts.codes, texts.owners, sources.codes
     list_starts, postings, same_texts = seeding
-    latest = np.zeros((sources.size, 4), np.int64)
-    count = 0
-    for here in range(first, last):
+    first, last, latest, matches = progress
+    for here in range(span[0], span[1]):
         list_start = list_end = int64(list_starts[here])
         while postings[list_end, HOLDER] != END_OF_LIST:
             list_end += 1

@@ -23,6 +23,8 @@ def list_common(texts: Letters, matches: Array) -> list[CommonPassage]:
     listed = np.zeros(len(texts.codes), np.bool_)
     found = []
     for first, last in pairwise([*np.flatnonzero(run_starts(rows[:, SOURCE])), len(rows)]):
+        if last - first + 1 < FEW_HOLDERS:
+            continue
         incoming = rows[first:last]
         starts, ends = incoming[:, SOURCE_START], incoming[:, SOURCE_END]
         distinct = np.flatnonzero(run_starts(starts, ends))

@@ -6,8 +6,8 @@ Each is known by its form, and never by its heading alone, so that prose cannot 
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, islice, pairwise
+from collections.abc import Container, Iterator
+from itertools import accumulate
 
 from wenheng.similarity.copies.results import Span
 
@@ -48,7 +48,7 @@ def furniture_spans(text: str) -> list[Span]:
     references = list(_reference_lists(text))
     margins = _margin_lines(text, references)
     # A text that is mostly such lines is verse or notes.
-    is_marginal = 2 * _length(margins) < len(text) - _length(references)
+    is_marginal = margins and 2 * _length(margins) < len(text) - _length(references)
     return references + margins if is_marginal else references
 
 
@@ -69,34 +69,45 @@ def _reference_lists(text: str) -> Iterator[Span]:
 
 def _margin_lines(text: str, references: list[Span]) -> list[Span]:
     """Short lines that are no prose: those before and after all prose, and those that recur."""
-    spans = pairwise(accumulate(map(len, text.splitlines(keepends=True)), initial=0))
-    lines = [(start, end) for start, end in spans if not text[start:end].isspace()]
+    typed = text.splitlines(keepends=True)
+    starts = list(accumulate(map(len, typed), initial=0))
+    lines = [number for number, line in enumerate(typed) if not line.isspace()]
     for start, end in references:
-        del lines[bisect_left(lines, (start,)) : bisect_left(lines, (end,))]
-    if len(lines) < 2:
-        return []
-    typed = [text[start:end] for start, end in lines]
-    labels = [
-        len(line) <= _LONGEST_LINE
-        and not (_PROSE.search(line) or line[0].islower() or following[:1].islower())
-        and _size(line) <= _LONGEST_LINE
-        for line, following in pairwise([*typed, ""])
-    ]
+        bounds = (bisect_left(lines, at, key=starts.__getitem__) for at in (start, end))
+        del lines[slice(*bounds)]
     # A running header differs from page to page only in its numbers.
-    wordings = {at: _DIGITS.sub("", typed[at]) for at, is_label in enumerate(labels) if is_label}
-    counts = Counter(wordings.values())
-    first, last = _leading(labels), len(lines) - _leading(reversed(labels))
+    wordings = {
+        at: _DIGITS.sub("", line)
+        for at, number in enumerate(lines)
+        if "，" not in (line := typed[number])  # Most prose ends here, with no call.
+        and _is_label(line, typed[lines[at + 1]] if at + 1 < len(lines) else "")
+    }
+    if not wordings or len(lines) < 2:
+        return []
+    first = _leading(wordings, range(len(lines)))
+    last = len(lines) - _leading(wordings, range(len(lines))[::-1])
+    counts = Counter(wordings.values()) if len(wordings) > 1 else {}
     return [
-        lines[at]
+        (starts[lines[at]], starts[lines[at] + 1])
         for at, wording in wordings.items()
-        if counts[wording] > 1 or not first <= at < last
+        if counts.get(wording, 0) > 1 or not first <= at < last
     ]
 
 
-def _leading(labels: Iterable[bool]) -> int:
+def _is_label(line: str, following: str) -> bool:
+    return (
+        len(line) <= _LONGEST_LINE
+        and not (line[0].islower() or following[:1].islower() or _PROSE.search(line))
+        and _size(line) <= _LONGEST_LINE
+    )
+
+
+def _leading(labels: Container[int], lines: range) -> int:
     """How many lines come before the first prose; 0 if they are too many for a title page."""
-    edge = list(islice(labels, _MOST_EDGE_LINES + 1))
-    return edge.index(False) if False in edge else 0
+    for count, line in enumerate(lines[: _MOST_EDGE_LINES + 1]):
+        if line not in labels:
+            return count
+    return 0
 
 
 def _length(spans: list[Span]) -> int:

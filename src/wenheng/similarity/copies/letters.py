@@ -12,6 +12,7 @@ import numpy as np
 
 from wenheng.core.arrays import Array, offsets_of, rows_of
 from wenheng.core.errors import InputError
+from wenheng.similarity.blocks import sort_in_steps, steps
 from wenheng.similarity.copies.look_alikes import folding_table
 from wenheng.similarity.copies.results import Span
 from wenheng.similarity.copies.seed_kernels import SEPARATOR, list_seeds
@@ -64,9 +65,10 @@ class Letters:
     @cached_property
     def seeds(self) -> Array:
         """`list_seeds`, sorted, so that equal seeds are adjacent."""
-        seeds = list_seeds(self.codes)
-        seeds.sort()
-        return seeds
+        seeds, count = np.empty(len(self.codes), np.int64), 0
+        for part in steps(len(self.codes)):
+            count += list_seeds(self.codes, part.start, part.stop, seeds[count:])
+        return sort_in_steps(seeds[:count])
 
     def weights(self, start: int, end: int) -> Array:
         """What `seed_kernels.weight` gives for each letter of a span."""

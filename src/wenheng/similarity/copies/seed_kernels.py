@@ -1,5 +1,7 @@
 """Seeds: short runs of letters whose exact recurrence tells where to try an alignment."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from wenheng.core.arrays import Array
@@ -24,6 +26,14 @@ HOLDER, POSITION = range(2)
 END_OF_LIST = -1
 
 
+class Seeding(NamedTuple):
+    """For each position of the texts, where its seed occurs in the sources."""
+
+    list_starts: Array  # Each position's first posting. The list at 0 is empty.
+    postings: Array
+    same_texts: bool  # Then no text is matched with itself.
+
+
 @step
 def weight(code: int) -> int:
     """An ideograph counts as two letters of an alphabet."""
@@ -31,14 +41,14 @@ def weight(code: int) -> int:
 
 
 @kernel
-def list_seeds(codes: Array) -> Array:
-    """A hash in the high bits and a position in the low, for each run of `SEED_WEIGHT`.
+def list_seeds(codes: Array, first: int, last: int, seeds: Array) -> int:
+    """Write a seed for each run of `SEED_WEIGHT` that starts in a span; return how many there are.
 
-    A text too short for that is one seed, so that it can still match an equal text.
+    A seed has a hash in its high bits and a position in the low. A text too short for a run is one
+    seed, so that it can still match an equal text.
     """
-    seeds = np.empty(len(codes), np.int64)
     count = 0
-    for start in range(1, len(codes)):
+    for start in range(max(first, 1), last):
         value = total = int64(0)
         end = start
         while total < SEED_WEIGHT and codes[np.uintp(end)] != SEPARATOR:
@@ -49,7 +59,7 @@ def list_seeds(codes: Array) -> Array:
         if total >= SEED_WEIGHT or (total > 0 and codes[start - 1] == SEPARATOR):
             seeds[count] = value & ~POSITION_MASK | start
             count += 1
-    return seeds[:count]
+    return count
 
 
 @step
@@ -61,17 +71,14 @@ def seed_group_end(seeds: Array, start: int, key: int) -> int:
 
 @kernel
 def join_seeds(
-    seeds: Array, size: int, source_seeds: Array, source_owners: Array, least_count: int
-) -> tuple[Array, Array]:
-    """Merge two sorted lists of seeds into a posting list for each of `size` positions.
+    seeds: Array, source_seeds: Array, source_owners: Array, seeding: Seeding, count: int
+) -> int:
+    """Merge two sorted lists of seeds into posting lists after the `count` postings so far.
 
-    Returns each position's first posting, and the postings. The list at 0 is empty. A seed needs
-    `least_count` occurrences among the sources: two where they are the texts themselves.
+    Returns the new count.
     """
-    list_starts = np.zeros(size, np.int32)
-    postings = np.empty((2 * len(source_seeds) + 1, 2), np.int32)
-    postings[0, HOLDER] = END_OF_LIST
-    count = 1
+    list_starts, postings, same_texts = seeding
+    least_count = 2 if same_texts else 1
     start = source_end = int64(0)
     while start < len(seeds):
         key = seeds[start] >> POSITION_BITS
@@ -96,4 +103,4 @@ def join_seeds(
             postings[count, HOLDER] = END_OF_LIST
             count += 1
         start = end
-    return list_starts, postings[:count]
+    return count

@@ -32,8 +32,9 @@ _REMEMBERED = 4096
 _COMMON = 3e-7
 
 has_cue = re.compile(credits.CUES).search
+# `AFTER_TITLE` is slow to search for, and cannot match without one of these.
+_may_end_title = re.compile(r"[\n讯月(\[]").search
 _HAN_RUN = re.compile(f"[{HAN_CLASS}]+")
-_GAP = re.compile(r"[\s,:]*")
 # Looking at a credit's first character, or the one before it, spares most tries.
 _TRAILING = rf"(?:(?<![\w,、])(?<=[\s\S])|(?=[(\[_|丨—《-])){credits.TRAILING}[.。!]?\Z"
 # Most programs never need the patterns, which take a while to compile.
@@ -67,7 +68,7 @@ def find_credits(text: str) -> Credits:
     start = _after_gap(text, found[-1].end() if found else 0)
     closing = _trailing(text, max(start, tail_start))
     head_end = min(head_end, closing[0].start()) if closing else head_end
-    if has_cue(text, start, head_end):
+    if _may_end_title(text, start, head_end) and has_cue(text, start, head_end):
         found += _beside_title(text, start, head_end)
     found += closing
     return found if found and _SOME_TEXT.match(cut_out(text, found)) else []
@@ -117,8 +118,9 @@ def _before_gap(text: str, end: int) -> int:
 
 
 def _after_gap(text: str, start: int) -> int:
-    gap = _GAP.match(text, start)
-    return gap.end() if gap else start
+    while start < len(text) and (text[start] in ",:" or text[start].isspace()):
+        start += 1
+    return start
 
 
 def _is_credit(credit: re.Match[str]) -> bool:

@@ -1,10 +1,10 @@
 """A text's normal form: what is left without its layout and its credits.
 
-Two texts are duplicates exactly if their forms agree. Working a form out takes Python, so
-compiled filters first set aside the texts that can have no equal.
+Two texts are duplicates exactly if their forms agree. Forms that agree have the same key, so a
+form is worked out only where a key repeats, and no text is ever compared with all the others.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import compress, islice
 from typing import NamedTuple
@@ -13,8 +13,10 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.threads import map_threads
+from wenheng.similarity.blocks import sort_in_steps, steps
+from wenheng.similarity.distinct import collapse
 from wenheng.similarity.duplicates import credits, form_kernels, layout
-from wenheng.similarity.duplicates.credits import LONG, MIDDLE
+from wenheng.similarity.duplicates.credits import LONG, MIDDLE, Credits
 from wenheng.similarity.duplicates.form_kernels import NO_TERMS, RUN, RUN_BASE, WHOLE_BASE
 from wenheng.text.batch import regrouped
 from wenheng.text.language.script import VARIANT_WORDS
@@ -23,8 +25,10 @@ from wenheng.text.strings import Strings, code_points
 
 # So many marks for each middle that few other runs fall on one.
 _SPARE_BITS = 6
+_SEARCHED_AT_A_TIME = 1 << 20
 # A text is compared with only so many others of its words, which keeps the time linear.
 _MOST_VARIANTS = 16
+_UNDATED: frozenset[str] = frozenset()
 
 
 class Form(NamedTuple):
@@ -38,30 +42,52 @@ class Form(NamedTuple):
         return self.marked == other.marked or not layout.telling_pause(self.marked, other.marked)
 
 
+class KeptForms:
+    """The forms of the texts that stay, so far."""
+
+    def __init__(self) -> None:
+        self._by_words: dict[str, dict[Form, int]] = {}
+
+    def first_equal(self, form: Form, position: int) -> int:
+        """The position of the first kept text that agrees. If there is none, this one is kept."""
+        variants = self._by_words.setdefault(layout.without_pauses(form.marked), {})
+        form = next(filter(form.agrees_with, islice(variants, _MOST_VARIANTS)), form)
+        return variants.setdefault(form, position)
+
+
 def first_equals(texts: list[str]) -> Array:
     """For each text, the position of the first that it repeats; its own, if it has no terms."""
-    first_copy: dict[str, int] = {}
-    copies = np.fromiter(map(first_copy.setdefault, texts, range(len(texts))), np.int64, len(texts))
-    is_open = ~_has_unique_middle(list(first_copy))
-    positions = np.fromiter(first_copy.values(), np.int64, len(first_copy))[is_open]
-    chunks = regrouped([list(compress(first_copy, is_open.tolist()))])
-    bodies = [plain for chunk in chunks for plain in layout.plain_texts(chunk)]
-    datelines: list[frozenset[str]] = [frozenset()] * len(bodies)
-    for number in compress(range(len(bodies)), map(credits.has_cue, bodies)):
-        if found := credits.find_credits(bodies[number]):
-            bodies[number] = credits.cut_out(bodies[number], found)
-            datelines[number] = frozenset(credits.dateline(found))
-    hashes = _hashes(bodies, WHOLE_BASE, 1)
+    distinct, firsts, row_of = collapse(texts)
+    is_open = ~_has_unique_middle(distinct)
+    rows, keys = np.flatnonzero(is_open), form_keys(list(compress(distinct, is_open.tolist())))
+    repeated = rows[_is_repeated(keys, keys) & (keys != NO_TERMS)].tolist()
+    kept = KeptForms()
+    for row, form in zip(repeated, forms_of([distinct[row] for row in repeated]), strict=True):
+        firsts[row] = kept.first_equal(form, firsts[row])
+    is_empty = np.zeros(len(distinct), bool)
+    is_empty[rows] = keys == NO_TERMS
+    return np.where(is_empty[row_of], np.arange(len(texts)), firsts[row_of])
 
-    firsts = np.arange(len(texts))
-    kept: dict[str, dict[Form, int]] = {}
-    for number in np.flatnonzero(_is_repeated(hashes, hashes) & (hashes != NO_TERMS)).tolist():
-        form = Form(layout.without_idle_marks(bodies[number]), datelines[number])
-        variants = kept.setdefault(layout.without_pauses(form.marked), {})
-        form = next(filter(form.agrees_with, islice(variants, _MOST_VARIANTS)), form)
-        firsts[positions[number]] = variants.setdefault(form, positions[number])
-    is_empty = np.isin(copies, positions[hashes == NO_TERMS])
-    return np.where(is_empty, np.arange(len(texts)), firsts[copies])
+
+def form_keys(texts: list[str]) -> Array:
+    """An int64 that duplicates share: a hash of the terms outside the credits, or NO_TERMS."""
+    return _joined(_hashes(_bodies(chunk)[0], WHOLE_BASE, 1) for chunk in regrouped([texts]))
+
+
+def forms_of(texts: list[str]) -> Iterator[Form]:
+    for bodies, found in map(_bodies, regrouped([texts])):
+        for number, body in enumerate(bodies):
+            dateline = frozenset(credits.dateline(found[number])) if number in found else _UNDATED
+            yield Form(layout.without_idle_marks(body), dateline)
+
+
+def _bodies(chunk: list[str]) -> tuple[list[str], dict[int, Credits]]:
+    """The plain texts without their credits, and the credits of those that have any."""
+    bodies, found = layout.plain_texts(chunk), {}
+    for number in compress(range(len(bodies)), map(credits.has_cue, bodies)):
+        if own := credits.find_credits(bodies[number]):
+            bodies[number], found[number] = credits.cut_out(bodies[number], own), own
+    return bodies, found
 
 
 def _has_unique_middle(texts: list[str]) -> Array:
@@ -71,7 +97,7 @@ def _has_unique_middle(texts: list[str]) -> Array:
     windows = [text[(len(text) - MIDDLE) // 2 : (len(text) + MIDDLE) // 2] for text in long_texts]
     if not windows:
         return is_unique
-    middles = _hashes(windows, RUN_BASE, RUN)
+    middles = _joined(_hashes(chunk, RUN_BASE, RUN) for chunk in regrouped([windows]))
     bits = len(middles).bit_length() + _SPARE_BITS
     marks = np.zeros(1 << bits, np.uint8)
     marks[middles.view(np.uint64) >> np.uint64(64 - bits)] = 1
@@ -98,16 +124,23 @@ def _hashed_characters() -> Array:
     return table
 
 
-def _hashes(texts: list[str], base: int, least: int) -> Array:
-    table, hash_terms = _hashed_characters(), form_kernels.hash_terms
-    chunks = map(Strings.of, regrouped([texts]))
-    return _joined(hash_terms(chunk.codes, chunk.offsets, table, base, least) for chunk in chunks)
+def _hashes(chunk: list[str], base: int, least: int) -> Array:
+    strings = Strings.of(chunk)
+    return form_kernels.hash_terms(
+        strings.codes, strings.offsets, _hashed_characters(), base, least
+    )
 
 
 def _is_repeated(hashes: Array, seen: Array) -> Array:
     """Which hashes occur in `seen` a second time."""
-    ordered = np.sort(seen)
-    return np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]])
+    ordered = sort_in_steps(seen.copy())
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    if not len(repeated):
+        return np.zeros(len(hashes), bool)
+    parts = (hashes[part] for part in steps(len(hashes), _SEARCHED_AT_A_TIME))
+    nearest = _joined(repeated.take(repeated.searchsorted(part), mode="clip") for part in parts)
+    is_repeated: Array = hashes == nearest
+    return is_repeated
 
 
 def _joined(parts: Iterable[Array]) -> Array:

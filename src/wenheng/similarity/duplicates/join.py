@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from wenheng.core.arrays import Array, offsets_of, rows_of
-from wenheng.core.threads import map_threads
+from wenheng.core.threads import map_threads, thread_count
+from wenheng.similarity.blocks import MOST_READS, blocks, steps
 from wenheng.similarity.duplicates.join_kernels import (
     BUCKETS,
     JoinIndex,
@@ -54,25 +54,25 @@ class Join:
         self._rows, self._threshold, self._indexed = vectors.rows, threshold, indexed
         self._ranks = _ranks(vectors)
         self._sketches = np.empty((len(vectors), BUCKETS), np.uint8)
-        cuts = np.searchsorted(
-            self._rows.offsets, range(0, len(self._rows.columns), _BLOCK_ENTRIES)
-        )
-        blocks = pairwise([0, *np.unique(cuts[1:]).tolist(), len(vectors)])
-        parts = zip(*map_threads(self._prepare, blocks), strict=True)
-        lengths, head_columns, head_postings = map(np.concatenate, parts)
+        prepared = map_threads(self._prepare, blocks(self._rows.offsets, _BLOCK_ENTRIES))
+        lengths, head_columns, head_postings = map(np.concatenate, zip(*prepared, strict=True))
         heads = Rows(offsets_of(lengths), head_columns, head_postings)
 
         columns = head_columns[: heads.offsets[indexed]]
-        offsets = offsets_of(np.bincount(columns, minlength=vectors.width))
-        postings = np.empty(len(columns), np.int64)
-        sort_postings(columns, head_postings, offsets.copy(), postings)
+        parts = steps(len(columns))
+        sizes = np.zeros(vectors.width, np.int64)
+        for part in parts:
+            sizes += np.bincount(columns[part], minlength=vectors.width)
+        offsets = offsets_of(sizes)
+        postings, cursors = np.empty(len(columns), np.int64), offsets.copy()
+        for part in parts:
+            sort_postings(columns[part], head_postings[part], cursors, postings)
         self._index = JoinIndex(self._rows, heads, PostingLists(offsets, postings), self._sketches)
 
     def first_matches(self, queries: Array, below: Array) -> Matches:
         """Each query's matches among the rows under its `below`, up to CROWD of them."""
-        block = max(_LEAST_QUERIES, len(queries) // _CALLS)
-        counts, rows, scores = zip(*self._probe(queries, below, CROWD, block), strict=True)
-        return Matches(offsets_of(np.concatenate(counts)), *map(np.concatenate, (rows, scores)))
+        block = min(max(len(queries) // _CALLS, _LEAST_QUERIES), _MOST_MATCHES // CROWD)
+        return self._probe(queries, below, CROWD, block)
 
     def all_matches(
         self, queries: Array, below: Array, first: Matches
@@ -84,31 +84,37 @@ class Join:
         counts = np.diff(first.offsets)
         crowded = counts == CROWD
         block = max(1, _MOST_MATCHES // max(self._indexed, 1))
+        crowd, bounds = queries[crowded], below[crowded]
         completed = (
-            Matches(offsets_of(found), rows, scores)
-            for found, rows, scores in self._probe(
-                queries[crowded], below[crowded], self._indexed, block
-            )
+            self._probe(crowd[part], bounds[part], self._indexed, block)
+            for part in steps(len(crowd), 2 * thread_count() * block)
         )
         each = (part.of(number) for part in completed for number in range(len(part.offsets) - 1))
         for number in np.flatnonzero(counts).tolist():
             yield number, *(next(each) if crowded[number] else first.of(number))
 
-    def _probe(
-        self, queries: Array, below: Array, limit: int, block: int
-    ) -> Iterator[tuple[Array, Array, Array]]:
-        def work(start: int) -> tuple[Array, Array, Array]:
-            part = slice(start, start + block)
+    def _probe(self, queries: Array, below: Array, limit: int, block: int) -> Matches:
+        """What a query costs is not known beforehand, so a block may take several rounds."""
+
+        def work(part: range) -> tuple[Array, Array, Array]:
+            own = slice(part.start, part.stop)
             counts, rows, scores = probe(
-                self._index, queries[part], below[part], self._threshold, limit
+                self._index, queries[own], below[own], self._threshold, limit, MOST_READS
             )
             return counts, rows.copy(), scores.copy()  # Copying frees the unused capacity.
 
-        return map_threads(work, range(0, len(queries) or 1, block))
+        found: dict[int, tuple[Array, Array, Array]] = {}
+        left = [range(len(queries))[part] for part in steps(len(queries), block)]
+        while left:
+            found.update(zip((part.start for part in left), map_threads(work, left), strict=True))
+            left = [rest for part in left if (rest := part[len(found[part.start][0]) :])]
+        ordered = [found[start] for start in sorted(found)]
+        counts, rows, scores = map(np.concatenate, zip(*ordered, strict=True))
+        return Matches(offsets_of(counts), rows, scores)
 
-    def _prepare(self, block: tuple[int, int]) -> tuple[Array, ...]:
+    def _prepare(self, block: slice) -> tuple[Array, ...]:
         """Sketch a block of rows, and cut their heads."""
-        first, last = block
+        first, last = block.start, block.stop
         offsets, columns, values = self._rows
         offsets = offsets[first : last + 1]
         sketch_rows(offsets, columns, values, self._sketches[first:last])

@@ -156,12 +156,12 @@ def next_candidate(postings: Array, place: int, end: int, search: Search, own: i
 
 @kernel
 def probe(
-    index: JoinIndex, queries: Array, below: Array, threshold: float, limit: int
+    index: JoinIndex, queries: Array, below: Array, threshold: float, limit: int, most_reads: int
 ) -> tuple[Array, Array, Array]:
     """For each query, the rows under its `below` that reach the threshold: at most `limit`.
 
     Returns how many each query found, and their rows and scores. Those that share a query's
-    rarest terms are found first.
+    rarest terms are found first. After `most_reads` postings and entries, it starts no new query.
     """
     offsets, columns, values = index.rows
     head_offsets, head_columns, heads = index.heads
@@ -172,7 +172,7 @@ def probe(
     tallies = np.zeros(len(offsets) - 1, np.int64)
     dense = np.zeros(len(posting_offsets) - 1, np.float64)
     sketch_goal = int64(threshold * SKETCH_UNIT * SKETCH_UNIT)
-    found = 0
+    found = reads = 0
     for number in range(len(queries)):
         query = queries[number]
         blank = (number + 1) << QUERY_SHIFT
@@ -183,7 +183,8 @@ def probe(
             column = head_columns[head]
             place, end = posting_offsets[column], posting_offsets[column + 1]
             while counts[number] < limit:
-                place = next_candidate(postings, place, end, search, heads[head])
+                candidate = next_candidate(postings, place, end, search, heads[head])
+                reads, place = reads + candidate - place + 1, candidate
                 if place == end:
                     break
                 row = postings[place] >> ROW_SHIFT
@@ -195,10 +196,13 @@ def probe(
                     spread(offsets, columns, values, query, 1.0, dense)
                     is_spread = True
                 score = cosine_with(offsets, columns, values, row, dense)
+                reads += offsets[row + 1] - offsets[row]
                 if score >= threshold:
                     rows[found], scores[found] = row, score
                     found += 1
                     counts[number] += 1
         if is_spread:
             spread(offsets, columns, values, query, 0.0, dense)
+        if reads >= most_reads:
+            return counts[: number + 1], rows[:found], scores[:found]
     return counts, rows[:found], scores[:found]

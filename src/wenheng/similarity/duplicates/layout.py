@@ -19,7 +19,7 @@ from wenheng.text.language.negations import NEGATING_CHARACTERS
 from wenheng.text.language.numbers import NUMERALS
 from wenheng.text.language.script import HAN_CLASS, VARIANT_WORDS
 from wenheng.text.lexicon import lexicon
-from wenheng.text.strings import Strings, code_points
+from wenheng.text.strings import Strings, code_points, text_of
 
 _INVISIBLE = "\u200b"
 # Each of a value's characters is another way to print its key.
@@ -37,7 +37,6 @@ _STYLES = {
     "…": "⋯",
 }
 
-_NEEDS_RESPELLING = re.compile("|".join((_INVISIBLE, *VARIANT_WORDS))).search
 _HAN = re.compile(f"[{HAN_CLASS}]")
 # Narrower lines of one length are a column of values.
 _LEAST_WIDTH = 5
@@ -67,7 +66,13 @@ def plain_texts(texts: Sequence[str]) -> list[str]:
     strings = Strings.of([_unwrapped(text) if "\n" in text else text for text in texts])
     codes = _folding().take(strings.codes)
     folded = Strings(codes, strings.offsets).tolist()
-    return [_respelled(text) if _NEEDS_RESPELLING(text) else text for text in folded]
+    joined = text_of(codes).replace(_INVISIBLE, "")
+    if len(joined) < len(codes):
+        folded = [text.replace(_INVISIBLE, "") for text in folded]
+    for variant, usual in VARIANT_WORDS.items():
+        if variant in joined:
+            folded = [text.replace(variant, usual) for text in folded]
+    return folded
 
 
 def without_idle_marks(plain: str) -> str:
@@ -115,12 +120,6 @@ def _folding() -> Array:
         folded[code_points(styles)] = ord(plain)
     result: Array = folded
     return result
-
-
-def _respelled(text: str) -> str:
-    for old, new in {_INVISIBLE: "", **VARIANT_WORDS}.items():
-        text = text.replace(old, new)
-    return text
 
 
 def _unwrapped(text: str) -> str:

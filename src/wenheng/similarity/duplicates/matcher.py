@@ -7,8 +7,10 @@ import numpy as np
 
 from wenheng.core.arrays import Array, offsets_of, rows_of
 from wenheng.core.threads import map_threads
+from wenheng.similarity.blocks import MOST_READS, blocks, sort_in_steps, steps
 from wenheng.similarity.duplicates.name_features import feature_keys, is_number, kind_weights
 from wenheng.similarity.duplicates.shortlist_kernels import (
+    MOST_POSTINGS,
     Lists,
     NameIndex,
     Shortlists,
@@ -28,6 +30,7 @@ NUMBER_CONFLICT = 0.75
 
 _SPARE_CANDIDATES = 32
 _CANDIDATES_AT_A_TIME = 1 << 16
+_SORTED_AT_A_TIME = 1 << 20
 _DECIMALS = 10
 
 Matches = list[tuple[int, float]]
@@ -51,9 +54,7 @@ class ListMatcher:
             self._positions.setdefault(name, []).append(position)
 
         offsets = offsets_of(np.fromiter(map(len, numbers), np.int64) // np.int64().itemsize)
-        vocabulary, columns = np.unique(
-            np.frombuffer(b"".join(numbers), np.int64), return_inverse=True
-        )
+        vocabulary, columns = _numbered(np.frombuffer(b"".join(numbers), np.int64))
         owners, indexed = rows_of(offsets), len(self._positions)
         theirs, ours = columns[: offsets[indexed]], columns[np.isin(owners, self._queries)]
         their_df, our_df = (np.bincount(side, minlength=len(vocabulary)) for side in (theirs, ours))
@@ -65,14 +66,23 @@ class ListMatcher:
         weights = kind_weights(vocabulary) * idf**IDF_POWER
         number_weights = weights * is_number(vocabulary)
 
-        columns_by_rarity = columns[np.lexsort((their_df[columns], owners))]
+        columns_by_rarity, self._reads = np.empty_like(columns), np.empty(len(numbers), np.int64)
+        for block in blocks(offsets, _SORTED_AT_A_TIME):
+            part = slice(offsets[block.start], offsets[block.stop])
+            order = np.lexsort((their_df[columns[part]], owners[part]))
+            columns_by_rarity[part] = columns[part][order]
+            self._reads[block] = _postings_read(
+                their_df[columns_by_rarity[part]],
+                offsets[block.start : block.stop + 1] - part.start,
+            )
         self._totals, self._number_totals = (
             np.bincount(owners, each[columns_by_rarity], len(numbers))
             for each in (weights, number_weights)
         )
+        holders = sort_in_steps(theirs << 32 | owners[: len(theirs)])
         self._index = NameIndex(
             Lists(offsets, columns_by_rarity),
-            Lists(offsets_of(their_df), owners[np.argsort(theirs, kind="stable")]),
+            Lists(offsets_of(their_df), holders.astype(np.int32)),
             weights,
             number_weights,
             np.sqrt(self._totals[:indexed]),
@@ -81,10 +91,10 @@ class ListMatcher:
     def best(self, top: int, threshold: float) -> list[Matches]:
         """For each text, up to `top` positions in `against` with their scores, the best first."""
         width = max(min(top + _SPARE_CANDIDATES, len(self._positions)), 2)
-        step = max(_CANDIDATES_AT_A_TIME // width, 1)
+        costs = np.maximum(self._reads[self._queries], width * MOST_READS // _CANDIDATES_AT_A_TIME)
 
-        def match(start: int) -> list[Matches]:
-            names, scores = self._ranked(self._queries[start : start + step], width)
+        def match(part: slice) -> list[Matches]:
+            names, scores = self._ranked(self._queries[part], width)
             return [
                 list(
                     islice(
@@ -96,7 +106,7 @@ class ListMatcher:
                 )
             ]
 
-        found = list(chain.from_iterable(map_threads(match, range(0, len(self._queries), step))))
+        found = list(chain.from_iterable(map_threads(match, blocks(offsets_of(costs), MOST_READS))))
         pairs = zip(self._query_of.tolist(), self._twins, strict=True)
         return [_twin_first(found[query], twin) for query, twin in pairs]
 
@@ -134,6 +144,23 @@ class ListMatcher:
         conflict = _ratio(numbers - found.shared_numbers, numbers)
         likeness: Array = (overlap + allowance) * (1 - NUMBER_CONFLICT * conflict)
         return likeness
+
+
+def _numbered(keys: Array) -> tuple[Array, Array]:
+    """`np.unique` with its inverse, in short steps."""
+    parts = [np.unique(keys[part], return_inverse=True) for part in steps(len(keys))]
+    ordered = sort_in_steps(np.concatenate([own for own, _ in parts]))
+    distinct = np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
+    return distinct, np.concatenate([distinct.searchsorted(own)[at] for own, at in parts])
+
+
+def _postings_read(df: Array, offsets: Array) -> Array:
+    """What `fill_shortlists` will read for each name, given the df of its features in order."""
+    before = offsets_of(df)
+    starts = before[offsets[:-1]]
+    ends = np.minimum(before.searchsorted(starts + MOST_POSTINGS), offsets[1:])
+    reads: Array = before[ends] - starts
+    return reads
 
 
 def _twin_first(matches: Matches, twin: int | None) -> Matches:

@@ -9,6 +9,8 @@ from itertools import islice
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+import numpy as np
+
 from wenheng.core.errors import InputError, check_choice, check_count
 from wenheng.core.marks import excerpt
 from wenheng.core.tables import Table, row_names
@@ -219,12 +221,14 @@ class Duplicates:
 
     @cached_property
     def _originals(self) -> list[int | None]:
-        if self._against is None:
-            firsts = first_equals(self._texts).tolist()
-            return [first if first < position else None for position, first in enumerate(firsts)]
-        count = len(self._against)
-        firsts = first_equals(self._against + self._texts)[count:].tolist()
-        return [first if first < count else None for first in firsts]
+        count = len(self._against or ())
+        firsts = first_equals((self._against or []) + self._texts)[count:]
+        bounds = np.arange(len(firsts)) if self._against is None else count
+        positions = np.flatnonzero(firsts < bounds)
+        originals: list[int | None] = [None] * len(firsts)
+        for position, first in zip(positions.tolist(), firsts[positions].tolist(), strict=True):
+            originals[position] = first
+        return originals
 
     @cached_property
     def _similar(self) -> SimilarTexts:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wenheng.core.arrays import Array, offsets_of, span_indices
-from wenheng.similarity.duplicates.join import Join
+from wenheng.similarity.duplicates.join import Join, Matches
 from wenheng.similarity.vectors import TextVectors
 
 if TYPE_CHECKING:
@@ -64,7 +64,6 @@ class SimilarTexts:
         self._queries = np.flatnonzero(np.bincount(self._texts.rows))
         self._everything = np.full(len(self._queries), self._indexed)
         self._below = self._queries if self._is_within else self._everything
-        self._matches = self._join.first_matches(self._queries, self._below)
 
     def matched(self) -> list[int]:
         """The texts that pair with an earlier one, or with one of `against`."""
@@ -137,6 +136,10 @@ class SimilarTexts:
     def _all_matches(self) -> Iterator[tuple[int, Array, Array]]:
         found = self._join.all_matches(self._queries, self._below, self._matches)
         return ((int(self._queries[number]), rows, scores) for number, rows, scores in found)
+
+    @cached_property
+    def _matches(self) -> Matches:
+        return self._join.first_matches(self._queries, self._below)
 
     @cached_property
     def _has_terms(self) -> Array:
