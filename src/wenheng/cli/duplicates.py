@@ -1,6 +1,7 @@
 """`wenheng duplicates`."""
 
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -112,19 +113,21 @@ def command(
     counts_similar = not shows_pairs and (similar_to or ignore_differences or bool(threshold))
     with console.progress("Matching"):
         kept, similar = found.kept, found.kept_apart if counts_similar else []
-        if shows_pairs:
-            output.write_parts(found.pair_tables(top=top, **ids))
-        elif groups or (output.kind == "table" and not (mark or drop)):
-            output.write(found.to_table("groups", similar=similar_to, **ids))
-        elif drop and output.kind == "text":  # Plain lines have no room for a column.
-            output.write_rows(records.take(kept))
-        else:
-            marks = found.to_table("marks", similar=similar_to, **ids)
-            del marks["id"]  # The rows bring their own.
-            if drop:
-                del marks["duplicate_of"]
-                marks = {name: [column[row] for row in kept] for name, column in marks.items()}
-            output.write(marks, beside=records.take(kept) if drop else records)
+        tables = found.pair_tables(top=top, **ids)
+        first_pairs = [next(tables)] if shows_pairs else []  # The join runs behind the bar.
+    if shows_pairs:
+        output.write_parts(chain(first_pairs, tables))
+    elif groups or (output.kind == "table" and not (mark or drop)):
+        output.write(found.to_table("groups", similar=similar_to, **ids))
+    elif drop and output.kind == "text":  # Plain lines have no room for a column.
+        output.write_rows(records.take(kept))
+    else:
+        marks = found.to_table("marks", similar=similar_to, **ids)
+        del marks["id"]  # The rows bring their own.
+        if drop:
+            del marks["duplicate_of"]
+            marks = {name: [column[row] for row in kept] for name, column in marks.items()}
+        output.write(marks, beside=records.take(kept) if drop else records)
 
     summary = f"Texts: {len(records):,}. Duplicates: {len(records) - len(kept):,}."
     summary += f" Groups: {len(found.groups):,}."
