@@ -12,7 +12,7 @@ def test_one_line_says_which_columns_were_read_from_tables_that_are_alike(wenhen
     for name in ("a.csv", "b.csv"):
         Path(name).write_text("正文,作者\n电池续航,甲某\n", "utf-8")
     said = wenheng("segment", "a.csv", "b.csv").stderr
-    assert said == "wenheng: a.csv: read the text from column 正文; not from column 作者\n"
+    assert said == "wenheng: a.csv: columns read as text: 正文; columns left out: 作者\n"
 
 
 def test_a_doubtful_header_names_both_options(wenheng):

@@ -73,11 +73,23 @@ def test_windows_gbk_has_a_euro_sign(encoding, end):
 def test_one_bad_byte_is_named_by_its_line(encoding, name, before, damage):
     line = "這款電腦的續航時間很長，在家也很好用".encode(encoding)
     data = b"\r\n".join([*[b"ascii"] * before, *[line] * before, damage(line), line])
-    cause = f"a.txt: line {2 * before + 1:,} has a byte, 0x.., that is not valid {name}"
+    cause = f"a.txt: line {2 * before + 1:,} has a byte, 0x.., that is not valid .*{name}"
     with pytest.raises(InputError, match=cause):
         read(data)
     with pytest.raises(InputError, match=cause):
         decode(data, "a.txt")
+
+
+@pytest.mark.parametrize("before", [1, 30_000])
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("a.csv", "1,{}"), ("a.jsonl", '{{"text": "{}"}}'), ("a.txt", "{}"), ("a.md", "{}")],
+)
+def test_every_reader_names_the_line_of_a_bad_byte_in_utf_8(name, line, before):
+    good = line.format("电池续航很长").encode() + b"\n"
+    data = good * before + good.replace("池".encode(), b"\xe6") + good
+    with pytest.raises(InputError, match=f"line {before + 1:,} has a byte, 0xE6, .* UTF-8"):
+        Reader().read_bytes(data, name)
 
 
 def test_a_file_in_two_encodings_is_refused():
@@ -92,6 +104,10 @@ def test_a_file_in_two_encodings_is_refused():
     [
         ("村庄\n博士\n玻璃", "gbk"),
         ("浙江", "gbk"),
+        ("id,text\r1,It’s a “great” café — really\r2,The résumé isn’t good\r", "mac-roman"),
+        ("id,text\n1,It’s a “great” café — really\n2,The résumé isn’t good\n", "cp1252"),
+        ("Die Größe der Straße überrascht die Fußgänger.", "mac-roman"),
+        (f"{ENGLISH}It’s {ENGLISH}", "mac-roman"),
         ("오늘은 날씨가 좋아서 친구와 함께 공원에 산책을 갔습니다.", "cp949"),
         (f"{ENGLISH}It’s {ENGLISH}", "cp1252"),
         ("今日は天気がとても良いので、公園へ散歩に行きました。", "cp932"),
@@ -111,7 +127,7 @@ def test_short_foreign_and_mislabelled_texts(typed, encoding):
         ('["电池", "续航"]'.encode(), "JSON"),
         ('{\n "电池": 3}'.encode(), "JSON"),
         (xlsx({"词": [["电池"]]}), "a workbook"),
-        (b"\x80\x04\x95\0\0", "a binary file"),
+        (b"\x80\x04\x95\0\0", "a workbook, a PDF or another binary file"),
     ],
     ids=["array", "object", "workbook", "binary"],
 )

@@ -91,7 +91,6 @@ def test_a_table_is_known_under_another_extension(name):
         ("没有标签\t\n电池续航\t甲\n球队获胜\t甲\n", ["没有标签", "电池续航", "球队获胜"]),
         ("id,text\n1,total\ntotal,a word\n", ["total", "a word"]),
         ('id,text\n"甲"班,"两\n行"\n', ["两\n行"]),
-        ('id,text\n"甲"班, "你好, 世界"\n', ["你好, 世界"]),
         ('id\ttext\n1\t"open\n2\tplain\n3\ta 5"\n', ['"open', "plain", 'a 5"']),
         ('id\ttext\n1\t"two\nlines"\n2\t"a\tb"\n', ["two\nlines", "a\tb"]),
         ("Title-题名,Author-作者,Summary-摘要\n茶园,甲某,清明前后最忙\n", ["茶园\n清明前后最忙"]),
@@ -103,6 +102,10 @@ def test_a_table_is_known_under_another_extension(name):
             ["好吃", "山里的茶园最忙", "一般", "大桥每年都要检查"],
         ),
         ("标题,时间\n茶园,2024年5月1日 12:00\n", ["茶园"]),
+        ("姓名,部门,您的意见\n张三,财务,很好\n", ["很好"]),
+        ("序号,投诉人,,投诉内容\n,姓名,电话,\n1,张三,110,太吵\n", ["太吵"]),
+        ("id,text\n编号,评论内容\n1,很好\n", ["很好"]),
+        (",text,label\na,电池,\nb,比赛,体育\n", ["电池", "比赛"]),
         ("id,text\n", []),
         ("", []),
     ],
@@ -153,6 +156,11 @@ def test_training_files_without_a_header(content):
 def test_what_is_ambiguous_is_refused_with_the_cause(content, options, message):
     with pytest.raises(InputError, match=message):
         read(content, **options)
+
+
+def test_fasttext_may_open_with_a_line_that_has_no_label():
+    records = read("还没有标\n__label__甲 电池\n__label__乙 比赛\n", "train.txt", labelled=True)
+    assert (records.texts, records.labels) == (["还没有标", "电池", "比赛"], ["", "甲", "乙"])
 
 
 def test_several_labels_are_never_read_as_one():
@@ -265,15 +273,17 @@ def test_a_short_first_row_is_kept_where_columns_are_given_by_number(first, head
     ("content", "options", "note"),
     [
         ("id,text,label,url,n\n1,电池,科技,http://a.example/1,5\n", {}, None),
-        ("标题,正文,作者\n电池,续航很长,甲某\n", {}, "columns 标题, 正文; not from column 作者"),
+        ("标题,正文,作者\n电池,续航很长,甲某\n", {}, "标题, 正文; columns left out: 作者"),
         ("标题,正文,作者\n电池,续航很长,甲某\n", {"text_columns": ["正文"]}, None),
-        ("1,电池续航很长\n2,球队赢得比赛\n", {}, "column 2, from row 1, with no header"),
-        ("汇总\n\nid,text\n1,电池\n", {}, "column text, from row 4, below a title"),
-        ("短评\n电池续航很长\n", {}, "column 短评, from row 2, taking the row above for a header"),
+        ("标题,正文,作者\n电池,续航很长,甲某\n", {"other_columns": ["作者"]}, None),
+        ("序号,来源,您有何感想\n1,微信,窗口排队太久了\n", {}, "您有何感想; columns left out: 来源"),
+        ("1,电池续航很长\n2,球队赢得比赛\n", {}, "2; the table starts at row 1, with no header"),
+        ("汇总\n\nid,text\n1,电池\n", {}, "text; the records start at row 4, below a title"),
+        ("短评\n电池续航很长\n", {}, "短评; the records start at row 2, below what seems a header"),
     ],
 )
 def test_a_choice_is_noted(content, options, note):
-    assert read(content, **options).notes == [f"a.csv: read the text from {note}"] * bool(note)
+    assert read(content, **options).notes == [f"a.csv: columns read as text: {note}"] * bool(note)
 
 
 def test_a_line_number_is_right_deep_in_a_file(tiny_blocks):

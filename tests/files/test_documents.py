@@ -8,7 +8,6 @@ from docx.oxml.ns import nsdecls
 from tests.files.samples import pdf, saved, word, zipped
 from wenheng.core.errors import InputError
 from wenheng.files import Reader, limits
-from wenheng.files.read import documents
 
 
 def text(data, name, **options):
@@ -105,7 +104,7 @@ def test_an_unreadable_file_is_named_with_its_cause(name, data, cause):
 )
 def test_limits(name, data, monkeypatch):
     monkeypatch.setattr(limits, "DOCUMENT_BYTES", limits.MEGABYTE)
-    monkeypatch.setattr("wenheng.files.read.documents.MARKUP_BYTES", limits.MEGABYTE)
+    monkeypatch.setattr(limits, "MARKUP_BYTES", limits.MEGABYTE)
     with pytest.raises(InputError, match="limit"):
         text(data, name)
 
@@ -167,7 +166,7 @@ def test_a_word_paragraph_without_its_mark_runs_on(mark):
 
 
 def test_a_document_that_takes_too_much_memory_is_refused_by_name(monkeypatch):
-    monkeypatch.setattr(documents, "PARSER_MEMORY", 150 * limits.MEGABYTE)
+    monkeypatch.setattr(limits, "DOCUMENT_PARSER_BYTES", 150 * limits.MEGABYTE)
     with pytest.raises(InputError, match=r"a\.docx: reading it takes over 150 MB of memory"):
         word_body("<p/>" * 4_000_000)
     assert text(word("电池"), "a.docx") == "电池"

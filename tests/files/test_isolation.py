@@ -4,11 +4,17 @@ import re
 import pytest
 
 from wenheng.core.errors import InputError
-from wenheng.core.isolation import isolated
+from wenheng.core.isolation import isolated, limit_step
 
 
 def run(function, *arguments, seconds=60):
     return isolated(function, *arguments, memory=300 << 20, seconds=seconds)
+
+
+def stuck_in_a_step():
+    limit_step(0.1)
+    while True:
+        pass
 
 
 def test_one_other_process_serves_every_call():
@@ -24,7 +30,8 @@ def test_one_other_process_serves_every_call():
     ("call", "seconds", "cause"),
     [
         ((list, range(50_000_000)), 60, "300 MB of memory"),
-        ((re.match, "(a+)+b", "a" * 99), 0.1, "seconds"),
+        ((re.match, "(a+)+b", "a" * 99), 0.1, "more time"),
+        ((stuck_in_a_step,), 1e6, "more time"),
         ((os._exit, 1), 60, "damaged"),
     ],
 )

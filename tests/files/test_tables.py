@@ -101,6 +101,35 @@ def test_a_sheet_with_a_merged_title_numbers_dates_and_merged_labels():
     assert records.column("日期") == ["2024-05-01", "2024-05-01", ""]
 
 
+def test_a_header_of_two_rows_with_merged_cells():
+    def merge(book):
+        for cells in ("A1:A2", "B1:C1", "D1:D2"):
+            book.active.merge_cells(cells)
+
+    rows = [
+        ["编号", "投诉人", None, "投诉内容"],
+        [None, "姓名", "住址"],
+        [7, "张三", "东街", "太吵"],
+    ]
+    records = read(xlsx({"a": rows}, merge), "a.xlsx")
+    assert records.names == ["编号", "姓名", "住址", "投诉内容"]
+    assert (records.ids, records.texts) == (["7"], ["太吵"])
+
+
+def test_a_preview_shows_the_choices_and_asks_nothing(tmp_path):
+    unclear = [["姓名", "感想", "分数"], ["张三", "很好", 5], ["李四", "一般", 3]]
+    (tmp_path / "a.doc").write_bytes(b"")
+    (tmp_path / "b.xlsx").write_bytes(xlsx({"五月": GRID, "六月": GRID, "七月": unclear}))
+    first = Reader().preview(tmp_path, rows=1)
+    assert (first.files, first.sheet, first.sheets) == (2, "五月", ["五月", "六月", "七月"])
+    assert ([first.columns, *first.rows], first.roles.text) == (GRID[:2], ("text",))
+    last = Reader(sheet="七月").preview(tmp_path)
+    assert (last.columns, last.roles, last.has_header) == (unclear[0], None, True)
+    (tmp_path / "a.txt").write_bytes(b"hello")
+    document = Reader().preview(tmp_path)
+    assert (document.is_table, document.rows[0][-1]) == (False, "hello")
+
+
 def test_the_one_sheet_with_text_is_chosen():
     def hide(book):
         book["旧"].sheet_state = "hidden"
@@ -109,7 +138,7 @@ def test_the_one_sheet_with_text_is_chosen():
     records = read(data, "a.xlsx")
     assert pairs(records) == ROWS
     assert records.notes == [
-        "a.xlsx: read the text from column text of sheet 数据; not from sheets 旧, 说明"
+        "a.xlsx: columns read as text: text; sheet read: 数据; sheets left out: 旧, 说明"
     ]
 
 
@@ -160,6 +189,20 @@ def test_a_formula_with_no_stored_value_is_refused_only_where_it_is_needed():
     assert read(data, "a.xlsx", sheet="a").texts == ["电池"]
     with pytest.raises(InputError, match="row 3 of text is a formula with no stored value"):
         read(data, "a.xlsx", sheet="b")
+
+
+def test_the_0_that_xlsxwriter_stores_for_a_formula_is_no_value():
+    def texts(*value):
+        file = io.BytesIO()
+        with xlsxwriter.Workbook(file) as book:
+            sheet = book.add_worksheet()
+            sheet.write_column(0, 27, ["text", 0])
+            sheet.write_formula(2, 27, '=AB2&"电池"', None, *value)
+        return read(file.getvalue(), "a.xlsx").texts
+
+    assert texts("0电池") == ["0", "0电池"]
+    with pytest.raises(InputError, match="row 3 of text is a formula with no stored value"):
+        texts()
 
 
 def test_a_formula_whose_value_is_stored_is_read_even_if_that_is_empty():

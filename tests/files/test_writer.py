@@ -2,6 +2,7 @@ import csv
 import datetime
 import json
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from tests.files.samples import xlsx
 from wenheng.core.errors import InputError
 from wenheng.files import Reader, Writer
 from wenheng.files.write import xlsx as xlsx_output
+from wenheng.files.write.overwriting import check_outputs
 from wenheng.files.write.terminal import aligned
 
 TABLE_FORMATS = ["csv", "tsv", "xlsx", "jsonl", "json", "parquet"]
@@ -172,6 +174,18 @@ def test_the_writer_never_replaces_what_was_read():
     Path("a.csv").write_text("text\nhello\n")
     with pytest.raises(InputError, match="one of the inputs"):
         Writer("./a.csv").write_rows(Reader().read("a.csv"))
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows keeps an open file in place")
+def test_an_output_that_is_open_elsewhere_fails_early_or_is_kept_beside():
+    (path := Path("out.csv")).write_text("before")
+    with path.open():
+        with pytest.raises(InputError, match="open in another program"):
+            check_outputs([path], [])
+        with pytest.raises(InputError, match=r"the results are in out \(2\)\.csv"):
+            Writer(path).write({"n": [1]})
+    assert (path.read_text(), csv_rows("out (2).csv")) == ("before", [["n"], ["1"]])
+    check_outputs([path], [])
 
 
 def test_mistakes():

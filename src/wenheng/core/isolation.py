@@ -1,6 +1,7 @@
 """Runs a parser in a child process, where a file cannot crash, fill or stall the caller's."""
 
 import atexit
+import math
 import os
 import pickle
 import signal
@@ -10,7 +11,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import psutil
 
@@ -24,14 +25,14 @@ _START = "import sys; sys.path[:] = sys.argv[1:]; from {} import _serve; _serve(
 
 
 def isolated(
-    function: Callable[..., Result], *arguments: Any, memory: int, seconds: float
+    function: Callable[..., Result], *arguments: Any, memory: int, seconds: float, advice: str = ""
 ) -> Result:
     """`function(*arguments)`, within these bytes of memory and seconds of processor time.
 
     One child serves every call in turn, and is replaced after a call that ends it.
 
     Raises:
-        InputError: Past a limit, after a crash, or if the function raises it.
+        InputError: With `advice`, past a limit or after a crash; or if the function raises it.
         RuntimeError: For any other error of the function.
     """
     with _lock:
@@ -39,17 +40,23 @@ def isolated(
         if child.pipes.poll() is not None:
             child.close()
             child = _Child()
-        result, error = child.call((function, arguments), memory, seconds)
+        result, error = child.call((function, arguments), memory, seconds, advice)
         # What it has not given back would count against the next call.
         if child.process.memory_info().rss > memory // 3:
             child.close()
         else:
             _idle.append(child)
     if isinstance(error, MemoryError):
-        raise InputError("there is not enough memory to read it", advice="split it")
+        raise InputError("there is not enough memory to read it", advice=advice)
     if error:
         raise error
     return result  # type: ignore[no-any-return]
+
+
+def limit_step(seconds: float) -> None:
+    """Within an isolated call: it has this long to end, or to come here again."""
+    if _replies:
+        _reply(float(seconds))
 
 
 class _Child:
@@ -60,58 +67,67 @@ class _Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
-        self.pipes = pipes
+        self.pipes, self._talker = pipes, ThreadPoolExecutor(1)
         try:
             # On Windows, a virtual environment's Python only launches the one that does the work.
             self.process = psutil.Process(pickle.load(self.pipes.stdout))
         except (EOFError, pickle.UnpicklingError) as error:
             raise WenhengError(f"cannot start {sys.executable} to parse a file in") from error
 
-    def call(self, request: object, memory: int, seconds: float) -> Any:
+    def call(self, request: object, memory: int, seconds: float, advice: str) -> Any:
         """Watched from outside, since only Linux enforces a process's own limit on memory."""
-        with ThreadPoolExecutor(1) as pool:
-            try:
-                deadline = self.process.cpu_times().user + seconds
-                reply = pool.submit(self._exchange, request)
-                while not wait([reply], _POLL_SECONDS).done:
-                    if self.process.memory_info().rss > memory:
-                        raise _over_limit(f"{memory >> 20:,} MB of memory")
-                    if self.process.cpu_times().user > deadline:
-                        raise _over_limit(f"{seconds:.0f} seconds")
-                return reply.result()
-            except (EOFError, BrokenPipeError, psutil.NoSuchProcess) as error:
-                self.close()
-                raise InputError("it is damaged, or too large for the memory at hand") from error
-            except BaseException:
-                self.close()
-                raise
+        try:
+            self._step_deadline, deadline = math.inf, self._seconds() + seconds
+            reply = self._talker.submit(self._exchange, request)
+            while not wait([reply], _POLL_SECONDS).done:
+                if self.process.memory_info().rss > memory:
+                    problem = f"reading it takes over {memory >> 20:,} MB of memory, the limit"
+                    raise InputError(problem, advice=advice)
+                if self._seconds() > min(deadline, self._step_deadline):
+                    problem = "it is damaged, or reading it takes more time than the limit"
+                    raise InputError(problem, advice=advice)
+            return reply.result()
+        except BaseException as error:
+            self.close()
+            if isinstance(error, EOFError | OSError | psutil.NoSuchProcess):
+                problem = "it is damaged, or too large for the memory at hand"
+                raise InputError(problem, advice=advice) from error
+            raise
+
+    def _seconds(self) -> float:
+        times = self.process.cpu_times()
+        return float(times.user + times.system)
 
     def _exchange(self, request: object) -> Any:
         pickle.dump(request, self.pipes.stdin)
         self.pipes.stdin.flush()
-        return pickle.load(self.pipes.stdout)
+        while isinstance(reply := pickle.load(self.pipes.stdout), float):
+            self._step_deadline = self._seconds() + reply
+        return reply
 
     def close(self) -> None:
         with suppress(psutil.NoSuchProcess):
             self.process.kill()
-        with suppress(BrokenPipeError), self.pipes:
+        self._talker.shutdown()
+        with suppress(OSError), self.pipes:  # A closed pipe is EINVAL on Windows.
             pass
 
 
-def _over_limit(limit: str) -> InputError:
-    return InputError(f"reading it takes over {limit}, which is the limit", advice="split it")
-
-
 def _serve(parent: int) -> None:
+    global _replies
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    replies = os.fdopen(os.dup(1), "wb")
+    _replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not land among the replies.
-    reply: object = os.getpid()
+    _reply(os.getpid())
     while True:
-        pickle.dump(reply, replies)
-        replies.flush()
-        reply = _answer(*pickle.load(sys.stdin.buffer))
+        _reply(_answer(*pickle.load(sys.stdin.buffer)))
+
+
+def _reply(message: object) -> None:
+    assert _replies
+    pickle.dump(message, _replies)
+    _replies.flush()
 
 
 def _end_with(parent: int) -> None:
@@ -140,6 +156,7 @@ def _start_afresh() -> None:
     _lock, _idle = threading.Lock(), []
 
 
+_replies: IO[bytes] | None = None  # In the child.
 _lock = threading.Lock()
 _idle: list[_Child] = []
 if sys.platform != "win32":

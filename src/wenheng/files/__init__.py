@@ -2,7 +2,7 @@
 
 from wenheng.files.read.reader import Reader
 from wenheng.files.read.skipping import UnreadableFileWarning
-from wenheng.files.records import Records
+from wenheng.files.records import Preview, Records
 from wenheng.files.write.writer import Writer
 
-__all__ = ["Reader", "Records", "UnreadableFileWarning", "Writer"]
+__all__ = ["Preview", "Reader", "Records", "UnreadableFileWarning", "Writer"]

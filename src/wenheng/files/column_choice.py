@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from wenheng.core.errors import InputError
-from wenheng.files.columns import Column, Table, cell_text, values
+from wenheng.files.columns import Column, Table, cell_text, unnamed, values
 
 
 def _tiers(*tiers: str) -> tuple[frozenset[str], ...]:
@@ -38,7 +38,7 @@ PAIRS = (
 )
 _USUAL = frozenset().union(*BODY, *TITLE, *ID, *LABEL, *(p for p in PAIRS if len(p[0]) > 1))
 _USUAL_TEXT = frozenset().union(*BODY, *TITLE)
-_BODY_ENDINGS = ("text", "content", "body", "内容", "內容", "正文", "文本")
+BODY_ENDINGS = ("text", "content", "body", "内容", "內容", "正文", "文本", "意见", "意見")
 _TITLE_ENDINGS = ("title", "标题", "標題")
 _SUMMARIES = ("abstract", "summary", "description", "摘要", "简介", "簡介", "描述")
 _USUAL_LABELS = frozenset().union(*LABEL)
@@ -78,6 +78,7 @@ class ColumnChoice:
     text_columns: Sequence[str] = ()
     id_column: str | None = None
     label_column: str | None = None
+    other_columns: Sequence[str] = ()
     labelled: bool = False
     paired: bool = False
     names_optional: bool = False
@@ -98,79 +99,78 @@ class ColumnChoice:
 
     def roles(self, table: Table, source: str) -> Roles:
         """Choose the columns from a table's first rows."""
-        names = ColumnNames(list(table), source, self.names_optional)
-        text = [found for name in self.text_columns if (found := names.named(name))]
-        id_ = names.named(self.id_column) or names.usual(ID, "id_column", text)
-        label = names.named(self.label_column)
-        if self.labelled:
-            label = label or names.usual(LABEL, "label_column", [*text, id_])
-        rest = [name for name in table if name not in (id_, label)]
-        if self.paired:
-            first, second = _pair(text, rest, table, names)
-            return Roles((first,), id_, label, second)
-        return Roles(tuple(text or _title_and_body(rest, table, names)), id_, label)
+        names = list(table)
+
+        def named(wanted: str | None) -> str | None:
+            if wanted is None or self.names_optional:
+                return wanted and _match(wanted, names)
+            return find_column(wanted, names, source)
+
+        text = list(filter(None, map(named, self.text_columns)))
+        id_, label = named(self.id_column), named(self.label_column)
+        try:
+            id_ = id_ or _usual(ID, [name for name in names if name not in text], "id_column")
+            if self.labelled and not label:
+                label = _usual(LABEL, [n for n in names if n not in (*text, id_)], "label_column")
+            rest = {name: table[name] for name in names if name not in (id_, label)}
+            if self.paired:
+                first, second = _pair(text, rest)
+                return Roles((first,), id_, label, second)
+            return Roles(tuple(text or _title_and_body(rest)), id_, label)
+        except InputError as error:
+            raise column_error(source, error.problem, names, error.advice) from None
+
+    def unread(self, table: Table, roles: Roles, *, more_rows: bool) -> list[str]:
+        """The columns with no use that hold words, or are empty so far and may yet."""
+        used = {*roles.text, roles.id, roles.label, roles.second_text}
+        used.update(_match(name, list(table)) for name in self.other_columns)
+        return [
+            name
+            for name, column in _without_labels(table).items()
+            if name not in used and not self.text_columns
+            if _prose(column) or (more_rows and not any(_sample(column)))
+        ]
 
 
 def _is_among(cell: str, named: Sequence[str | None]) -> bool:
     """A number in a cell is a value, even where a column was given by that number."""
-    keys = (name_key(name) for name in named if name and not name.isdecimal())
-    return name_key(cell[:100]) in keys
+    return any(name_key(n) == name_key(cell[:100]) for n in named if n and not n.isdecimal())
 
 
-@dataclass(frozen=True)
-class ColumnNames:
-    names: list[str]
-    source: str
-    optional: bool = False
+def find_column(wanted: str, names: Sequence[str], source: str) -> str:
+    """The column that a user means by a name in any letter case, or by its number."""
+    if (found := _match(wanted, names)) is None:
+        raise column_error(source, f"there is no column {wanted!r}", names)
+    return found
 
-    def named(self, wanted: str | None) -> str | None:
-        if wanted is None or wanted in self.names:
-            return wanted
-        for name in self.names:
-            if name_key(name) == name_key(wanted):
-                return name
-        if wanted.isdecimal() and 1 <= int(wanted) <= len(self.names):
-            return self.names[int(wanted) - 1]
-        if self.optional:
-            return None
-        raise self.error(f"there is no column {wanted!r}")
 
-    def usual(
-        self, tiers: Sequence[frozenset[str]], argument: str, taken: Sequence[str | None]
-    ) -> str | None:
-        for tier in tiers:
-            found = [name for name in self.names if _usual_key(name) in tier and name not in taken]
-            if len(found) > 1:
-                raise self.error(
-                    f"{' or '.join(found)} could be meant", f"choose with {{{argument}}}"
-                )
-            if found:
-                return found[0]
-        return None
+def _match(wanted: str, names: Sequence[str]) -> str | None:
+    by_number = {str(number): name for number, name in enumerate(names, 1)}
+    alike = (name for name in names if name_key(name) == name_key(wanted))
+    return wanted if wanted in names else next(alike, by_number.get(wanted))
 
-    def error(self, problem: str, advice: str = "") -> InputError:
-        columns = listed(self.names, 40)
-        return InputError(f"{self.source}: {problem} (its columns are {columns})", advice=advice)
+
+def _usual(tiers: Sequence[frozenset[str]], names: Collection[str], argument: str) -> str | None:
+    for tier in tiers:
+        found = [name for name in names if _usual_key(name) in tier]
+        if len(found) > 1:
+            problem = f"{found[0]} or {found[1]} could be meant"
+            raise InputError(problem, advice=f"choose with {{{argument}}}")
+        if found:
+            return found[0]
+    return None
+
+
+def column_error(source: str, problem: str, names: Sequence[str], advice: str = "") -> InputError:
+    return InputError(f"{source}: {problem} (its columns are {listed(names, 40)})", advice=advice)
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:
     return ", ".join(name[:30] for name in names[:most]) + " ..." * (len(names) > most)
 
 
-def find_column(wanted: str, names: Sequence[str], source: str) -> str:
-    """The column that a user means by a name in any letter case, or by its number."""
-    return ColumnNames(list(names), source).named(wanted) or wanted
-
-
-def unread_columns(table: Table, roles: Roles, *, more_rows: bool) -> list[str]:
-    """The columns with no role that hold words, or are empty so far and may yet."""
-    used = {*roles.text, roles.id, roles.label, roles.second_text}
-    return [
-        name
-        for name, column in table.items()
-        if name not in used and name_key(name) not in _USUAL_LABELS
-        if _prose(column) or (more_rows and not any(_sample(column)))
-    ]
+def _without_labels(table: Table) -> Table:
+    return {name: column for name, column in table.items() if name_key(name) not in _USUAL_LABELS}
 
 
 def _sample(column: Column) -> list[object]:
@@ -184,10 +184,6 @@ def _worded(column: Column) -> set[str]:
     return {cell for cell in cells if any(map(str.isalpha, cell))}
 
 
-def _with_words(names: list[str], table: Table) -> list[str]:
-    return [name for name in names if _worded(table[name])]
-
-
 def _prose(column: Column) -> list[int]:
     """The sizes of the distinct texts, so that a repeated 无 or a site's name counts once."""
     return [len(cell.encode()) for cell in _worded(column) if not _is_code(cell[:100])]
@@ -198,38 +194,36 @@ def _is_code(cell: str) -> bool:
     return bool(_CODE.fullmatch(cell)) or sum(map(str.isdigit, cell)) > sum(map(str.isalpha, cell))
 
 
-def _title_and_body(rest: list[str], table: Table, names: ColumnNames) -> list[str]:
-    taken = [name for name in table if name not in rest]
-    title = names.usual(TITLE, "text_columns", taken)
-    body = names.usual(BODY, "text_columns", taken)
-    likely = [name for name in rest if name_key(name).endswith(_BODY_ENDINGS)]
-    if not body and len(likely) == 1:
-        body = likely[0]
-    if body and f"{body}_2" in rest:  # The header has this name twice.
-        raise names.error(f"{body} or {body}_2 could be meant", _NAME_TEXT)
-    titles = [name for name in rest if name_key(name).endswith(_TITLE_ENDINGS)]
+def _title_and_body(table: Table) -> list[str]:
+    title = _usual(TITLE, table, "text_columns")
+    body = _usual(BODY, table, "text_columns") or _only_ending(table, BODY_ENDINGS)
+    if body and f"{body}_2" in table:  # The header has this name twice.
+        raise InputError(f"{body} or {body}_2 could be meant", advice=_NAME_TEXT)
     key = name_key(body or "")
     # A column called `text` is meant, however little it holds.
     sparse = body is not None and key != "text" and _is_sparse(table[body])
     # 稿件标题 is the article's own, but 视频标题 beside a comment is not.
-    if not title and len(titles) == 1 and (sparse or key in _SUMMARIES):
-        title = titles[0]
+    if sparse or key in _SUMMARIES:
+        title = title or _only_ending(table, _TITLE_ENDINGS)
     chosen = [name for name in (title, body) if name]
     if not chosen:
-        return _only_text(rest, table, names)
+        return _only_text(_without_labels(table))
     if key in BODY[0] and not sparse:
         return chosen
     # A title or a summary alone would give results that look right, and leave the articles out.
     sizes = [_prose(table[name]) for name in chosen]
-    margin = 2 if body and not sparse else 1
-    most = margin * sum(map(sum, sizes))
+    most = (2 if body and not sparse else 1) * sum(map(sum, sizes))
     longest = max(_SENTENCE_BYTES, 2 * max(map(_mean, sizes)))
-    for name in unread_columns({n: table[n] for n in rest}, Roles(tuple(chosen)), more_rows=False):
-        other = _prose(table[name])
-        outweighs = sum(other) > most and _mean(other) > _NAME_BYTES
-        if isinstance(_sample(table[name])[0], str) and (outweighs or _mean(other) > longest):
-            raise names.error(f"the text could be in {chosen[-1]}, {name} or both", _NAME_TEXT)
+    for name, other in _phrases(_without_labels(table)).items():
+        if name not in chosen and (sum(other) > most or _mean(other) > longest):
+            problem = f"the text could be in {chosen[-1]}, {name} or both"
+            raise InputError(problem, advice=_NAME_TEXT)
     return chosen
+
+
+def _only_ending(table: Table, endings: tuple[str, ...]) -> str | None:
+    found = [name for name in table if name_key(name).endswith(endings)]
+    return found[0] if len(found) == 1 else None
 
 
 def _is_sparse(column: Column) -> bool:
@@ -241,19 +235,30 @@ def _mean(sizes: list[int]) -> float:
     return sum(sizes) / max(len(sizes), 1)
 
 
-def _only_text(rest: list[str], table: Table, names: ColumnNames) -> list[str]:
-    candidates = [name for name in rest if name_key(name) not in _USUAL_LABELS]
-    if len(candidates) > 1:
-        candidates = _with_words(candidates, table)
-    if len(candidates) != 1:
-        raise names.error("cannot tell which column holds the text", _NAME_TEXT)
-    return candidates
+def _phrases(table: Table) -> dict[str, list[int]]:
+    """The `_prose` of the columns that hold more than names, but not of nested ones."""
+    sizes = {name: _prose(column) for name, column in table.items()}
+    return {
+        name: sizes[name]
+        for name, column in table.items()
+        if _mean(sizes[name]) > _NAME_BYTES and isinstance(_sample(column)[0], str)
+    }
 
 
-def _pair(named: list[str], rest: list[str], table: Table, names: ColumnNames) -> list[str]:
-    by_key = {name_key(name): name for name in rest}
+def _only_text(table: Table) -> list[str]:
+    """The only column; or the only one with words; or the only one with more than names."""
+    worded = {name: column for name, column in table.items() if _worded(column)}
+    # With no header, the others may be more of the text, cut off at a comma.
+    for candidates in (table, worded, worded if unnamed(0) in table else _phrases(table)):
+        if len(candidates) == 1:
+            return list(candidates)
+    raise InputError("cannot tell which column holds the text", advice=_NAME_TEXT)
+
+
+def _pair(named: list[str], table: Table) -> list[str]:
+    by_key = {name_key(name): name for name in table}
     usual = [[by_key[a], by_key[b]] for a, b in PAIRS if a in by_key and b in by_key]
-    pair = named or (usual[0] if usual else _with_words(rest, table))
+    pair = named or (usual[0] if usual else [name for name in table if _worded(table[name])])
     if len(pair) != 2:
-        raise names.error("pairs need two columns of text", "name both with {text_columns}")
+        raise InputError("pairs need two columns of text", advice="name both with {text_columns}")
     return pair

@@ -92,6 +92,10 @@ def free_name(name: str, taken: Container[str]) -> str:
     return free
 
 
+def unnamed(place: int) -> str:
+    return f"column{place + 1}"
+
+
 def part_name(name: str, number: int) -> str:
     """The column in which a text goes on, from part 2, where it is too long for an Excel cell."""
     return f"{name} (part {number})"

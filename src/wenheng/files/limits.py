@@ -1,12 +1,13 @@
 """Sizes past which an input is refused."""
 
-from wenheng.core.errors import InputError
-
 MEGABYTE = 1 << 20
 
 # The text of one document, row or line.
 DOCUMENT_BYTES = 32 * MEGABYTE
-# What is held in memory whole: a JSON array, a workbook, or a binary file from a pipe.
+PARSED_CHARACTERS = 10_000_000
+# HTML, Markdown, or the XML inside a Word file. A parser's tree takes ten times as much.
+MARKUP_BYTES = 64 * MEGABYTE
+# What is held in memory whole: a JSON array, a workbook, a PDF, or a binary file from a pipe.
 WHOLE_FILE_BYTES = 512 * MEGABYTE
 # Gzip streams, so only its ratio is limited, once it has given more than a document's worth.
 GZIP_RATIO = 200
@@ -25,9 +26,8 @@ VALUE_BYTES = 48
 PARSER_BYTES = 512 * MEGABYTE
 PARSER_EXPANSION = 100
 MOST_PARSER_BYTES = 2048 * MEGABYTE
-
-
-def check_size(name: str, what: str, size: int, limit: int, advice: str = "split it") -> None:
-    if size > limit:
-        problem = f"{name}: {what} is over the limit of {limit // MEGABYTE:,} MB"
-        raise InputError(problem, advice=advice)
+DOCUMENT_PARSER_BYTES = 768 * MEGABYTE
+# Of processor time: this much, and as much again for each megabyte, up to a ceiling.
+PARSER_SECONDS = 20
+MOST_PARSER_SECONDS = 300
+PDF_PAGE_SECONDS = 10

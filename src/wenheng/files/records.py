@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from wenheng.core.errors import InputError
 from wenheng.files.column_choice import Roles, find_column
@@ -37,6 +37,7 @@ class Part:
     folder_labels: list[str] | None = None
     file: Path | None = None
     one_of_several: bool = False
+    sheet: str = ""
     note: str = ""
 
     def __len__(self) -> int:
@@ -78,6 +79,23 @@ class Part:
             numbers=self.numbers and [self.numbers[row] for row in positions],
             folder_labels=self.folder_labels and take(self.folder_labels, positions),
         )
+
+
+class Preview(NamedTuple):
+    """How the first readable one of `files` is read. `roles` is None where the user must choose.
+
+    A table has `has_header`, and a workbook `sheets`. `rows` are the first, under `columns`.
+    """
+
+    files: int
+    source: str
+    columns: list[str]
+    rows: list[list[str]]
+    roles: Roles | None
+    is_table: bool = False
+    has_header: bool = False
+    sheet: str = ""
+    sheets: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from wenheng.files import limits
 from wenheng.files.column_choice import ColumnChoice
-from wenheng.files.columns import FORMULA_START, row_count
+from wenheng.files.columns import FORMULA_START, row_count, unnamed
 from wenheng.files.read.dialect import Dialect, find_dialect, parse
 from wenheng.files.read.grid import OpenTable, RowBlock, block_of_arrow, block_of_rows
-from wenheng.files.read.header import CODE_FENCE, is_blank, unnamed
+from wenheng.files.read.header import CODE_FENCE, is_blank
 from wenheng.files.read.source import Source
 
 _QUOTE, _LINE_FEED = b'"\n'
 _CELLS_PER_BYTE = 8
 _GUARDED = f"^'({FORMULA_START})"
+_ANY_GUARD = re.compile(f"'(?<!''){FORMULA_START}")
 
 
 def read_delimited(source: Source, usual: str, choice: ColumnChoice) -> OpenTable:
@@ -27,7 +27,7 @@ def read_delimited(source: Source, usual: str, choice: ColumnChoice) -> OpenTabl
 
 def _unguarded(cell: str) -> str:
     """Without the `'` that keeps a spreadsheet from running it."""
-    return cell[1:] if cell.startswith("'") and re.match(_GUARDED, cell) else cell
+    return cell[1:] if _ANY_GUARD.match(cell) else cell
 
 
 def _blocks(source: Source, parser: "_Parser") -> Iterator[RowBlock]:
@@ -36,8 +36,8 @@ def _blocks(source: Source, parser: "_Parser") -> Iterator[RowBlock]:
     for block in source.blocks():
         pending.append(block)
         size = sum(map(len, pending))
-        what = "a row (is a quote left open?)"
-        limits.check_size(source.name, what, size - len(block), limits.DOCUMENT_BYTES)
+        problem = "a row is over the limit of {limit:,} MB"
+        source.check(size - len(block), limits.DOCUMENT_BYTES, problem, "look for an open quote")
         if size >= enough:
             table, rest = parser.take(b"".join(pending), final=False)
             # A quote that stays open is tried again on twice the text, which keeps time linear.
@@ -71,24 +71,29 @@ class _Parser:
 
     def _take_any(self, data: bytes, final: bool) -> tuple[RowBlock, bytes]:
         delimiter, header, padded, _ = self.dialect
-        self.source.check_values(data, delimiter, "a row")
-        rows, lines, rest = parse(data.decode(), delimiter, final=final, padded=padded)
+        self.source.check_values(data, delimiter.encode()[-1:])
+        text = self.source.decoded(data, self.lines_done)
+        rows, offsets, rest = parse(text, delimiter, final=final, padded=padded)
         start = max(header.start - self.rows_done, 0)
         width = len(header.names)
-        for row, line in zip(rows[start:], lines[start:], strict=True):
-            if len(row) > width:
-                self._shorten(row, self.lines_done + line + 1)
+        for row, offset in zip(rows[start:], offsets[start:], strict=True):
+            if len(row) > width and not self._shorten(row):
+                line = self.lines_done + text.count("\n", 0, offset) + 1
+                raise self.source.error(
+                    f"line {line} has {len(row)} cells, but the table has {width} columns; "
+                    f"put quotes around a cell that holds {delimiter!r}"
+                )
             if padded:
                 row[:] = map(str.strip, row)
             if row == CODE_FENCE:
                 row.clear()
-        if b"'" in data:
+        if _ANY_GUARD.search(text):
             rows = [list(map(_unguarded, row)) for row in rows]
         self.source.note_records(sum(map(any, rows)), width)
         numbers = self._numbered(len(rows))
         return block_of_rows(rows[start:], numbers[start:], header, ""), rest.encode()
 
-    def _shorten(self, row: list[str], line: int) -> None:
+    def _shorten(self, row: list[str]) -> bool:
         """Surplus cells come from delimiters typed into the text, if that is the last column."""
         delimiter, header, *_ = self.dialect
         width = len(header.names)
@@ -99,11 +104,7 @@ class _Parser:
             row[last:end] = [delimiter.join(row[last:end])]
         elif is_blank(row[width:]):
             del row[width:]
-        else:
-            raise self.source.error(
-                f"line {line} has {len(row)} cells, but the table has {width} columns; "
-                f"put quotes around a cell that holds {delimiter!r}"
-            )
+        return len(row) == width
 
     def _take_regular(self, data: bytes) -> tuple[RowBlock, bytes] | None:
         import pyarrow as pa
@@ -133,13 +134,9 @@ class _Parser:
         may_join_rows = delimiter == "\t" and _QUOTE in data
         if may_join_rows and any(pc.match_substring(c, "\t").true_count for c in columns):
             return None
-        if b"'" in data:
-            columns = [
-                pc.replace_substring_regex(c, _GUARDED, r"\1")
-                if pc.starts_with(c, "'").true_count
-                else c
-                for c in columns
-            ]
+        for place, column in enumerate(columns):
+            if b"'" in data and pc.starts_with(column, "'").true_count:
+                columns[place] = pc.replace_substring_regex(column, _GUARDED, r"\1")
         block = block_of_arrow(columns, self._numbered(len(table)), header)
         self.source.note_records(row_count(block.columns), len(columns))
         return block, data[end:]
@@ -154,7 +151,7 @@ def _well_quoted_end(data: bytes, delimiter: int) -> int:
     codes = np.frombuffer(data, np.uint8)
     quotes = np.flatnonzero(codes == _QUOTE)
     opening, closing = quotes[::2], quotes[1::2]
-    outside: Any = np.concatenate([opening[opening > 0] - 1, closing[closing < len(data) - 1] + 1])
+    outside = np.concatenate([opening[opening > 0] - 1, closing[closing < len(data) - 1] + 1])
     beside = codes[outside]
     if not ((beside == delimiter) | (beside == _LINE_FEED) | (beside == _QUOTE)).all():
         return 0

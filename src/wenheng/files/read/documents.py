@@ -1,78 +1,76 @@
-"""The text of Word, PDF, HTML and Markdown documents, which are parsed in a child process."""
+"""The text of documents. All but plain text are parsed in a child process."""
 
 import re
-from importlib import import_module
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import compress, count
 
-from wenheng.core.errors import InputError
 from wenheng.files import limits
-from wenheng.files.read.source import Source
+from wenheng.files.column_choice import Roles
+from wenheng.files.columns import Column
+from wenheng.files.read.formats import FASTTEXT_PREFIX
+from wenheng.files.read.source import UNPACKS_TOO_LARGE, Source
+from wenheng.files.records import Part
 
-PARSER_MEMORY = 768 * limits.MEGABYTE
-PARSER_SECONDS = 60  # Of processor time; as much again for each 5 MB, up to five times over.
-PDF_BYTES = 512 * limits.MEGABYTE
-# HTML, Markdown, or the XML inside a Word file. A parser's tree takes ten times as much.
-MARKUP_BYTES = 64 * limits.MEGABYTE
-TEXT_CHARACTERS = 10_000_000
-
-_WORD_BODY = re.compile(r"word/document\d*\.xml")
-_WORD_STYLES = re.compile(r"word/styles\d*\.xml")
+_FASTTEXT_LABEL = re.compile(rf"{FASTTEXT_PREFIX}(\S+?),?(?:\s+,(?=\s))?(?=\s|$|{FASTTEXT_PREFIX})")
 
 
-def document_text(source: Source, format_: str) -> str:
-    """The text of a document in one of `DOCUMENT_FORMATS`, with a line for each paragraph."""
-    if format_ == "docx":
-        return _word_text(source)
-    if format_ == "pdf":
-        limit = min(PDF_BYTES, source.whole_limit)
-        data = source.joined(iter(lambda: source.whole.read(limits.MEGABYTE), b""), "it", limit)
-        return _parsed(source, "PDF", "pdf.pdf_text", data)
+def whole_document(source: Source, format_: str) -> Part:
+    text = _text(source, format_)
+    source.unpacked = max(source.unpacked, len(text))
+    return Part(source.name, {"id": [source.name], "text": [text]}, Roles(("text",), "id"))
+
+
+def line_records(source: Source, format_: str, *, labelled: bool) -> Iterator[Part]:
+    """A record for each line that is not blank."""
+    plain = format_ in ("text", "fasttext")
+    done = 0
+    for block in source.blocks() if plain else [_text(source, format_).encode()]:
+        lines = source.decoded(block, done).removesuffix("\n").split("\n")
+        filled = list(map(str.strip, lines))
+        texts, numbers = list(compress(lines, filled)), list(compress(count(done + 1), filled))
+        done += len(lines)
+        source.note_records(len(texts), 1)
+        if format_ == "fasttext":
+            roles = Roles(("text",), label="label")
+            yield Part(source.name, _fasttext_table(texts, labelled), roles, numbers)
+        else:
+            yield Part(source.name, {"text": texts}, Roles(("text",)), numbers)
+
+
+def _fasttext_table(lines: list[str], labelled: bool) -> dict[str, Column]:
+    texts, labels = [], []
+    for pieces in map(_FASTTEXT_LABEL.split, lines):
+        texts.append("".join(pieces[::2]).strip())
+        marks = list(dict.fromkeys(pieces[1::2]))
+        labels.append(marks if labelled and marks[1:] else " ".join(marks))
+    return {"text": texts, "label": labels}
+
+
+def _text(source: Source, format_: str) -> str:
+    parse: Callable[..., str] = partial(source.parse_apart, memory=limits.DOCUMENT_PARSER_BYTES)
     if format_ == "text":
-        return source.text()
-    markup = source.joined(source.blocks(), "one document", _markup_limit(source))
+        advice = "split it, or make each line a record with {lines:=True}"
+        return source.text(limits.DOCUMENT_BYTES, advice)
     if format_ == "html":
-        return _parsed(source, "HTML", "markup.article_text", markup)
-    return _parsed(source, "Markdown", "markup.markdown_text", markup)
-
-
-def _word_text(source: Source) -> str:
-    # Only these parts are opened, so that a broken link to a picture costs nothing.
-    body, styles = (_word_part(source, name) for name in (_WORD_BODY, _WORD_STYLES))
-    text = _parsed(source, "Word", "word.word_text", body, styles)
+        return parse("HTML", "markup:article_text", source.text(limits.MARKUP_BYTES))
+    if format_ == "markdown":
+        return parse("Markdown", "markup:markdown_text", source.text(limits.MARKUP_BYTES))
+    if format_ == "pdf":
+        return parse("PDF", "pdf:pdf_text", source.data())
+    # Only these parts are opened, so that pictures, and broken links to them, cost nothing.
+    body = _word_part(source, "document")
+    styles = _word_part(source, "styles") if b"Style" in body else b""
+    text = parse("Word", "word:word_text", body, styles)
     if not text and any("/media/" in name for name in source.archive.namelist()):
         raise source.error("it holds only pictures; run OCR on them first")
     return text
 
 
-def _word_part(source: Source, name: re.Pattern[str]) -> bytes:
+def _word_part(source: Source, name: str) -> bytes:
     for member in source.archive.infolist():
-        if name.fullmatch(member.filename):
-            limit = _markup_limit(source)
-            limits.check_size(source.name, "the unpacked text", member.file_size, limit)
+        if re.fullmatch(rf"word/{name}\d*\.xml", member.filename):
+            source.check(member.file_size, limits.MARKUP_BYTES, UNPACKS_TOO_LARGE)
             with source.parsing("Word"), source.archive.open(member) as part:
                 return part.read(member.file_size)  # No more than it claims, even if it lies.
     return b""
-
-
-def _markup_limit(source: Source) -> int:
-    return min(MARKUP_BYTES, source.whole_limit)
-
-
-def _parsed(source: Source, kind: str, parser: str, *parts: bytes) -> str:
-    """The parser is given by name, so that only the child loads its libraries."""
-    from wenheng.core.isolation import isolated
-
-    seconds = PARSER_SECONDS * min(1 + len(parts[0]) // (5 * limits.MEGABYTE), 5)
-    with source.parsing(kind):
-        try:
-            return isolated(_parse, parser, parts, memory=PARSER_MEMORY, seconds=seconds)
-        except InputError as error:
-            raise source.error(error.problem, error.advice) from error
-
-
-def _parse(parser: str, parts: tuple[bytes, ...]) -> str:
-    module, function = parser.split(".")
-    text: str = getattr(import_module(f"{__package__}.{module}"), function)(*parts)
-    if len(text) > TEXT_CHARACTERS:
-        problem = f"its text is over the limit of {TEXT_CHARACTERS:,} characters"
-        raise InputError(problem, advice="split it")
-    return text

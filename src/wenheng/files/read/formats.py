@@ -9,7 +9,9 @@ from wenheng.files.read.header import TITLE_ROWS
 from wenheng.files.read.source import Source
 
 DOCUMENT_FORMATS = ("text", "markdown", "html", "docx", "pdf")
-INPUT_FORMATS = (*DOCUMENT_FORMATS, "csv", "tsv", "xlsx", "json", "jsonl", "parquet", "fasttext")
+_NAMED_TABLES = ("csv", "tsv", "xlsx", "json", "jsonl", "parquet")
+TABLE_FORMATS = (*_NAMED_TABLES, "html table")
+INPUT_FORMATS = (*DOCUMENT_FORMATS, *_NAMED_TABLES, "fasttext")
 FASTTEXT_PREFIX = "__label__"
 
 _BY_EXTENSION = {
@@ -80,13 +82,11 @@ def find_format(source: Source, choice: ColumnChoice, *, lines: bool, bare_table
         return "xlsx"
     if extension in _UNSUPPORTED:
         raise source.error(_UNSUPPORTED[extension])
-    if named == "xlsx" and extension == "xls" and source.start:
-        if _ARCHIVED_PAGE.match(source.head):
-            raise source.error(_UNSUPPORTED["ods"])
-        if _TAG.match(source.head):
-            if _HTML_ROW.search(source.head):
-                return "html table"
-            # Excel 2003's XML, or a page of frames whose tables are in other files.
+    if extension == "xls" and source.start:
+        if _TAG.match(source.head) and _HTML_ROW.search(source.head):
+            return "html table"
+        # Excel 2003's XML, a page of frames whose tables are in other files, or a web archive.
+        if _TAG.match(source.head) or _ARCHIVED_PAGE.match(source.head):
             raise source.error(_UNSUPPORTED["ods"])
         return "tsv"
     return named or _text_format(source.head, extension, choice, lines, bare_tables)
@@ -95,8 +95,12 @@ def find_format(source: Source, choice: ColumnChoice, *, lines: bool, bare_table
 def _text_format(
     head: str, extension: str, choice: ColumnChoice, lines: bool, bare_tables: bool
 ) -> str:
-    first = head.lstrip().partition("\n")[0]
-    if first.startswith(FASTTEXT_PREFIX) or (bare_tables and FASTTEXT_PREFIX in first):
+    top = head.lstrip("\n").split("\n", TITLE_ROWS)[:TITLE_ROWS]
+    marked = [
+        FASTTEXT_PREFIX in line if bare_tables else line.lstrip().startswith(FASTTEXT_PREFIX)
+        for line in filter(str.strip, top)
+    ]
+    if marked and (marked[0] or 2 * sum(marked) >= len(marked)):
         return "fasttext"
     if not lines or bare_tables:
         if _JSON.match(head):
@@ -104,11 +108,10 @@ def _text_format(
         if not extension and _HTML.match(head):
             return "html"
     # Excel's "Unicode text" is a table with the extension .txt, and may have a title.
-    top = head.lstrip("\n").split("\n", TITLE_ROWS)[:TITLE_ROWS]
     for delimiter in DELIMITERS[:3]:
         split = [line for line in top if delimiter in line.strip()]
         tabbed = delimiter == "\t"
-        if not split or not (tabbed or delimiter in first):
+        if not split or not (tabbed or delimiter in top[0]):
             continue
         if (bare_tables and tabbed) or _has_header(split, delimiter, choice):
             rows = parse(head, delimiter, final=False).rows

@@ -6,8 +6,8 @@ from functools import reduce
 from itertools import compress, zip_longest
 from typing import Any, NamedTuple
 
-from wenheng.files.columns import Column, free_name, is_arrow, text_cells
-from wenheng.files.read.header import Header, Rows, is_blank, unnamed
+from wenheng.files.columns import Column, free_name, is_arrow, text_cells, unnamed
+from wenheng.files.read.header import Header, Rows, is_blank
 
 _TOTALS = re.compile(r"\s*(?:[合总總共]\s*[计計]|(?:grand )?totals?)\s*[:：]?\s*", re.IGNORECASE)
 
@@ -22,14 +22,16 @@ class RowBlock(NamedTuple):
 class OpenTable(NamedTuple):
     """A file's or a sheet's rows. `name` is for ids and messages.
 
-    Of a workbook, `uncomputed` has the row of a formula with no stored value, by column.
+    Of a workbook, `sheets` names them all, and `uncomputed` has the row of a formula with no
+    stored value, by column.
     """
 
     name: str
     blocks: Iterable[RowBlock]
     header: Header | None = None
     sheet: str = ""
-    other_sheets: Sequence[str] = ()
+    sheets: Sequence[str] = ()
+    unread_sheets: Sequence[str] = ()
     uncomputed: Mapping[str, int] = {}
 
 

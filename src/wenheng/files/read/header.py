@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise, zip_longest
 from statistics import median, multimode
 from typing import Any, NamedTuple
 
 from wenheng.files import limits
-from wenheng.files.column_choice import ColumnChoice
-from wenheng.files.columns import cell_text, free_name
+from wenheng.files.column_choice import BODY_ENDINGS, ColumnChoice
+from wenheng.files.columns import cell_text, free_name, unnamed
 
 Rows = Sequence[Sequence[Any]]
 
@@ -21,12 +21,16 @@ CODE_FENCE = ["```"]
 _LONE_NAME_BYTES = 18
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ %-]*")
 _SENTENCE = re.compile(r"[，。！；,!]|.{41}", re.DOTALL)
+_NO_HEADER = "the table starts at row {row}, with no header"
+_BELOW_TITLE = "the records start at row {row}, below a title"
+_TAKEN_FOR_HEADER = "the records start at row {row}, below what seems a header"
 
 
 class Header(NamedTuple):
     """Records start at row `start`. `cells` is the header as typed, and empty if there is none.
 
-    `guess` tells the user what was taken on trust. A `doubtful` header may be a record.
+    `guess` tells what was taken on trust, with a field for the first record's `row`.
+    A `doubtful` header may be a record.
     """
 
     start: int
@@ -41,7 +45,7 @@ def find_header(rows: Rows, choice: ColumnChoice) -> Header:
     typed = ([cell_text(cell).strip() for cell in row[: limits.COLUMNS + 1]] for row in rows)
     filled = list(islice(((at, row) for at, row in enumerate(typed) if any(row)), SAMPLE_ROWS))
     numbered = choice.header is None and len(filled) > 1 and _numbers_columns(filled[0][1])
-    filled = filled[numbered:]
+    filled = filled[numbered:] if choice.header is False else _one_tier(filled[numbered:], choice)
     grid = [row for _, row in filled]
     at = named_at = None
     if grid and choice.header is not False:
@@ -51,24 +55,36 @@ def find_header(rows: Rows, choice: ColumnChoice) -> Header:
     if at is None:
         titles = _title_count(grid, choice)
         start = filled[titles][0] if titles or numbered else 0
-        guess = "with no header" if grid and choice.header is None else ""
-        return Header(
-            start, [], _guess_names(grid[titles:], choice), guess or "below a title" * bool(titles)
-        )
+        guess = _NO_HEADER if grid and choice.header is None else _BELOW_TITLE * bool(titles)
+        return Header(start, [], _guess_names(grid[titles:], choice), guess)
     names: dict[str, None] = {}
     for place, cell in enumerate(grid[at]):
         name = cell or unnamed(place)
         names[free_name(name, names)] = None
     # Only its shortness speaks for it.
     weak = named_at is None and not choice.header and not _heads_numbers(grid[at], grid[at + 1 :])
-    guess = "taking the row above for a header" if weak else "below a title" * bool(at)
-    return Header(
-        filled[at][0] + 1, grid[at], list(names), guess, weak and bool(choice.text_places)
-    )
+    guess = _TAKEN_FOR_HEADER if weak else _BELOW_TITLE * bool(at)
+    doubtful = weak and bool(choice.text_places)
+    return Header(filled[at][0] + 1, grid[at], list(names), guess, doubtful)
 
 
-def unnamed(place: int) -> str:
-    return f"column{place + 1}"
+def _one_tier(
+    filled: list[tuple[int, list[str]]], choice: ColumnChoice
+) -> list[tuple[int, list[str]]]:
+    """A header of two rows, with cells merged both across and downwards, becomes one row."""
+    for at, ((_, upper), (number, lower)) in enumerate(pairwise(filled[:TITLE_ROWS])):
+        if any(_NUMBER.fullmatch(cell) or _SENTENCE.search(cell) for cell in lower):
+            break
+        pairs = list(zip_longest(upper, lower, fillvalue=""))
+        names = [below or above for above, below in pairs]
+        across = any(below and not above for above, below in pairs[1:])
+        down = any(above and below in ("", above) for above, below in pairs)
+        keeps_names = sum(map(choice.knows, names)) >= sum(map(choice.knows, upper))
+        if across and down and keeps_names and _filled(upper) > 1:
+            return [*filled[:at], (number, names), *filled[at + 2 :]]
+        if all(map(choice.knows, upper + lower)) and len(set(lower) - set(upper)) > 1:
+            return [*filled[:at], (number, upper), *filled[at + 2 :]]  # In two languages.
+    return filled
 
 
 def is_blank(row: Sequence[Any]) -> bool:
@@ -132,7 +148,7 @@ def _by_shape(grid: Rows, certain: bool) -> int | None:
         as_short = sum(len(cell) <= len(name) for cell in rest)
         if len(name.encode()) > _LONE_NAME_BYTES or 20 * as_short > len(rest):
             return None
-    elif _heads_numbers(row, below):
+    elif _heads_numbers(row, below) or any(cell.endswith(BODY_ENDINGS) for cell in row):
         return at
     longest = max(median(map(len, rest or [""])) for _, rest in columns)
     return at if longest >= 2.5 * max(map(len, row)) else None

@@ -16,7 +16,7 @@ from wenheng.files.read.source import Source
 
 _DECODER = msgspec.json.Decoder()
 # Also the fences around JSON that was pasted from a chat, and the BOMs of files that were joined.
-_BETWEEN_VALUES = re.compile(r"(?>(?:[\s,\ufeff]++|```\w*)*)")
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*(?:```\w*[\s,\ufeff]*)*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SLICE_ROWS = 4096
 
@@ -29,7 +29,7 @@ def read_json(source: Source, choice: ColumnChoice) -> Iterator[dict[str, Column
             lines_done += block.count(b"\n")
         return
     advice = "save it as JSON Lines"
-    found = _values(source.joined(source.blocks(), "its JSON", source.whole_limit, advice), source)
+    found = _values(source.joined(source.blocks(), source.whole_limit, advice), source)
     rows = _rows_within(found[0], choice) if len(found) == 1 else found
     for start in range(0, len(rows), _SLICE_ROWS):
         yield _table(rows[start : start + _SLICE_ROWS], source)
@@ -44,10 +44,10 @@ def _one_record_a_line(head: str) -> bool:
 
 
 def _values(data: bytes, source: Source, lines_done: int = 0) -> list[Any]:
-    source.check_values(data, "{[,", "its JSON")
-    with suppress(msgspec.MsgspecError, RecursionError):
+    source.check_values(data, b"{[,")
+    with suppress(msgspec.MsgspecError, UnicodeError, RecursionError):
         return _DECODER.decode_lines(data)
-    text = data.decode()
+    text = source.decoded(data, lines_done)
     try:
         return list(_lenient_values(text))
     except json.JSONDecodeError as error:

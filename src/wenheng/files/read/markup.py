@@ -199,9 +199,8 @@ def visible_text(markup: str) -> str:
     return _once_titled(_lines(_Page(markup).pieces))
 
 
-def article_text(data: bytes) -> str:
+def article_text(markup: str) -> str:
     """A saved page's headline and article, without the site around them."""
-    markup = data.decode()
     page = _Page(markup, find_headline=True)
     in_site = page.links >= _MENU_LINKS and len(page.markup) < _ARTICLE_TAGS and not page.too_deep
     box = _Page(page.article() if in_site else "")
@@ -261,10 +260,9 @@ def _once_titled(text: str) -> str:
     return body if body.partition("\n")[0] == title else text
 
 
-def markdown_text(data: bytes) -> str:
+def markdown_text(markdown: str) -> str:
     from markdown_it import MarkdownIt
 
-    markdown = data.decode()
     if front := _FRONT_MATTER.match(markdown):
         title = re.search(r"^title:(.*)", front[1], re.MULTILINE)
         heading = title[1].strip(" \"'") if title else ""

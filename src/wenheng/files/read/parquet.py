@@ -3,6 +3,7 @@
 import io
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -11,19 +12,23 @@ from pyarrow import parquet
 
 from wenheng.files import limits
 from wenheng.files.columns import Column, free_name
-from wenheng.files.read.source import BLOCK_BYTES, Source
+from wenheng.files.read.source import BLOCK_BYTES, UNPACKS_TOO_LARGE, Source
 
 _MAX_ROWS = 8192
 # What a batch may take if each of its rows holds the longest values.
 _WORST_BATCH_BYTES = 32 * BLOCK_BYTES
 _SMALL_FILE_BYTES = 16 * limits.MEGABYTE
 
+_open = partial(parquet.ParquetFile, buffer_size=BLOCK_BYTES, pre_buffer=False)
+
 
 def read_parquet(source: Source) -> Iterator[dict[str, Column]]:
     with source.parsing("Parquet"):
-        file = parquet.ParquetFile(source.whole, buffer_size=BLOCK_BYTES, pre_buffer=False)
+        file = _open(source.whole)
         if source.size < _SMALL_FILE_BYTES and _size_is_unknown(file):
-            source.parse_apart("Parquet", _try_reading, source.name, source.max_unpacked)
+            source.parse_apart(
+                "Parquet", "parquet:try_reading", source.data(), source.name, source.max_unpacked
+            )
         yield from _tables(file, source)
 
 
@@ -36,9 +41,9 @@ def _size_is_unknown(file: Any) -> bool:
     )
 
 
-def _try_reading(data: bytes, name: str, max_unpacked: int | None) -> None:
+def try_reading(data: bytes, name: str, max_unpacked: int | None) -> None:
     source = Source(io.BufferedReader(io.BytesIO(data)), name, None, max_unpacked)
-    deque(_tables(parquet.ParquetFile(source.whole), source), maxlen=0)
+    deque(_tables(_open(source.whole), source), maxlen=0)
 
 
 def _chunks(group: Any) -> list[Any]:
@@ -50,15 +55,9 @@ def _tables(file: Any, source: Source) -> Iterator[dict[str, Column]]:
     if not about.num_rows:
         yield {name: [] for name in file.schema_arrow.names}
     stored = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
-    limits.check_size(source.name, "the unpacked size", stored, source.room)
+    source.check(stored, source.room, UNPACKS_TOO_LARGE)
     strings = [c.path for c in file.schema if c.physical_type == "BYTE_ARRAY" and c.path == c.name]
-    coded = parquet.ParquetFile(
-        source.whole,
-        metadata=about,
-        read_dictionary=strings,
-        buffer_size=BLOCK_BYTES,
-        pre_buffer=False,
-    )
+    coded = _open(source.whole, metadata=about, read_dictionary=strings)
     for group in range(about.num_row_groups):
         rows = _batch_rows(coded, group, strings, source)
         for batch in file.iter_batches(rows, [group], use_threads=False):
@@ -85,10 +84,13 @@ def _batch_rows(coded: Any, group: int, strings: list[str], source: Source) -> i
         if pa.types.is_dictionary(column.type) and len(column.dictionary):
             usual += column.dictionary.nbytes / len(column.dictionary)
             longest += pc.max(pc.binary_length(column.dictionary)).as_py()
-    limits.check_size(source.name, "a row", longest, source.document_limit)
-    return 1 + int(
-        min(_MAX_ROWS - 1, BLOCK_BYTES / (usual + 1), _WORST_BATCH_BYTES / (longest + 1))
+    source.check(
+        longest,
+        min(limits.DOCUMENT_BYTES, source.whole_limit),
+        "a row is over the limit of {limit:,} MB",
     )
+    most = min(BLOCK_BYTES / (usual + 1), _WORST_BATCH_BYTES / (longest + 1))
+    return min(1 + int(most), _MAX_ROWS)
 
 
 def _plain(column: Column) -> Column:

@@ -4,7 +4,7 @@ import io
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -13,22 +13,17 @@ from typing import Any
 from wenheng.core.atomic import StrPath
 from wenheng.core.decoding import codec_name
 from wenheng.core.errors import InputError, check_choice
-from wenheng.files.column_choice import ColumnChoice, ColumnNames, Roles
-from wenheng.files.read import documents
+from wenheng.files.column_choice import ColumnChoice, column_error
+from wenheng.files.columns import text_cells
 from wenheng.files.read.delimited import read_delimited
+from wenheng.files.read.documents import line_records, whole_document
 from wenheng.files.read.finding import STDIN, InputFile, find_files, readable_name
-from wenheng.files.read.formats import (
-    DOCUMENT_FORMATS,
-    INPUT_FORMATS,
-    find_format,
-    is_document_name,
-)
+from wenheng.files.read.formats import INPUT_FORMATS, TABLE_FORMATS, find_format, is_document_name
 from wenheng.files.read.grid import OpenTable, RowBlock
-from wenheng.files.read.lines import fasttext_table, numbered_lines
 from wenheng.files.read.skipping import UnreadableFileWarning
 from wenheng.files.read.source import Source
 from wenheng.files.read.tables import table_parts
-from wenheng.files.records import Part, Records
+from wenheng.files.records import Part, Preview, Records
 
 Paths = StrPath | Iterable[StrPath]
 
@@ -45,6 +40,7 @@ class Reader(ColumnChoice):
         text_columns: The columns that hold the text, by name or by number from 1.
         id_column: The column of ids.
         label_column: The column of labels.
+        other_columns: Further columns that the caller uses, which no note calls left out.
         labelled: Whether labels are needed: from a column, or from a folder for each class.
         paired: Whether each row holds two texts.
         names_optional: Whether a file may lack the columns and the sheet that are named here.
@@ -88,56 +84,81 @@ class Reader(ColumnChoice):
         A file in a folder, or one document among several, that cannot be read is skipped with an
         `UnreadableFileWarning`. Any other raises `InputError`.
         """
-        named = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
-        files = list(find_files(named))
-        if named and not files:
-            raise InputError(f"there is no file to read in {', '.join(map(str, named))}")
-        batch: list[Part] = []
-        size = 0
-        for part, file_size in self._all_parts(
-            files, len(named) > 1, progress or (lambda share: None)
-        ):
-            batch.append(part)
-            size += max(file_size, _MIN_FILE_BYTES)
-            if size >= BATCH_BYTES:
-                yield Records(batch)
-                batch, size = [], 0
-        if batch:
-            yield Records(batch)
-
-    def _all_parts(
-        self, files: list[InputFile], several_named: bool, progress: Callable[[float | None], None]
-    ) -> Iterator[tuple[Part, int]]:
-        """Each part, with the size of its file so far as that is known."""
-        sizes = [file.size for file in files]
-        total, done, unreadable = sum(sizes), 0, 0
+        named, files = _found(paths)
+        total, done, unreadable = sum(file.size for file in files), 0, 0
         several = len(files) > 1
         # Documents outside class folders all lack labels, so one error is enough.
         strict = not several or (
             self.labelled and all(is_document_name(f.name) and not f.subfolder for f in files)
         )
-        for file, size in zip(files, sizes, strict=True):
-            label = self._folder_label(file, several, several_named) if self.labelled else ""
+        batch: list[Part] = []
+        size = 0
+        for file in files:
+            label = self._folder_label(file, several, len(named) > 1) if self.labelled else ""
             try:
-                with _opened(file) as stream:
-                    source = Source(stream, file.name, self.encoding, self.max_unpacked)
+                with self._opened(file) as source:
                     for part in self._parts(source, in_class_folder=bool(file.subfolder)):
-                        progress((done + source.bytes_read) / total if total else None)
+                        if progress:
+                            progress((done + source.bytes_read) / total if total else None)
                         part = self._labelled(part, label)
-                        yield (
-                            replace(part, file=file.path, one_of_several=several),
-                            max(size, source.bytes_unpacked),
+                        batch.append(replace(part, file=file.path, one_of_several=several))
+                        size += max(
+                            source.size, source.unpacked, source.record_bytes, _MIN_FILE_BYTES
                         )
-            except (InputError, OSError) as error:
-                if isinstance(error, OSError):
-                    error = InputError(f"cannot read {file.name}: {error.strerror or error}")
+                        if size >= BATCH_BYTES:
+                            yield Records(batch)
+                            batch, size = [], 0
+            except InputError as error:
                 if strict or not (file.folder or is_document_name(file.name)):
-                    raise error from None
-                warnings.warn(UnreadableFileWarning(error), stacklevel=3)
+                    raise
+                warnings.warn(UnreadableFileWarning(error), stacklevel=2)
                 unreadable += 1
-            done += size
+            done += file.size
         if files and unreadable == len(files):
             raise InputError(f"none of the {unreadable} files could be read")
+        if batch:
+            yield Records(batch)
+
+    def preview(self, paths: Paths, rows: int = 5) -> Preview:
+        """The start of the first readable file. An unclear sheet or column is no error here."""
+        files, errors = _found(paths)[1], []
+        for file in files:
+            try:
+                with self._opened(file) as source:
+                    return self._preview(source, file, rows)._replace(files=len(files))
+            except InputError as error:
+                errors.append(error)
+        raise errors[0] if errors else InputError("there is no file to read")
+
+    def _preview(self, source: Source, file: InputFile, rows: int) -> Preview:
+        format_ = self._format(source, in_class_folder=bool(file.subfolder))
+        table, roles, columns = OpenTable(source.name, ()), None, {}
+        if format_ in TABLE_FORMATS:
+            table = next(iter(self._tables(source, format_)), table)
+            columns = next((block.columns for block in table.blocks if block.columns), {})
+            with suppress(InputError):
+                roles = self.roles(columns, table.name)
+        else:
+            part = next(self._document_parts(source, format_))
+            columns, roles = part.columns, part.roles
+        cells = (text_cells(column[:rows]) for column in columns.values())
+        first = list(map(list, zip(*cells, strict=True)))
+        has_header = format_ in TABLE_FORMATS and (not table.header or bool(table.header.cells))
+        layout = format_ in TABLE_FORMATS, has_header, table.sheet, table.sheets
+        return Preview(1, source.name, list(columns), first, roles, *layout)
+
+    @contextmanager
+    def _opened(self, file: InputFile) -> Iterator[Source]:
+        stream: Any
+        try:
+            with (
+                nullcontext(sys.stdin.buffer)
+                if file.path == STDIN
+                else file.path.open("rb") as stream
+            ):
+                yield Source(stream, file.name, self.encoding, self.max_unpacked)
+        except OSError as error:
+            raise InputError(f"cannot read {file.name}: {error.strerror or error}") from None
 
     def _folder_label(self, file: InputFile, several: bool, several_named: bool) -> str:
         """The class that a file's place gives it: a subfolder, a named folder, or its own name."""
@@ -162,45 +183,28 @@ class Reader(ColumnChoice):
                 "text<TAB>label, or a folder for each class"
             )
         problem = "cannot tell which column holds the labels"
-        raise ColumnNames(list(part.columns), part.source).error(
-            problem, "choose with {label_column}"
-        )
+        raise column_error(part.source, problem, list(part.columns), "choose with {label_column}")
+
+    def _format(self, source: Source, *, in_class_folder: bool) -> str:
+        bare_tables = (self.labelled or self.paired) and not in_class_folder
+        return self.format or find_format(source, self, lines=self.lines, bare_tables=bare_tables)
 
     def _parts(self, source: Source, *, in_class_folder: bool) -> Iterator[Part]:
-        bare_tables = (self.labelled or self.paired) and not in_class_folder
-        format_ = self.format or find_format(
-            source, self, lines=self.lines, bare_tables=bare_tables
-        )
-        if format_ in DOCUMENT_FORMATS or format_ == "fasttext":
-            yield from self._document_parts(source, format_)
-        else:
-            for table in self._tables(source, format_):
-                yield from table_parts(table, self)
+        format_ = self._format(source, in_class_folder=in_class_folder)
+        if format_ not in TABLE_FORMATS:
+            return self._document_parts(source, format_)
+        tables = list(self._tables(source, format_))
+        if len(tables) > 1 and self.sheet != "*":
+            advice = "choose one with {sheet}, or all with {sheet:='*'}"
+            raise source.error(f"it has the sheets {', '.join(t.sheet for t in tables)}", advice)
+        return (part for table in tables for part in table_parts(table, source, self))
 
     def _document_parts(self, source: Source, format_: str) -> Iterator[Part]:
-        name = source.name
         if self.paired:
             raise source.error("pairs need a table with two columns of text")
-        if not self.lines and format_ != "fasttext":
-            yield Part(
-                name,
-                {"id": [name], "text": [documents.document_text(source, format_)]},
-                Roles(("text",), "id"),
-            )
-            return
-        plain = format_ in ("text", "fasttext")
-        blocks = (
-            map(bytes.decode, source.blocks())
-            if plain
-            else [documents.document_text(source, format_)]
-        )
-        for lines, numbers in numbered_lines(blocks):
-            source.note_records(len(lines), 1)
-            if format_ == "fasttext":
-                table = fasttext_table(lines, labelled=self.labelled)
-                yield Part(name, table, Roles(("text",), label="label"), numbers)
-            else:
-                yield Part(name, {"text": lines}, Roles(("text",)), numbers)
+        if self.lines or format_ == "fasttext":
+            return line_records(source, format_, labelled=self.labelled)
+        return iter([whole_document(source, format_)])
 
     def _tables(self, source: Source, format_: str) -> Iterable[OpenTable]:
         """Each format's library is loaded only when a file needs it."""
@@ -219,5 +223,9 @@ class Reader(ColumnChoice):
         return [read_delimited(source, "," if format_ == "csv" else "\t", self)]
 
 
-def _opened(file: InputFile) -> AbstractContextManager[Any]:
-    return nullcontext(sys.stdin.buffer) if file.path == STDIN else file.path.open("rb")
+def _found(paths: Paths) -> tuple[list[Path], list[InputFile]]:
+    named = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
+    files = list(find_files(named))
+    if named and not files:
+        raise InputError(f"there is no file to read in {', '.join(map(str, named))}")
+    return named, files

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wenheng.core.errors import InputError
+from wenheng.files import limits
 from wenheng.files.column_choice import ColumnChoice
 from wenheng.files.columns import Column, free_name, part_name, row_count
 from wenheng.files.read.grid import OpenTable, RowBlock, block_of_rows
 from wenheng.files.read.header import SAMPLE_ROWS, Header, find_header
 from wenheng.files.read.skipping import SkippedWarning
 from wenheng.files.read.source import Source
-from wenheng.files.read.workbooks import EVERY_SHEET, SheetCells, page_cells, workbook_cells
+from wenheng.files.read.workbooks import EVERY_SHEET, STRAY_CELLS, SheetCells
 
 # A single column with less text than this is a note, however small the other sheets are.
 _NOTE_BYTES = 500
@@ -30,31 +31,36 @@ class _Sheet(NamedTuple):
 def read_workbook(
     source: Source, wanted: str | None, choice: ColumnChoice, *, is_page: bool
 ) -> Iterator[OpenTable]:
+    """The sheets that may hold the texts."""
+    found: dict[str, SheetCells | None]
     if is_page:
-        found, left_out = source.parse_apart("Excel", page_cells, data=source.text().encode())
+        found = source.parse_apart(
+            "Excel", "workbooks:page_cells", source.text(limits.DOCUMENT_BYTES)
+        )
     else:
-        found, left_out = source.parse_apart("Excel", workbook_cells, wanted, choice.names_optional)
-    sheets = {name: _sheet(cells, choice) for name, cells in found.items() if cells.slices}
+        arguments = source.data(), wanted, choice.names_optional
+        found = source.parse_apart(
+            "Excel", "workbooks:workbook_cells", *arguments, advice=STRAY_CELLS
+        )
+    sheets = {
+        name: _sheet(cells, choice) for name, cells in found.items() if cells and cells.slices
+    }
     every = wanted == EVERY_SHEET and not is_page
+    left_out = [name for name in found if found[name] is None] if every or not wanted else []
     named = [sheet for sheet in sheets.values() if any(map(choice.knows_text, sheet.header.cells))]
     # A sheet as wide as a text sheet may continue it. Any other is a note only while it is small.
     widths = {len(sheet.header.names) for sheet in named}
     for name, sheet in list(sheets.items()) if named else ():
-        if len(sheet.header.names) in widths:
-            continue
-        if every:
+        width = len(sheet.header.names)
+        is_note = 2 * sheet.size < named[0].size or (width == 1 and sheet.size < _NOTE_BYTES)
+        if width not in widths and every:
             problem = f"{source.name}[{name}]: no column is named as text"
             error = InputError(problem, advice="read it with {sheet} and {text_columns}")
             warnings.warn(SkippedWarning(error), stacklevel=2)
             del sheets[name]
-        elif 2 * sheet.size < named[0].size or (
-            len(sheet.header.names) == 1 and sheet.size < _NOTE_BYTES
-        ):
+        elif width not in widths and is_note:
             left_out.append(name)
             del sheets[name]
-    if len(sheets) > 1 and not every:
-        advice = "choose one with {sheet}, or all with {sheet:='*'}"
-        raise source.error(f"it has the sheets {', '.join(sheets)}", advice)
     for name, sheet in sheets.items():
         names = dict(enumerate(sheet.header.names))
         formulas = sheet.cells.uncomputed.items()
@@ -63,6 +69,7 @@ def read_workbook(
             _blocks(sheet, source, name if every else None),
             sheet.header,
             name,
+            list(filter(None, found)),
             left_out,
             {names[place]: row for place, row in formulas if place in names and row > sheet.top},
         )

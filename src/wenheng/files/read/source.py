@@ -3,49 +3,40 @@
 import codecs
 import gzip
 import io
+import pkgutil
 import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import chain, islice
-from typing import Any, BinaryIO, TypeVar, cast
+from itertools import chain
+from typing import Any, BinaryIO, cast
 
-from wenheng.core.decoding import as_utf_8, codec_name, detect_encoding
+from wenheng.core.decoding import as_utf_8, bad_byte, codec_name, detect_encoding
 from wenheng.core.errors import InputError, WenhengError
 from wenheng.files import limits
 
 # Text up to this size is one block, which is read without loading Arrow.
 FIRST_BLOCK_BYTES = 1 << 17
 BLOCK_BYTES = 1 << 20
-_SAMPLE_BLOCKS = 4
+TOO_LARGE = "it is over the limit of {limit:,} MB"
+UNPACKS_TOO_LARGE = "its unpacked size is over the limit of {limit:,} MB"
 _HEAD_BYTES = 1 << 22
-# Of processor time: this much, and as much again for each megabyte.
-_PARSER_SECONDS = 20
-_STRAY_CELLS = "delete any stray cells far from the table, or split it"
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
-
-Parsed = TypeVar("Parsed")
 
 
 class Source:
-    """An open input. Its bytes can be taken once: as `blocks`, `text` or `whole`."""
+    """An open input. Its bytes can be taken once: as `blocks`, `text`, `data` or `whole`."""
 
     def __init__(
         self, stream: io.BufferedReader, name: str, encoding: str | None, max_unpacked: int | None
     ) -> None:
-        self.name = name
+        self.name, self.max_unpacked = name, max_unpacked
         self.whole_limit = max_unpacked or limits.WHOLE_FILE_BYTES
-        self.document_limit = min(self.whole_limit, limits.DOCUMENT_BYTES)
-        self.max_unpacked = max_unpacked
-        self.encoding = encoding and codec_name(encoding)
-        self.size = 0  # So far as it is known.
-        self.bytes_read = 0
-        self._record_bytes = 0
-        self.bytes_unpacked = 0
-        self._stream = stream
+        self.size = self.bytes_read = self.unpacked = self.record_bytes = 0  # So far.
+        self._stream, self._encoding = stream, encoding
         self._packed = stream.peek().startswith(b"\x1f\x8b")
-        chunks = self._unpacked() if self._packed else _chunks(self.read)
+        chunks = self._gunzipped() if self._packed else _chunks(self.read)
         self.start = next(chunks)
         self._chunks = chain([self.start], chunks)
 
@@ -53,13 +44,15 @@ class Source:
         data = self._stream.read(size)
         self.bytes_read += len(data)
         self.size = max(self.size, self.bytes_read)
-        self.bytes_unpacked = max(self.bytes_unpacked, self.bytes_read)
         return data
 
-    def note_unpacked(self, size: int) -> None:
-        """Record how many bytes a streaming format has unpacked, and check the limit."""
-        self.bytes_unpacked = max(self.bytes_unpacked, size)
-        limits.check_size(self.name, "the unpacked size", size, self.max_unpacked or size)
+    def error(self, problem: str, advice: str = "") -> InputError:
+        return InputError(f"{self.name}: {problem}", advice=advice)
+
+    def check(self, size: int, limit: int, problem: str, advice: str = "split it") -> None:
+        """`problem` has a field for the `limit`, in megabytes."""
+        if size > limit:
+            raise self.error(problem.format(limit=limit // limits.MEGABYTE), advice)
 
     @property
     def room(self) -> int:
@@ -71,71 +64,14 @@ class Source:
         """Count records, with any text that the file does not spell out, before they are made."""
         if columns > limits.COLUMNS:
             raise self.error(f"it has over {limits.COLUMNS:,} columns, which is the limit")
-        self._record_bytes += (
-            rows * (limits.RECORD_BYTES + columns * limits.CELL_BYTES) + text_bytes
-        )
-        self.bytes_unpacked = max(self.bytes_unpacked, self._record_bytes if text_bytes else 0)
-        what = "the unpacked size of its records"
-        limits.check_size(self.name, what, self._record_bytes, self.room)
+        self.record_bytes += rows * (limits.RECORD_BYTES + columns * limits.CELL_BYTES) + text_bytes
+        self.check(self.record_bytes, self.room, UNPACKS_TOO_LARGE)
 
-    def check_values(self, data: bytes, marks: str, what: str) -> None:
-        """Before a large block is parsed. Each of these characters in it may start a value."""
+    def check_values(self, data: bytes, marks: bytes) -> None:
+        """Before a large block is parsed. Each of these bytes in it may start a value."""
         if len(data) > 2 * BLOCK_BYTES:
-            size = limits.VALUE_BYTES * sum(data.count(mark.encode()) for mark in marks)
-            limit = min(self.room, self.whole_limit)
-            limits.check_size(self.name, f"{what}, once parsed,", size, limit)
-
-    def parse_apart(
-        self, kind: str, parser: Callable[..., Parsed], *arguments: Any, data: bytes | None = None
-    ) -> Parsed:
-        """`parser(data, *arguments)` in a child process. `data` is by default the whole file."""
-        from wenheng.core.isolation import isolated
-
-        if data is None:
-            self.whole.seek(0)
-            data = self.joined(_chunks(self.whole.read), "the file", self.whole_limit)
-        most = min(limits.MOST_PARSER_BYTES, limits.PARSER_BYTES + 4 * self.whole_limit)
-        memory = min(limits.PARSER_BYTES + limits.PARSER_EXPANSION * self.size, most)
-        seconds = _PARSER_SECONDS * (1 + self.size // limits.MEGABYTE)
-        with self.parsing(kind):
-            try:
-                return isolated(parser, data, *arguments, memory=memory, seconds=seconds)
-            except InputError as error:
-                problem = error.problem.removeprefix(f"{self.name}: ")
-                too_large = kind == "Excel" and ("memory" in problem or "limit" in problem)
-                raise self.error(problem, _STRAY_CELLS if too_large else error.advice) from error
-
-    @property
-    def head(self) -> str:
-        """The first lines, for telling what kind of text this is."""
-        return self._lines[0][:_HEAD_BYTES].decode(errors="ignore")
-
-    def blocks(self) -> Iterator[bytes]:
-        """Whole lines in UTF-8, each ending in a plain line feed but perhaps the last."""
-        first, rest = self._lines
-        return chain([first], rest)
-
-    def text(self) -> str:
-        advice = "split it, or make each line a record with {lines:=True}"
-        return self.joined(self.blocks(), "one document", self.document_limit, advice).decode()
-
-    @cached_property
-    def whole(self) -> BinaryIO:
-        """A seekable stream, for formats that need random access."""
-        if self._packed or not self._stream.seekable():
-            return io.BytesIO(self.joined(self._chunks, "the file", self.whole_limit))
-        start = self._stream.tell() - self.bytes_read
-        self.size = self._stream.seek(0, io.SEEK_END)
-        self._stream.seek(start)
-        return self._stream
-
-    @cached_property
-    def archive(self) -> zipfile.ZipFile:
-        """A zip container, such as a Word file or a workbook."""
-        with self.parsing("zip or Office"):
-            archive = zipfile.ZipFile(self.whole)
-        self.note_unpacked(sum(member.file_size for member in archive.infolist()))
-        return archive
+            size = limits.VALUE_BYTES * sum(map(data.count, marks))
+            self.check(size, min(self.room, self.whole_limit), UNPACKS_TOO_LARGE)
 
     @contextmanager
     def parsing(self, kind: str) -> Iterator[None]:
@@ -149,30 +85,84 @@ class Source:
                 raise self.error("it needs a password; save a copy without one") from error
             raise self.error(f"it is damaged, or not the {kind} file it seems") from error
 
-    def error(self, problem: str, advice: str = "") -> InputError:
-        return InputError(f"{self.name}: {problem}", advice=advice)
+    def parse_apart(
+        self, kind: str, parser: str, *arguments: Any, memory: int = 0, advice: str = "split it"
+    ) -> Any:
+        """Call `module:function` in a child process, which alone loads that module's libraries."""
+        from wenheng.core.isolation import isolated
 
-    def joined(
-        self, chunks: Iterator[bytes], what: str, limit: int, advice: str = "split it"
-    ) -> bytes:
+        extra = min(limits.PARSER_EXPANSION * self.size, 4 * self.whole_limit)
+        memory = memory or min(limits.PARSER_BYTES + extra, limits.MOST_PARSER_BYTES)
+        megabytes = self.size // limits.MEGABYTE
+        seconds = min(limits.PARSER_SECONDS * (1 + megabytes), limits.MOST_PARSER_SECONDS)
+        with self.parsing(kind):
+            try:
+                return isolated(
+                    _call, parser, *arguments, memory=memory, seconds=seconds, advice=advice
+                )
+            except InputError as error:
+                problem = error.problem.removeprefix(f"{self.name}: ")
+                raise self.error(problem, error.advice) from error
+
+    @cached_property
+    def whole(self) -> BinaryIO:
+        """A seekable stream, for formats that need random access."""
+        if self._packed or not self._stream.seekable():
+            return io.BytesIO(self.joined(self._chunks, self.whole_limit))
+        self.size = self._stream.seek(0, io.SEEK_END)
+        return self._stream
+
+    def data(self) -> bytes:
+        self.whole.seek(0)
+        return self.joined(_chunks(self.whole.read), self.whole_limit)
+
+    @cached_property
+    def archive(self) -> zipfile.ZipFile:
+        """A zip container, such as a Word file or a workbook."""
+        with self.parsing("Office"):
+            archive = zipfile.ZipFile(self.whole)
+        size = sum(member.file_size for member in archive.infolist())
+        self.check(size, self.max_unpacked or size, UNPACKS_TOO_LARGE)
+        return archive
+
+    def joined(self, chunks: Iterator[bytes], limit: int, advice: str = "split it") -> bytes:
         parts, size = [], 0
         for chunk in chunks:
             size += len(chunk)
-            limits.check_size(self.name, what, size, limit, advice)
+            self.check(size, min(limit, self.whole_limit), TOO_LARGE, advice)
             parts.append(chunk)
         return b"".join(parts)
 
-    def _unpacked(self) -> Iterator[bytes]:
-        size = 0
-        with self.parsing("gzip"), gzip.GzipFile(fileobj=cast("BinaryIO", self)) as unpacked:
-            for chunk in _chunks(unpacked.read):
-                size += len(chunk)
-                self.note_unpacked(size)
-                if size > max(limits.DOCUMENT_BYTES, limits.GZIP_RATIO * self.bytes_read):
-                    raise self.error(
-                        f"it unpacks to over {limits.GZIP_RATIO} times its size, which is the "
-                        "limit; unpack it first"
-                    )
+    @cached_property
+    def head(self) -> str:
+        """The first lines, for telling what kind of text this is."""
+        return self._lines[0][:_HEAD_BYTES].decode(errors="ignore")
+
+    def blocks(self) -> Iterator[bytes]:
+        """Whole lines, each ending in a plain line feed but perhaps the last.
+
+        They are in UTF-8, which is left for a fast parser or for `decoded` to check.
+        """
+        first, rest = self._lines
+        return chain([first], rest)
+
+    def decoded(self, block: bytes, lines_before: int = 0) -> str:
+        try:
+            return block.decode()
+        except UnicodeDecodeError as error:
+            raise bad_byte(error, self.name, "utf-8", lines_before + 1) from error
+
+    def text(self, limit: int, advice: str = "split it") -> str:
+        return self.decoded(self.joined(self.blocks(), limit, advice))
+
+    def _gunzipped(self) -> Iterator[bytes]:
+        problem = f"it unpacks to over {limits.GZIP_RATIO} times its size, which is the limit"
+        with self.parsing("gzip"), gzip.GzipFile(fileobj=cast("BinaryIO", self)) as file:
+            for chunk in _chunks(file.read):
+                self.unpacked += len(chunk)
+                self.check(self.unpacked, self.max_unpacked or self.unpacked, UNPACKS_TOO_LARGE)
+                most = max(limits.DOCUMENT_BYTES, limits.GZIP_RATIO * self.bytes_read)
+                self.check(self.unpacked, most, problem, "unpack it first")
                 yield chunk
 
     @cached_property
@@ -182,9 +172,8 @@ class Source:
         if first.count(b"\n") < 2:  # One line cannot show that a file has a record on each.
             first += next(blocks, b"")
         if first.count(0) > 2 + len(first) // 200:
-            raise self.error(
-                "it is not text", "for UTF-16 with no BOM, pass {encoding:='utf-16-le'}"
-            )
+            advice = "for UTF-16 with no BOM, pass {encoding:='utf-16-le'}"
+            raise self.error("it is not text", advice)
         while first.startswith(codecs.BOM_UTF8):
             first = first.removeprefix(codecs.BOM_UTF8)
         # Files that were joined, or appended to, have a BOM before each repeat of the header.
@@ -206,26 +195,33 @@ class Source:
                 yield b"".join([*pending, memoryview(chunk)[:end]])
                 pending, chunk = [], chunk[end:]
             pending.append(chunk)
-            limits.check_size(self.name, "one line", sum(map(len, pending)), limits.DOCUMENT_BYTES)
+            problem = "one line is over the limit of {limit:,} MB"
+            self.check(sum(map(len, pending)), limits.DOCUMENT_BYTES, problem)
         if last := b"".join(pending):
             yield last
 
     def _recoded(self) -> Iterator[bytes]:
-        chunks: Iterator[bytes] = self._chunks
-        line, guessed = 1, not self.encoding
-        while not self.encoding:
-            if (chunk := next(chunks, None)) is None:
-                return
-            if chunk.isascii():
-                line += chunk.count(b"\n")
-                yield chunk
-                continue
-            sample = [chunk, *islice(chunks, _SAMPLE_BLOCKS - 1)]
-            self.encoding = codec_name(detect_encoding(b"".join(sample)))
-            chunks = chain(sample, chunks)
-        yield from as_utf_8(chunks, self.name, self.encoding, line, guessed=guessed)
+        """The encoding is detected where ASCII ends."""
+        line, chunk = 1, b""
+        while not self._encoding and (chunk := next(self._chunks, b"")) and chunk.isascii():
+            line += chunk.count(b"\n")
+            yield chunk
+        following = next(self._chunks, b"")
+        encoding = codec_name(self._encoding or detect_encoding(chunk + following))
+        chunks: Iterator[bytes] = chain([chunk, following], self._chunks)
+        if not encoding.startswith("utf-8"):
+            chunks = as_utf_8(chunks, self.name, encoding, line, guessed=not self._encoding)
+        yield from chunks
 
 
 def _chunks(read: Callable[[int], bytes]) -> Iterator[bytes]:
     yield read(FIRST_BLOCK_BYTES)
     yield from iter(lambda: read(BLOCK_BYTES), b"")
+
+
+def _call(parser: str, *arguments: Any) -> Any:
+    result = pkgutil.resolve_name(f"{__package__}.{parser}")(*arguments)
+    if isinstance(result, str) and len(result) > limits.PARSED_CHARACTERS:
+        problem = f"its text is over the limit of {limits.PARSED_CHARACTERS:,} characters"
+        raise InputError(problem, advice="split it")
+    return result

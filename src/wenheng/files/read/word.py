@@ -1,6 +1,7 @@
 """The text that a Word file shows, with a line for each paragraph."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from lxml import etree
@@ -15,12 +16,14 @@ _SKIPPED = {"pPr", "rPr", "del", "moveFrom", "rt", "Fallback"}
 _OFF = ("0", "false", "off")
 _WHITE = ("FFFFFF", "ffffff")
 _SPECK_SIZES = ("1", "2", "3", "4")  # In half points.
+_PARSER = etree.XMLParser(resolve_entities=False)
 
 
 class _Styles(dict[str, Format]):
     """Each style's format, worked out on first use: a file defines far more than it uses."""
 
-    def __init__(self, styles: Any) -> None:
+    def __init__(self, xml: bytes) -> None:
+        styles = etree.fromstring(xml or b"<styles/>", _PARSER)
         self._defined = {_attribute(s, "styleId"): s for s in styles.iterchildren("{*}style")}
 
     def __missing__(self, name: str) -> Format:
@@ -31,13 +34,15 @@ class _Styles(dict[str, Format]):
         return self[name]
 
 
+_last_styles = lru_cache(maxsize=1)(_Styles)  # The files of a folder often share a template.
+
+
 def word_text(body: bytes, styles: bytes) -> str:
     """In reading order, with tables and text boxes, and with tracked changes accepted."""
-    parser = etree.XMLParser(resolve_entities=False)
-    document = etree.fromstring(body, parser)
-    if document.find(".//{*}altChunk") is not None:
+    document = etree.fromstring(body, _PARSER)
+    if b"altChunk" in body and document.find(".//{*}altChunk") is not None:
         raise InputError("its text is in an embedded page; open it in Word and save it again")
-    formats = _Styles(etree.fromstring(styles or b"<styles/>", parser))
+    formats = _last_styles(styles)
     page = _format(document.iterchildren("{*}background"), formats)
     lines = "".join(_pieces(document, page, formats)).split("\n")
     return "\n".join(filter(None, map(str.strip, lines)))
@@ -51,14 +56,17 @@ def _pieces(element: Any, inherited: Format, styles: _Styles) -> Iterator[str]:
         elif name in _MARKS:
             yield _MARKS[name]
         elif name == "p":
-            paragraph = inherited | _format(child.iterfind("{*}pPr/{*}*"), styles)
+            paragraph = inherited | _format(_inside(child, "{*}pPr"), styles)
             yield from _pieces(child, paragraph, styles)
-            mark = paragraph | _format(child.iterfind("{*}pPr/{*}rPr/{*}*"), styles)
+            marks = (
+                item for own in child.iterchildren("{*}pPr") for item in _inside(own, "{*}rPr")
+            )
+            mark = paragraph | _format(marks, styles)
             # Without its mark, a paragraph runs on into the next.
             if not ("del" in mark or "moveFrom" in mark or _is_hidden(mark)):
                 yield "\n"
         elif name == "r":
-            run = inherited | _format(child.iterfind("{*}rPr/{*}*"), styles)
+            run = inherited | _format(_inside(child, "{*}rPr"), styles)
             if not _is_hidden(run) and not (_is_invisible(run) and child.find("{*}t") is not None):
                 yield from _pieces(child, inherited, styles)
         elif name in ("tc", "txbxContent"):
@@ -68,6 +76,11 @@ def _pieces(element: Any, inherited: Format, styles: _Styles) -> Iterator[str]:
             yield "\n"
         elif name not in _SKIPPED:
             yield from _pieces(child, inherited, styles)
+
+
+def _inside(element: Any, tag: str) -> list[Any]:
+    """The properties under this tag. A path would cost several times as much."""
+    return [item for group in element.iterchildren(tag) for item in group.iterchildren("{*}*")]
 
 
 def _is_hidden(format_: Format) -> bool:

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
+from functools import reduce
 from itertools import islice
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -17,11 +18,15 @@ from wenheng.files.read.header import is_blank
 
 EVERY_SHEET = "*"
 _SLICE_ROWS = 2048
+STRAY_CELLS = "delete any stray cells far from the table, or split it"
 _XML_BLOCK_BYTES = 1 << 20
 _FORMULA_BYTES = 1 << 15
-# The end of a formula, with no value after it. An empty value is a result only under t="str".
-_NO_VALUE = re.compile(rb"f>\s*(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v></(?:\w+:)?v>|</(?:\w+:)?c>)")
-_CELL = re.compile(rb"""<(?:\w+:)?c (?![^>]*t=["']str)[^>]*?\br=["']([A-Z]+)(\d+)""")
+_BOOK_PARTS = ("workbook.xml", "_rels/workbook.xml.rels")
+# A formula's cell, up to its value. An empty value is a result only under t="str".
+_FORMULA = re.compile(
+    rb"""<(?:\w+:)?c (?![^>]*t=["']str)[^>]*?\br=["']([A-Z]+)(\d+)[^>]*>\s*"""
+    rb"<(?:\w+:)?f\b[^<]*(?:</(?:\w+:)?f>\s*)?(?:<(?:\w+:)?v\b[^>]*>([^<]*)<|</(?:\w+:)?c>)"
+)
 
 
 class SheetCells(NamedTuple):
@@ -34,39 +39,31 @@ class SheetCells(NamedTuple):
     uncomputed: dict[int, int]
 
 
-def workbook_cells(
-    data: bytes, wanted: str | None, optional: bool
-) -> tuple[dict[str, SheetCells], list[str]]:
-    """The sheet that is wanted, or else all that are visible; and the hidden ones passed over."""
+def workbook_cells(data: bytes, wanted: str | None, optional: bool) -> dict[str, SheetCells | None]:
+    """Every sheet, with the cells of the one that is wanted, or else of all that are visible."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = [sheet.name for sheet in sheets]
-    hidden = [sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible]
-    if wanted is not None and wanted != EVERY_SHEET:
-        named = [name for name in names if name_key(name) == name_key(wanted)]
-        named += [name for number, name in enumerate(names, 1) if str(number) == wanted]
-        if named:
-            names, hidden = named[:1], []
-        elif not optional:
-            raise InputError(f"there is no sheet {wanted!r} (its sheets are {', '.join(names)})")
-    found = {}
-    for name in names:
-        if name not in hidden:
-            try:
-                sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
-            except CalamineError as error:
-                if "limit" not in str(error):
-                    raise
-                raise InputError(f"the sheet {name} spans more cells than the limit") from error
-            if sheet.start is not None:
-                uncomputed = {}
-                # An .xls always stores its values, and Calamine opens some that are out of shape.
-                with suppress(zipfile.BadZipFile, KeyError, ElementTree.ParseError, RuntimeError):
-                    uncomputed = {at - sheet.start[1]: row for at, row in _uncomputed(data, name)}
-                found[name] = SheetCells(_sliced(_rows(sheet)), uncomputed)
-    return found, hidden
+    found: dict[str, SheetCells | None] = dict.fromkeys(sheet.name for sheet in sheets)
+    named = [name for name in found if wanted and name_key(name) == name_key(wanted)]
+    named += [name for number, name in enumerate(found, 1) if str(number) == wanted]
+    if not (named or optional or wanted in (None, EVERY_SHEET)):
+        raise InputError(f"there is no sheet {wanted!r} (its sheets are {', '.join(found)})")
+    for name in named[:1] or [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]:
+        try:
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        except CalamineError as error:
+            if "limit" not in str(error):
+                raise
+            problem = f"the sheet {name} spans more cells than the limit"
+            raise InputError(problem, advice=STRAY_CELLS) from error
+        left, uncomputed = (sheet.start or (0, 0))[1], {}
+        # An .xls always stores its values, and Calamine opens some that are out of shape.
+        with suppress(zipfile.BadZipFile, KeyError, ElementTree.ParseError, RuntimeError):
+            uncomputed = {place - left: row for place, row in _uncomputed(data, name)}
+        found[name] = SheetCells(_sliced(_rows(sheet, left) if sheet.start else []), uncomputed)
+    return found
 
 
 def _sliced(rows: Iterable[list[Any]]) -> list[tuple[bytes, int]]:
@@ -77,9 +74,8 @@ def _sliced(rows: Iterable[list[Any]]) -> list[tuple[bytes, int]]:
     ]
 
 
-def _rows(sheet: Any) -> Iterator[list[Any]]:
+def _rows(sheet: Any, left: int) -> Iterator[list[Any]]:
     """A cell merged downwards, such as a label, counts for each of its rows."""
-    left = sheet.start[1]
     merged: dict[int, list[tuple[int, int]]] = {}
     for (top, first), (bottom, last) in sheet.merged_cell_ranges or ():
         if first == last and left <= first < left + sheet.width:
@@ -107,31 +103,29 @@ def _as_shown(cell: Any) -> Any:
 
 
 def _uncomputed(data: bytes, sheet: str) -> Iterator[tuple[int, int]]:
-    """The column from 0 and the row of each formula with no value. Calamine gives it as empty."""
+    """The column from 0 and the row of each formula with no value, which Calamine does not tell."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     members = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
 
-    def find(member: str, key: str, value: str) -> dict[str, str]:
-        elements = ElementTree.fromstring(archive.read(members[member])).iter()
-        return next(element.attrib for element in elements if element.get(key) == value)
-
-    entry = find("xl/workbook.xml", "name", sheet)
+    book, links = (archive.read(members[f"xl/{name}"]) for name in _BOOK_PARTS)
+    entry = next(e.attrib for e in ElementTree.fromstring(book).iter() if e.get("name") == sheet)
     link = next(value for key, value in entry.items() if key.endswith("}id"))
-    target = find("xl/_rels/workbook.xml.rels", "Id", link)["Target"].lower()
-    with archive.open(members["xl/" + target.removeprefix("/").removeprefix("xl/")]) as xml:
+    target = next(e.attrib for e in ElementTree.fromstring(links) if e.get("Id") == link)
+    path = "xl/" + target["Target"].lower().removeprefix("/").removeprefix("xl/")
+    # XlsxWriter stores a 0, and asks Excel to work everything out.
+    no_value = (b"", b"0") if b'fullCalcOnLoad="1"' in book else (b"",)
+    with archive.open(members[path]) as xml:
         block = b""
         while more := xml.read(_XML_BLOCK_BYTES):
             block = block[-_FORMULA_BYTES:] + more
-            for found in _NO_VALUE.finditer(block):
-                tag = block.rfind(b"<", 0, block.rfind(b' r="', 0, found.start()))
-                if cell := _CELL.match(block, max(tag, 0)):
-                    letters = enumerate(cell[1][::-1])
-                    yield sum((code - 64) * 26**at for at, code in letters) - 1, int(cell[2])
+            for letters, row, value in _FORMULA.findall(block) if b"f>" in block else ():
+                if value in no_value:
+                    yield reduce(lambda n, code: 26 * n + code - 64, letters, 0) - 1, int(row)
 
 
-def page_cells(markup: bytes) -> tuple[dict[str, SheetCells], list[str]]:
+def page_cells(markup: str) -> dict[str, SheetCells]:
     """Many systems export "Excel" files that are a web page with one table."""
-    return {"": SheetCells(_sliced(_page_rows(markup.decode())), {})}, []
+    return {"": SheetCells(_sliced(_page_rows(markup)), {})}
 
 
 def _page_rows(markup: str) -> Iterator[list[str | None]]:

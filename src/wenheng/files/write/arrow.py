@@ -5,9 +5,9 @@ import csv
 import io
 import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from itertools import chain
-from pathlib import Path
 from typing import IO, Any
 
 import msgspec
@@ -25,6 +25,7 @@ from wenheng.files.columns import (
     plain_value,
     values,
 )
+from wenheng.files.read.spool import Spool
 
 _NEGATIVE_NUMBER = r"^-\d+(\.\d+)?([eE][-+]?\d+)?%?$"
 _CONVERSION_ERRORS = (pa.ArrowException, OverflowError, TypeError)
@@ -120,8 +121,7 @@ def _write_rows(table: Any, out: IO[bytes], delimiter: str) -> None:
 def _widen(out: IO[bytes], names: list[str], delimiter: str, bom: bool) -> None:
     """Write the file again, under its full header."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.WHOLE_FILE_BYTES))
-    with tempfile.TemporaryFile() as narrow:
-        _move(out, narrow)
+    with _taken_back(out) as narrow:
         rows = csv.reader(io.TextIOWrapper(narrow, "utf-8-sig", newline=""), delimiter=delimiter)
         next(rows)
         out.write(codecs.BOM_UTF8 * bom)
@@ -129,12 +129,16 @@ def _widen(out: IO[bytes], names: list[str], delimiter: str, bom: bool) -> None:
             out.write(_row_bytes(row + [""] * (len(names) - len(row)), delimiter))
 
 
-def _move(source: IO[bytes], target: IO[bytes]) -> None:
-    source.seek(0)
-    shutil.copyfileobj(source, target)
-    target.seek(0)
-    source.seek(0)
-    source.truncate()
+@contextmanager
+def _taken_back(out: IO[bytes]) -> Iterator[IO[bytes]]:
+    """What was written so far, which leaves `out` empty."""
+    with tempfile.TemporaryFile() as copy:
+        out.seek(0)
+        shutil.copyfileobj(out, copy)
+        out.seek(0)
+        out.truncate()
+        copy.seek(0)
+        yield copy
 
 
 def parquet_table(table: Table) -> Any:
@@ -142,38 +146,30 @@ def parquet_table(table: Table) -> Any:
 
 
 def write_parquet(tables: Iterable[Any], out: IO[bytes]) -> None:
-    """A file has one schema. When it must widen, what is written is set aside until the end."""
+    """A file has one schema. Once it must widen, the rest waits, and all is written again."""
     from pyarrow import parquet
 
-    writer = None
-    with tempfile.TemporaryDirectory() as folder:
-        earlier: list[Path] = []
-        try:
-            for table in tables:
-                schema = _unified(writer.schema, table.schema) if writer else table.schema
-                if writer and schema != writer.schema:
-                    writer.close()
-                    earlier.append(Path(folder, str(len(earlier))))
-                    with earlier[-1].open("wb") as aside:
-                        _move(out, aside)
-                    writer = None
-                writer = writer or parquet.ParquetWriter(out, schema)
-                writer.write_table(_conformed(table, schema))
-        except pa.ArrowException as error:
-            raise InputError(
-                f"Parquet cannot hold these columns ({error}); write .jsonl"
-            ) from error
-        finally:
-            if writer:
-                writer.close()
-        if earlier:
-            with (last := Path(folder, "last")).open("wb") as aside:
-                _move(out, aside)
+    rest = iter(tables)
+    first = next(rest, pa.table({}))
+    schema = first.schema
+    try:
+        with closing(Spool()) as waiting:
             with parquet.ParquetWriter(out, schema) as writer:
-                for path in (*earlier, last):
-                    with parquet.ParquetFile(path) as file:
-                        for group in range(file.num_row_groups):
-                            writer.write_table(_conformed(file.read_row_group(group), schema))
+                for table in chain([first], rest):
+                    schema = _unified(schema, table.schema)
+                    if schema == first.schema:
+                        writer.write_table(_conformed(table, schema))
+                    else:
+                        waiting.add(table)
+            if waiting:
+                with _taken_back(out) as narrow, parquet.ParquetWriter(out, schema) as writer:
+                    file = parquet.ParquetFile(narrow)
+                    for table in chain(
+                        map(file.read_row_group, range(file.num_row_groups)), waiting
+                    ):
+                        writer.write_table(_conformed(table, schema))
+    except pa.ArrowException as error:
+        raise InputError(f"Parquet cannot hold these columns ({error}); write .jsonl") from error
 
 
 def _unified(known: Any, new: Any) -> Any:

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,7 +26,11 @@ def destination(path: Path | None, *, seekable: bool) -> Iterator[IO[bytes]]:
         if path is not None and (path.is_file() or not path.exists()):
             if path.exists() and not os.access(path, os.W_OK):
                 raise InputError(f"cannot write {path}: it is read-only")
-            yield stack.enter_context(stack.enter_context(replacing(path)).open("w+b"))
+            draft = stack.enter_context(replacing(path))
+            with draft.open("w+b") as out:
+                yield out
+            if is_in_use(path):
+                raise _kept_beside(draft, path)
             return
         if path is not None:  # A device or a pipe, which must not be replaced by a file.
             out = stack.enter_context(path.open("wb"))
@@ -41,6 +46,21 @@ def destination(path: Path | None, *, seekable: bool) -> Iterator[IO[bytes]]:
         else:
             yield out
         out.flush()
+
+
+def is_in_use(path: Path) -> bool:
+    """Windows lets no file be replaced or renamed while a program, such as Excel, has it open."""
+    try:
+        path.replace(path)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
+
+
+def _kept_beside(draft: Path, path: Path) -> InputError:
+    names = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
+    kept = shutil.move(draft, next(name for name in names if not name.exists()))
+    return InputError(f"{path} is open in another program, so the results are in {kept}")
 
 
 def stdout_is_file() -> bool:

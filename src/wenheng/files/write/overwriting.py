@@ -8,6 +8,7 @@ from pathlib import Path
 
 from wenheng.core.errors import InputError
 from wenheng.files.read.finding import STDIN, find_files, is_report
+from wenheng.files.write.destination import is_in_use
 
 
 def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
@@ -22,6 +23,8 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
             raise InputError(f"cannot write {output}: there is no folder {output.parent}")
         if target.is_dir():
             raise InputError(f"cannot write {output}: it is a folder; name a file")
+        if target.is_file() and is_in_use(target):
+            raise InputError(f"cannot write {output}: it is open in another program; close it")
         # The reader skips some of a folder's files, such as an index's, that matter too.
         inside = not is_report(target) and any(path.resolve() in target.parents for path in inputs)
         check_not_among(output, [target] if inside else (f for p in inputs for f in _files(p)))
