@@ -59,7 +59,7 @@ def updated() -> Catalog:
 
 
 def untranslated(catalogue: Catalog) -> list[Message]:
-    return [message for message in catalogue if message.id and not any(message.string)]
+    return [message for message in catalogue if message.id and not any(message.string or "")]
 
 
 def save(catalogue: Catalog) -> None:

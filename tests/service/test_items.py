@@ -1,22 +1,23 @@
-import gzip
-import io
 import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
-import openpyxl
 import pytest
 
 from tests.service import stream
 from wenheng import compare, extract_keywords
-from wenheng.service import limits
 from wenheng.service.intake import ingest
 
 
 def test_an_item_comes_back_with_its_label(desk):
     item = {"id": "https://a.example/b?c=1#d 甲", "text": "均价", "title": "楼盘开盘", "url": "x:y"}
-    assert desk.post("items", [item]) == {"received": 1, "new": 1, "holding": False}
+    assert desk.post("items", [item]) == {
+        "received": 1,
+        "new": 1,
+        "conflicts": [],
+        "holding": False,
+    }
     found = desk.get(f"items/{quote(item['id'], safe='')}")
     assert found.items() >= (item | {"label": "房产", "link": None}).items()
     assert desk.client.get("/api/items/absent").status_code == 404
@@ -48,7 +49,9 @@ def test_the_same_id_twice_is_one_item_and_one_push(desk, remote):
     subscription = desk.subscribe(hook.url)
     desk.post("items", [{"id": 7, "text": "楼盘开盘"}])
     batch = [("7", "足球联赛"), ("8", "篮球决赛"), ("8", "房价上涨"), ("9", "别墅均价")]
-    assert desk.post("items", [{"id": id_, "text": text} for id_, text in batch])["new"] == 2
+    receipt = desk.post("items", [{"id": id_, "text": text} for id_, text in batch])
+    assert (receipt["new"], receipt["conflicts"]) == (2, ["7", "8"])
+    assert desk.post("items", [{"id": 7, "text": "楼盘开盘"}])["conflicts"] == []
     assert [item["first_label"] for item in desk.get("items")] == ["房产", "体育", "房产"]
     assert desk.settled(subscription) == {"sent": 1}
     assert hook.ids() == ["8"]
@@ -99,62 +102,6 @@ def test_a_bad_batch_is_refused_whole_and_the_cause_named(desk, body, cause):
     assert response.status_code == 422
     assert cause in response.json()["detail"]
     assert desk.get("status")["items"] == 0
-
-
-def upload(desk, name, data):
-    return desk.client.post("/api/upload", files={"file": (name, data)})
-
-
-def test_uploads_as_users_save_them(desk, remote):
-    subscription = desk.subscribe(remote().url)
-    table = "标题,正文,链接\r\n足球联赛,主队客场夺冠,https://a.example/1\r\n,楼盘开盘均价,\r\n"
-    assert upload(desk, "新闻.csv", table.encode("gbk")).json()["new"] == 2
-    assert upload(desk, "again.csv", table.encode("utf-8-sig")).json()["new"] == 0
-    first = desk.get("items")[1]
-    assert (first["title"], first["link"]) == ("足球联赛", "https://a.example/1")
-    assert upload(desk, "lines.txt", "篮球决赛\n\n别墅租金\n".encode()).json()["new"] == 2
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["text"])
-    book.active.append(["门将进球"])
-    book.save(saved)
-    assert upload(desk, "book.xlsx", saved.getvalue()).json()["new"] == 1
-    assert desk.counts(subscription) == {}
-
-
-def test_files_that_number_their_rows_alike_lose_nothing(desk):
-    for text, new in (("足球联赛", 1), ("楼盘开盘", 1), ("楼盘开盘", 0)):
-        assert upload(desk, "a.csv", f"id,text\n1,{text}\n".encode()).json()["new"] == new
-
-
-def test_bad_uploads_are_refused(desk, monkeypatch):
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", 10_000)
-    assert upload(desk, "a.csv.gz", gzip.compress(b"text\n" + b"ab\n" * 10**6)).status_code == 422
-    assert upload(desk, "a.xlsx", b"PK\x03\x04 and nothing more").status_code == 422
-    assert desk.get("status")["items"] == 0
-
-
-def test_a_refused_upload_gets_advice_that_needs_no_command_line(desk):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    for sheet in (book.active, book.create_sheet("B")):
-        sheet.append(["text"])
-        sheet.append(["门将进球"])
-    book.save(saved)
-    for name, data, ending in (
-        ("a.csv", b"a,b\n1,2\n", 'are a, b); give one column the heading "text"'),
-        ("a.csv", b"text,uid,uuid\na,1,2\n", '; give one column the heading "id"'),
-        ("a.csv", b"text,n\na,1,2\n", "put quotes around a cell that holds ','"),
-        ("a.txt", b"a\0" * 50, "it is not text; save it as UTF-8"),
-        ("a.xlsx", saved.getvalue(), "Sheet, B; save each sheet as a file of its own"),
-        ("a.txt", bytes(range(128, 256)) * 3, "; save it as UTF-8"),
-        (
-            "a.txt",
-            b"a\n" + b"b" * 100_001,
-            "item 2, text: String should have at most 100000 characters",
-        ),
-    ):
-        detail = upload(desk, name, data).json()["detail"]
-        assert detail.endswith(ending)
-        assert "--" not in detail and "=" not in detail
 
 
 def test_stateless_endpoints_give_the_library_s_answers_and_store_nothing(desk):

@@ -7,10 +7,15 @@ from typing import Any
 
 from wenheng.core.errors import InputError
 from wenheng.service.database import Database, put_setting
+from wenheng.service.deletion import Deletion
+from wenheng.service.finder import Finder
 from wenheng.service.folder import DATABASE_NAME, Folder
 from wenheng.service.intake.feeds import Feeds
 from wenheng.service.intake.ingest import Ingest
+from wenheng.service.intake.uploads import Uploads
+from wenheng.service.item_index import ItemIndex
 from wenheng.service.items import Items
+from wenheng.service.learning.claims import Claims
 from wenheng.service.learning.feedback import Feedback
 from wenheng.service.learning.fitting import Recipe, check_examples
 from wenheng.service.learning.labels import Example, Labels
@@ -52,16 +57,23 @@ class Service(ExitStack):
             recipe = self._store_recipe(examples, choices or {})
             self.analyzer = recipe.analyzer()
             self.trainer = Trainer(self.folder, self.database, self.labels, recipe)
+            self.index = ItemIndex(self.folder, self.database, self.labels, self.analyzer)
+            opened.callback(self.index.close)
             self.push(opened.pop_all())
         self.dispatch = Dispatch(self.database, self.labels)
         self.ingest = Ingest(self.database, self.labels, self.trainer, self.dispatch)
         self.trainer.on_promotion = self.ingest.releaser.wake
         self.feeds = Feeds(self.database, self.ingest)
         self.queue = ReviewQueue(self.database)
-        self.feedback = Feedback(self.items, self.labels, self.trainer, self.dispatch)
+        self.feedback = Feedback(self.database, self.labels, self.trainer, self.dispatch)
+        self.claims = Claims()
+        self.uploads = Uploads(self.database, self.ingest)
+        self.finder = Finder(self.index, self.items, self.labels)
+        self.deletion = Deletion(self.database, self.finder, self.labels, self.trainer)
 
     def start(self) -> None:
-        for job in (self.dispatch, self.ingest.releaser, self.trainer.worker, self.feeds.worker):
+        workers = (self.ingest.releaser, self.trainer.worker, self.feeds.worker, self.index.worker)
+        for job in (self.dispatch, *workers):
             job.start()
             self.callback(job.stop)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from wenheng.core.errors import DamagedFileError, NewerFormatError, StoredFileError
+from wenheng.core.messages import tr
 from wenheng.service.schema import MIGRATIONS
 
 Transaction = sqlite3.Connection
@@ -21,6 +22,7 @@ CACHE_KILOBYTES = 96_000
 # Batches of random ids dirty the same pages over and over; rare checkpoints write each once.
 CHECKPOINT_PAGES = 16_000
 ROWS_PER_STATEMENT = 500
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 # Its parameter is a JSON list, which may be of any length.
 AMONG = "IN (SELECT value FROM json_each(?))"
 
@@ -34,13 +36,13 @@ class Database:
         try:
             self._prepare(migrations)
         except BaseException:
-            self._writer.close()
+            self.close()
             raise
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         """A transaction that is on the disk when the block ends, or else never happened."""
-        with self._lock, self._writer:
+        with self._lock, self._naming_damage(), self._writer:
             self._writer.execute("BEGIN IMMEDIATE")
             yield self._writer
 
@@ -55,7 +57,8 @@ class Database:
         except IndexError:
             reader = self._connect()
         try:
-            return reader.execute(sql, parameters).fetchall()
+            with self._naming_damage():
+                return reader.execute(sql, parameters).fetchall()
         finally:
             self._idle_readers.append(reader)
 
@@ -79,22 +82,47 @@ class Database:
         connection.row_factory = sqlite3.Row
         return connection
 
+    @contextmanager
+    def _naming_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
+                raise self._damaged() from error
+            raise
+
+    def _damaged(self) -> DamagedFileError:
+        return DamagedFileError(tr("{path} is damaged; restore it from a backup", path=self.path))
+
     def _prepare(self, migrations: Sequence[str]) -> None:
         try:
             version = self.value("PRAGMA user_version")
             empty = not self.value("SELECT count(*) FROM sqlite_master")
+            # Every page is read now, or items could be accepted into a file that has lost others.
+            whole = self.value("PRAGMA quick_check(1)") == "ok"
         except sqlite3.DatabaseError as error:
-            raise DamagedFileError(f"{self.path} is damaged ({error}); restore it") from error
+            raise self._damaged() from error
         if not empty and self.value("PRAGMA application_id") != APPLICATION_ID:
-            raise StoredFileError(f"{self.path} is not a database of wenheng's service")
+            raise StoredFileError(
+                tr("{path} is not a database of wenheng's service", path=self.path)
+            )
         if version > len(migrations):
             raise NewerFormatError(
-                f"{self.path} has the newer schema {version}, and this release reads up to "
-                f"{len(migrations)}; upgrade wenheng"
+                tr(
+                    "{path} has the newer schema {version}, and this release reads up to {known}; "
+                    "upgrade wenheng",
+                    path=self.path,
+                    version=version,
+                    known=len(migrations),
+                )
             )
+        if not whole:
+            raise self._damaged()
         try:
             self._writer.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                # On macOS, a plain fsync leaves the data in the drive's cache.
+                "PRAGMA fullfsync = ON;"
                 "PRAGMA temp_store = MEMORY;"
                 f"PRAGMA cache_size = -{CACHE_KILOBYTES};"
                 f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES};"
@@ -105,7 +133,9 @@ class Database:
                     f"PRAGMA user_version = {reached}; COMMIT;"
                 )
         except sqlite3.Error as error:
-            raise StoredFileError(f"cannot bring {self.path} up to date: {error}") from error
+            raise StoredFileError(
+                tr("cannot bring {path} up to date: {reason}", path=self.path, reason=error)
+            ) from error
 
 
 def put_setting(transaction: Transaction, name: str, value: object) -> None:

@@ -6,6 +6,7 @@ import sqlite3
 from pathlib import Path
 
 from wenheng.core.errors import InputError, StoredFileError
+from wenheng.core.messages import tr
 
 DATABASE_NAME = "service.db"
 TOKEN_VARIABLE = "WENHENG_TOKEN"
@@ -21,12 +22,16 @@ class Folder:
                 self.private("service.lock"), timeout=0, check_same_thread=False
             )
         except OSError as error:
-            raise StoredFileError(f"cannot use {path} as a folder: {error.strerror}") from error
+            raise StoredFileError(
+                tr("cannot use {path} as a folder: {reason}", path=path, reason=error.strerror)
+            ) from error
         try:
             self._lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:
             self._lock.close()
-            raise StoredFileError(f"another wenheng service is running in {path}") from error
+            raise StoredFileError(
+                tr("another wenheng service is running in {path}", path=path)
+            ) from error
 
     def private(self, name: str) -> Path:
         """A file that only its owner can read, made empty if it is absent."""
@@ -45,7 +50,7 @@ class Folder:
                 token = secrets.token_urlsafe(32)
                 file.write_text(f"{token}\n", "utf-8")
         if not (token.isascii() and token.isprintable()):
-            raise InputError("the token must be printable ASCII, since it travels in a header")
+            raise InputError(tr("the token must be printable ASCII, since it travels in a header"))
         return token
 
     def close(self) -> None:

@@ -1,7 +1,6 @@
 """Classifies items, and stores them in one transaction with the pushes that they are due."""
 
 import time
-from collections import Counter
 from collections.abc import Sequence
 from itertools import repeat
 
@@ -9,17 +8,16 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.service.database import Database, Transaction, insert_new
-from wenheng.service.items import Items, NewItem, content_of
+from wenheng.service.items import API_SOURCE, Items, NewItem, content_of
 from wenheng.service.learning.labels import Labels
 from wenheng.service.learning.model import Model, Verdicts
 from wenheng.service.learning.trainer import Trainer
 from wenheng.service.push.dispatch import Dispatch
 from wenheng.service.push.outbox import enqueue
-from wenheng.service.volume import tally
 from wenheng.service.worker import Worker
 
 RELEASED_AT_ONCE = 2000
-_ITEMS = "items (id, text, title, url, received, label, pushable)"
+_ITEMS = "items (id, text, title, url, received, label, pushable, source)"
 
 
 class Ingest:
@@ -27,10 +25,10 @@ class Ingest:
         self, database: Database, labels: Labels, trainer: Trainer, dispatch: Dispatch
     ) -> None:
         self.releaser = Worker("releasing held items", self._release)
-        self._database, self._labels = database, labels
+        self._database, self._items, self._labels = database, Items(database), labels
         self._trainer, self._dispatch = trainer, dispatch
 
-    def add(self, items: Sequence[NewItem], *, push: bool = True) -> int:
+    def add(self, items: Sequence[NewItem], *, push: bool = True, source: str = API_SOURCE) -> int:
         """Gives the number that were new. Of items with one id, the first ever received stays."""
         ids = [item["id"] for item in items]
         texts = [item["text"] for item in items]
@@ -40,14 +38,14 @@ class Ingest:
         model = self._trainer.model
         verdicts = model.verdicts(contents, self._labels.judged)
         labels = verdicts.labels.tolist()
-        now = int(time.time())
-        rows = list(zip(ids, texts, titles, urls, repeat(now), labels, repeat(int(push))))
         with self._database.write() as transaction:
+            # Read under the lock, so that times are in the order of `seq`.
+            now, pushable = repeat(int(time.time())), repeat(int(push))
+            rows = list(zip(ids, texts, titles, urls, now, labels, pushable, repeat(source)))
             last = transaction.execute("SELECT coalesce(max(seq), 0) FROM items").fetchone()[0]
             added = insert_new(transaction, _ITEMS, rows)
             if added < len(rows):
                 verdicts = _take(verdicts, _positions_stored(transaction, ids, last))
-            tally(transaction, now, Counter(verdicts.labels.tolist()))
             if not model.ready:
                 transaction.execute("INSERT INTO held SELECT seq FROM items WHERE seq > ?", [last])
             elif push:
@@ -55,7 +53,7 @@ class Ingest:
         self._dispatch.wake()
         if not model.ready:
             self.releaser.wake()  # A ready model may have come while these were classified.
-        self._trainer.note_items(last + added)
+        self._trainer.note_items(self._items.count())
         return added
 
     def held(self) -> int:
@@ -67,7 +65,7 @@ class Ingest:
         if not model.ready:
             return None
         held = self._database.rows("SELECT item FROM held LIMIT ?", [RELEASED_AT_ONCE])
-        items = Items(self._database).at(seq for (seq,) in held)
+        items = self._items.at(seq for (seq,) in held)
         if not items:
             return None
         verdicts = model.verdicts([item.content for item in items], self._labels.judged)
@@ -79,7 +77,6 @@ class Ingest:
                     transaction.execute(
                         "UPDATE items SET label = ? WHERE seq = ?", (label, item.seq)
                     )
-                    tally(transaction, item.received, {item.first_label: -1, label: 1})
             transaction.execute("DELETE FROM held WHERE item <= ?", [items[-1].seq])
             self._enqueue(transaction, model, _take(verdicts, pushable), seqs[pushable])
         self._dispatch.wake()

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from wenheng.core.errors import InputError, NotFoundError
 from wenheng.service.database import Database, Parameters, Transaction, insert_new
@@ -80,6 +80,13 @@ class Labels:
             raise NotFoundError(f"there is no judgement {number}")
         text, item = rows[0]
         self._change(text, item, "DELETE FROM judgements WHERE id = ?", [number], then)
+
+    def forget(self, texts: Collection[str]) -> None:
+        """Drop every judgement of these texts."""
+        with self.changing:
+            with self._database.write() as transaction:
+                transaction.executemany("DELETE FROM judgements WHERE text = ?", zip(texts))
+            self.judged = {text: label for text, label in self.judged.items() if text not in texts}
 
     def _change(
         self, text: str, item: int | None, statement: str, values: Parameters, then: Consequence

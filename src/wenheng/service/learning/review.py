@@ -67,7 +67,7 @@ class ReviewQueue:
             if seq := next(chain(*sources), None):
                 chosen.append(seq)
         items = {item.seq: item for item in self._items.at(chosen)}
-        return [QueuedItem(items[seq], seq in checks.values()) for seq in chosen]
+        return [QueuedItem(items[seq], seq in checks.values()) for seq in chosen if seq in items]
 
     def _pool_for(self, model: Model) -> _Pool:
         count = self._items.count()

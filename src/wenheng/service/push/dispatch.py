@@ -67,6 +67,13 @@ class Dispatch:
         with self._pacer.turn(to.terms):
             return send(self.courier(number).client, once, [Push(item, 0, number, label)])[1]
 
+    def gone(self, seq: int) -> list[str]:
+        """The names of the subscriptions from which an item's push can no longer be recalled."""
+        numbers = {
+            push.subscription for push in self.outbox.of_items([seq]) if push.state == "sent"
+        }
+        return [to.terms.name for to in self.subscriptions.all() if to.id in numbers]
+
     def courier(self, number: int) -> Courier:
         if courier := self._couriers.get(number):
             return courier

@@ -3,6 +3,7 @@
 from fastapi import Request
 from fastapi.responses import RedirectResponse, Response
 
+from wenheng.core.messages import tr
 from wenheng.service import limits
 from wenheng.service.web.sessions import Sessions
 from wenheng.web.guard import is_cross_site, refusal
@@ -24,16 +25,16 @@ class TokenAccess:
             return None
         reading = request.method in ("GET", "HEAD")
         if not reading and is_cross_site(request):
-            return refusal(403, "requests from other sites are refused")
+            return refusal(403, tr("requests from other sites are refused"))
         if path in PUBLIC_PATHS:
             return None
         session = request.cookies.get(self._sessions.cookie_name)
         if session and self._sessions.is_open(session):
             if reading or self._sessions.is_csrf_token(session, headers.get("x-csrf-token", "")):
                 return None
-            return refusal(403, "the page's X-CSRF-Token is missing or stale; reload the page")
+            return refusal(403, tr("the page's X-CSRF-Token is missing or stale; reload the page"))
         if reading and "text/html" in headers.get("accept", ""):
             return RedirectResponse("/login", 303)
-        answer = refusal(401, "send the service's token as 'Authorization: Bearer TOKEN'")
+        answer = refusal(401, tr("send the service's token as 'Authorization: Bearer TOKEN'"))
         answer.headers["WWW-Authenticate"] = "Bearer"
         return answer

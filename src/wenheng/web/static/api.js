@@ -5,7 +5,7 @@ const csrfToken = document.querySelector('meta[name="csrf-token"]').content;
 
 export async function call(method, path, body) {
   const headers = { "X-CSRF-Token": csrfToken };
-  if (body && !(body instanceof FormData)) {
+  if (body && !(body instanceof FormData || body instanceof Blob)) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }

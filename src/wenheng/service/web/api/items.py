@@ -4,22 +4,21 @@ import json
 from collections.abc import Sequence
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, UploadFile
+from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from wenheng.core.errors import InputError, TooLargeError
+from wenheng.core.messages import tr
 from wenheng.service import limits
 from wenheng.service.core import Service
-from wenheng.service.intake.uploads import read_upload
 from wenheng.service.items import Item, NewItem, mended
 from wenheng.service.push.outbox import State
-from wenheng.service.web.api.shared import Count, Running, ShownItem
+from wenheng.service.web.api.shared import Count, Offset, Push, Running, ShownItem, Wanted
 
 router = APIRouter(tags=["items"])
 
-Push = Annotated[bool, Query(description="False for past items, which are only learned from.")]
 _BATCH = TypeAdapter(Annotated[list[NewItem], Field(fail_fast=True)])
 _SCHEMA = {"type": "array", "items": TypeAdapter(NewItem).json_schema()}
 
@@ -36,6 +35,7 @@ register_url_convertor("wenheng_id", _AnyText())
 class Receipt(BaseModel):
     received: int
     new: int = Field(description="How many had an id that was not yet stored.")
+    conflicts: list[str] = Field(description="Ids that another text has. These were not stored.")
     holding: bool = Field(description="Pushes wait until the stream has shown what else it holds.")
 
 
@@ -45,12 +45,20 @@ class PushState(BaseModel):
     state: State
 
 
-class LabelledItem(ShownItem):
+class FoundItem(ShownItem):
+    number: int = Field(description="Its place in the order of arrival.")
+    source: str
+    label: str | None = Field(description="By the judgement of its text, or else its first label.")
+    judged: bool
+    judgement: int | None = Field(description="The judgement that holds for its text.")
+    first_label: str | None = Field(description="The label by which its pushes were decided.")
+    pushed: bool
+    pushes: list[PushState]
+
+
+class LabelledItem(FoundItem):
     label: str | None = Field(description="By the judgement of its text, or else today's model.")
     confidence: float
-    judged: bool
-    first_label: str | None = Field(description="The label by which its pushes were decided.")
-    pushes: list[PushState]
 
 
 @router.post(
@@ -67,29 +75,49 @@ async def add_items(request: Request, service: Running, push: Push = True) -> Re
         items = _parsed(body)
         if len(items) > limits.BATCH_ITEMS:
             raise TooLargeError(
-                f"a request may hold {limits.BATCH_ITEMS:,} items; send it in parts"
+                tr("a request may hold {count:,} items; send it in parts", count=limits.BATCH_ITEMS)
             )
-        return _add(service, items, push)
+        new = service.ingest.add(items, push=push)
+        return Receipt(
+            received=len(items),
+            new=new,
+            conflicts=service.items.conflicts(items) if new < len(items) else [],
+            holding=not service.trainer.model.ready,
+        )
 
     return await run_in_threadpool(add, await request.body())
 
 
-@router.post("/upload")
-def upload(file: UploadFile, service: Running, push: Push = False) -> Receipt:
-    """Add the rows of a table, the lines of a .txt file, or a document."""
-    return _add(service, read_upload(file.file.read(), file.filename or "", service.items), push)
-
-
 @router.get("/items")
-def latest_items(service: Running, count: Count = 50) -> list[LabelledItem]:
-    """Newest first."""
-    return _labelled(service, service.items.before(service.items.count() + 1, count))
+def find_items(
+    wanted: Wanted,
+    service: Running,
+    count: Count = 50,
+    offset: Offset = 0,
+    number: Annotated[
+        tuple[int, ...], Query(description="Gives just these items, in place of a search.")
+    ] = (),
+) -> list[FoundItem]:
+    """The items that match every filter, newest first."""
+    seqs = number or service.finder.find(wanted, count, offset)
+    return _found(service, service.items.at(seqs)[::-1])
 
 
 @router.get("/items/{id:wenheng_id}")
 def get_item(id: str, service: Running) -> LabelledItem:
     """One item, with its label and its pushes."""
-    return _labelled(service, [service.items.get(id)])[0]
+    item = service.items.get(id)
+    (label,), (confidence,), _ = service.trainer.model.verdicts(
+        [item.content], service.labels.judged
+    )
+    today = {"label": label or None, "confidence": confidence}
+    return LabelledItem.model_validate(dict(_found(service, [item])[0]) | today)
+
+
+@router.delete("/items/{id:wenheng_id}", status_code=204)
+def delete_item(id: str, service: Running) -> None:
+    """Delete it, with the pushes that it is owed and what was learned from it."""
+    service.deletion.delete([service.items.get(id).seq])
 
 
 def _parsed(body: bytes) -> list[NewItem]:
@@ -102,31 +130,23 @@ def _parsed(body: bytes) -> list[NewItem]:
     try:
         text = json.dumps(json.loads(body), ensure_ascii=False)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"the body is not JSON in UTF-8 ({error})") from error
+        raise InputError(tr("the body is not JSON in UTF-8 ({reason})", reason=error)) from error
     return _BATCH.validate_json(mended(text))
 
 
-def _add(service: Service, items: Sequence[NewItem], push: bool) -> Receipt:
-    # A large file goes in parts, so that other writers get their turns.
-    starts = range(0, len(items), limits.BATCH_ITEMS)
-    new = sum(service.ingest.add(items[at : at + limits.BATCH_ITEMS], push=push) for at in starts)
-    return Receipt(received=len(items), new=new, holding=not service.trainer.model.ready)
-
-
-def _labelled(service: Service, items: Sequence[Item]) -> list[LabelledItem]:
-    judged = service.labels.judged
-    verdicts = service.trainer.model.verdicts([item.content for item in items], judged)
-    pushes = service.dispatch.outbox.of_items([item.seq for item in items])
+def _found(service: Service, items: Sequence[Item]) -> list[FoundItem]:
+    judged, seqs = service.labels.judged, [item.seq for item in items]
+    pushes, origins = service.dispatch.outbox.of_items(seqs), service.items.origins(seqs)
     return [
-        LabelledItem.of(
+        FoundItem.of(
             item,
-            label=label or None,
-            confidence=confidence,
+            number=item.seq,
+            label=judged.get(item.content, item.first_label) or None,
             judged=item.content in judged,
+            judgement=service.feedback.holding(item.content) if item.content in judged else None,
             first_label=item.first_label or None,
             pushes=[push._asdict() for push in pushes if push.item.seq == item.seq],
+            **origins[item.seq]._asdict(),
         )
-        for item, label, confidence in zip(
-            items, verdicts.labels, verdicts.confidences, strict=True
-        )
+        for item in items
     ]

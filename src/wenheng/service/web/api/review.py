@@ -4,18 +4,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from wenheng.core.errors import InputError
 from wenheng.core.marks import marked_runs
+from wenheng.core.messages import tr
 from wenheng.files import Writer
 from wenheng.service.items import ItemId
+from wenheng.service.learning.feedback import Expected
 from wenheng.service.learning.labels import NONE_IN_FILES, as_label
 from wenheng.service.learning.model import Model
 from wenheng.service.learning.review import NEAR_CONFIDENCE
 from wenheng.service.push.subscriptions import Name
-from wenheng.service.web.api.shared import Number, Running, SentText, ShownItem
+from wenheng.service.web.api.shared import MAX_NUMBER, Number, Running, SentText, ShownItem
 
 router = APIRouter(tags=["review"])
 
@@ -29,6 +31,7 @@ class ShownText(BaseModel):
 
 
 class Question(ShownItem):
+    number: int
     label: str | None
     probabilities: dict[str, float] = Field(description="What they lack of 1 is for none of them.")
     runs: list[ShownText] = Field(
@@ -43,9 +46,19 @@ class Judgement(BaseModel):
     id: ItemId | None = None
     text: SentText | None = None
     label: SentText | None = Field(description="Null for none of the topics. A new label is made.")
+    replaces: int | None = Field(
+        None,
+        le=MAX_NUMBER,
+        description="The judgement that you saw, or null for none. If you give this, the answer is "
+        "409 where another reviewer has decided otherwise, or the topic is gone.",
+    )
 
 
-class Recorded(BaseModel):
+class Undone(BaseModel):
+    gone_to: list[str] = Field(description="The subscriptions that already have the item.")
+
+
+class Recorded(Undone):
     judgement: int = Field(description="Delete this to undo it.")
 
 
@@ -55,16 +68,31 @@ class NewLabel(BaseModel):
 
 @router.get("/review")
 def review_queue(
-    service: Running, count: Annotated[int, Query(ge=1, le=200)] = 20
+    request: Request,
+    service: Running,
+    count: Annotated[int, Query(ge=1, le=200)] = 20,
+    reviewer: Annotated[
+        str, Query(description="Any name. No other reviewer gets these items for 90 seconds.")
+    ] = "",
+    keep: Annotated[
+        tuple[int, ...],
+        Query(description="The numbers of earlier items that stay this reviewer's."),
+    ] = (),
 ) -> list[Question]:
     """The items to judge next: the least certain first, and every third a random spot check."""
     model = service.trainer.model
-    entries = service.queue.next(count, model, service.labels.judged)
+    entries = service.claims.hand_out(
+        reviewer or request.cookies.get(request.app.state.sessions.cookie_name),
+        count,
+        lambda wanted: service.queue.next(wanted, model, service.labels.judged),
+        [item.content for item in service.items.at(keep)],
+    )
     decisions = model.classifier.decide([entry.item.content for entry in entries])
     answers = zip(entries, decisions.labels(), decisions.probabilities.tolist(), strict=True)
     return [
         Question.of(
             item,
+            number=item.seq,
             label=label,
             probabilities=dict(zip(model.class_means, probabilities, strict=True)),
             runs=_runs(model, item.content, max(probabilities)),
@@ -78,18 +106,22 @@ def review_queue(
 def judge(judgement: Judgement, service: Running) -> Recorded:
     """Give a text its label. That holds at once, and trains the next model."""
     if (judgement.id is None) == (judgement.text is None):
-        raise InputError("give either an item's id or a text")
+        raise InputError(tr("give either an item's id or a text"))
     subject = service.items.get(judgement.id) if judgement.id else judgement.text or ""
     label = judgement.label
     if label is not None and label not in service.labels.topics():
         label = as_label(NewLabel(label=label).label)
-    return Recorded(judgement=service.feedback.judge(subject, label))
+    expected = Expected(judgement.replaces) if "replaces" in judgement.model_fields_set else None
+    number = service.feedback.judge(subject, label, expected)
+    gone_to = [] if isinstance(subject, str) else service.dispatch.gone(subject.seq)
+    return Recorded(judgement=number, gone_to=gone_to)
 
 
-@router.delete("/judgements/{number}", status_code=204)
-def undo_judgement(number: Number, service: Running) -> None:
+@router.delete("/judgements/{number}")
+def undo_judgement(number: Number, service: Running) -> Undone:
     """Take a judgement back. Whatever held for its text before holds again."""
-    service.feedback.undo(number)
+    seq = service.feedback.undo(number)
+    return Undone(gone_to=service.dispatch.gone(seq) if seq else [])
 
 
 @router.post("/labels")

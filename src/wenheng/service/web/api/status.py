@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 
 from wenheng.classify import MIN_UNLABELLED
 from wenheng.service.learning.held_out import MIN_CHECKS, Share, precision_and_recall
-from wenheng.service.volume import volumes
 from wenheng.service.web.api.shared import Running
 
 router = APIRouter(tags=["status"])
@@ -83,7 +82,7 @@ def status(service: Running) -> Status:
 @router.get("/topics")
 def topics(service: Running) -> Topics:
     """Each topic's volume, and the precision and recall of its label by the spot checks."""
-    days, volume = volumes(service.database, DAYS_SHOWN)
+    days, volume = service.finder.volumes(DAYS_SHOWN)
     examples = Counter(label for _, label in service.labels.training_set())
     checks = service.trainer.model.spot_checks
 
