@@ -5,14 +5,18 @@ what it lists, in any editor of PO files, and run it again.
 """
 
 import ast
+import builtins
 from collections.abc import Iterator
 from pathlib import Path
 
+import typer
 from babel.messages import Catalog, Message
 from babel.messages.extract import extract_from_dir
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
+from wenheng.cli import build_app
+from wenheng.cli.help import help_texts
 from wenheng.core.messages import CATALOGUE
 
 SOURCE = CATALOGUE.parents[3]
@@ -31,10 +35,27 @@ def collect() -> Catalog:
     found = Catalog(project="wenheng")
     for path, _, message, _, context in extract_from_dir(SOURCE, EXTRACTORS, OPTIONS, KEYWORDS):
         found.add(message, locations=[(path.replace("\\", "/"), None)], context=context)
-    for file in sorted(SOURCE.glob(API_MODULES)):
-        for message in _descriptions(file):
-            found.add(message, locations=[(file.relative_to(SOURCE).as_posix(), None)])
+    for pattern, extract in (("**/*.py", _errors), (API_MODULES, _descriptions)):
+        for file in sorted(SOURCE.glob(pattern)):
+            for message in extract(file):
+                found.add(message, locations=[(file.relative_to(SOURCE).as_posix(), None)])
+    for holder, attribute in help_texts(typer.main.get_command(build_app())):
+        found.add(getattr(holder, attribute), locations=[("cli/help.py", None)])
     return found
+
+
+def _errors(file: Path) -> Iterator[str]:
+    """An error of ours translates its own problem and advice."""
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        match node:
+            case ast.keyword("advice", ast.Constant(str(text))) if text:
+                yield text
+            case ast.Call(ast.Name(name), [ast.Constant(str(text)), *_]) if is_our_error(name):
+                yield text
+
+
+def is_our_error(name: str) -> bool:
+    return name.endswith("Error") and not hasattr(builtins, name)
 
 
 def _descriptions(file: Path) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The library speaks of arguments. Only `cli/` knows the command's flags and subcommands."""
+"""The library speaks of arguments. Only `cli/`, and `app/` which runs it, know the flags."""
 
 import ast
 import re
@@ -15,7 +15,7 @@ def test_no_string_in_the_library_names_a_flag_or_a_command():
     found = [
         f"{file.relative_to(PACKAGE)}:{node.lineno}"
         for file in PACKAGE.rglob("*.py")
-        if not file.is_relative_to(PACKAGE / "cli")
+        if file.relative_to(PACKAGE).parts[0] not in ("cli", "app")
         for node in ast.walk(ast.parse(file.read_bytes()))
         if isinstance(node, ast.Constant) and COMMAND_LINE.search(str(node.value))
     ]

@@ -38,7 +38,9 @@ def labelled_texts(
     texts, values = as_list(texts), list(in_order(labels, "labels"))
     if len(values) != len(texts):
         raise InputError(
-            f"there are {len(texts):,} texts and {len(values):,} labels; give one each"
+            "there are {texts:,} texts and {values:,} labels; give one each",
+            texts=len(texts),
+            values=len(values),
         )
     if several:
         return texts, list(map(_label_list, values))
@@ -145,10 +147,12 @@ def _label_list(row: object) -> list[Any]:
     if isinstance(row, str):
         return split_labels(row)
     if isinstance(row, Mapping):
-        raise InputError(f"a text's labels are a list, not {row!r:.40}")
+        raise InputError("a text's labels are a list, not {row!r:.40}", row=row)
     labels = list(map(_plain, row if isinstance(row, Iterable) else [row]))
     if len(labels) > 2 and set(labels) <= {0, 1}:
-        raise InputError(f"{labels!r:.40} marks columns; give each text the list of its own labels")
+        raise InputError(
+            "{labels!r:.40} marks columns; give each text the list of its own labels", labels=labels
+        )
     return [label for label in dict.fromkeys(labels) if label not in (None, "")]
 
 
@@ -162,6 +166,8 @@ def _plain(label: object) -> Any:
     if isinstance(label, str | int):
         return label
     raise InputError(
-        f"a label is one string or number, not {type(label).__name__} {label!r:.40}",
+        "a label is one string or number, not {kind} {label!r:.40}",
+        kind=type(label).__name__,
+        label=label,
         advice="for a list of labels on each text, use {multi_label:=True}",
     )

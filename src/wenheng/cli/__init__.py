@@ -16,20 +16,18 @@ import typer
 from wenheng import __version__
 from wenheng.cli.binding import bind, check_order
 from wenheng.cli.console import hide_progress, say
+from wenheng.cli.help import lend_catalogue_to_typer, misuse, translate
 from wenheng.cli.wording import in_options
 from wenheng.core.errors import WenhengError
+from wenheng.core.foreign_errors import os_reason
+from wenheng.core.messages import tr
+from wenheng.core.statuses import FAILED, INCOMPLETE, INTERRUPTED, MISUSED, PIPE_CLOSED
 from wenheng.files.read.skipping import SkippedWarning, UnreadableFileWarning
 
 COMMANDS = (
     *("segment", "words", "keywords", "topics", "idf", "compare", "duplicates", "copies"),
     *("index", "search", "train", "classify", "evaluate", "serve"),
 )
-
-FAILED = 1
-MISUSED = 2
-INCOMPLETE = 3
-INTERRUPTED = 130
-PIPE_CLOSED = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -45,7 +43,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     def show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
         warned.add(category)
         skipped = isinstance(message, SkippedWarning) and in_options(message.error)
-        say(f"wenheng: warning: skipped {skipped}" if skipped else f"wenheng: warning: {message}")
+        problem = tr("skipped {problem}", problem=skipped) if skipped else message
+        say(tr("wenheng: warning: {problem}", problem=problem))
 
     with warnings.catch_warnings():
         warnings.simplefilter("always", UnreadableFileWarning)
@@ -60,6 +59,7 @@ def _own_process() -> None:
     atexit.register(gc.freeze)
     # Unwind as for Ctrl-C, so that no half-written file is left behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    lend_catalogue_to_typer()
     sys.meta_path.insert(0, _WithoutPandas())
     # A stream that the shell closed is None, and `print` would send messages among the results.
     for name in ("stdout", "stderr"):
@@ -81,6 +81,7 @@ def _run(arguments: list[str]) -> int:
             # Only the command that was asked for is loaded.
             app = build_app([arguments[0]] if arguments[0] in COMMANDS else COMMANDS)
             command = typer.main.get_command(app)
+            translate(command)
             if arguments[0] in COMMANDS:
                 check_order(command.commands[arguments[0]], arguments[1:])  # type: ignore[attr-defined]
             with command.make_context("wenheng", arguments) as context:
@@ -97,14 +98,14 @@ def _run(arguments: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     except typer.TyperException as error:
-        say(f"wenheng: {error.format_message()} (see --help)")
+        say(tr("wenheng: {problem} (see --help)", problem=misuse(error)))
         return MISUSED
     except WenhengError as error:
         return _fail(in_options(error))
     except OSError as error:
-        return _fail(": ".join(map(str, filter(None, (error.filename, error.strerror or error)))))
+        return _fail(": ".join(map(str, filter(None, (error.filename, os_reason(error))))))
     except MemoryError:
-        return _fail("out of memory; try fewer inputs at a time")
+        return _fail(tr("out of memory; try fewer inputs at a time"))
     return 0
 
 

@@ -1,11 +1,14 @@
 """Everything that is not a result: messages and progress, on standard error."""
 
+import json
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from wenheng.core.statuses import EVENTS_VARIABLE
 from wenheng.files.write.terminal import printable
 
 # Shorter work is over before a bar could be read, and need not load Rich.
@@ -16,7 +19,15 @@ _bars: list["_Bar"] = []
 
 def say(message: str) -> None:
     """One line for the user, such as a summary. Any text is safe in it."""
-    print(printable(message), file=sys.stderr)
+    if not _report(message=printable(message)):
+        print(printable(message), file=sys.stderr)
+
+
+def _report(**event: object) -> bool:
+    """Tell the program that started this one, if it asked. Gives whether it did."""
+    if asked := EVENTS_VARIABLE in os.environ:
+        print(json.dumps(event), file=sys.stderr)
+    return asked
 
 
 @contextmanager
@@ -26,6 +37,7 @@ def progress(description: str) -> Iterator[Callable[[float | None], None]]:
     if sys.stderr.isatty() and not _bars:
         bar.timer.start()
     _bars.append(bar)
+    bar.update(None)
     try:
         yield bar.update
     finally:
@@ -49,6 +61,7 @@ class _Bar:
 
     def update(self, share: float | None) -> None:
         self.share = share
+        _report(step=self.description, share=share)
         if self.display and share is not None:
             self.display.update(self.display.task_ids[0], total=1, completed=share)
 

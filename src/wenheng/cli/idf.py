@@ -8,6 +8,7 @@ import typer
 from wenheng.cli import console
 from wenheng.cli.options import Analysis, Inputs, output_path
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr
 
 _JIEBA_SUFFIX = ".txt"
 
@@ -58,5 +59,17 @@ def command(
     if not table.word_count:
         raise InputError("the inputs hold no words to count")
     (table.write_jieba if for_jieba else table.save)(output)
-    added = f", {table.text_count - before:,} of them new" if 0 < before < table.text_count else ""
-    console.say(f"{output}: {table.word_count:,} words from {table.text_count:,} texts{added}.")
+    counts = {
+        "words": table.word_count,
+        "texts": table.text_count,
+        "new": table.text_count - before,
+    }
+    console.say(
+        tr(
+            "{path}: {words:,} words from {texts:,} texts, {new:,} of them new.",
+            path=output,
+            **counts,
+        )
+        if 0 < before < table.text_count
+        else tr("{path}: {words:,} words from {texts:,} texts.", path=output, **counts)
+    )

@@ -9,10 +9,14 @@ from wenheng.core.errors import InputError
 def in_order(values: Any, name: str) -> Iterable[Any]:
     """A column's items as Python values, or any other iterable as it is."""
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
-        raise InputError(f"expected a list of {name}, one for each text, not {values!r:.40}")
+        raise InputError(
+            "expected a list of {name}, one for each text, not {values!r:.40}",
+            name=name,
+            values=values,
+        )
     kind = type(values).__name__
     if isinstance(values, Mapping) or len(getattr(values, "shape", (0,))) != 1:
-        raise InputError(f"expected a list of {name}, not a whole {kind}")
+        raise InputError("expected a list of {name}, not a whole {kind}", name=name, kind=kind)
     check_ordered(values, name)
     if getattr(getattr(values, "dtype", None), "kind", None) == "M":
         return values  # NumPy would turn its finest dates into numbers.
@@ -23,7 +27,11 @@ def in_order(values: Any, name: str) -> Iterable[Any]:
 def check_ordered(values: object, name: str) -> None:
     """Refuse a set where its items must line up with those of another argument."""
     if isinstance(values, set | frozenset):
-        raise InputError(f"a {type(values).__name__} has no order; give the {name} as a list")
+        raise InputError(
+            "a {kind} has no order; give the {name} as a list",
+            kind=type(values).__name__,
+            name=name,
+        )
 
 
 def list_method(column: object) -> str | None:

@@ -22,7 +22,8 @@ _spoken: ContextVar[str | None] = ContextVar("language", default=None)
 
 def tr(message: str, /, **fields: object) -> str:
     """The message in the user's language. With no fields, its braces are left as they are."""
-    return _filled(_translations(language()).gettext(message), fields)
+    # To gettext, the empty message means the catalogue's header.
+    return message and _filled(_translations(language()).gettext(message), fields)
 
 
 def tr_plural(one: str, several: str, count: int, /, **fields: object) -> str:

@@ -12,6 +12,7 @@ import safetensors.numpy
 from wenheng.core.arrays import Array
 from wenheng.core.atomic import StrPath, replacing
 from wenheng.core.errors import DamagedFileError, NewerFormatError, StoredFileError
+from wenheng.core.foreign_errors import os_reason
 
 FORMAT_VERSION = 2
 _ENTRY = "wenheng"
@@ -35,28 +36,44 @@ def save(path: StrPath, kind: str, stored: Stored) -> None:
         with replacing(path) as draft:
             draft.write_bytes(safetensors.numpy.save(arrays, {_ENTRY: json.dumps(header)}))
     except OSError as error:
-        raise StoredFileError(f"cannot write {path}: {error.strerror}") from error
+        raise StoredFileError(
+            "cannot write {path}: {reason}", path=path, reason=os_reason(error)
+        ) from error
 
 
 def load(path: StrPath, kind: str) -> Stored:
     """Read a model file, or say why not: another kind, a newer format, or damage."""
     try:
         if not is_model_file(path):
-            raise StoredFileError(f"{path} is not a wenheng {kind} file, or is truncated")
+            raise StoredFileError(
+                "{path} is not a wenheng {kind} file, or is truncated", path=path, kind=kind
+            )
         data = Path(path).read_bytes()
     except OSError as error:
-        raise StoredFileError(f"cannot read {path}: {error.strerror}") from error
-    damaged = DamagedFileError(f"{path} is truncated or damaged; restore it or make it again")
+        raise StoredFileError(
+            "cannot read {path}: {reason}", path=path, reason=os_reason(error)
+        ) from error
+    damaged = DamagedFileError(
+        "{path} is truncated or damaged; restore it or make it again", path=path
+    )
     try:
         header_end = 8 + int.from_bytes(data[:8], "little")
         header = json.loads(json.loads(data[8:header_end])["__metadata__"][_ENTRY])
         if header["format"] > FORMAT_VERSION:
             raise NewerFormatError(
-                f"{path} has the newer format {header['format']}, and this release reads up to "
-                f"{FORMAT_VERSION}; upgrade wenheng"
+                "{path} has the newer format {format}, and this release reads up to "
+                "{format_version}; upgrade wenheng",
+                path=path,
+                format=header["format"],
+                format_version=FORMAT_VERSION,
             )
         if header["kind"] != kind:
-            raise StoredFileError(f"{path} is another kind of file: {header['kind']}, not {kind}")
+            raise StoredFileError(
+                "{path} is another kind of file: {kind}, not {other_kind}",
+                path=path,
+                kind=header["kind"],
+                other_kind=kind,
+            )
         arrays = safetensors.numpy.load(data)
         if header.pop("checksum") != _checksum(header, arrays):
             raise damaged

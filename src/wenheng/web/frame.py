@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from wenheng import __version__
 from wenheng.core.errors import NotFoundError, TooLargeError, WenhengError
+from wenheng.core.foreign_errors import fault_reason
 from wenheng.core.messages import tr
 from wenheng.web.guard import Access, Guard
 from wenheng.web.language import catalogue_script
@@ -48,5 +49,5 @@ async def _invalid(request: Request, error: RequestValidationError) -> JSONRespo
     for fault in error.errors()[:_FAULTS_SHOWN]:
         steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
         place = "".join(steps).removeprefix(".").removeprefix("body.") or "body"
-        faults.append(f"{place}: {fault['msg'].removeprefix('Value error, ')}")
+        faults.append(f"{place}: {fault_reason(fault)}")
     return JSONResponse({"detail": "; ".join(faults)}, 422)

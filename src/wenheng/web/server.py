@@ -7,7 +7,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from wenheng.core.errors import InputError
-from wenheng.core.messages import tr
+from wenheng.core.foreign_errors import os_reason
 
 SHUTDOWN_SECONDS = 1
 
@@ -23,12 +23,10 @@ def bind(host: str, port: int) -> socket.socket:
             return socket.socket(family, kind, protocol, listener.detach())
     except OSError as error:
         raise InputError(
-            tr(
-                "cannot listen on {host}:{port}: {reason}",
-                host=host,
-                port=port,
-                reason=error.strerror,
-            )
+            "cannot listen on {host}:{port}: {reason}",
+            host=host,
+            port=port,
+            reason=os_reason(error),
         ) from error
 
 
