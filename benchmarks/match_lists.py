@@ -20,6 +20,10 @@ WRITTEN = {
     "English companies, model-written": "companies-en",
 }
 REMOVED_SHARE = 0.3
+ORIGIN = (
+    "The lists come from the GitHub repositories mbarnes1/entity_resolution, "
+    "chu-data-lab/AutomaticFuzzyJoin and BowenTwan/QuantTrading-; see docs/benchmarks.md."
+)
 
 
 class Lists(NamedTuple):
@@ -31,6 +35,13 @@ class Lists(NamedTuple):
         right = sum(match in truth for match, truth in zip(found, self.relevant, strict=True))
         given, wanted = sum(match is not None for match in found), sum(map(bool, self.relevant))
         return right / max(given, 1), right / wanted, 2 * right / (given + wanted)
+
+
+def missing_files(corpora: Corpora) -> list[str]:
+    names = (
+        f"matching/{stem}-{side}.jsonl" for stem in PUBLIC.values() for side in ("rows", "against")
+    )
+    return [name for name in names if not (corpora.folder / name).exists()]
 
 
 def halves(corpora: Corpora) -> Iterator[tuple[str, Lists, Lists]]:

@@ -27,6 +27,12 @@ def sparse_dot_pairs(texts: list[str], threshold: float) -> object:
     return sp_matmul_topn(matrix, matrix.T.tocsr(), top_n=100, threshold=threshold, n_threads=2)
 
 
+def minhash_flags(texts: list[str]) -> list[bool]:
+    """Which texts have a near duplicate, by rensa's fastest bulk calls. It names no group."""
+    digests = RMinHash.digest_matrix_from_token_sets_rho(map(rjieba.cut, texts), _PERMUTATIONS, 0)
+    return RMinHashLSH(0.8, _PERMUTATIONS, 8).query_duplicate_flags_matrix_one_shot(digests)
+
+
 def minhash_pairs(texts: list[str], jaccard: float) -> set[tuple[int, int]]:
     """The pairs whose sets of words have about this Jaccard index or more."""
     index = RMinHashLSH(jaccard, _PERMUTATIONS, _BANDS)

@@ -6,9 +6,9 @@ from functools import partial
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.corpora import Corpora
-from benchmarks.measure import Line, race
+from benchmarks.measure import Line, best_runs, race
 from benchmarks.similarity_peers import pair_scores, word_vectorizer
-from wenheng import compare, compare_pairs
+from wenheng import Comparison, compare, compare_pairs
 
 PEER = "rjieba + TfidfVectorizer"
 
@@ -35,6 +35,12 @@ def run(corpora: Corpora) -> Iterator[Line]:
             peer_name,
             partial(pair_scores, vectorizer, left, right),
         )
+
+    texts = ["\n".join(corpora.articles()[:30]), *corpora.headlines(1000)]
+    (explained,) = best_runs(lambda: Comparison(texts).to_table(0, range(1, 1001), terms=5))
+    yield Line(
+        f"terms of 1,000 rows against a text of {len(texts[0]):,} characters", str(explained)
+    )
 
     pairs = list(zip(*sides("lcqmc/dev"), strict=True))[:500]
     yield race(

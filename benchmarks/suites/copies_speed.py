@@ -22,7 +22,10 @@ def run(corpora: Corpora) -> Iterator[Line]:
 
     longest = "\n".join(articles)
     essay = next(article for article in articles if len(article) > 1000)[:1000]
+    book = longest[:3_000_000]
+    books = [book, book.replace("的", "地")]
     hard = {
+        f"two near-identical books of {len(book):,} characters": lambda: find_copies(books),
         f"among all {len(articles):,} articles": lambda: find_copies(articles),
         "among 500 identical essays": lambda: find_copies([essay] * 500),
         "among 2,000 identical essays": lambda: find_copies([essay] * 2000),

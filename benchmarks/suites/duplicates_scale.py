@@ -1,4 +1,4 @@
-"""`find_duplicates` at a low threshold, on a million headlines, and on one template."""
+"""`find_duplicates` at a low threshold, on a million headlines, and on hard inputs."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from benchmarks.corpora import Corpora
 from benchmarks.measure import Line, run_once
 from benchmarks.similarity_peers import SPARSE_DOT, sparse_dot_pairs
-from benchmarks.suites.duplicates_speed import pairs_and_groups
+from benchmarks.suites.duplicates_speed import pairs_and_groups, safe_groups
 from wenheng import find_duplicates
 
 _TEMPLATE = "尊敬的客户，您尾号为{}的账户于今日完成一笔交易，如有疑问请致电客服热线，感谢您的支持"
@@ -30,5 +30,13 @@ def run(corpora: Corpora) -> Iterator[Line]:
         ("notices from one template", [_TEMPLATE.format(number) for number in range(50_000)]),
         ("copies of one text", ["包邮到家"] * 50_000),
     ):
-        ours = run_once(lambda texts=texts: find_duplicates(texts).groups)
+        ours = run_once(partial(safe_groups, texts))
         yield Line(f"safe groups, 50,000 {name}", str(ours))
+
+    book = "\n".join(corpora.articles())[:3_000_000]
+    books = [book, book.replace("的", "地")]
+    ours = run_once(lambda: find_duplicates(books).to_table("pairs"))
+    yield Line(
+        f"pairs and their difference, two near-identical books of {len(book):,} characters",
+        str(ours),
+    )

@@ -23,6 +23,10 @@ def pairs_and_groups(texts: list[str], threshold: float = THRESHOLD) -> tuple[in
     return sum(1 for _ in found.pairs()), len(found.groups)
 
 
+def safe_groups(texts: list[str]) -> list[list[int]]:
+    return find_duplicates(texts).groups
+
+
 def run(corpora: Corpora) -> Iterator[Line]:
     for name, texts in (("articles", corpora.articles()), ("headlines", corpora.headlines())):
         pairs, groups, sparse_dot, minhash = best_runs(

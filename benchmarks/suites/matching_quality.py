@@ -14,7 +14,7 @@ import numpy as np
 from rapidfuzz import fuzz, process, utils
 
 from benchmarks.corpora import Corpora
-from benchmarks.match_lists import Lists, halves
+from benchmarks.match_lists import ORIGIN, Lists, halves, missing_files
 from benchmarks.measure import Line
 from wenheng import find_duplicates
 
@@ -36,6 +36,9 @@ _TUNING_ROWS = 300
 
 
 def run(corpora: Corpora) -> Iterator[Line]:
+    if missing := missing_files(corpora):
+        yield Line("skipped", f"{corpora.folder} lacks {', '.join(missing)}. {ORIGIN}")
+        return
     sets = list(halves(corpora))
     tuned = [_f1_by_setting(tuning) for _, tuning, _ in sets]
     for_all = max(tuned[0], key=lambda setting: sum(f1[setting] for f1 in tuned))

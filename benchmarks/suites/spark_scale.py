@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import rjieba
@@ -29,6 +30,7 @@ def run(corpora: Corpora) -> Iterator[Line]:
     with tempfile.TemporaryDirectory() as folder, builder.getOrCreate() as spark:
         spark.sparkContext.setLogLevel("ERROR")
         articles, size = _parquet(spark, Path(folder, "articles"), corpora.articles(), MEGABYTES)
+        articles = articles.drop("id")
         for work in (_ours, _peer):
             work(articles.limit(500).repartition(2))
         ours, peer = (run_once(lambda work=work: work(articles)).seconds for work in (_ours, _peer))
@@ -44,7 +46,8 @@ def run(corpora: Corpora) -> Iterator[Line]:
 
 
 def _headlines(spark: SparkSession, folder: Path, corpora: Corpora) -> Iterator[Line]:
-    df, _ = _parquet(spark, folder, corpora.headlines(4_000_000), 1)
+    with_ids, _ = _parquet(spark, folder, corpora.headlines(4_000_000), 1)
+    df = with_ids.drop("id")
     rows = df.count()
     training = "thucnews-titles/train"
     classifier = Classifier().fit(corpora.column(training), corpora.column(training, "label"))
@@ -55,6 +58,7 @@ def _headlines(spark: SparkSession, folder: Path, corpora: Corpora) -> Iterator[
         ("vectorize", lambda: _drain(on_spark.vectorize(df, fitted[0]))),
         ("classify", lambda: _drain(on_spark.classify(df, classifier))),
         ("keywords", lambda: _drain(on_spark.keywords(df, top=3))),
+        ("mark_duplicates", lambda: _drain(on_spark.mark_duplicates(with_ids))),
     ):
         rate = rows / run_once(work).seconds
         shuffled, before = _shuffled_bytes(spark) - before, _shuffled_bytes(spark)
@@ -71,7 +75,8 @@ def _parquet(
     column = pa.array(texts)
     size = column.buffers()[2].size / 1e6
     repeats = int(-(-megabytes // size))
-    table = pa.table({"text": pa.chunked_array([column] * repeats)})
+    texts_column = pa.chunked_array([column] * repeats)
+    table = pa.table({"id": np.arange(len(texts_column)), "text": texts_column})
     folder.mkdir()
     share = -(-len(table) // FILES)
     for number in range(FILES):

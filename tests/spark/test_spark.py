@@ -16,6 +16,7 @@ from pyspark.ml.classification import NaiveBayes
 from pyspark.sql import SparkSession
 from pyspark.sql.types import StringType
 
+from tests.similarity.test_keys import varied_reposts
 from tests.test_docs import ROOT, examples, run_python
 from wenheng import (
     Analyzer,
@@ -25,6 +26,7 @@ from wenheng import (
     Vectorizer,
     WeightSumClassifier,
     WenhengError,
+    find_duplicates,
 )
 from wenheng import spark as on_spark
 from wenheng.core.threads import thread_count
@@ -76,6 +78,15 @@ def assert_same_labels(df, classifier, **options):
     rows = on_spark.classify(df, classifier, **options).collect()
     expected = [(n, p.label, p.confidence) for n, p in enumerate(classifier.classify(TEXTS))]
     assert [(row.id, row.label, row.confidence) for row in rows] == expected
+
+
+def assert_same_marks(spark, partitions):
+    texts = varied_reposts(120)
+    ids = [f"n{position}" for position in range(len(texts))]
+    rows = spark.sparkContext.parallelize(list(zip(ids, texts, strict=True)), partitions)
+    marked = on_spark.mark_duplicates(rows.toDF("id string, text string")).drop("text").collect()
+    alone = find_duplicates(texts).to_table(ids=ids)
+    assert sorted(map(tuple, marked)) == sorted(zip(*alone.values(), strict=True))
 
 
 class TestLocal:
@@ -135,16 +146,41 @@ class TestLocal:
             [(word.text, word.score) for word in words] for words in expected
         ]
 
+    @pytest.mark.parametrize("partitions", [1, 7])
+    def test_duplicates_equal_one_machines(self, spark, partitions):
+        assert_same_marks(spark, partitions)
+
+    def test_duplicates_follow_the_frames_order_under_any_names(self, spark):
+        rows = [(1, "包邮到家", 9), (2, "包邮到家！", 3), (3, "猫", 5)]
+        df = spark.createDataFrame(rows, "`编号.a` int, key string, position int")
+        marked = on_spark.mark_duplicates(
+            df.orderBy("position"), "key", id_column="编号.a", prefix="is."
+        )
+        assert marked.columns == [*df.columns, "is.duplicate_of", "is.group_size"]
+        assert sorted(row[3:] for row in marked.collect() if row[0] != 2 and row[3]) == [(2, 2)]
+        assert marked.where("`is.duplicate_of` IS NULL").count() == 2
+
+    @pytest.mark.parametrize(("ids", "cause"), [([7, 7], "7 more than once"), ([7, None], "lacks")])
+    def test_duplicates_need_an_id_for_each_row(self, spark, ids, cause):
+        df = spark.createDataFrame(list(zip(ids, SPORT, strict=False)), "id long, text string")
+        with pytest.raises(WenhengError, match=cause):
+            on_spark.mark_duplicates(df)
+
     def test_the_manuals_example(self, spark):
-        [(_, code, _)] = examples(ROOT / "docs" / "spark.md")
         names = {}
-        run_python(code.replace("examples/", f"{ROOT.as_posix()}/examples/"), names)
+        for _, code, _ in examples(ROOT / "docs" / "spark.md"):
+            run_python(code.replace("examples/", f"{ROOT.as_posix()}/examples/"), names)
+        assert {row.id for row in names["marked"].where("duplicate_of = 'h1'").collect()} == {
+            "h2",
+            "h7",
+        }
         assert names["labelled"].where("id = 'n3'").first().label == "体育"
 
     def test_a_frame_with_no_rows(self, spark):
         df = spark.createDataFrame([], "text string")
         assert on_spark.keywords(df).collect() == []
         assert on_spark.fit_idf(df).text_count == 0
+        assert on_spark.mark_duplicates(df.withColumn("id", df.text)).collect() == []
         with pytest.raises(WenhengError, match="no terms"):
             on_spark.fit_vectorizer(df)
 
@@ -155,6 +191,8 @@ class TestLocal:
             (lambda: on_spark.keywords(df, column="id"), "bigint"),
             (lambda: on_spark.keywords(df, output="ID"), "already has"),
             (lambda: on_spark.keywords(df, top=0), "top"),
+            (lambda: on_spark.mark_duplicates(df, id_column="url"), "pass id_column="),
+            (lambda: on_spark.mark_duplicates(df.withColumn("group_size", df.id)), "already has"),
             (lambda: on_spark.vectorize(df, Vectorizer()), "not fitted"),
             (lambda: on_spark.classify(df, Classifier()), "not fitted"),
             (lambda: on_spark.classify(df, "topics.model"), "fitted classifier"),
@@ -188,5 +226,6 @@ def test_separate_executor_processes():
             fitted = on_spark.fit_vectorizer(df, analyzer=ANALYZER)
             assert_same_vectors(df, fitted, Vectorizer(analyzer=ANALYZER, min_df=2).fit(TEXTS))
             assert_same_labels(df, Classifier().fit(SPORT + HOUSING, list("aaaabbbb")))
+            assert_same_marks(spark, 4)
             executors = spark.sparkContext._jsc.sc().statusTracker().getExecutorInfos()
             assert len(executors) > 1

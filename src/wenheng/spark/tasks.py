@@ -15,14 +15,18 @@ from wenheng.core.threads import thread_limit
 Model = TypeVar("Model")
 
 
-def text_column(df: DataFrame, name: str) -> Column:
+def named_column(df: DataFrame, name: str, option: str) -> Column:
     if name not in df.columns:
-        raise InputError(f"there is no column {name!r}; pass column= one of {df.columns}")
-    found = df.schema[name].dataType
+        raise InputError(f"there is no column {name!r}; pass {option}= one of {df.columns}")
+    # Quoted, since the name may hold a dot or a backtick.
+    return functions.col("`" + name.replace("`", "``") + "`")
+
+
+def text_column(df: DataFrame, name: str) -> Column:
+    column, found = named_column(df, name, "column"), df.schema[name].dataType
     if not isinstance(found, StringType | NullType):
         raise InputError(f"column {name!r} holds {found.simpleString()}, not strings")
-    # Quoted, since the name may hold a dot or a backtick.
-    return functions.col("`" + name.replace("`", "``") + "`").cast("string")
+    return column.cast("string")
 
 
 def check_new_columns(df: DataFrame, names: list[str], option: str) -> None:

@@ -1,0 +1,88 @@
+"""Marking by keys against a comparison of all pairs, and work in blocks against work in one."""
+
+import random
+
+import numpy as np
+import pytest
+
+from tests.similarity import test_safe_dropping as samples
+from tests.similarity.test_duplicates import families
+from wenheng import Comparison, check_copies, find_duplicates
+from wenheng.similarity import blocks, vectors
+from wenheng.similarity.copies import letters, matches
+from wenheng.similarity.duplicates import credits, forms, join, layout, matcher
+
+TEXTS = (samples.HEADLINE, samples.ENGLISH_HEADLINE, samples.NOTICE * 2, samples.ENGLISH_NOTICE)
+CREDITS = ("{}(图)", "快讯：{}", *samples.ARTICLE_CREDITS, *samples.ENGLISH_ARTICLE_CREDITS)
+
+
+def varied_reposts(count, seed=0):
+    """Short and long texts, with credits, other layouts, small changes, or nothing in them."""
+    rng = random.Random(seed)
+    changes = (
+        lambda text: rng.choice(CREDITS).format(text),
+        lambda text: rng.choice(CREDITS).format(text),
+        lambda text: f"车企加快布局\n{rng.choice(CREDITS).format(text)}",
+        lambda text: text.replace("，", rng.choice(("", " ", "\u200b，")), 1),
+        lambda text: text.replace("固态", "固态，").replace("the ", "the  "),
+        lambda text: text.replace("量产", "不量产").replace("15", "16").replace("build", "buy"),
+    )
+    texts = [None, "", "！", "", "！"]
+    while len(texts) < count:
+        texts.append(rng.choice(TEXTS))
+        for change in rng.sample(changes, rng.randrange(3)):
+            texts[-1] = change(texts[-1])
+    return rng.sample(texts, count)
+
+
+def assert_marks_equal_those_of_all_pairs(texts):
+    found, kept, expected = find_duplicates(texts), [], []
+    for position, text in enumerate(texts):
+        same = (first for first in kept if not found.difference(first, position))
+        expected.append(next(same, None))
+        if expected[-1] is None and any(map(str.isalnum, text or "")):
+            kept.append(position)
+    assert found.duplicate_of == expected
+    assert 1 < len(found.groups) <= len(kept) < len(texts)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_keys_mark_what_comparing_all_pairs_does(seed):
+    assert_marks_equal_those_of_all_pairs(varied_reposts(90, seed))
+
+
+def test_only_a_text_that_may_end_a_title_has_credits_beside_one():
+    plain = layout.plain_texts([f"车企加快布局 {form.format(TEXTS[0])}" for form in CREDITS])
+    beside = [text for text in plain if credits._beside_title(text, 0, len(text))]
+    assert len(beside) > 10
+    assert all(map(credits._may_end_title, beside))
+
+
+def test_a_sort_in_steps_is_a_sort(monkeypatch):
+    monkeypatch.setattr(blocks, "_ITEMS_AT_A_TIME", 7)
+    values = np.random.default_rng(0).integers(-50, 50, 301)
+    assert blocks.sort_in_steps(values.copy()).tolist() == sorted(values)
+
+
+def test_the_size_of_a_block_changes_no_result(monkeypatch):
+    texts = families(400, 60) + varied_reposts(60)
+
+    def results():
+        found = find_duplicates(texts, 0.4)
+        return (
+            (found.groups, found.similar_to, list(found.pairs()), found.best(2)),
+            find_duplicates(texts[:200], 0.3, against=texts[200:]).best(2),
+            Comparison(texts).scores(np.arange(300), np.arange(1, 301)).tolist(),
+            tuple(check_copies(texts[100:], texts[:100], each_other=True)),
+        )
+
+    expected = results()
+    for module in (join, matcher, vectors):
+        monkeypatch.setattr(module, "MOST_READS", 2000)
+    for module in (join, matcher, letters):
+        monkeypatch.setattr(module, "steps", lambda count, size=99: blocks.steps(count, size))
+    monkeypatch.setattr(blocks, "_ITEMS_AT_A_TIME", 50)
+    monkeypatch.setattr(forms, "_SEARCHED_AT_A_TIME", 9)
+    monkeypatch.setattr(matcher, "_SORTED_AT_A_TIME", 500)
+    monkeypatch.setattr(matches, "_LETTERS_AT_A_TIME", 70)
+    assert results() == expected
