@@ -1,8 +1,7 @@
 """Rows of cells under a header become columns. CSV files and sheets share this."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress, zip_longest
 from typing import Any, NamedTuple
 
@@ -50,14 +49,24 @@ def block_of_arrow(columns: list[Column], numbers: Sequence[int], header: Header
     """The same for Arrow columns of strings."""
     import pyarrow.compute as pc
 
-    unwanted = reduce(pc.and_, map(_blank_cells, columns))
+    unwanted = _all(map(_blank_cells, columns))
     if header.cells:
-        unwanted = pc.or_(unwanted, reduce(pc.and_, map(pc.equal, columns, header.cells)))
+        unwanted = pc.or_(unwanted, _all(map(pc.equal, columns, header.cells)))
     if unwanted.true_count:
         wanted = pc.invert(unwanted)
         columns = [column.filter(wanted) for column in columns]
         numbers = list(compress(numbers, wanted.to_pylist()))
     return RowBlock(name_columns(columns, header), numbers)
+
+
+def _all(masks: Iterator[Any]) -> Any:
+    """The rows that are true in every mask. The first column most often settles it."""
+    import pyarrow.compute as pc
+
+    rows = next(masks)
+    while rows.true_count and (mask := next(masks, None)) is not None:
+        rows = pc.and_(rows, mask)
+    return rows
 
 
 def name_columns(columns: Sequence[Column], header: Header) -> dict[str, Column]:
