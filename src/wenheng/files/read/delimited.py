@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from wenheng.files import limits
 from wenheng.files.column_choice import ColumnChoice
 from wenheng.files.columns import FORMULA_START, row_count, unnamed
-from wenheng.files.read.dialect import Dialect, find_dialect, parse
+from wenheng.files.read.dialect import find_dialect, parse
 from wenheng.files.read.grid import OpenTable, RowBlock, block_of_arrow, block_of_rows
 from wenheng.files.read.header import CODE_FENCE, is_blank
 from wenheng.files.read.source import Source
@@ -19,10 +18,8 @@ _ANY_GUARD = re.compile(f"'(?<!''){FORMULA_START}")
 
 
 def read_delimited(source: Source, usual: str, choice: ColumnChoice) -> OpenTable:
-    dialect = find_dialect(source.head, usual, choice)
-    header = dialect.header._replace(names=list(map(_unguarded, dialect.header.names)))
-    parser = _Parser(source, dialect._replace(header=header), choice)
-    return OpenTable(source.name, _blocks(source, parser), header)
+    parser = _Parser(source, usual, choice)
+    return OpenTable(source.name, parser.blocks(), parser.header)
 
 
 def _unguarded(cell: str) -> str:
@@ -30,47 +27,39 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if _ANY_GUARD.match(cell) else cell
 
 
-def _blocks(source: Source, parser: "_Parser") -> Iterator[RowBlock]:
-    pending: list[bytes] = []
-    enough = 0
-    for block in source.blocks():
-        pending.append(block)
-        size = sum(map(len, pending))
-        problem = "a row is over the limit of {limit:,} MB"
-        source.check(size - len(block), limits.DOCUMENT_BYTES, problem, "look for an open quote")
-        if size >= enough:
-            table, rest = parser.take(b"".join(pending), final=False)
-            # A quote that stays open is tried again on twice the text, which keeps time linear.
-            pending, enough = [rest], 2 * len(rest)
-            yield table
-    if rest := b"".join(pending):
-        yield parser.take(rest, final=True)[0]
-
-
-@dataclass
 class _Parser:
-    source: Source
-    dialect: Dialect
-    choice: ColumnChoice
-    lines_done: int = 0
-    rows_done: int = 0
+    def __init__(self, source: Source, usual: str, choice: ColumnChoice) -> None:
+        self.source, self.choice = source, choice
+        self.delimiter, header, self.padded, self.declared = find_dialect(
+            source.head, usual, choice
+        )
+        self.header = header._replace(names=list(map(_unguarded, header.names)))
+        self.lines_done = self.rows_done = 0
 
-    def take(self, data: bytes, *, final: bool) -> tuple[RowBlock, bytes]:
-        """The whole rows of `data`, and the bytes of an unfinished row."""
-        past_header = self.rows_done >= max(self.dialect.header.start, 1)
-        taken = self._take_regular(data) if past_header and not final else None
-        table, rest = taken or self._take_any(data, final)
-        self.lines_done += data.count(b"\n") - rest.count(b"\n")
-        return table, rest
+    def blocks(self) -> Iterator[RowBlock]:
+        data, enough = b"", 0
+        for block in self.source.blocks():
+            problem = "a row is over the limit of {limit:,} MB"
+            self.source.check(len(data), limits.DOCUMENT_BYTES, problem, "look for an open quote")
+            data += block
+            if len(data) >= enough:
+                table, rest = self._take_regular(data) or self._take_any(data, final=False)
+                self.lines_done += data.count(b"\n", 0, len(data) - len(rest))
+                # A quote that stays open is tried again on twice the text, which keeps time linear.
+                data, enough = rest, 2 * len(rest)
+                yield table
+        if data:
+            yield self._take_any(data, final=True)[0]
 
     def _numbered(self, count: int) -> range:
         """The numbers of the next rows, as Excel shows them."""
-        first = self.rows_done + 1 - self.dialect.declared
+        first = self.rows_done + 1 - self.declared
         self.rows_done += count
         return range(first, first + count)
 
     def _take_any(self, data: bytes, final: bool) -> tuple[RowBlock, bytes]:
-        delimiter, header, padded, _ = self.dialect
+        """The whole rows of `data`, and the bytes of an unfinished row."""
+        delimiter, header, padded = self.delimiter, self.header, self.padded
         self.source.check_values(data, delimiter.encode()[-1:])
         text = self.source.decoded(data, self.lines_done)
         rows, offsets, rest = parse(text, delimiter, final=final, padded=padded)
@@ -95,25 +84,27 @@ class _Parser:
 
     def _shorten(self, row: list[str]) -> bool:
         """Surplus cells come from delimiters typed into the text, if that is the last column."""
-        delimiter, header, *_ = self.dialect
+        header = self.header
         width = len(header.names)
         last = max((at for at, name in enumerate(header.names) if name != unnamed(at)), default=0)
         is_text = width > 0 and self.choice.knows_text(header.names[last])
         if is_text and not is_blank(row[last + 1 :]):
             end = last + 1 + len(row) - width
-            row[last:end] = [delimiter.join(row[last:end])]
+            row[last:end] = [self.delimiter.join(row[last:end])]
         elif is_blank(row[width:]):
             del row[width:]
         return len(row) == width
 
     def _take_regular(self, data: bytes) -> tuple[RowBlock, bytes] | None:
+        delimiter, header = self.delimiter, self.header
+        before_rows = self.rows_done < max(header.start, 1) or not header.names
+        if before_rows or self.padded or not delimiter.isascii():
+            return None
+
         import pyarrow as pa
         import pyarrow.compute as pc
         from pyarrow import csv
 
-        delimiter, header, padded, _ = self.dialect
-        if padded or not delimiter.isascii() or not header.names:
-            return None
         width = len(header.names)  # Arrow gives even a blank line this many cells.
         if width > _CELLS_PER_BYTE and data.count(b"\n") * width > _CELLS_PER_BYTE * len(data):
             return None

@@ -20,7 +20,6 @@ _BLOCKS = word_list(
     "header hr li main p pre section td th title"
 )
 _BOXES = word_list("div p li ul ol dl dd dt td tr table section h2 h3 h4 h5 h6")
-_BESIDE_ARTICLE = word_list("footer aside")
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SENTENCE = re.compile(r"[。！？，]|\w\w[.!?,](?:\s|$)|^\.\s*$")
 _NOTICE = re.compile(
@@ -57,10 +56,6 @@ class _Element:
     linked: int = 0
     has_headline: bool = False
     prose: int = 0  # Characters in sentences that are not links.
-
-    @property
-    def is_menu(self) -> bool:
-        return not self.prose and self.linked > _MENU_SHARE * self.characters
 
 
 class _Page:
@@ -114,9 +109,12 @@ class _Page:
             self.markup.append(f"</{tag}>")
         if element.is_link:
             element.linked, element.prose = element.characters, 0
-        if tag in _BESIDE_ARTICLE or (tag in _BOXES and element.is_menu):
+        if (
+            tag in _BOXES
+            and not element.prose
+            and element.linked > _MENU_SHARE * element.characters
+        ):
             del self.markup[element.first_tag :]
-            element.prose = 0
         if element.has_headline and not self.too_deep:
             self._around_headline.append((element.prose, self.markup[element.first_tag :]))
         self._prose = max(self._prose, element.prose)
@@ -187,7 +185,9 @@ def _is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
 
 
 def _lines(pieces: list[str]) -> str:
-    return "\n".join(filter(None, _paragraphs(pieces)))
+    """Without the title, if the first heading repeats it."""
+    lines = list(filter(None, _paragraphs(pieces)))
+    return "\n".join(lines[1:] if lines[:1] == lines[1:2] else lines)
 
 
 def _paragraphs(pieces: list[str]) -> list[str]:
@@ -196,21 +196,21 @@ def _paragraphs(pieces: list[str]) -> list[str]:
 
 def visible_text(markup: str) -> str:
     """All that a browser would show, in time and memory that grow only with the length."""
-    return _once_titled(_lines(_Page(markup).pieces))
+    return _lines(_Page(markup).pieces)
 
 
 def article_text(markup: str) -> str:
     """A saved page's headline and article, without the site around them."""
     page = _Page(markup, find_headline=True)
     in_site = page.links >= _MENU_LINKS and len(page.markup) < _ARTICLE_TAGS and not page.too_deep
-    box = _Page(page.article() if in_site else "")
-    if (shown := _once_titled(_lines(box.pieces))) not in ("", page.headline):
-        body = _completed(visible_text(_extracted(page.article())), box, page.headline)
+    box = _Page(article := page.article() if in_site else "")
+    if (shown := _lines(box.pieces)) not in ("", page.headline):
+        body = _completed(visible_text(_extracted(article)), box, page.headline)
         # The extractor has been misled if it keeps so little.
         if len(body) - len(page.headline) < _LEAST_KEPT * len(shown):
             body = _completed(shown, box, page.headline)
         return body if page.headline in body else f"{page.headline}\n{body}"
-    text = _once_titled(_lines(page.pieces))
+    text = _lines(page.pieces)
     if "\n" not in text and "<script" in markup and text == page.title:
         raise InputError("its text is filled in by scripts; open it in a browser and save it again")
     return text
@@ -253,11 +253,6 @@ def _extracted(markup: str) -> str:
     # It takes the whole page in place of a shorter article, and its default suits English.
     options.min_extracted_size = _SHORTEST_ARTICLE
     return trafilatura.extract(markup, options=options) or ""
-
-
-def _once_titled(text: str) -> str:
-    title, _, body = text.partition("\n")
-    return body if body.partition("\n")[0] == title else text
 
 
 def markdown_text(markdown: str) -> str:

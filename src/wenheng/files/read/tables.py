@@ -26,7 +26,7 @@ def table_parts(table: OpenTable, source: Source, choice: ColumnChoice) -> Itera
         # In JSON, the first record with a body or an id may come late.
         if roles is None or any(map(choice.knows, new)):
             roles = choice.roles(seen | columns, table.name)
-            _check_computed(table, roles)
+            _check_computed(table, roles, numbers[0] if numbers else 1)
         seen |= {name: [] for name in new}
         source.note_records(0, len(seen))
         if not following:
@@ -40,9 +40,9 @@ def table_parts(table: OpenTable, source: Source, choice: ColumnChoice) -> Itera
             done += rows
 
 
-def _check_computed(table: OpenTable, roles: Roles) -> None:
+def _check_computed(table: OpenTable, roles: Roles, first_row: int) -> None:
     for name in (*roles.text, roles.second_text, roles.id, roles.label):
-        if name and name in table.uncomputed:
+        if name and table.uncomputed.get(name, 0) >= first_row:
             raise InputError(
                 f"{table.name}: row {table.uncomputed[name]} of {name} is a formula with no stored "
                 "value; open the workbook in Excel or WPS, and save it again"
