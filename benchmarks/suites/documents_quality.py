@@ -1,6 +1,7 @@
 """How often a file's encoding is known, among short, damaged and mostly ASCII files.
 
-The rules were chosen on waimai10k, CSL's keywords and Banking77. These are other texts.
+The priors were chosen on waimai10k, CSL's keywords and Banking77, and the sample's context on
+files of the same kinds as these.
 """
 
 import random
@@ -39,6 +40,7 @@ def run(corpora: Corpora) -> Iterator[Line]:
         "GBK with a cut character": ("gbk", lambda: cut("gbk")),
         "UTF-8 with a cut character": ("utf-8", lambda: cut("utf-8")),
         "Windows-1252 with one curly quote": ("cp1252", lambda: amid_english(b" it\x92s")),
+        "Mac Roman with one curly quote": ("mac-roman", lambda: amid_english(b" it\xd5s")),
     }
     for kind, (encoding, make) in kinds.items():
         files = [make() for _ in range(_FILES)]

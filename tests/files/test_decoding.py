@@ -104,6 +104,7 @@ def test_a_file_in_two_encodings_is_refused():
     [
         ("村庄\n博士\n玻璃", "gbk"),
         ("浙江", "gbk"),
+        (f"{ENGLISH}汶川 {ENGLISH}", "gbk"),
         ("id,text\r1,It’s a “great” café — really\r2,The résumé isn’t good\r", "mac-roman"),
         ("id,text\n1,It’s a “great” café — really\n2,The résumé isn’t good\n", "cp1252"),
         ("Die Größe der Straße überrascht die Fußgänger.", "mac-roman"),

@@ -34,6 +34,12 @@ def test_a_page_with_no_menus_is_read_whole():
     assert text(page) == "周记\n一\n二\n四"
 
 
+def test_a_long_page_that_names_its_encoding_is_read_to_its_end():
+    meta = '<meta http-equiv="Content-Type" content="text/html; charset=gb2312">'
+    page = f"<head>{meta}</head>" + f"<p>{STORY[0]}<p>{STORY[1]}" * 300
+    assert Reader().read_bytes(page.encode("gbk"), "a.html").texts == ["\n".join(STORY * 300)]
+
+
 def test_a_page_that_only_scripts_would_fill_says_so():
     with pytest.raises(InputError, match=r"a\.html: its text is filled in by scripts"):
         text("<title>海风网</title><div id=app></div><script src=app.js></script>")

@@ -10,13 +10,17 @@ from wenheng.core.atomic import StrPath
 from wenheng.core.errors import InputError
 
 # The encodings that are detected, each with its prior odds, which settle texts of a word or two.
-_PRIORS = {"gb18030": 4, "big5hkscs": 3, "cp1252": 1.2, "mac-roman": 1.1, "cp1251": 0.25}
+_PRIORS = {"gb18030": 4, "big5hkscs": 3, "cp1252": 1.2, "mac-roman": 1, "cp1251": 0.25}
 _PRIORS |= dict.fromkeys(("cp932", "euc_jis_2004", "cp949", "cp1250"), 1)
 # One bad byte rules GBK and Big5 out, and those that accept any bytes then score below this.
 _LEAST_ODDS = 0.003
 _SAMPLE_BYTES = 1 << 16
-# Amid much ASCII, any text passes for Windows-1252.
-_FAR_FROM_NON_ASCII = re.compile(rb"(?<=[\0-\x7f]{24})[\0-\x7f]+(?=[\0-\x7f]{24}|\Z)")
+# Amid much ASCII, any text passes for Western. Accents are judged by the words around them, but
+# a run of four bytes is no accent, and is judged alone.
+_NEEDLESS_ASCII = re.compile(
+    rb"(?<=[\0-\x7f]{24})[\0-\x7f]+(?=[\0-\x7f]{24}|\Z)"
+    rb"|(?<=[\0-\x7f])[\0-\x7f]{1,24}(?=[\x80-\xff]{4})|(?<=[\x80-\xff]{4}[\0-\x7f])[\0-\x7f]{1,23}"
+)
 _ASCII = bytes(range(128))
 
 # What Windows saves under these names has more characters, such as 镕 and 裏.
@@ -58,7 +62,7 @@ def detect_encoding(data: bytes, declared: str | None = None) -> str:
     import chardet
 
     guesses = chardet.detect_all(
-        _FAR_FROM_NON_ASCII.sub(b"\n", sample),
+        _NEEDLESS_ASCII.sub(b"\n", sample),
         ignore_threshold=True,
         max_bytes=_SAMPLE_BYTES // 4,
         compat_names=False,

@@ -29,6 +29,8 @@ _NOTICE = re.compile(
 )
 _PARAGRAPH = "\u2029"
 _FRONT_MATTER = re.compile(r"--- *\n(\w+:.*?\n)--- *\n", re.DOTALL)
+# The older libxml2 of lxml for Windows loses what follows a page's end, or its encoding's name.
+_MISLEADING_TAGS = re.compile(r"</(?:body|html)\s*>|<meta\b[^<>]*>", re.IGNORECASE)
 _UP_TO_A_TAG = re.compile(r".{1,4096}[^<]*", re.DOTALL)
 _TITLE_SEPARATOR = re.compile(r"_|\||｜|--|\s[-–—]\s|(?<=[^\0-\x7f])-")
 
@@ -73,6 +75,7 @@ class _Page:
         self._hidden_depth = self._prose = 0
         self._around_headline: list[tuple[int, list[str]]] = []
         parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
+        markup = _MISLEADING_TAGS.sub("", markup)
         for piece in _UP_TO_A_TAG.finditer(markup):
             if len(self._open) > _MAX_DEPTH:
                 self.too_deep = True
@@ -105,7 +108,7 @@ class _Page:
         self._break_line(tag)
         if tag in _BLOCKS:
             self.spans.append(range(element.first_line + 1, self._line))
-        if tag not in ("br", "body", "html"):  # Careless pages go on after their end.
+        if tag not in ("br", "body", "html"):
             self.markup.append(f"</{tag}>")
         if element.is_link:
             element.linked, element.prose = element.characters, 0
