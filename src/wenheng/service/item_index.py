@@ -22,6 +22,8 @@ from wenheng.text.analyzer import Analyzer
 INDEX_NAME = "search.db"
 BLOCK_ROWS = 5000
 LOOK_SECONDS = 0.25
+# While more than this many items come between two looks, ingest has the processor to itself.
+BURST_ITEMS = 400
 
 EVERY, JUDGED, PUSHED = map(facet, ("item", "judged", "pushed"))
 _SCHEMA = """
@@ -50,6 +52,7 @@ class ItemIndex:
         self.analyzer = analyzer
         self._database, self._items, self._labels = database, Items(database), labels
         self._lock = threading.Lock()
+        self._last_seen = 0
         self._origin = [database.setting("identity"), analyzer.version, TERMS_VERSION]
         try:
             self._open(folder)
@@ -96,7 +99,9 @@ class ItemIndex:
         return _Progress(self._items.last(), change or 0)
 
     def _step(self) -> float:
-        if self._done == self._latest():
+        latest = self._latest()
+        arrived, self._last_seen = latest.item - self._last_seen, latest.item
+        if self._done == latest or arrived > BURST_ITEMS:
             return LOOK_SECONDS
         self._follow_block()
         return 0
@@ -134,19 +139,21 @@ class ItemIndex:
     ) -> None:
         rows = json.loads(self._database.value(_ROWS, [json.dumps(seqs)]))
         contents = [content_of(title, text) for _, title, text, *_ in rows]
-        entries = {}
+        entries: list[object] = []
         for (seq, _, _, label, source, pushed), content, words in zip(
             rows, contents, spaced(contents, self.analyzer), strict=True
         ):
             topic = facet("label", judged.get(content, label) or "")
-            entries[seq] = (
-                f"{words} {EVERY} {topic} {facet('source', source)} {fingerprint(content)} "
-                f"{JUDGED * (content in judged)} {PUSHED * pushed}"
+            entries += (
+                seq,
+                (
+                    f"{words} {EVERY} {topic} {facet('source', source)} {fingerprint(content)} "
+                    f"{JUDGED * (content in judged)} {PUSHED * pushed}"
+                ),
             )
-        transaction.execute(
-            "INSERT INTO entries (rowid, terms) SELECT key + 0, value FROM json_each(?)",
-            [json.dumps(entries, ensure_ascii=False)],
-        )
+        if rows:  # One statement, since each writes a segment that must later be merged.
+            marks = ",".join(["(?, ?)"] * len(rows))
+            transaction.execute(f"INSERT INTO entries (rowid, terms) VALUES {marks}", entries)
 
 
 def _remove(transaction: Transaction, seqs: Collection[int]) -> None:

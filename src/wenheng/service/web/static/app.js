@@ -5,15 +5,17 @@
 import { call, get } from "./api.js";
 import { otherLanguage, switchLanguage, tr, tr_as } from "./messages.js";
 import { button, complain, el, fill, number, redrawing } from "./parts.js";
+import * as items from "./items.js";
 import * as review from "./review.js";
 import * as sources from "./sources.js";
 import * as subscriptions from "./subscriptions.js";
 import * as topics from "./topics.js";
 
 const REFRESH_MS = 3000;
-const modules = new Map(Object.entries({ review, topics, subscriptions, sources }));
+const modules = new Map(Object.entries({ review, items, topics, subscriptions, sources }));
 const titles = {
   review: tr_as("tab", "Review"),
+  items: tr_as("tab", "Items"),
   topics: tr_as("tab", "Topics"),
   subscriptions: tr_as("tab", "Subscriptions"),
   sources: tr_as("tab", "Sources"),

@@ -1,7 +1,9 @@
 // Parts that several of the desk's views show.
-import { tr } from "./messages.js";
-import { el, number, outLink, percent } from "./parts.js";
+import { language, tr } from "./messages.js";
+import { el, number, outLink, percent, toast } from "./parts.js";
 import { t } from "./wording.js";
+
+const DOUBLE_TAP_MS = 300;
 
 export const topicName = (label) => label ?? tr("Off topic");
 export const tag = (label) => el(label === null ? "span.tag.none" : "span.tag", topicName(label));
@@ -21,3 +23,19 @@ export function estimate({ value, margin, checks }, needed) {
   if (value === null) return el("span.hint", t.unverified(checks, needed));
   return el("span", { title: t.fromChecks(checks) }, el("span.figure", percent(value)), el("span.hint", ` ±${percent(margin)}`));
 }
+
+// Says so if a push is beyond recall.
+export function tellIfGone({ gone_to }) {
+  if (gone_to.length) toast(tr("This item has already been pushed to {names}. That cannot be taken back.", { names: listed(gone_to) }));
+}
+
+export const listed = (names) => names.join(language === "zh" ? "、" : ", ");
+
+// A double click's second half would land on whatever the first half brought under the pointer.
+let lastClick = -Infinity;
+export const oneClick = (handle) => (event) => {
+  const doubled = event.detail > 1 || (event.detail && event.timeStamp - lastClick < DOUBLE_TAP_MS);
+  if (doubled) return;
+  lastClick = event.timeStamp;
+  return handle(event);
+};

@@ -1,75 +1,108 @@
 // The review queue. A key moves on at once; the judgements follow to the service in order.
 import { get, post, remove } from "./api.js";
-import { tag } from "./desk_parts.js";
-import { acting, complain, el, field, fill, list, number, outLink, percent, toast, when } from "./parts.js";
-import { t } from "./wording.js";
+import { itemsLink, oneClick, tag, tellIfGone, topicName } from "./desk_parts.js";
+import { tr, tr_plural } from "./messages.js";
+import { acting, complain, el, field, fill, list, outLink, percent, redrawing, toast, when } from "./parts.js";
 
 const FETCHED = 12;
 const REFILL_AT = 5;
+// Asking again renews this reviewer's claim on the items.
+const RENEW_MS = 30_000;
 const HISTORY_SHOWN = 6;
 const LONG_TEXT = 110;
 const LABEL_KEYS = [..."123456789abcdefghijklm"];
+// The item was deleted, or another reviewer was first.
+const OVERTAKEN = [404, 409];
 
-// Outlives the view, so that undo still works after a look at another tab.
+// These outlive the view, so that undo still works after a look at another tab.
 const history = [];
 const unsaved = new Set();
+// Items that came back, by an undo or a failure. No new order displaces them.
+let returned = [];
+// Each topic keeps its key while the page is open, even if one before it is deleted.
+const keyedLabels = [];
 let saving = Promise.resolve();
 const inOrder = (work) => (saving = saving.then(work).catch(complain));
 const contentOf = (question) => question.runs.map((run) => run.text).join("");
 addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 
 export function review(root) {
-  const [counts, card, past] = [el("span.hint"), el("section.card.question.stack"), el("section.card")];
+  const [counts, card, past] = [el("span.hint"), el("section.card.question.stack"), el("section.card", { hidden: true })];
   const name = el("input", { required: true, maxLength: 50 });
   const naming = el("form.card.stack", { hidden: true, onsubmit: acting(addLabel) },
-    field(t.newLabel, name, t.newLabelHint),
-    el("div.row", el("button.primary", t.add), el("button.quiet", { type: "button", onclick: stopNaming }, t.cancel)));
-  fill(root, el("div.row", el("h1.grow", t.question), counts), card, naming, past);
-  let status, queue = [], refilling = false;
+    field(tr("New topic"), name, tr("The item above becomes its first example.")),
+    el("div.row", el("button.primary", tr("Add")), el("button.quiet", { type: "button", onclick: stopNaming }, tr("Cancel"))));
+  fill(root, el("div.row", el("h1.grow", tr("Which topic is this?")), counts), card, naming, past);
+  let status, labels = [], queue = [], refilling = false, refilled = 0, undoing = 0;
+  // How many items are unjudged though the queue is empty. Null until the service has said so.
+  let elsewhere = null;
+  const shown = () => returned[0] ?? queue[0];
+  const suggestion = (item) => (labels.includes(item.label) ? item.label : null);
+
+  const drawCard = redrawing(card, ({ item }) => (item ? question(item) : el("p.empty", emptyQueue())));
+  const drawCounts = redrawing(counts, ({ judgements, model }) =>
+    [itemsLink(tr("{count} reviewed", { count: judgements }), { judged: true }), " · ", model]);
 
   function draw() {
-    fill(card, queue.length ? question(queue[0]) : emptyQueue());
+    drawCard({ item: shown(), labels, empty: shown() ? null : [elsewhere, !status.items] });
+    card.ariaBusy = undoing > 0;
     past.hidden = !history.length;
     fill(past, list(history.slice(-HISTORY_SHOWN).reverse().map(({ item, label }, place) =>
       el("li", el("span.grow.clip", contentOf(item).slice(0, 300)),
-        place === 0 && keyed("Z", t.undo, undo, ".quiet"),
-        label !== item.label && el("span.hint", t.corrected), tag(label)))));
+        place === 0 && keyed("Z", tr("Undo"), undo, ".quiet"),
+        label !== item.label && el("span.hint", tr("corrected to")), tag(label)))));
   }
 
   function question(item) {
-    const none = 1 - Object.values(item.probabilities).reduce((sum, share) => sum + share, 0);
-    const choice = (label, key, share) =>
-      el(`button.choice${label === item.label ? ".suggested" : ""}`, { share, onclick: () => judge(label), title: label ?? t.none },
-        key && el("kbd", key.toUpperCase()), el("span.grow.clip", label ?? t.none), el("span.hint", percent(share)));
     const known = new Map(Object.entries(item.probabilities));
+    const none = 1 - labels.reduce((sum, label) => sum + (known.get(label) ?? 0), 0);
+    const choice = (label, key, share) =>
+      el(`button.choice${label === suggestion(item) ? ".suggested" : ""}`, { share, onclick: oneClick(() => judge(label)), title: topicName(label) },
+        key && el("kbd", key.toUpperCase()), el("span.grow.clip", topicName(label)), el("span.hint", percent(share)));
     return [
       el("div.row.hint",
-        el("span.tag.none", { title: item.spot_check ? t.spotCheckHint : "" }, item.spot_check ? t.spotCheck : t.uncertain),
-        el("span.grow", when(item.received)), item.link && outLink("a", item.link, t.openSource)),
+        item.spot_check
+          ? el("span.tag.none", { title: tr("Drawn at random, to measure precision and recall") }, tr("Spot check"))
+          : el("span.tag.none", tr("Uncertain")),
+        el("span.grow", when(item.received)), item.link && outLink("a", item.link, tr("Read the original ↗"))),
       el(`p.text${contentOf(item).length > LONG_TEXT ? ".long" : ""}`, item.runs.map((run) => (run.marked ? el("mark", run.text) : run.text))),
-      el("div.choices", status.labels.map((label, place) => choice(label, LABEL_KEYS[place], known.get(label) ?? 0)), choice(null, "0", Math.max(0, none))),
-      el("div.row", keyed("Enter", t.confirm(item.label ?? t.none), () => judge(item.label), ".primary"),
-        el("span.grow"), keyed("N", t.newLabel, startNaming, ".quiet")),
+      el("div.choices",
+        labels.map((label) => choice(label, LABEL_KEYS[keyedLabels.indexOf(label)], known.get(label) ?? 0)),
+        choice(null, "0", Math.max(0, none))),
+      el("div.row", keyed("Enter", tr("Confirm: {topic}", { topic: topicName(suggestion(item)) }), confirmSuggestion, ".primary"),
+        el("span.grow"), keyed("N", tr("New topic"), startNaming, ".quiet")),
     ];
   }
 
   function emptyQueue() {
-    return el("p.empty", status.items ? t.allReviewed : [t.noItems, el("a", { href: "#sources" }, t.addSource)]);
+    if (!status.items) return [tr("There are no items yet."), el("br"), el("a", { href: "#sources" }, tr("Add a feed or upload a file"))];
+    if (elsewhere === null) return tr("Loading…");
+    if (!elsewhere) return tr("All caught up. New items will appear here.");
+    return [
+      tr("The queue has nothing for you now. The rest are with another reviewer, too old, or empty."), el("br"),
+      itemsLink(tr_plural("{count} item is not reviewed", "{count} items are not reviewed", elsewhere), { judged: false }),
+    ];
   }
 
+  const confirmSuggestion = () => shown() && judge(suggestion(shown()));
+
   function judge(label) {
-    const item = queue.shift();
-    if (!item) return;
+    // An undo that is under way is about to put another item on the screen.
+    if (undoing || !shown()) return;
+    const item = returned.shift() ?? queue.shift();
     const entry = { item, label };
     history.push(entry);
     unsaved.add(entry);
+    elsewhere = null;
     draw();
     inOrder(async () => {
       try {
-        entry.id = (await post("judgements", { id: item.id, label })).judgement;
+        entry.id = (await post("judgements", { id: item.id, label, replaces: null })).judgement;
         showCounts(++status.judgements);
       } catch (error) {
-        if (history.includes(entry)) putBack(...history.splice(history.indexOf(entry), 1));
+        history.splice(history.indexOf(entry), 1);
+        if (!OVERTAKEN.includes(error.status)) putBack(item);
+        draw();
         throw error;
       } finally {
         unsaved.delete(entry);
@@ -78,32 +111,45 @@ export function review(root) {
     if (queue.length < REFILL_AT) refill();
   }
 
+  // The page shows an undo only once the service has made it.
   function undo() {
-    const entry = history.pop();
+    const entry = history.at(-1 - undoing);
     if (!entry) return;
-    putBack(entry);
+    undoing += 1;
+    draw();
     inOrder(async () => {
-      if (!entry.id) return;
-      await remove(`judgements/${entry.id}`);
-      showCounts(--status.judgements);
+      try {
+        if (!entry.id) return;
+        await remove(`judgements/${entry.id}`).then(tellIfGone, (error) => error.status === 404 || Promise.reject(error));
+        history.splice(history.indexOf(entry), 1);
+        putBack(entry.item);
+        showCounts(--status.judgements);
+      } finally {
+        undoing -= 1;
+        draw();
+      }
     });
   }
 
-  function putBack({ item }) {
-    queue = [item, ...queue.filter(({ id }) => id !== item.id)];
-    draw();
+  function putBack(item) {
+    const others = (items) => items.filter(({ id }) => id !== item.id);
+    [returned, queue] = [[item, ...others(returned)], others(queue)];
   }
 
   // The item on the screen stays. The rest gives way to the latest model's order.
   function refill() {
     if (refilling) return;
     refilling = true;
+    const kept = () => [...returned, ...queue.slice(0, 1), ...[...unsaved].map(({ item }) => item)];
     return inOrder(async () => {
-      const fetched = await get(`review?count=${FETCHED}`).finally(() => (refilling = false));
-      const [shown] = queue;
-      const taken = new Set([shown?.id, ...[...unsaved].map(({ item }) => item.id)]);
-      queue = [...queue.slice(0, 1), ...fetched.filter(({ id }) => !taken.has(id))];
-      if (!shown) draw();
+      const keep = kept().map(({ number }) => `&keep=${number}`).join("");
+      const fetched = await get(`review?count=${FETCHED}${keep}`).finally(() => (refilling = false));
+      const taken = new Set(kept().map(contentOf));
+      queue = [...queue.slice(0, 1), ...fetched.filter((item) => !taken.has(contentOf(item)))];
+      refilled = Date.now();
+      if (!shown() && unsaved.size) refill();
+      else if (!shown()) elsewhere = (await get("matches/count?judged=false")).count;
+      draw();
     });
   }
 
@@ -120,22 +166,35 @@ export function review(root) {
 
   async function addLabel() {
     const label = name.value.trim();
-    status.labels = await post("labels", { label });
+    setLabels(await post("labels", { label }));
     stopNaming();
     judge(label);
-    toast(t.labelAdded(label));
+    toast(tr("Added the topic “{topic}”", { topic: label }));
+  }
+
+  function setLabels(latest) {
+    labels = latest;
+    keyedLabels.push(...labels.filter((label) => !keyedLabels.includes(label)));
   }
 
   function showCounts(judgements) {
-    counts.textContent = [t.judged(number(judgements)), status.model.training ? t.training : t.learned(when(status.model.trained))].join(" · ");
+    const { training, trained } = status.model;
+    drawCounts({ judgements, model: training ? tr("Retraining…") : tr("model updated {when}", { when: when(trained) }) });
+  }
+
+  function scrollText(pages) {
+    const text = card.querySelector(".text");
+    if (text?.scrollHeight > text?.clientHeight) text.scrollBy(0, 0.8 * pages * text.clientHeight);
   }
 
   return {
     async refresh(latest) {
       const retrained = latest.model.number !== status?.model.number;
       status = latest;
+      setLabels(status.labels);
       showCounts(status.judgements);
-      if (retrained || !queue.length) await refill();
+      draw();
+      if (retrained || !shown() || Date.now() - refilled > RENEW_MS) await refill();
     },
 
     key(event) {
@@ -144,12 +203,10 @@ export function review(root) {
       // By position too, since a Chinese input method may swallow the letter.
       const key = (event.key === "Process" ? event.code.replace(/^(Key|Digit)/, "") : event.key).toLowerCase();
       if ((event.ctrlKey || event.metaKey) && key !== "z") return;
-      const confirms = key === "enter" || key === " ";
-      if (confirms && event.target.closest("button, a:not(#tabs a)")) return;
-      const label = status.labels[LABEL_KEYS.indexOf(key)];
-      const action = confirms ? () => judge(queue[0]?.label)
-        : label !== undefined ? () => judge(label)
-        : { 0: () => judge(null), z: undo, n: startNaming }[key];
+      if ((key === "enter" || key === " ") && event.target.closest("button, a")) return;
+      const label = keyedLabels[LABEL_KEYS.indexOf(key)];
+      const action = labels.includes(label) ? () => judge(label)
+        : { enter: confirmSuggestion, " ": () => scrollText(event.shiftKey ? -1 : 1), 0: () => judge(null), z: undo, n: startNaming }[key];
       if (!action) return;
       event.preventDefault();
       if (!event.repeat) action();
@@ -157,4 +214,4 @@ export function review(root) {
   };
 }
 
-const keyed = (key, label, onclick, kind) => el(`button.keyed${kind}`, { onclick }, label, el("kbd", key));
+const keyed = (key, label, act, kind) => el(`button.keyed${kind}`, { onclick: oneClick(act) }, label, el("kbd", key));
