@@ -8,6 +8,7 @@ from tests.service import stream
 from wenheng.core.errors import DamagedFileError, InputError, NewerFormatError, StoredFileError
 from wenheng.service.core import Service
 from wenheng.service.database import Database, insert_new
+from wenheng.service.finder import ItemFilter
 from wenheng.service.schema import MIGRATIONS
 
 ADD_COLUMN = "ALTER TABLE topics ADD COLUMN colour TEXT DEFAULT 'red'"
@@ -47,10 +48,36 @@ def test_newer_foreign_and_damaged_files_are_told_apart(path, tmp_path):
         Database(path)
 
 
+def test_any_zeroed_page_is_reported_as_damage(path):
+    whole = path.read_bytes()
+    for start in range(0, len(whole), 4096):
+        path.write_bytes(whole[:start] + bytes(4096) + whole[start + 4096 :])
+        try:
+            database = Database(path)
+        except DamagedFileError as error:
+            assert "restore it from a backup" in str(error)
+        else:  # A free page holds nothing.
+            assert database.value("PRAGMA freelist_count") > 0
+            assert database.value("PRAGMA integrity_check") == "ok"
+            database.close()
+
+
+def test_damage_met_while_running_is_named(path):
+    database = Database(path)
+    page = database.value("SELECT rootpage FROM sqlite_master WHERE name = 'examples'")
+    database.close()  # Readers connect anew, with nothing cached.
+    with path.open("r+b") as file:
+        file.seek(4096 * (page - 1))
+        file.write(bytes(4096))
+    with pytest.raises(DamagedFileError):
+        database.rows("SELECT * FROM examples")
+
+
 def test_a_transaction_is_durable_and_whole(path):
     database = Database(path)
     with pytest.raises(KeyError), database.write() as transaction:
         assert transaction.execute("PRAGMA synchronous").fetchone()[0] == 2
+        assert transaction.execute("PRAGMA fullfsync").fetchone()[0] == 1
         assert insert_new(transaction, "topics", [(str(n % 1200),) for n in range(1300)]) == 1200
         raise KeyError
     assert database.value("SELECT count(*) FROM topics") == 1
@@ -61,6 +88,10 @@ def test_a_folder_of_version_1_opens_with_all_that_it_held(tmp_path):
     with Service(tmp_path / "desk") as service:  # Not started: its webhook is long gone.
         assert service.items.get("a").first_label == "体育"
         assert service.labels.judged == {"苹果秋收上市": "农业"}
+        assert service.finder.find(ItemFilter(label="体育", pushed=False)) == [
+            service.items.get("a").seq
+        ]
+        assert service.finder.count(ItemFilter()) == service.items.count()
         (subscription,) = service.dispatch.subscriptions.all()
         assert service.dispatch.outbox.counts(subscription.id) == {"new": 1}
         assert service.trainer.model.verdicts(["楼盘开盘"], {}).labels.tolist() == ["房产"]

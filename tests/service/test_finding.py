@@ -183,7 +183,7 @@ def test_reviewers_get_different_items_and_a_conflict_is_told(desk):
     theirs = judge("体育", replaces=None).json()["judgement"]
     refused = judge(None, replaces=None)
     assert refused.status_code == 409 and "体育" in refused.json()["detail"]
-    assert judge("gone", replaces=theirs).status_code == 409
+    assert judge("gone", replaces=theirs).status_code == 422
     assert list(desk.service.labels.judged.values()) == ["体育"]
     assert desk.service.labels.topics() == list(stream.TOPICS)
     assert judge(None, replaces=theirs).is_success

@@ -46,11 +46,13 @@ def test_text_stays_text_and_only_web_addresses_are_linked(desk, visit):
     desk.post("labels", {"label": "<i>新</i>"})
     page = visit(desk)
     expect(page.locator(".question .text")).to_have_text(HOSTILE)
-    expect(page.locator("main :is(img, b, i, a)")).to_have_count(0)
+    expect(page.locator(".question :is(img, b, i, a)")).to_have_count(0)
     desk.post("items", [{"id": "b", "text": "楼盘", "url": "https://a.example/1"}])
-    page.get_by_role("link", name="Sources").click()
-    expect(page.get_by_text(HOSTILE)).to_be_visible()
-    expect(page.locator("main :is(img, b, i, a)")).to_have_attribute("href", "https://a.example/1")
+    page.get_by_role("link", name="Items").click()
+    expect(page.get_by_text(HOSTILE).first).to_be_visible()
+    expect(page.locator("main li :is(img, b, i, a)")).to_have_attribute(
+        "href", "https://a.example/1"
+    )
 
 
 def test_subscribe_test_retry_and_release(desk, visit, remote):

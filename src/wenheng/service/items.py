@@ -103,7 +103,7 @@ class Items:
     def get(self, item_id: str) -> Item:
         if found := self._select("id = ?", item_id):
             return found[0]
-        raise NotFoundError(tr("there is no item with the id {id}", id=f"{item_id!r:.80}"))
+        raise NotFoundError(tr("there is no item with the id {id!r:.80}", id=item_id))
 
     def with_ids(self, ids: Iterable[str]) -> list[Item]:
         return self._select(f"id {AMONG}", json.dumps(list(ids)))

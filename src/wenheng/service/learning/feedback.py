@@ -68,7 +68,7 @@ class Feedback:
     def _check_unchanged(self, text: str, label: Label, expected: Expected) -> None:
         """Runs within the new judgement's transaction, whose writes these reads do not see."""
         if label is not None and label not in self._labels.topics():
-            raise ConflictError(tr("The topic “{topic}” has been renamed or deleted.", topic=label))
+            raise InputError(tr("The topic “{topic}” has been renamed or deleted.", topic=label))
         theirs = self._labels.judged.get(text, label)
         if theirs != label and self.holding(text) != expected.judgement:
             raise ConflictError(

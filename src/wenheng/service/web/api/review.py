@@ -49,8 +49,8 @@ class Judgement(BaseModel):
     replaces: int | None = Field(
         None,
         le=MAX_NUMBER,
-        description="The judgement that you saw, or null for none. If you give this, the answer is "
-        "409 where another reviewer has decided otherwise, or the topic is gone.",
+        description="The judgement that you saw, or null for none. If you give this, no label is "
+        "made, and the answer is 409 where another reviewer has decided otherwise.",
     )
 
 

@@ -4,6 +4,7 @@ import { el, number, outLink, percent, toast } from "./parts.js";
 import { t } from "./wording.js";
 
 const DOUBLE_TAP_MS = 300;
+const DOUBLE_TAP_PIXELS = 20;
 
 export const topicName = (label) => label ?? tr("Off topic");
 export const tag = (label) => el(label === null ? "span.tag.none" : "span.tag", topicName(label));
@@ -32,10 +33,11 @@ export function tellIfGone({ gone_to }) {
 export const listed = (names) => names.join(language === "zh" ? "、" : ", ");
 
 // A double click's second half would land on whatever the first half brought under the pointer.
-let lastClick = -Infinity;
+let last;
 export const oneClick = (handle) => (event) => {
-  const doubled = event.detail > 1 || (event.detail && event.timeStamp - lastClick < DOUBLE_TAP_MS);
-  if (doubled) return;
-  lastClick = event.timeStamp;
+  // Not every browser counts taps in `detail`. A key press has a `detail` of 0.
+  const near = last && Math.hypot(event.x - last.x, event.y - last.y) < DOUBLE_TAP_PIXELS;
+  if (event.detail > 1 || (event.detail && near && event.timeStamp - last.timeStamp < DOUBLE_TAP_MS)) return;
+  last = event;
   return handle(event);
 };

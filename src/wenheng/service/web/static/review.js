@@ -101,7 +101,8 @@ export function review(root) {
         showCounts(++status.judgements);
       } catch (error) {
         history.splice(history.indexOf(entry), 1);
-        if (!OVERTAKEN.includes(error.status)) putBack(item);
+        // Behind the item on the screen, for which the next key is meant.
+        if (!OVERTAKEN.includes(error.status)) putBack(item, shown());
         draw();
         throw error;
       } finally {
@@ -131,9 +132,10 @@ export function review(root) {
     });
   }
 
-  function putBack(item) {
-    const others = (items) => items.filter(({ id }) => id !== item.id);
-    [returned, queue] = [[item, ...others(returned)], others(queue)];
+  function putBack(item, behind) {
+    const first = behind ? [behind, item] : [item];
+    const others = (items) => items.filter(({ id }) => !first.some((each) => each.id === id));
+    [returned, queue] = [[...first, ...others(returned)], others(queue)];
   }
 
   // The item on the screen stays. The rest gives way to the latest model's order.
