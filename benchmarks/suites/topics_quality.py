@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.corpora import Corpora
 from benchmarks.measure import Line
 from benchmarks.topic_peers import k_means, nmf, tf_idf
-from wenheng.topics.clustering import NO_TOPIC, cluster
+from wenheng.topics.clustering import NO_TOPIC, Clustering
 from wenheng.vectors.options import Options
 
 SETS = {
@@ -31,7 +31,7 @@ def run(corpora: Corpora) -> Iterator[Line]:
         count, vectors = len(set(classes)), tf_idf(texts)
         peers = [nmi(classes, peer(vectors, count)) for peer in (k_means, nmf)]
         for given in (count, None):
-            labels = cluster(texts, given, Options()).labels
+            labels = Clustering(texts, given, Options()).found.labels
             ours = nmi(classes, labels)
             yield Line(
                 f"NMI, {len(texts):,} {name} texts, {given or 'no'} topics asked for",

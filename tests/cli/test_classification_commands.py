@@ -99,7 +99,7 @@ def test_the_report_in_a_browser(wenheng, browser):
     wenheng("evaluate", "labelled.csv", "--method", "linear", "--report", "report.html")
     page = browser.new_page()
     page.goto(Path("report.html").resolve().as_uri())
-    assert page.inner_text("h1") == "分类效果评估"
+    assert page.inner_text("h1") == "Classification report"
     assert hostile in page.inner_text(".suspects")
     assert page.locator("img, b").count() == 0
     assert sum(int(cell or 0) for cell in page.locator(".matrix td").all_inner_texts()) == 39

@@ -54,12 +54,13 @@ def test_the_report_shows_users_text_as_text(wenheng, browser):
     wenheng("compare", "answers.csv", "--against", "model.txt", "--report", "marks.html")
     page = browser.new_page()
     page.goto(Path("marks.html").resolve().as_uri())
-    assert page.locator(".paired th").all_inner_texts() == ["乙", "<b>甲</b>", "丙"]
+    assert page.locator(".ranking tbody th").all_inner_texts() == ["乙", "<b>甲</b>", "丙"]
+    assert "<script>x</script>" in page.locator(".entry > .text").first.inner_text()
+    page.click("#method > summary")
     widths = [bar.bounding_box()["width"] for bar in page.locator(".paired .bar.c0").all()]
     assert widths[0] > widths[1] > widths[2]
     assert page.locator(".heat td").count() == 16
-    assert page.locator("script").count() == 0
-    assert "<script>x</script>" in page.locator(".ranking").inner_text()
+    assert page.locator("main script").count() == 0
 
 
 @pytest.mark.parametrize(

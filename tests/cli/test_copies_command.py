@@ -30,7 +30,7 @@ def test_one_run_checks_sources_and_each_other(wenheng):
     quoted = essay[passage["start"] : passage["end"]]
     assert quoted == source[passage["source_start"] : passage["source_end"]]
     assert quoted.startswith("雨水")
-    assert "文字重合报告" in Path("report.html").read_text("utf-8")
+    assert "Shared passages" in Path("report.html").read_text("utf-8")
 
 
 def test_sources_only(wenheng):

@@ -27,11 +27,11 @@ def test_a_report_among_the_essays_is_no_essay_and_can_be_written_again(wenheng)
     assert wenheng(*check).rows == wenheng(*check).rows
 
 
-def test_a_report_never_replaces_a_workbook(wenheng):
-    Path("成绩.xlsx").write_bytes(b"kept")
-    said = wenheng("copies", EXAMPLES / "essays", "--report", "成绩.xlsx", status=1).stderr
+def test_a_report_never_replaces_another_kind_of_file(wenheng):
+    Path("成绩.csv").write_bytes(b"kept")
+    said = wenheng("copies", EXAMPLES / "essays", "--report", "成绩.csv", status=1).stderr
     assert "must end in .html" in said
-    assert Path("成绩.xlsx").read_bytes() == b"kept"
+    assert Path("成绩.csv").read_bytes() == b"kept"
 
 
 @pytest.mark.parametrize(

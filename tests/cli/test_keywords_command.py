@@ -50,7 +50,7 @@ def test_groups(wenheng):
     assert set(words(finished)[1]) == {"不好吃", "饼"}
     assert {(term["count"], term["share"]) for term in finished.rows[1]["keywords"]} == {(1, 1)}
     assert "count 1, share 100.0%" in wenheng("keywords", "a.csv", "--by", "kind").stdout
-    assert "各组的特征词" in Path("a.html").read_text("utf-8")
+    assert "What sets each group apart" in Path("a.html").read_text("utf-8")
 
 
 def test_a_table_is_built_updated_converted_and_used(wenheng):

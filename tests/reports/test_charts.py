@@ -1,14 +1,13 @@
 import base64
 
 import pytest
-from jinja2 import ChoiceLoader, DictLoader
 
-from wenheng.reports import page as pages
-from wenheng.reports.charts import render_charted
-
-TEMPLATE = """{% extends "charted.html" %}
-{% from "charts.html" import picture %}{% from "parts.html" import bars %}
-{% block body %}{% call picture("图 <1>") %}{{ bars(rows) }}{% endcall %}{% endblock %}"""
+from tests.topics.samples import TEXTS
+from wenheng import find_topics
+from wenheng.core.messages import speaking
+from wenheng.reports.page import render, write_page
+from wenheng.reports.report import NamedTexts
+from wenheng.reports.topics import TopicsReport
 
 # How many pixels of the bars' colour each line of the picture has.
 BAR_LENGTHS = """async (source) => {
@@ -24,16 +23,14 @@ BAR_LENGTHS = """async (source) => {
 
 
 @pytest.mark.parametrize("width", [360, 1200])
-def test_a_saved_picture_shows_the_bars_on_any_screen(browser, width, tmp_path, monkeypatch):
-    loader = ChoiceLoader([DictLoader({"own.html": TEMPLATE}), pages._TEMPLATES.loader])
-    monkeypatch.setattr(pages._TEMPLATES, "loader", loader)
-    rows = [("</svg>&\x08电池", 4, "4"), ("]]>续航", 1, "1")]
-    labels = {"title": pages.Label("报告", "Report")}
-    pages.write_page(tmp_path / "a.html", render_charted("own.html", labels, "zh", rows=rows))
+def test_a_saved_picture_shows_the_bars_on_any_screen(browser, width, tmp_path):
+    found = find_topics(TEXTS, 3).rename({0: "</svg>&\x08电池", 1: "]]>续航"})
+    with speaking("zh"):
+        write_page(tmp_path / "a.html", render(TopicsReport(found, NamedTexts(TEXTS, TEXTS, {}))))
     page = browser.new_page(viewport={"width": width, "height": 700})
     page.goto((tmp_path / "a.html").as_uri())
     with page.expect_download() as download:
         page.get_by_text("保存为图片").click()
     picture = base64.b64encode(download.value.path().read_bytes()).decode()
     lengths = [n for n in page.evaluate(BAR_LENGTHS, f"data:image/png;base64,{picture}") if n]
-    assert lengths[10] > 1000 and lengths[10] / lengths[-10] == pytest.approx(4, rel=0.02)
+    assert lengths[10] > 800 and lengths[10] / lengths[-10] == pytest.approx(20 / 12, rel=0.02)

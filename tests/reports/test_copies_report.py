@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wenheng.reports.copies import Searched, copies_report
+from wenheng.core.messages import speaking
+from wenheng.reports.copies import CopiesReport
 from wenheng.reports.copies_selection import excerpt, ranked_pairs
-from wenheng.reports.page import write_page
+from wenheng.reports.page import render, write_page
+from wenheng.reports.report import InputsRead, NamedTexts
 from wenheng.similarity.copies import check_copies
 
 MARKUP = "</script><img src=x onerror=alert(1)><!-- {count}"
@@ -20,18 +22,21 @@ def han(length, seed):
 
 FIRST, SECOND, QUOTED = han(80, "first"), han(80, "second"), han(90, "quoted")
 ESSAYS = {
-    "class/Alder.txt": f"𠮷👍🏽\ud800\0{MARKUP}\n{FIRST}{han(3000, 1)}{SECOND}{han(50, 2)}{QUOTED}",
-    "class/Birch.txt": f"Birch\n{SECOND}{han(3000, 3)}{FIRST[:40]}改动{FIRST[42:]}",
-    f"class/{MARKUP}": han(300, 4),
-    "class/Damson.txt": "",
+    "Alder.txt": f"𠮷👍🏽\ud800\0{MARKUP}\n{FIRST}{han(3000, 1)}{SECOND}{han(50, 2)}{QUOTED}",
+    "Birch.txt": f"Birch\n{SECOND}{han(3000, 3)}{FIRST[:40]}改动{FIRST[42:]}",
+    MARKUP: han(300, 4),
+    "Damson.txt": "",
 }
 SOURCES = {"reader.txt": han(50_000, 5) + QUOTED + han(50_000, 6), "unused.txt": han(500, 7)}
 
 
-def report_of(essays, sources, language=None):
+def report_of(essays, sources, language="zh"):
     texts, readings = list(essays.values()), list(sources.values())
-    searched = Searched(list(essays), texts, list(sources), readings, True, 24)
-    return copies_report(check_copies(texts, readings, each_other=True), searched, language)
+    check = check_copies(texts, readings, each_other=True)
+    sides = NamedTexts(list(essays), texts, {}), NamedTexts(list(sources), readings, {})
+    with speaking(language):
+        inputs = InputsRead(list(essays), ["Elder.docx is damaged"])
+        return render(CopiesReport(check, True, 24, *sides), inputs)
 
 
 @pytest.fixture
@@ -76,7 +81,7 @@ def test_highlights_are_exact_and_linked(show):
     page.wait_for_selector(".sides")
     assert page.locator(".sides .changed").all_text_contents() == [FIRST[40:42], "改动"]
 
-    page.locator(".sides .text").first.locator("mark").last.click()
+    page.locator(".sides .text").first.locator("mark[tabindex]").last.click()
     current = page.locator("mark.current")
     assert current.all_text_contents() == [SECOND, SECOND]
     for mark in current.all():
@@ -108,9 +113,32 @@ def test_a_students_printout_names_no_classmate(show):
     assert "Birch" in page.inner_text("body")
     printed = "".join(p.get_textpage().get_text_range() for p in pypdfium2.PdfDocument(page.pdf()))
     assert all(wanted in printed for wanted in ("Alder", "reader.txt", "classmate"))
-    assert not any(name in printed for name in ("Birch", "Damson"))
-    page.get_by_label("Hide classmates' names").check()
-    assert "Birch" not in page.inner_text("body")
+    assert not any(name in printed for name in ("Birch", "Damson", "Elder"))
+
+
+def test_hidden_names_stay_hidden_through_clicks_and_a_reload(show):
+    page = show(report_of(ESSAYS, SOURCES, "en"), "#essay-0")
+    page.get_by_label("Hide classmates' names").click()
+    page.wait_for_selector(".student")
+    page.locator("#detail .text mark:not(.furniture)").first.click()
+    page.reload()
+    assert page.get_by_label("Hide classmates' names").is_checked()
+    assert page.locator("a:visible").count() == 0
+    assert not any(name in page.inner_text("body") for name in ("Birch", "Damson", "Elder"))
+
+
+def test_a_students_copy_holds_nothing_of_a_classmate(show):
+    page = show(report_of(ESSAYS, SOURCES, "en"), "#essay-0")
+    with page.expect_download() as download:
+        page.get_by_text("Save this student's copy").click()
+    saved = download.value.path().read_text("utf-8")
+    assert all(wanted in saved for wanted in ("Alder", FIRST, "reader.txt", "classmate"))
+    assert not any(other in saved for other in ("Birch", "Damson", "Elder", han(20, 3), "<script"))
+
+
+def test_a_pair_also_marks_what_came_from_a_source(show):
+    page = show(report_of(ESSAYS, SOURCES), "#pair-0-essay-1")
+    assert page.locator(".sides mark.sourced").all_text_contents() == [QUOTED]
 
 
 def test_500_essays_stay_small_and_a_crowd_of_identical_ones_takes_one_row(show):
@@ -122,6 +150,7 @@ def test_500_essays_stay_small_and_a_crowd_of_identical_ones_takes_one_row(show)
     crowd, pair = page.locator("#pairs tbody tr").all_inner_texts()
     assert "另有 198 篇" in crowd
     assert "498.txt" in pair
+    assert page.locator("#pairs tbody tr").first.locator("a[href^='#essay']").count() == 200
     page.click("#essays >> text='199.txt'")
     assert page.text_content("#detail .text mark") == texts[199]
 

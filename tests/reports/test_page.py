@@ -4,7 +4,9 @@ from hypothesis import strategies as st
 
 from wenheng import WenhengError
 from wenheng.core.marks import marked_runs
-from wenheng.reports.page import Label, language_of, render, write_page
+from wenheng.reports.groups import ordered_groups
+from wenheng.reports.page import write_page
+from wenheng.reports.report import side_by_side
 
 places = st.integers(0, 12)
 
@@ -18,15 +20,35 @@ def test_runs_join_to_the_text_and_mark_exactly_the_spans(text, spans):
         assert mark in (owners or {None})
 
 
-def test_a_page_is_escaped_and_survives_a_lone_surrogate(tmp_path):
-    labels = {"title": Label("<b>报告\ud800\0", "Report")}
-    write_page(tmp_path / "a.html", render("base.html", labels, "zh"))
-    assert "<h1>&lt;b&gt;报告\ufffd\ufffd</h1>" in (tmp_path / "a.html").read_text("utf-8")
-    assert "<h1>Report</h1>" in render("base.html", labels, "en")
+def test_a_page_survives_a_lone_surrogate(tmp_path):
+    write_page(tmp_path / "a.html", "报告\ud800\0")
+    assert (tmp_path / "a.html").read_text("utf-8") == "报告\ufffd\ufffd"
     with pytest.raises(WenhengError, match="cannot write"):
         write_page(tmp_path / "absent" / "a.html", "")
 
 
-def test_the_language_follows_the_texts():
-    assert language_of(["安装 Visual Studio 以后"]) == "zh"
-    assert language_of(["The word 电池 means a battery"]) == "en"
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["1", "2", "4.5", "5", "10"],
+        ["一星", "二星", "三星", "五星"],
+        ["高一2班", "高一10班", "高二1班", "高三1班"],
+        ["九班", "十班", "十一班", "二十一班", "三十班"],
+        ["2023-12", "2024-1", "2024-02"],
+    ],
+)
+def test_groups_with_numbers_go_by_them(names):
+    assert ordered_groups({name: size for size, name in enumerate(reversed(names))}) == names
+    assert ordered_groups({name: size for size, name in enumerate(names)}) == names
+
+
+def test_other_groups_go_by_size():
+    assert ordered_groups({"三亚": 1, "北京": 5, "四川": 3}, 2) == ["北京", "四川"]
+
+
+def test_a_result_never_replaces_a_column_of_the_users():
+    assert side_by_side({"得分": [1], "得分 (2)": [2]}, {"得分": [3]}) == {
+        "得分": [1],
+        "得分 (2)": [2],
+        "得分 (3)": [3],
+    }

@@ -3,11 +3,13 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.topics.samples import DAYS, SHOPS, TEXTS
 from wenheng import find_topics
-from wenheng.reports.page import write_page
-from wenheng.reports.topics import topics_report
+from wenheng.core.messages import speaking
+from wenheng.reports.page import render, write_page
+from wenheng.reports.report import NamedTexts
+from wenheng.reports.topics import TopicsReport
 
 MARKUP = '"><img src=x>{0}</script>'
-IDS = [f"/home/me/评价.csv:{row}" for row in range(len(TEXTS))]
+IDS = [f"评价.csv:{row}" for row in range(len(TEXTS))]
 
 
 @pytest.fixture(scope="module")
@@ -15,19 +17,24 @@ def found():
     return find_topics(TEXTS, 3, dates=DAYS, groups=SHOPS)
 
 
+def topics_report(found, names, language):
+    with speaking(language):
+        return render(TopicsReport(found, NamedTexts(names, names, {})))
+
+
 def shown(html, selector):
     return [node.text(strip=True) for node in LexborHTMLParser(html).css(selector)]
 
 
 def test_the_brief_has_sizes_trends_groups_and_texts(found):
-    html = topics_report(found, IDS, None)
+    html = topics_report(found, IDS, "zh")
     assert shown(html, ".bars .number") == ["20 (41.7%)", "16 (33.3%)", "12 (25.0%)"]
     assert f"上升最多的是“{found.topics[2].name}”" in shown(html, "header p")[0]
     assert shown(html, "#topic-0 .over-time div") == ["7", "7", "6", ""]
     assert shown(html, ".shares .number") == ["83.3%", "–", "16.7%", "50.0%", "–", "50.0%"]
     assert shown(html, "#topic-1 .text") == [text for _, text in found.typical(1, 20)]
     assert shown(html, "#topic-1 mark")[0] == "停车场"
-    assert "评价.csv:" in html and "/home/me" not in html
+    assert "评价.csv:" in html
 
 
 def test_with_no_topics_it_says_so():

@@ -6,8 +6,9 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from wenheng.core.threads import thread_limit
 from wenheng.topics import clustering
-from wenheng.topics.clustering import NO_TOPIC, cluster
+from wenheng.topics.clustering import NO_TOPIC, Clustering
 from wenheng.topics.reposts import originals
+from wenheng.topics.results import by_size
 from wenheng.vectors.options import Options
 
 COMPLAINTS = """
@@ -33,7 +34,7 @@ def generate(sizes, seed=0):
 
 
 def labels_of(texts, count=None):
-    return cluster(texts, count, Options()).labels
+    return by_size(Clustering(texts, count, Options()).found.labels, np.arange(len(texts)))[0]
 
 
 @pytest.mark.parametrize("count", [None, 4])
@@ -52,9 +53,9 @@ def test_topics_of_very_unequal_size_come_largest_first(count):
 def test_neither_order_nor_threads_change_the_answer():
     texts = generate([120, 80, 40])[0]
     order = np.random.default_rng(0).permutation(len(texts))
-    first = cluster(texts, None, Options())
+    first = Clustering(texts, None, Options()).found
     with thread_limit(1):
-        second = cluster([texts[row] for row in order], None, Options())
+        second = Clustering([texts[row] for row in order], None, Options()).found
     assert (first.labels[order] == second.labels).all()
     assert (first.typicality[order] == second.typicality).all()
 
@@ -90,7 +91,7 @@ def test_texts_outside_the_sample_are_placed_alike(monkeypatch):
 def test_a_text_that_mixes_topics_is_less_typical():
     texts = generate([100, 100])[0]
     mixed = " ".join(texts[0].split()[:5] + texts[-1].split()[:5])
-    typicality = cluster([*texts, mixed], 2, Options()).typicality
+    typicality = Clustering([*texts, mixed], 2, Options()).found.typicality
     assert typicality[-1] < np.quantile(typicality, 0.2)
 
 

@@ -26,7 +26,7 @@ from wenheng.files.read.skipping import SkippedWarning, UnreadableFileWarning
 
 COMMANDS = (
     *("segment", "words", "keywords", "topics", "idf", "compare", "duplicates", "copies"),
-    *("index", "search", "train", "classify", "evaluate", "serve"),
+    *("index", "search", "train", "classify", "label", "evaluate", "serve"),
 )
 
 

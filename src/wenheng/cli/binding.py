@@ -4,18 +4,21 @@ import functools
 import inspect
 import os
 from collections.abc import Callable
+from contextlib import ExitStack
 from inspect import Parameter
 from pathlib import Path
 from typing import Any
 
+from wenheng.cli.console import say
 from wenheng.cli.options import Inputs, OptionGroup
 from wenheng.core.decoding import decode
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr
 from wenheng.files.write.overwriting import check_outputs
 
 
 def bind(command: Callable[..., None]) -> Callable[..., None]:
-    """Spread each option group into its fields, and check the outputs before the command runs."""
+    """Spread each option group into its fields, check the outputs first, and name them last."""
     declared = _parameters(command)
     groups = {name: p.annotation for name, p in declared.items() if _is_group(p.annotation)}
     # A field is known as group__field, so that it cannot clash with the command's own names.
@@ -37,7 +40,12 @@ def bind(command: Callable[..., None]) -> Callable[..., None]:
         if any(isinstance(value, Inputs) and not value.paths for value in arguments.values()):
             inputs.append(Path("-"))
         check_outputs(outputs, inputs)
-        command(**arguments)
+        with ExitStack() as stack:
+            for name in groups:
+                stack.enter_context(arguments[name].in_force())
+            command(**arguments)
+            for path in filter(Path.is_file, outputs):
+                say(tr("Wrote {path}.", path=path))
 
     run.__annotations__ = {name: parameter.annotation for name, parameter in spread.items()}
     run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
@@ -67,8 +75,10 @@ def check_order(command: Any, arguments: list[str]) -> None:
         alike = [(p.parent, p.suffix) == (path.parent, path.suffix) for p in inputs]
         if place or (path.suffix and alike[0] and not all(alike)):
             raise InputError(
-                f"{name} takes one path, so {inputs[place]} would be an input; repeat {name} "
-                "before each path, and put the inputs first"
+                "{option} takes one path, so {path} would be an input; repeat {option} "
+                "before each path, and put the inputs first",
+                option=name,
+                path=inputs[place],
             )
 
 

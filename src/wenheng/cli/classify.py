@@ -1,11 +1,13 @@
 """`wenheng classify`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from wenheng.cli.options import Inputs, Output
+from wenheng.cli.reporting import Reports
 from wenheng.files import Records
 from wenheng.files.columns import Table
 
@@ -14,6 +16,7 @@ def command(
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `wenheng train`.")],
     inputs: Inputs,
     output: Output,
+    reports: Reports,
     min_confidence: Annotated[
         float, typer.Option(min=0, max=1, metavar="P", help="Give no label below this confidence.")
     ] = 0.0,
@@ -58,4 +61,13 @@ def command(
             ]
         return results
 
-    output.stream(inputs.batches(), label)
+    if not reports:
+        output.stream(inputs.batches(), label)
+        return
+    from wenheng.reports.labels import LabelsReport
+
+    records = inputs.read()
+    decided = classifier.decide(records.texts, min_confidence=min_confidence)
+    labels, confidence = decided.labels(), decided.confidence.round(DECIMALS).tolist()
+    reports.write(partial(LabelsReport, classifier, labels, confidence, None), inputs, records)
+    output.stream([records], label)

@@ -1,6 +1,7 @@
 """`wenheng duplicates`."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +10,7 @@ import typer
 
 from wenheng.cli import console
 from wenheng.cli.options import Inputs, Output, panel_option
+from wenheng.cli.reporting import Reports
 from wenheng.cli.scoring import Scoring
 from wenheng.cli.wording import in_options
 from wenheng.core.errors import InputError
@@ -25,6 +27,7 @@ def command(
     inputs: Inputs,
     output: Output,
     scoring: Scoring,
+    reports: Reports,
     threshold: Annotated[
         float | None,
         typer.Option(help="The least score of a pair, up to 1: 0.8, or 0.64 for --against --top."),
@@ -98,23 +101,38 @@ def command(
         **scoring.options(),
     )
     if against and top:
-        with console.progress("Matching"):
+        with console.progress(tr("Matching")):
             joined = found.to_table("pairs", top=top)
+        if reports:
+            from wenheng.reports.duplicates import MatchesReport
+
+            reports.write(partial(MatchesReport, found, joined), inputs, records, others)
         output.write(_left_join(joined, records, others, wide=output.kind not in ("table", "text")))
         unmatched = joined["b"].count(None)
         console.say(
-            f"Texts: {len(records):,}. Matched: {len(records) - unmatched:,}. "
-            f"Unmatched: {unmatched:,}."
+            tr(
+                "Texts: {texts:,}. Matched: {matched:,}. Unmatched: {unmatched:,}.",
+                texts=len(records),
+                matched=len(records) - unmatched,
+                unmatched=unmatched,
+            )
         )
         return
 
     shows_pairs = pairs or bool(top)
     # Only the cosine takes more than linear time, so it is left alone unless it is asked for.
     counts_similar = not shows_pairs and (similar_to or ignore_differences or bool(threshold))
-    with console.progress("Matching"):
+    with console.progress(tr("Matching")):
         kept, similar = found.kept, found.kept_apart if counts_similar else []
         tables = found.pair_tables(top=top, **ids)
         first_pairs = [next(tables)] if shows_pairs else []  # The join runs behind the bar.
+    if reports:
+        from wenheng.reports.duplicates import DuplicatesReport
+
+        report = partial(
+            DuplicatesReport, found, shows_pairs or counts_similar, not ignore_differences
+        )
+        reports.write(report, inputs, records, *([others] if against else []))
     if shows_pairs:
         output.write_parts(chain(first_pairs, tables))
     elif groups or (output.kind == "table" and not (mark or drop)):
@@ -129,11 +147,17 @@ def command(
             marks = {name: [column[row] for row in kept] for name, column in marks.items()}
         output.write(marks, beside=records.take(kept) if drop else records)
 
-    summary = f"Texts: {len(records):,}. Duplicates: {len(records) - len(kept):,}."
-    summary += f" Groups: {len(found.groups):,}."
+    summary = [
+        tr(
+            "Texts: {texts:,}. Duplicates: {duplicates:,}. Groups: {groups:,}.",
+            texts=len(records),
+            duplicates=len(records) - len(kept),
+            groups=len(found.groups),
+        )
+    ]
     if similar:
-        summary += f" Similar but kept: {len(similar):,}; --pairs shows why."
-    console.say(summary)
+        summary.append(tr("Similar but kept: {count:,}; --pairs shows why.", count=len(similar)))
+    console.say(" ".join(summary))
     if not (shows_pairs or counts_similar):
         console.say(tr("Texts that differ in any word both stay; --pairs finds the similar ones."))
 

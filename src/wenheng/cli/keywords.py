@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -10,20 +10,19 @@ import typer
 from wenheng.cli import console
 from wenheng.cli.options import (
     Inputs,
-    Language,
     OptionGroup,
     Output,
-    Report,
     panel_option,
 )
+from wenheng.cli.reporting import Reports
 from wenheng.cli.scoring import Scoring, WordClasses, class_names
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr
 from wenheng.files import Records
 from wenheng.files.columns import Table
 
 if TYPE_CHECKING:
-    from wenheng.keywords import KeywordExtractor
-    from wenheng.keywords.results import ExplainedLists, KeywordLists
+    from wenheng.keywords.results import ExplainedLists, GroupKeywords, KeywordLists
     from wenheng.vectors.weighting import Weighting
 
 _BASES = {"2": 2.0, "e": math.e, "10": 10.0}
@@ -73,6 +72,7 @@ def command(
     output: Output,
     scoring: Scoring,
     method: Plain,
+    reports: Reports,
     top: Annotated[int, typer.Option(min=1, help="Keywords for each text or group.")] = 10,
     by: Annotated[
         str | None,
@@ -90,14 +90,13 @@ def command(
         typer.Option("--no-learn", help="Learn no new words or repeated lines from the inputs."),
     ] = False,
     word_class: WordClasses = None,
-    report: Report = None,
-    language: Language = None,
 ) -> None:
     """Find each text's key words and phrases, or what sets each group of texts apart.
 
     Example: wenheng keywords news.jsonl --top 5 --report keywords.html
     """
     from wenheng.keywords import KeywordExtractor
+    from wenheng.keywords.results import KeywordLists
 
     weighting, idf = method.weighting(), scoring.idf
     if background and (idf or weighting):
@@ -116,20 +115,23 @@ def command(
     def results(batch: Records) -> Table:
         return _table(find(batch.texts, top), flatten=explain and not output.nests)
 
-    if by:
-        _by_group(extractor, inputs.read(), by, top, output, report, language)
-    elif report:
-        from wenheng.reports.keywords import ReportedTexts, corpus_report
-        from wenheng.reports.page import write_page
-
-        records = inputs.read()
-        with console.progress("Finding keywords"):
-            if not background:
+    if by or reports:
+        records = inputs.read(by)
+        groups = records.column(by) if by else None
+        with console.progress(tr("Finding keywords")):
+            terms = None if groups is None else extractor.by_group(records.texts, groups, top)
+            if reports and not background:
                 extractor.fit(records.texts)
-            keywords = find(records.texts, top)
-        corpus = ReportedTexts(records.ids, records.texts, extractor, top)
-        write_page(report, corpus_report(corpus, keywords, language))
-        output.write(_table(keywords, flatten=explain and not output.nests), beside=records)
+            keywords = find(records.texts, top) if reports else KeywordLists()
+        if reports:
+            from wenheng.reports.keywords import KeywordsReport
+
+            report = partial(KeywordsReport, extractor, top, keywords, groups=groups, terms=terms)
+            reports.write(report, inputs, records)
+        if terms is None:
+            output.write(_table(keywords, flatten=explain and not output.nests), beside=records)
+        else:
+            output.write(_group_table(terms, flatten=not output.nests))
     elif idf or background:
         output.stream(inputs.batches(), results)
     else:
@@ -149,26 +151,9 @@ def _table(found: "KeywordLists | ExplainedLists", *, flatten: bool) -> Table:
     return {"keywords": [[*map(described, row)] for row in table["keywords"]]} if flatten else table
 
 
-def _by_group(
-    extractor: "KeywordExtractor",
-    records: Records,
-    column: str,
-    top: int,
-    output: Output,
-    report: Path | None,
-    language: str | None,
-) -> None:
-    groups = records.column(column)
-    with console.progress("Comparing groups"):
-        terms = extractor.by_group(records.texts, groups, top)
-    if report:
-        from wenheng.reports.keywords import ReportedTexts, groups_report
-        from wenheng.reports.page import write_page
-
-        corpus = ReportedTexts(records.ids, records.texts, extractor.fit(records.texts), top)
-        write_page(report, groups_report(corpus, groups, terms, language))
+def _group_table(terms: "GroupKeywords", *, flatten: bool) -> Table:
     table = terms.to_table()
-    if not output.nests:
+    if flatten:
         described = "{text} ({score:.2f}, count {count}, share {share:.1%})".format_map
         table["keywords"] = [[*map(described, row)] for row in table["keywords"]]
-    output.write(table)
+    return table

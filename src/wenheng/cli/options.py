@@ -5,14 +5,14 @@ annotated with an `OptionGroup` stands for all of that group's options, and any 
 Typer parameter. The docstring is the help text. Import the library inside the function, so that
 `--help` is quick. A module with subcommands has `COMMANDS = {"add": add, ...}` instead.
 
-Before a command runs, each `output_path`, such as `Report`, is checked against every other `Path`.
+Before a command runs, each `output_path`, such as `-o`, is checked against every other `Path`.
 `console.say` and `console.progress` talk to the user. Raise a `WenhengError` for their mistakes.
 """
 
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass, fields, replace
 from itertools import chain
 from pathlib import Path
@@ -23,9 +23,9 @@ import typer
 from wenheng.cli import console
 from wenheng.cli.wording import flag
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr
 from wenheng.files import Reader, Records, Writer
 from wenheng.files.columns import Table
-from wenheng.files.read.finding import REPORT_EXTENSIONS
 from wenheng.files.read.spool import Spool
 from wenheng.files.write.writer import FORMATS
 
@@ -42,6 +42,10 @@ class OptionGroup:
         every = fields(self)  # type: ignore[arg-type]
         return [flag(f.name) for f in every if getattr(self, f.name) not in (f.default, [])]
 
+    def in_force(self) -> AbstractContextManager[None]:
+        """The command runs inside this."""
+        return nullcontext()
+
 
 def output_path(*names: str, help: str, **settings: Any) -> Any:
     """An option for a file that the command writes, which may not be one of its inputs."""
@@ -51,27 +55,6 @@ def output_path(*names: str, help: str, **settings: Any) -> Any:
 def panel_option(panel: str, name: str, metavar: str | None, help: str) -> Any:
     """An option that the help lists under the heading `panel`."""
     return typer.Option(name, metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
-
-
-def _report_path(path: Path | None) -> Path | None:
-    """`--report 成绩.xlsx` would replace a workbook with a web page."""
-    if path and path.suffix and path.suffix.lower() not in REPORT_EXTENSIONS:
-        raise InputError(
-            f"a report is a web page, so {path} must end in .html; for a table, use -o"
-        )
-    return path
-
-
-Report = Annotated[
-    Path | None,
-    output_path(
-        "--report", metavar="FILE", help="Also write an HTML report.", callback=_report_path
-    ),
-]
-Language = Annotated[
-    Literal["zh", "en"] | None,
-    typer.Option(help="The report's language. By default, that of the texts."),
-]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,8 +94,10 @@ class Reading(OptionGroup):
         ),
     ] = None
 
-    def reader(self, *, labelled: bool = False, paired: bool = False) -> Reader:
+    def reader(self, *used: str | None, labelled: bool = False, paired: bool = False) -> Reader:
+        """`used` names the other columns that the command reads, such as that of `--by`."""
         return Reader(
+            other_columns=list(filter(None, used)),
             text_columns=self.text_column or (),
             id_column=self.id_column,
             label_column=self.label_column,
@@ -135,7 +120,9 @@ class Reading(OptionGroup):
         """`read_other`, if the option was given. With no text in it, results would mislead."""
         records = self.read_other(paths) if paths else Records()
         if paths and not any(map(str.strip, records.texts)):
-            raise InputError(f"{option} holds no text: {', '.join(map(str, paths))}")
+            raise InputError(
+                "{option} holds no text: {paths}", option=option, paths=", ".join(map(str, paths))
+            )
         return records
 
 
@@ -153,10 +140,14 @@ class Inputs(Reading):
         ),
     ] = None
 
-    def batches(self, *, labelled: bool = False, paired: bool = False) -> Iterator[Records]:
+    def batches(
+        self, *used: str | None, labelled: bool = False, paired: bool = False
+    ) -> Iterator[Records]:
         if not self.paths and (sys.stdin is None or sys.stdin.isatty()):
             raise InputError("name a file or a folder to read, or pipe text in; see --help")
-        return _batches(self.reader(labelled=labelled, paired=paired), self.paths or Path("-"))
+        return _batches(
+            self.reader(*used, labelled=labelled, paired=paired), self.paths or Path("-")
+        )
 
     def texts(self) -> Iterator[str]:
         return chain.from_iterable(batch.texts for batch in self.batches())
@@ -175,7 +166,7 @@ class Inputs(Reading):
 
         def second_pass() -> Iterator[Records]:
             deque(texts, maxlen=0)
-            with console.progress("Working") as advance:
+            with console.progress(tr("Working")) as advance:
                 for done, parts in enumerate(spool):
                     advance(done / len(spool))
                     yield Records(parts)
@@ -184,13 +175,13 @@ class Inputs(Reading):
             texts = chain.from_iterable(first_pass())
             yield texts, second_pass()
 
-    def read(self, *, labelled: bool = False, paired: bool = False) -> Records:
-        return Records.join(self.batches(labelled=labelled, paired=paired))
+    def read(self, *used: str | None, labelled: bool = False, paired: bool = False) -> Records:
+        return Records.join(self.batches(*used, labelled=labelled, paired=paired))
 
 
 def _batches(reader: Reader, paths: Path | Sequence[Path]) -> Iterator[Records]:
     said = {""}
-    with console.progress("Reading") as advance:
+    with console.progress(tr("Reading")) as advance:
         for batch in reader.batches(paths, advance):
             for part in batch.parts:
                 if part.note not in said:  # Once for a folder of tables that are alike.

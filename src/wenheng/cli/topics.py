@@ -1,15 +1,18 @@
 """`wenheng topics`."""
 
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import Inputs, Language, Output, Report, output_path
+from wenheng.cli.options import Inputs, Output, output_path
+from wenheng.cli.reporting import Reports
 from wenheng.cli.scoring import Scoring
 from wenheng.core.errors import InputError
 from wenheng.core.marks import excerpt
+from wenheng.core.messages import LANGUAGES, speaking, tr
 from wenheng.core.tables import Table
 from wenheng.files import Reader, Records, Writer
 from wenheng.files.write import joining, terminal
@@ -30,6 +33,7 @@ def command(
     inputs: Inputs,
     output: Output,
     scoring: Scoring,
+    reports: Reports,
     count: Annotated[
         int | None, typer.Option(min=1, help="How many topics. By default, the texts decide.")
     ] = None,
@@ -60,8 +64,12 @@ def command(
         Path | None,
         output_path("--training", metavar="FILE", help="Also write a file for `wenheng train`."),
     ] = None,
-    report: Report = None,
-    language: Language = None,
+    apply: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PATH", help="Sort these texts into the inputs' topics, and report on them."
+        ),
+    ] = None,
 ) -> None:
     """Say what the texts are about, and how many are about each thing. No labels are needed.
 
@@ -73,29 +81,32 @@ def command(
     from wenheng.topics.finding import find_topics
 
     if training and training.suffix.lower() not in _TRAINING_FORMATS:
-        raise InputError(f"--training needs a table: end it in {', '.join(_TRAINING_FORMATS)}")
-    new_names = edits and _read_edits(edits)
-    records = inputs.read()
-    if len(records) == 1 and not clauses:
-        raise InputError("there is only one text; if each of its lines is a text, add --lines")
-    with console.progress("Finding topics"):
-        found = find_topics(
-            records.texts,
-            count,
-            clauses=clauses,
-            dates=records.column(date_column) if date_column else None,
-            period=period,
-            groups=records.column(by) if by else None,
-            **scoring.options(),
+        raise InputError(
+            "--training needs a table: end it in {extensions}",
+            extensions=", ".join(_TRAINING_FORMATS),
         )
+    new_names = edits and _read_edits(edits)
+    learnt = inputs.read(by, date_column)
+    if len(learnt) == 1 and not clauses:
+        raise InputError("there is only one text; if each of its lines is a text, add --lines")
+    records = inputs.read_option("--apply", apply) if apply else learnt
+    splits: dict[str, Any] = {
+        "dates": records.column(date_column) if date_column else None,
+        "period": period,
+        "groups": records.column(by) if by else None,
+    }
+    with console.progress(tr("Finding topics")):
+        options = scoring.options() | ({} if apply else splits)
+        found = find_topics(learnt.texts, count, clauses=clauses, **options)
         if new_names:
             found = _edited(found, new_names)
+        if apply:
+            found = found.apply(records.texts, **splits)
         overview = _overview(found)
-    if report:
-        from wenheng.reports.page import write_page
-        from wenheng.reports.topics import topics_report
+    if reports:
+        from wenheng.reports.topics import TopicsReport
 
-        write_page(report, topics_report(found, records.ids, language))
+        reports.write(partial(TopicsReport, found), inputs, records, also_read=[learnt])
     if training:
         Writer(training).write(found.to_table("training"))
     if output.kind != "table":
@@ -108,11 +119,13 @@ def command(
             screen.write(_mixes(found))
     console.say(_totals(found))
     if not found.topics:
-        console.say("The texts are too few, or have too few words in common, to make a topic.")
+        console.say(tr("No topics were found: the texts are too few, or share no words."))
     elif output.kind == "xlsx" and not edits:
         console.say(
-            "To rename, merge or delete topics, edit the sheet `topics`. Then run this again with "
-            "--edits and that workbook, and with --training FILE for a classifier."
+            tr(
+                "To rename, merge or delete topics, edit the sheet `topics`. Then run this again "
+                "with --edits and that workbook, and with --training FILE for a classifier."
+            )
         )
 
 
@@ -187,33 +200,49 @@ def _mixes(found: "Topics") -> Table:
 
 
 def _totals(found: "Topics") -> str:
-    line = f"Texts: {found.text_count:,}. Topics: {len(found.topics):,}."
-    line += f" With no topic: {found.labels.count(None):,}."
+    sentences = [
+        tr(
+            "Texts: {texts:,}. Topics: {topics:,}. With no topic: {unplaced:,}.",
+            texts=found.text_count,
+            topics=len(found.topics),
+            unplaced=found.labels.count(None),
+        )
+    ]
     if timeline := found.timeline:
-        line += (
-            f" Trends compare the {timeline.period}s from {timeline.names[timeline.recent]} on"
-            " with those before."
+        start = timeline.names[timeline.recent]
+        sentences.append(
+            tr("Trends compare the texts from {start} on with those before.", start=start)
             if timeline.recent
-            else f" All dates are in one {timeline.period}, so there are no trends."
+            else tr("All dates are in one period, so there are no trends.")
         )
         if undated := found.text_count - timeline.sizes.sum():
-            line += f" With no usable date: {undated:,}."
-    if found.grouping and len(found.grouping.names) > _GROUPS_ON_SCREEN:
-        line += f" Groups: {len(found.grouping.names):,}; a workbook has them all."
-    return line
+            sentences.append(tr("With no usable date: {count:,}.", count=undated))
+    if found.grouping and (count := len(found.grouping.names)) > _GROUPS_ON_SCREEN:
+        sentences.append(tr("Groups: {count:,}; a workbook has them all.", count=count))
+    return " ".join(sentences)
 
 
 def _read_edits(path: Path) -> dict[str, str | None]:
     """The name that a summary gives each topic that was found. An emptied name deletes it."""
-    reader = Reader(text_columns="topic", sheet="topics", header=True, names_optional=True)
-    try:
-        rows = reader.read(path)
-        names, origins = rows.column("topic"), rows.column("found_as")
-    except InputError as error:
+    from wenheng.reports.topics import EDITED_NAME, EDITED_ORIGIN, EDITED_SHEET
+
+    problems = []
+    for language in LANGUAGES:  # The English headings match those for programs too.
+        with speaking(language):
+            sheet, name, origin = map(tr, (EDITED_SHEET, EDITED_NAME, EDITED_ORIGIN))
+        try:
+            rows = Reader(text_columns=name, sheet=sheet, header=True, names_optional=True).read(
+                path
+            )
+            names, origins = rows.column(name), rows.column(origin)
+            break
+        except InputError as error:
+            problems.append(error.problem)
+    else:
         raise InputError(
-            f"takes the workbook or the --summary that this command wrote: {error.problem}",
-            about="edits",
-        ) from error
+            "--edits takes the workbook or the --summary that this command wrote: {problem}",
+            problem=problems[-1],
+        )
     edits = {
         origin.strip(): name or None
         for name, several in zip(names, origins, strict=True)
@@ -221,7 +250,7 @@ def _read_edits(path: Path) -> dict[str, str | None]:
         if origin.strip()
     }
     if not any(edits.values()):
-        raise InputError(f"leaves no topic: {path}", about="edits")
+        raise InputError("--edits leaves no topic: {path}", path=path)
     return edits
 
 
@@ -229,10 +258,10 @@ def _edited(found: "Topics", edits: dict[str, str | None]) -> "Topics":
     names = [topic.name for topic in found.topics]
     if unknown := [name for name in edits if name not in names]:
         raise InputError(
-            f"has the topic {unknown[0]!r}, which was not found this time; give the same inputs "
-            "and options as when it was written, and leave its column found_as as it was",
-            about="edits",
+            "--edits has the topic {name!r}, which was not found this time; give the same "
+            "inputs and options as when it was written, and leave its last column as it was",
+            name=unknown[0],
         )
     if deleted := [name for name in names if not edits.get(name)]:
-        console.say(f"Deleted: {'; '.join(deleted)}.")
+        console.say(tr("Deleted: {names}.", names="; ".join(deleted)))
     return found.rename({name: edits.get(name) for name in names})

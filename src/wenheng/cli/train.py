@@ -9,6 +9,7 @@ from wenheng.cli import console
 from wenheng.cli.options import Inputs, output_path
 from wenheng.cli.scoring import Scoring
 from wenheng.cli.training import LINEAR, METHOD_HELP, Training
+from wenheng.core.messages import tr
 
 
 def command(
@@ -26,18 +27,28 @@ def command(
     Example: wenheng train labelled.csv --unlabeled news.jsonl -o topics.model
     """
     classifier = training.classifiers([method], scoring.options())[method]
-    data = training.read(inputs, open_set=training.open_set, multi_label=training.multi_label)
-    with console.progress("Training"):
+    records = inputs.read(labelled=True)
+    data = training.labelled(
+        inputs, records, open_set=training.open_set, multi_label=training.multi_label
+    )
+    with console.progress(tr("Training the model")):
         classifier.fit(data.texts, data.labels, data.unlabelled).save(model)
-    unlabelled = f" and {len(data.unlabelled):,} unlabelled" if data.unlabelled else ""
     console.say(
-        f"Trained on {len(data.texts):,} labelled texts{unlabelled}; "
-        f"classes: {len(classifier.classes_):,}. Wrote {model}."
+        tr(
+            "Trained on {labelled:,} labelled texts and {unlabelled:,} unlabelled; "
+            "classes: {classes:,}.",
+            labelled=len(data.texts),
+            unlabelled=len(data.unlabelled),
+            classes=len(classifier.classes_),
+        )
     )
     from wenheng.classify import MIN_UNLABELLED
 
     if training.open_set and len(data.unlabelled) + data.labels.count(None) < MIN_UNLABELLED:
         console.say(
-            f"An open set needs about {MIN_UNLABELLED:,} unlabelled texts to know what else "
-            "there is; with fewer, expect labels on other topics too."
+            tr(
+                "An open set needs about {count:,} unlabelled texts to know what else "
+                "there is; with fewer, expect labels on other topics too.",
+                count=MIN_UNLABELLED,
+            )
         )

@@ -10,6 +10,8 @@ from wenheng.cli import console
 from wenheng.cli.options import Inputs, OptionGroup, panel_option
 from wenheng.cli.wording import flag
 from wenheng.core.errors import InputError, check_choice
+from wenheng.core.messages import tr, tr_plural
+from wenheng.files import Records
 
 if TYPE_CHECKING:
     from wenheng.classify import BaseClassifier
@@ -27,7 +29,7 @@ _WEIGHT_SUM_OPTIONS = ("terms", "no_length_weight")
 class Labelled(NamedTuple):
     """The rows that have a label, which is None for those marked as none; and all other texts."""
 
-    ids: list[str]
+    rows: Sequence[int]
     texts: list[str]
     labels: list[Any]
     unlabelled: list[str]
@@ -69,18 +71,23 @@ class Training(OptionGroup):
         bool, panel_option(_WEIGHT_SUM, "--no-length-weight", None, "Do not favour longer words.")
     ] = False
 
-    def read(
-        self, inputs: Inputs, *, open_set: bool, multi_label: bool | None, known: Sequence[str] = ()
+    def labelled(
+        self,
+        inputs: Inputs,
+        records: Records,
+        *,
+        open_set: bool,
+        multi_label: bool | None,
+        known: Sequence[str] = (),
     ) -> Labelled:
         """With one label each, a row with an empty one joins the unlabelled text.
 
         `known` are a trained model's labels, which help to tell where a cell has several.
         """
-        records = inputs.read(labelled=True)
         if multi_label:
             others = inputs.read_option("--unlabeled", self.unlabeled).texts
             lists = _label_lists(records.label_cells, known)
-            return _one_row_each(Labelled(records.ids, records.texts, lists, others))
+            return _one_row_each(Labelled(range(len(records)), records.texts, lists, others))
         if multi_label is None:
             _ask_about_several(records.label_cells)
         rows = [row for row, label in enumerate(records.labels) if label]
@@ -88,12 +95,18 @@ class Training(OptionGroup):
             text for text, label in zip(records.texts, records.labels, strict=True) if not label
         ]
         if unlabelled:
-            console.say(f"{len(unlabelled):,} rows have no label, and count as unlabelled text.")
+            console.say(
+                tr_plural(
+                    "{count:,} row has no label, and counts as unlabelled text.",
+                    "{count:,} rows have no label, and count as unlabelled text.",
+                    len(unlabelled),
+                )
+            )
         unlabelled += inputs.read_option("--unlabeled", self.unlabeled).texts
         none = self.none_label.strip().casefold() if open_set else None
         labels = [records.labels[row] for row in rows]
         return Labelled(
-            [records.ids[row] for row in rows],
+            rows,
             [records.texts[row] for row in rows],
             [None if label.casefold() == none else label for label in labels],
             unlabelled,
@@ -125,7 +138,9 @@ class Training(OptionGroup):
             check_choice("method", method, METHODS)
         unused = [each for each in map(flag, _WEIGHT_SUM_OPTIONS) if each in self.given]
         if unused and set(methods) == {LINEAR}:
-            raise InputError(f"{unused[0]} is for the weight sum; add --method weight-sum")
+            raise InputError(
+                "{option} is for the weight sum; add --method weight-sum", option=unused[0]
+            )
         if self.multi_label and set(methods) != {LINEAR}:
             raise InputError("--multi-label needs --method linear")
         if has_synonyms and set(methods) == {"plain-sum"}:
@@ -144,7 +159,7 @@ def _label_lists(cells: list[str | list[str]], known: Sequence[str]) -> list[lis
     mark = other_separator(chain(known, *written))
     if not mark or any(mark in label for label in known):
         return lists
-    console.say(f"Labels were split at {mark!r}.")
+    console.say(tr("Labels were split at {mark!r}.", mark=mark))
     return [[part for label in row for part in split_at(label, mark)] for row in lists]
 
 
@@ -158,8 +173,16 @@ def _one_row_each(data: Labelled) -> Labelled:
     lists = [sorted({x for row in own for x in data.labels[row]}) for own in rows.values()]
     if not any(labels[1:] for labels in lists):
         return data
-    console.say(f"Rows with the same text were joined: {len(data.texts):,} into {len(rows):,}.")
-    return Labelled([data.ids[own[0]] for own in rows.values()], list(rows), lists, data.unlabelled)
+    console.say(
+        tr(
+            "Rows with the same text were joined: {before:,} into {after:,}.",
+            before=len(data.texts),
+            after=len(rows),
+        )
+    )
+    return Labelled(
+        [data.rows[own[0]] for own in rows.values()], list(rows), lists, data.unlabelled
+    )
 
 
 def _ask_about_several(cells: list[str | list[str]]) -> None:
@@ -169,9 +192,19 @@ def _ask_about_several(cells: list[str | list[str]]) -> None:
     lists = [cell for cell in cells if isinstance(cell, list)]
     labels = dict.fromkeys(cell for cell in cells if isinstance(cell, str))
     if several := lists[0] if lists else joined_labels(labels):
-        other = "" if lists else ", or --single-label if it is the name of one class"
-        raise InputError(f"a text has the labels {several!r:.60}; add --multi-label{other}")
+        raise InputError(
+            tr("a text has the labels {labels!r:.60}; add --multi-label", labels=several)
+            if lists
+            else tr(
+                "a text has the labels {labels!r:.60}; add --multi-label, or --single-label if it "
+                "is the name of one class",
+                labels=several,
+            )
+        )
     if doubtful := [label for label in labels if split_labels(label)[1:]]:
         console.say(
-            f"{doubtful[0]!r:.60} is one class; if it is several labels, add --multi-label."
+            tr(
+                "{label!r:.60} is one class; if it is several labels, add --multi-label.",
+                label=doubtful[0],
+            )
         )

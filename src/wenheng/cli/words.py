@@ -1,14 +1,17 @@
 """`wenheng words`."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import Inputs, Language, Output, Report
+from wenheng.cli.options import Inputs, Output
+from wenheng.cli.reporting import Reports
 from wenheng.cli.scoring import Scoring, WordClasses, class_names
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr
 
 # A terminal shows about this many rows before the commonest words have scrolled away.
 _ON_SCREEN, _ON_SCREEN_BY_GROUP = 40, 10
@@ -18,6 +21,7 @@ def command(
     inputs: Inputs,
     output: Output,
     scoring: Scoring,
+    reports: Reports,
     top: Annotated[
         int | None,
         typer.Option(min=1, help="Words in all, or for each group. Files get all by default."),
@@ -35,8 +39,6 @@ def command(
     no_learn: Annotated[
         bool, typer.Option("--no-learn", help="Learn no words from the texts.")
     ] = False,
-    report: Report = None,
-    language: Language = None,
 ) -> None:
     """Count the words: how often each occurs, and in how many of the texts.
 
@@ -48,11 +50,12 @@ def command(
         raise InputError("--new lists the words that are learned; leave out --no-learn and --by")
     if scoring.idf:
         raise InputError("counts have no use for --idf; leave it out")
-    records = inputs.read() if by or report else None
-    with console.progress("Counting"):
+    records = inputs.read(by) if by or reports else None
+    groups = records.column(by) if records is not None and by else None
+    with console.progress(tr("Counting")):
         found = count_words(
             inputs.texts() if records is None else records.texts,
-            records.column(by) if records is not None and by else None,
+            groups,
             top=top,
             word_classes=class_names(word_class),
             every_word=every_word,
@@ -60,16 +63,17 @@ def command(
             learn=not no_learn,
             **scoring.options(),
         )
-    if report and records is not None:
-        from wenheng.reports.page import write_page
-        from wenheng.reports.words import words_report
+    if reports and records is not None:
+        from wenheng.reports.words import WordsReport
 
-        write_page(report, words_report(found, records.ids, records.texts, language))
+        reports.write(partial(WordsReport, found, groups), inputs, records)
 
-    summary = f"Texts: {found.text_count:,}. Words: {found.word_count:,}."
+    summary = [
+        tr("Texts: {texts:,}. Words: {words:,}.", texts=found.text_count, words=found.word_count)
+    ]
     is_shown = not (output.path or output.format)
     if is_shown and not (top or new) and len(found) > _ON_SCREEN:
-        summary += " These are the commonest; --top shows more, and -o writes all."
+        summary.append(tr("These are the commonest; --top shows more, and -o writes all."))
         del found[_ON_SCREEN:]
         for words in (found.groups or {}).values():
             del words[_ON_SCREEN_BY_GROUP:]
@@ -78,4 +82,4 @@ def command(
         replace(output, format="text").write({name: table[name] for name in ("word", "count")})
     else:
         output.write(table)
-    console.say(summary)
+    console.say(" ".join(summary))

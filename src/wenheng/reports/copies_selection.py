@@ -1,6 +1,5 @@
 """What the report on copies shows, out of all that was found."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -16,11 +15,11 @@ _OMISSION = "\n\n[……]\n\n"
 
 
 class RankedPair(NamedTuple):
-    """A row of the ranking. `alike` counts, for each side, further essays nearly the same."""
+    """A row of the ranking. `alike` has, for each side, further essays nearly the same."""
 
     copy: Copy
     other_coverage: float | None
-    alike: tuple[int, int]
+    alike: tuple[list[int], list[int]]
 
 
 class Excerpt(NamedTuple):
@@ -37,17 +36,22 @@ def ranked_pairs(check: CopyCheck) -> list[RankedPair]:
         joinable = other < text and leaders[text] == text and leaders[other] == other
         if joinable and min(share, shares.get((other, text), share)) >= NEARLY_ALL:
             leaders[text] = other
-    sizes = Counter(leaders)
+    crowds: dict[int, list[int]] = {}
+    for essay, leader in enumerate(leaders):
+        crowds.setdefault(leader, []).append(essay)
+
+    def others(leader: int, copy: Copy) -> list[int]:
+        return [essay for essay in crowds[leader] if essay not in (copy.text, copy.source)]
 
     pairs: dict[object, RankedPair] = {}
     for copy in check.copies:
         if copy.among_texts:
             left, right = leaders[copy.text], leaders[copy.source]
-            alike = (0, sizes[right] - 2) if left == right else (sizes[left] - 1, sizes[right] - 1)
-            pair = RankedPair(copy, shares.get((copy.source, copy.text)), alike)
-            pairs.setdefault(frozenset((left, right)), pair)
+            if (key := frozenset((left, right))) not in pairs:
+                alike = [] if left == right else others(left, copy), others(right, copy)
+                pairs[key] = RankedPair(copy, shares.get((copy.source, copy.text)), alike)
         else:
-            pairs[copy.text, copy.source] = RankedPair(copy, None, (0, 0))
+            pairs[copy.text, copy.source] = RankedPair(copy, None, ([], []))
     return list(pairs.values())
 
 

@@ -1,109 +1,171 @@
-"""The keywords report: a chart for the corpus or for each group, and texts with keywords marked."""
+"""The keywords report: how many texts have each keyword and where, or what sets groups apart."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from wenheng.core.marks import marked_runs
+from wenheng.core.messages import tr, tr_plural
+from wenheng.core.tables import Table
 from wenheng.keywords import ExplainedKeyword, Keyword, KeywordExtractor
 from wenheng.keywords.results import GroupKeywords
-from wenheng.reports.page import Label, language_of, render
+from wenheng.reports.groups import group_sizes, ordered_groups, ungrouped_note
+from wenheng.reports.report import NamedTexts, Report, ShareColumn, listing, side_by_side
+from wenheng.reports.sentences import SENTENCES, sentence_around
 
 # A page past these would be too long to read.
-MAX_DOCUMENTS = 60
+MAX_DOCUMENTS = 30
 MAX_CHARACTERS = 4000
 MAX_CHARTS = 60
-CORPUS_BARS = 25
-
-_LABELS = {
-    "title": Label("关键词报告", "Keywords"),
-    "documents": Label("文档", "Documents"),
-    "groups": Label("分组", "Groups"),
-    "distinct": Label("不同的关键词", "Distinct keywords"),
-    "corpus": Label("主要关键词", "Leading keywords"),
-    "corpus_note": Label(
-        "按各文档中的得分之和排序，括号内是以它为关键词的文档数。",
-        "Ranked by the sum of their scores. In brackets: how many documents have the keyword.",
-    ),
-    "by_group": Label("各组的特征词", "What sets each group apart"),
-    "group_note": Label(
-        "在本组常见、在其余文档中少见的词。条形表示得分，数字是出现次数和本组含有该词的文档比例。",
-        "Terms that are common in a group and rare outside it. A bar shows the score; the figures "
-        "are the count, and the share of the group's documents that have the term.",
-    ),
-    "largest": Label("仅显示最大的 {shown} 组。", "Only the {shown} largest groups are shown."),
-    "size": Label("{count} 篇", "n = {count}"),
-    "marked": Label("文档中的关键词", "Keywords in place"),
-    "sample": Label(
-        "从 {count} 篇中等距抽取 {shown} 篇。", "{shown} of {count} documents, evenly spaced."
-    ),
-    "cut": Label("（其余 {count} 字未显示）", "({count} more characters are not shown)"),
-    "none": Label("没有找到关键词。", "No keywords were found."),
-}
+MAX_KEYWORDS = 50
+BARS = 25
 
 
-class ReportedTexts(NamedTuple):
-    """What a report is on, and how to find the keywords that it marks."""
+class KeywordUse(NamedTuple):
+    row: int
+    rank: int
+    score: float
 
-    ids: Sequence[str]
-    texts: Sequence[str]
+
+@dataclass
+class KeywordsReport(Report):
+    """Each text's keywords. With each text's group in `groups`, each group's `terms` too."""
+
+    template = "keywords.html"
+
     extractor: KeywordExtractor
     top: int
+    keywords: Sequence[Sequence[Keyword | ExplainedKeyword]]
+    rows: NamedTexts
+    groups: Sequence[str] | None = None
+    terms: GroupKeywords | None = None
 
+    def title(self) -> str:
+        return tr("Keywords")
 
-def corpus_report(
-    corpus: ReportedTexts,
-    keywords: Sequence[Sequence[Keyword | ExplainedKeyword]],
-    language: str | None,
-) -> str:
-    """The page for every text's keywords."""
-    scores: defaultdict[str, float] = defaultdict(float)
-    documents: Counter[str] = Counter()
-    spellings: dict[str, str] = {}
-    terms: dict[str, str] = {}
-    for keyword in (keyword for found in keywords for keyword in found):
-        if keyword.text not in terms:
-            terms[keyword.text] = corpus.extractor.analyzer.term_of(keyword.text)
-        name = spellings.setdefault(terms[keyword.text], keyword.text)
-        scores[name] += keyword.score
-        documents[name] += 1
-    leading = sorted(scores, key=scores.__getitem__, reverse=True)[:CORPUS_BARS]
-    bars = [(name, scores[name], f"{scores[name]:,.2f} ({documents[name]:,})") for name in leading]
-    return _page(corpus, [""] * len(corpus.ids), language, bars=bars, distinct=len(scores))
+    def answer(self) -> list[str]:
+        if not self._uses:
+            return [tr("No keywords were found.")]
+        leading = listing(list(self._uses)[:5])
+        return [
+            tr("The leading keywords are {words}.", words=leading),
+            *ungrouped_note(self.groups),
+        ]
 
+    def figures(self) -> dict[str, int | str]:
+        figures: dict[str, int | str] = {
+            tr("Texts"): len(self.rows),
+            tr("Distinct keywords"): len(self._uses),
+        }
+        if self.terms is not None:
+            figures[tr("Groups")] = len(self.terms)
+        return figures
 
-def groups_report(
-    corpus: ReportedTexts,
-    groups: Sequence[str],
-    terms: GroupKeywords,
-    language: str | None,
-) -> str:
-    """The page for the result of `KeywordExtractor.by_group`."""
-    sizes = Counter(group for group in groups if group in terms)
-    charts = [
-        (name, size, [(t.text, t.score, f"{t.count:,} · {t.share:.1%}") for t in terms.terms[name]])
-        for name, size in sizes.most_common(MAX_CHARTS)
-    ]
-    return _page(corpus, groups, language, charts=charts, group_count=len(sizes))
+    def page(self) -> dict[str, Any]:
+        leading = list(self._uses.items())[:MAX_KEYWORDS]
+        count, sizes = len(self.rows), group_sizes(self.groups)
+        shown = min(count, MAX_DOCUMENTS)
+        sample = [place * count // shown for place in range(shown)]
+        quoted = {
+            name: sorted(uses, key=lambda use: use.rank)[:SENTENCES] for name, uses in leading
+        }
+        rows = list({*sample, *(use.row for uses in quoted.values() for use in uses)})
+        found = self.extractor.explain([self.rows.texts[row] for row in rows], self.top)
+        explained = dict(zip(rows, found, strict=True))
 
+        def sentence(use: KeywordUse) -> tuple[str, object]:
+            span = explained[use.row][use.rank].spans[0]
+            return self.rows.names[use.row], sentence_around(self.rows.texts[use.row], *span)
 
-def _page(
-    corpus: ReportedTexts, groups: Sequence[str], language: str | None, **summary: Any
-) -> str:
-    count = len(corpus.ids)
-    shown = min(count, MAX_DOCUMENTS)
-    rows = [place * count // shown for place in range(shown)]
-    texts = [corpus.texts[row] for row in rows]
-    explained = corpus.extractor.explain(texts, corpus.top)
-    documents = []
-    for row, text, found in zip(rows, texts, explained, strict=True):
+        def amount(uses: list[KeywordUse]) -> tuple[float, str]:
+            if count == 1:
+                return uses[0].score, f"{uses[0].score:.2f}"
+            return len(uses), f"{len(uses):,} ({len(uses) / count:.1%})"
+
+        return {
+            "count": count,
+            "distinct": len(self._uses),
+            "bars": [(name, *amount(uses)) for name, uses in leading[:BARS]],
+            "words": [
+                (
+                    name,
+                    tr_plural(
+                        "a keyword of {count:,} text", "a keyword of {count:,} texts", len(uses)
+                    ),
+                    list(map(sentence, quoted[name])),
+                )
+                for name, uses in leading
+            ],
+            "charts": [
+                (name, sizes[name], self._group_bars(name))
+                for name in ordered_groups(sizes, MAX_CHARTS)
+            ],
+            "group_count": len(sizes),
+            "documents": [self._document(row, explained[row]) for row in sample],
+        }
+
+    def sheets(self) -> dict[str, Table]:
+        uses, keyword = self._uses, tr("Keyword")
+        texts, share, score = tr("Texts with it"), tr("Share of texts"), tr("Score")
+        sheets: dict[str, Table] = {}
+        if self.terms is not None:
+            names = ordered_groups(group_sizes(self.groups))
+            terms = [(name, term) for name in names for term in self.terms.terms[name]]
+            sheets[tr("By group")] = {
+                tr("Group"): [name for name, _ in terms],
+                keyword: [term.text for _, term in terms],
+                tr("Occurrences"): [term.count for _, term in terms],
+                share: ShareColumn(term.share for _, term in terms),
+                score: [round(term.score, 4) for _, term in terms],
+            }
+        each = sorted((use, name) for name, own in uses.items() for use in own)
+        return sheets | {
+            tr("Keywords"): {
+                keyword: list(uses),
+                texts: list(map(len, uses.values())),
+                share: ShareColumn(len(own) / len(self.rows) for own in uses.values()),
+            },
+            tr("Each text"): side_by_side(
+                self.rows.own(),
+                {tr("Keywords"): [listing(k.text for k in found) for found in self.keywords]},
+            ),
+            tr("One keyword a row"): side_by_side(
+                self.rows.own([use.row for use, _ in each], texts=False),
+                {
+                    keyword: [name for _, name in each],
+                    tr("Rank"): [use.rank + 1 for use, _ in each],
+                    score: [round(use.score, 4) for use, _ in each],
+                },
+            ),
+        }
+
+    @cached_property
+    def _uses(self) -> dict[str, list[KeywordUse]]:
+        """By each keyword's first spelling. Those of the most texts come first."""
+        uses: defaultdict[str, list[KeywordUse]] = defaultdict(list)
+        names: dict[str, str] = {}
+        spellings: dict[str, str] = {}
+        for row, found in enumerate(self.keywords):
+            for rank, (text, score, *_) in enumerate(found):
+                if text not in names:
+                    names[text] = spellings.setdefault(self.extractor.analyzer.term_of(text), text)
+                uses[names[text]].append(KeywordUse(row, rank, score))
+        weights = {name: (len(own), sum(use.score for use in own)) for name, own in uses.items()}
+        return {name: uses[name] for name in sorted(uses, key=weights.__getitem__, reverse=True)}
+
+    def _group_bars(self, group: str) -> list[tuple[str, float, str]]:
+        assert self.terms is not None
+        return [(t.text, t.score, f"{t.count:,} · {t.share:.1%}") for t in self.terms.terms[group]]
+
+    def _document(self, row: int, found: list[ExplainedKeyword]) -> tuple[object, ...]:
+        text = self.rows.texts[row]
         spans = (
             (start, min(end, MAX_CHARACTERS), rank)
             for rank, keyword in enumerate(found)
             for start, end in keyword.spans
         )
         runs = marked_runs(text[:MAX_CHARACTERS], spans)
-        cut = max(len(text) - MAX_CHARACTERS, 0)
-        documents.append((corpus.ids[row], groups[row], found, runs, cut))
-    language = language or language_of(texts)
-    return render("keywords.html", _LABELS, language, count=count, documents=documents, **summary)
+        group = self.groups[row] if self.groups else ""
+        return self.rows.names[row], group, found, runs, max(len(text) - MAX_CHARACTERS, 0)

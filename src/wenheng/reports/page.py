@@ -1,53 +1,37 @@
-"""What every report shares: the templates, the two languages, and writing the file."""
+"""A report as one HTML file, which needs no network and runs no script but its own."""
 
+import base64
+import hashlib
 import re
-from collections.abc import Mapping, Sequence
-from types import SimpleNamespace
-from typing import Any, NamedTuple
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from importlib.resources import files
 
 from wenheng import __version__
 from wenheng.core.atomic import StrPath, replacing
-from wenheng.core.errors import WenhengError, check_choice
-from wenheng.text.language.script import is_chinese
+from wenheng.core.errors import WenhengError
+from wenheng.core.foreign_errors import os_reason
+from wenheng.core.messages import tr
+from wenheng.core.templates import load_templates
+from wenheng.reports.report import InputsRead, Report
 
-LANGUAGES = ("zh", "en")
 # UTF-8 cannot hold a lone surrogate, and a browser drops a NUL.
 _UNSHOWABLE = re.compile("[\0\ud800-\udfff]")
+_SCRIPT_MESSAGE = re.compile(r'\btr\("([^"]+)"')
+_TEMPLATES = load_templates("wenheng.reports")
 
 
-class Label(NamedTuple):
-    """A piece of a report's own wording. It may have `{fields}` for the template to format."""
-
-    zh: str
-    en: str
-
-
-_TEMPLATES = Environment(
-    loader=PackageLoader("wenheng.reports"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.filters |= {"thousands": "{:,}".format, "percent": "{:.1%}".format}
-_SHARED_LABELS = {"made_by": Label("由文衡 wenheng {version} 生成", "Made by wenheng {version}")}
-
-
-def render(template: str, labels: Mapping[str, Label], language: str, /, **values: Any) -> str:
-    """Fill a template that extends `base.html`. It finds each label as `t.name`.
-
-    Every report needs the label "title". All values are escaped.
-    """
-    t = SimpleNamespace(**wording({**_SHARED_LABELS, **labels}, language))
-    page = _TEMPLATES.get_template(template)
-    return page.render(t=t, language=language, version=__version__, **values)
-
-
-def wording(labels: Mapping[str, Label], language: str) -> dict[str, str]:
-    check_choice("language", language, LANGUAGES)
-    return {name: getattr(label, language) for name, label in labels.items()}
+def render(report: Report, inputs: InputsRead | None = None, where_rest: str = "") -> str:
+    """`where_rest` follows each list that is cut short, and says where to find all of it."""
+    script = files("wenheng.reports").joinpath("templates", report.script).read_text("utf-8")
+    return _TEMPLATES.get_template(report.template).render(
+        report=report,
+        inputs=inputs or InputsRead(),
+        where_rest=where_rest,
+        version=__version__,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script_messages={message: tr(message) for message in _SCRIPT_MESSAGE.findall(script)},
+        **report.page(),
+    )
 
 
 def write_page(path: StrPath, html: str) -> None:
@@ -56,9 +40,8 @@ def write_page(path: StrPath, html: str) -> None:
         with replacing(path) as draft:
             draft.write_text(_UNSHOWABLE.sub("\ufffd", html), encoding="utf-8", newline="")
     except OSError as error:
-        raise WenhengError(f"cannot write {path}: {error.strerror}") from error
-
-
-def language_of(texts: Sequence[str]) -> str:
-    """The language to write a report on these texts in, where the user names none."""
-    return "zh" if is_chinese(texts) else "en"
+        raise WenhengError(
+            "cannot write {path}: {reason}",
+            path=path,
+            reason=os_reason(error),
+        ) from error

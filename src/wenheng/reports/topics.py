@@ -1,58 +1,155 @@
 """The topics report: a brief with sizes, trends, each group's mix, and the texts behind them."""
 
-from collections.abc import Sequence
-from os.path import commonprefix
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from wenheng.core.marks import MarkedText, excerpt, marked_runs
-from wenheng.reports.charts import render_charted
-from wenheng.reports.page import language_of
-from wenheng.reports.topics_labels import LABELS
+from wenheng.core.messages import tr, tr_later, tr_plural
+from wenheng.core.tables import Table
+from wenheng.reports.groups import ordered_groups, without_group
+from wenheng.reports.report import NamedTexts, Report, ShareColumn, at, listing, side_by_side
 from wenheng.topics.naming import pattern_of
-from wenheng.topics.results import EXAMPLES, Grouping, Topic, Topics
-from wenheng.topics.trends import Timeline
+from wenheng.topics.results import EXAMPLES, Topic, Topics
+from wenheng.topics.splits import Grouping
+from wenheng.topics.trends import Timeline, Trend
 
 # A page past these would be too long to read.
 MAX_TEXTS = 20
 MAX_CHARACTERS = 200
 MAX_GROUPS = 12
 
+# The sheet that a person edits, and the two columns that are read back from it.
+EDITED_SHEET, EDITED_NAME, EDITED_ORIGIN = (
+    tr_later("Topics"),
+    tr_later("Topic"),
+    tr_later("Found as"),
+)
+DIRECTIONS = {
+    "rising": tr_later("↑ rising"),
+    "falling": tr_later("↓ falling"),
+    "steady": tr_later("steady"),
+}
+_BY_PERIOD = {
+    "hour": tr_later("Texts by hour"),
+    "day": tr_later("Texts by day"),
+    "week": tr_later("Texts by week"),
+    "month": tr_later("Texts by month"),
+    "quarter": tr_later("Texts by quarter"),
+    "year": tr_later("Texts by year"),
+}
 
-def topics_report(found: Topics, ids: Sequence[str], language: str | None) -> str:
-    """The page for the result of `find_topics`."""
-    topics = found.topics
-    folder = _shared_folder(ids)
-    texts = [
-        [
-            (ids[row].removeprefix(folder), _marked(text, topic))
-            for row, text in found.typical(number, MAX_TEXTS)
+
+@dataclass
+class TopicsReport(Report):
+    template = "topics.html"
+
+    found: Topics
+    rows: NamedTexts
+
+    def title(self) -> str:
+        return tr("Topics")
+
+    def answer(self) -> list[str]:
+        found, topics = self.found, self.found.topics
+        if not topics:
+            return [tr("No topics were found: the texts are too few, or share no words.")]
+        largest = tr(
+            "The largest topic is “{name}”, with {share:.1%} of the {count:,} texts.",
+            name=topics[0].name,
+            share=topics[0].share,
+            count=found.text_count,
+        )
+        risen = [
+            tr("“{name}” has recently risen the most.", name=topics[number].name)
+            for number, trend in self._changes()
+            if trend.direction == "rising"
         ]
-        for number, topic in enumerate(topics)
-    ]
-    changes = [(number, topic.trend) for number, topic in enumerate(topics) if topic.trend]
-    changes.sort(key=lambda change: -abs(change[1].recent - change[1].earlier))
-    return render_charted(
-        "topics.html",
-        LABELS,
-        language or language_of(found.passages.typed),
-        found=found,
-        topics=topics,
-        unplaced=found.labels.count(None),
-        sizes=[(topic.name, topic.size, _amount(topic.size, topic.share)) for topic in topics],
-        changes=[change for change in changes if change[1].direction != "steady"],
-        over_time=found.timeline and _over_time(found, found.timeline),
-        mixes=found.grouping and _mixes(found, found.grouping),
-        texts=texts,
-        examples=EXAMPLES,
-    )
+        ungrouped = found.text_count - int(found.grouping.sizes.sum()) if found.grouping else 0
+        return [largest, *risen[:1], *without_group(ungrouped)]
 
+    def figures(self) -> dict[str, int | str]:
+        return {
+            tr("Texts"): self.found.text_count,
+            tr("Topics"): len(self.found.topics),
+            tr("With no topic"): self.found.labels.count(None),
+        }
 
-def _shared_folder(ids: Sequence[str]) -> str:
-    """A brief is handed on, and its reader has no use for the folder that the files were in."""
-    start = commonprefix(ids)  # noqa: RUF071 (ids need not be paths)
-    return "" if "://" in start else start[: max(start.rfind("/"), start.rfind("\\")) + 1]
+    def page(self) -> dict[str, Any]:
+        found, topics, names = self.found, self.found.topics, self.rows.names
+        return {
+            "found": found,
+            "topics": topics,
+            "sizes": [
+                (topic.name, topic.size, _amount(topic.size, topic.share)) for topic in topics
+            ],
+            "changes": self._changes(),
+            "directions": {name: tr(message) for name, message in DIRECTIONS.items()},
+            "over_time": found.timeline and _over_time(found, found.timeline),
+            "mixes": found.grouping and _mixes(found, found.grouping),
+            "texts": [
+                [(names[row], _marked(text, topic)) for row, text in found.typical(n, MAX_TEXTS)]
+                for n, topic in enumerate(topics)
+            ],
+            "examples": EXAMPLES,
+        }
+
+    def sheets(self) -> dict[str, Table]:
+        found, topic = self.found, tr(EDITED_NAME)
+        texts = found.to_table("texts")
+        results = {topic: texts["topic"]}
+        if found.by_clause:
+            results[tr("All its topics")] = list(map(listing, texts["topics"]))
+        sheets = {
+            tr(EDITED_SHEET): self._topics_sheet(),
+            tr("Each text"): side_by_side(self.rows.own(), results),
+        }
+        if found.by_clause:
+            pairs = [(row, name) for row, own in enumerate(texts["topics"]) for name in own]
+            sheets[tr("One topic a row")] = side_by_side(
+                self.rows.own([row for row, _ in pairs], texts=False),
+                {topic: [name for _, name in pairs]},
+            )
+            clauses = found.to_table("clauses")
+            sheets[tr("Clauses")] = {
+                tr("Row or file"): at(self.rows.names, clauses["id"]),
+                tr("Clause"): clauses["clause"],
+                topic: clauses["topic"],
+            }
+        if found.timeline:
+            sheets[tr("Trends")] = self._split_sheet("trends", tr("Period"))
+        if found.grouping:
+            sheets[tr("By group")] = self._split_sheet("groups", tr("Group"))
+        return sheets
+
+    def _topics_sheet(self) -> Table:
+        topics = self.found.topics
+        table: Table = {
+            tr(EDITED_NAME): [topic.name for topic in topics],
+            tr("Texts with it"): [topic.size for topic in topics],
+            tr("Share of texts"): ShareColumn(topic.share for topic in topics),
+            tr("Keywords"): [listing(topic.keywords) for topic in topics],
+            tr("Example"): [excerpt(topic.examples[0], MAX_CHARACTERS) for topic in topics],
+        }
+        if trends := [topic.trend for topic in topics if topic.trend]:
+            table[tr("Trend")] = [tr(DIRECTIONS[trend.direction]) for trend in trends]
+            table[tr("Before")] = ShareColumn(trend.earlier for trend in trends)
+            table[tr("Recently")] = ShareColumn(trend.recent for trend in trends)
+        return table | {tr(EDITED_ORIGIN): ["; ".join(topic.found_as) for topic in topics]}
+
+    def _split_sheet(self, view: str, heading: str) -> Table:
+        topics, splits, sizes, shares = self.found.to_table(view).values()
+        return {
+            tr(EDITED_NAME): topics,
+            heading: splits,
+            tr("Texts with it"): sizes,
+            tr("Share of texts"): ShareColumn(shares),
+        }
+
+    def _changes(self) -> list[tuple[int, Trend]]:
+        """The topics that rose or fell, the largest change first."""
+        trends = enumerate(topic.trend for topic in self.found.topics)
+        changes = [(n, trend) for n, trend in trends if trend and trend.direction != "steady"]
+        return sorted(changes, key=lambda change: -abs(change[1].recent - change[1].earlier))
 
 
 def _amount(size: int, share: float) -> str:
@@ -76,6 +173,7 @@ def _over_time(found: Topics, timeline: Timeline) -> dict[str, Any]:
         ]
 
     return {
+        "title": tr(_BY_PERIOD[timeline.period]),
         "all": chart(timeline.sizes.tolist(), shares=False),
         "topics": [chart(counts, shares=True) for counts in found.counts(timeline).tolist()],
         "undated": found.text_count - int(timeline.sizes.sum()),
@@ -83,9 +181,9 @@ def _over_time(found: Topics, timeline: Timeline) -> dict[str, Any]:
 
 
 def _mixes(found: Topics, grouping: Grouping) -> dict[str, Any] | None:
-    """The largest groups, in the order in which they first appear."""
-    shown = np.sort(np.argsort(-grouping.sizes, kind="stable")[:MAX_GROUPS])
-    shares = (found.counts(grouping) / grouping.sizes)[:, shown].tolist()
-    heads = [(grouping.names[group], f"n = {grouping.sizes[group]:,}") for group in shown]
-    rows = [(topic.name, row) for topic, row in zip(found.topics, shares, strict=True)]
+    sizes = dict(zip(grouping.names, grouping.sizes.tolist(), strict=True))
+    shown = ordered_groups(sizes, MAX_GROUPS)
+    shares = (found.counts(grouping) / grouping.sizes)[:, list(map(grouping.names.index, shown))]
+    heads = [(name, tr_plural("{count:,} text", "{count:,} texts", sizes[name])) for name in shown]
+    rows = [(topic.name, row) for topic, row in zip(found.topics, shares.tolist(), strict=True)]
     return {"heads": heads, "rows": rows} if heads else None

@@ -47,30 +47,37 @@ LEAST_TYPICALITY = 0.35
 class Clusters(NamedTuple):
     """For each text, its topic and how typical of that topic it is."""
 
-    labels: Array  # From 0, largest first, or NO_TOPIC.
+    labels: Array  # From 0, or NO_TOPIC.
     typicality: Array  # From 0 to 1: about its cosine with the topic's other texts.
 
 
-def cluster(texts: Sequence[str], count: int | None, options: Options) -> Clusters:
-    """Sort texts into at most `count` topics. With no count, it is chosen.
+class Clustering:
+    """Sorts texts into at most `count` topics, as `found`. With no count, it is chosen.
 
     Equal and near-equal texts weigh once. The order of the texts makes no difference.
     """
-    longest = max(SAMPLE_CHARACTERS // max(len(set(texts)), 1), OPENING_CHARACTERS)
-    distinct, places = _shuffled([text[:longest] for text in texts])
-    ends = np.cumsum([len(text) for text in distinct[:SAMPLE_TEXTS]])
-    size = int(np.searchsorted(ends, SAMPLE_CHARACTERS, "right"))
-    kept, repeated = np.unique(originals(distinct[:size], options), return_inverse=True)
-    sample = _Sample([distinct[row] for row in kept], count, options)
-    if not len(sample.rows):
-        return Clusters(np.full(len(texts), NO_TOPIC), np.zeros(len(texts)))
-    model = _TopicModel(sample, count)
-    parts = [
-        Clusters(*(column[repeated] for column in model.fitted)),
-        *map_threads(model.place, chunks(distinct[size:])),
-    ]
-    labels, typicality = (np.concatenate(columns)[places] for columns in zip(*parts, strict=True))
-    return Clusters(_largest_first(labels), typicality)
+
+    def __init__(self, texts: Sequence[str], count: int | None, options: Options) -> None:
+        self._longest = max(SAMPLE_CHARACTERS // max(len(set(texts)), 1), OPENING_CHARACTERS)
+        distinct, places = _shuffled([text[: self._longest] for text in texts])
+        ends = np.cumsum([len(text) for text in distinct[:SAMPLE_TEXTS]])
+        size = int(np.searchsorted(ends, SAMPLE_CHARACTERS, "right"))
+        kept, repeated = np.unique(originals(distinct[:size], options), return_inverse=True)
+        sample = _Sample([distinct[row] for row in kept], count, options)
+        self._model = _TopicModel(sample, count) if len(sample.rows) else None
+        if self._model is None:
+            self.found = self.place(texts)
+            return
+        fitted = Clusters(*(column[repeated] for column in self._model.fitted))
+        both = zip(fitted, self.place(distinct[size:]), strict=True)
+        self.found = Clusters(*(np.concatenate(columns)[places] for columns in both))
+
+    def place(self, texts: Sequence[str]) -> Clusters:
+        """The topics of other texts."""
+        if self._model is None or not texts:
+            return Clusters(np.full(len(texts), NO_TOPIC), np.zeros(len(texts)))
+        parts = map_threads(self._model.place, chunks([text[: self._longest] for text in texts]))
+        return Clusters(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _shuffled(texts: list[str]) -> tuple[list[str], Array]:
@@ -79,12 +86,6 @@ def _shuffled(texts: list[str]) -> tuple[list[str], Array]:
     distinct.sort(key=lambda text: zlib.crc32(text.encode(errors="surrogatepass")))
     places = dict(zip(distinct, range(len(distinct)), strict=True))
     return distinct, np.fromiter(map(places.__getitem__, texts), np.int64, len(texts))
-
-
-def _largest_first(labels: Array) -> Array:
-    order = np.argsort(-np.bincount(labels[labels != NO_TOPIC]), kind="stable")
-    numbers: Array = np.r_[np.argsort(order), NO_TOPIC]
-    return numbers[labels]
 
 
 class _Sample:

@@ -3,21 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from wenheng.core.columns import check_ordered
-from wenheng.core.errors import InputError, check_choice, check_count, check_length
-from wenheng.keywords.groups import number_groups
+from wenheng.core.errors import check_count
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, as_list
-from wenheng.text.boilerplate import without_boilerplate
 from wenheng.text.stop_words import StopList
 from wenheng.text.synonyms import SynonymList
-from wenheng.topics.clustering import cluster
-from wenheng.topics.dates import read_dates
-from wenheng.topics.passages import Passages, clauses_of, without_empty_answers
-from wenheng.topics.results import Grouping, Topics, by_size
-from wenheng.topics.trends import PERIODS, Timeline, timeline_of
+from wenheng.topics.clustering import Clustering
+from wenheng.topics.passages import passages_of, without_empty_answers
+from wenheng.topics.results import Topics, by_size
+from wenheng.topics.splits import by_group, by_period
 from wenheng.vectors.options import Idf, Options
 
 
@@ -49,32 +44,11 @@ def find_topics(
     check_ordered(texts, "texts")
     options = Options(analyzer, stop_words, synonyms, idf)
     texts = as_list(texts)
-    timeline, grouping = _timeline(dates, period, len(texts)), _grouping(groups, len(texts))
-    passages = Passages(texts, without_boilerplate(texts), np.arange(len(texts)))
-    if clauses:
-        passages = clauses_of(passages)
-    found = cluster(without_empty_answers(passages.clean, options.analyzer), count, options)
+    timeline, grouping = by_period(dates, period, len(texts)), by_group(groups, len(texts))
+    passages = passages_of(texts, clauses=clauses)
+    clustering = Clustering(without_empty_answers(passages.clean, options.analyzer), count, options)
+    found = clustering.found
     assigned, _ = by_size(found.labels, passages.rows)
     return Topics(
-        passages, len(texts), clauses, timeline, grouping, options, assigned, found.typicality
+        passages, len(texts), clauses, timeline, grouping, options, clustering, found, assigned
     )
-
-
-def _timeline(dates: Iterable[Any] | None, period: str | None, text_count: int) -> Timeline | None:
-    if period is not None:
-        check_choice("period", period, PERIODS)
-        if dates is None:
-            raise InputError("needs dates", about="period", advice="give them with {dates}")
-    if dates is None:
-        return None
-    moments = read_dates(dates)
-    check_length("dates", len(moments), text_count)
-    return timeline_of(moments, period)
-
-
-def _grouping(groups: Iterable[Any] | None, text_count: int) -> Grouping | None:
-    if groups is None:
-        return None
-    names, numbers = number_groups(groups)
-    check_length("groups", len(numbers), text_count)
-    return Grouping(names, numbers, np.bincount(numbers[numbers >= 0]))

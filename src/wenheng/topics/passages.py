@@ -8,6 +8,7 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.text.analyzer import Analyzer
+from wenheng.text.boilerplate import without_boilerplate
 from wenheng.text.language.negations import CHINESE_NEGATIONS, ENGLISH_NEGATIONS
 from wenheng.text.language.script import HAN_CLASS
 from wenheng.vectors.options import Options
@@ -54,6 +55,11 @@ def without_empty_answers(passages: list[str], analyzer: Analyzer) -> list[str]:
     sizes = (size for bag in features.bags(short) for size in np.diff(bag.offsets).tolist())
     empty = {passage for passage, size in zip(short, sizes, strict=True) if not size}
     return ["" if passage in empty else passage for passage in passages]
+
+
+def passages_of(texts: list[str], *, clauses: bool) -> Passages:
+    whole = Passages(texts, without_boilerplate(texts), np.arange(len(texts)))
+    return clauses_of(whole) if clauses else whole
 
 
 def clauses_of(texts: Passages) -> Passages:

@@ -14,10 +14,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wenheng.core.arrays import Array
+from wenheng.core.columns import check_ordered
 from wenheng.core.errors import InputError, check_choice, check_count
 from wenheng.core.tables import Table, of_one_type, row_names
+from wenheng.text.batch import Texts, as_list
+from wenheng.topics.clustering import Clustering, Clusters
 from wenheng.topics.naming import keywords_of, names_of, samples_of
-from wenheng.topics.passages import Passages
+from wenheng.topics.passages import Passages, passages_of, without_empty_answers
+from wenheng.topics.splits import Grouping, by_group, by_period
 from wenheng.topics.trends import Timeline, Trend
 from wenheng.vectors.options import Options
 
@@ -41,12 +45,6 @@ class Topic(NamedTuple):
     found_as: tuple[str, ...]  # Its name before any edit; after a merge, several.
 
 
-class Grouping(NamedTuple):
-    names: list[Any]
-    numbers: Array  # Each text's group, or -1.
-    sizes: Array
-
-
 @dataclass(frozen=True, repr=False, eq=False)
 class Topics:
     """The topics of some texts, largest first. An edit returns new `Topics`, numbered afresh."""
@@ -57,8 +55,9 @@ class Topics:
     timeline: Timeline | None
     grouping: Grouping | None
     _options: Options
-    _assigned: Array  # Each passage's topic, or -1.
-    _typicality: Array
+    _clustering: Clustering
+    _found: Clusters
+    _assigned: Array  # Each passage's topic after any edits, or -1.
     _names: Mapping[str, tuple[str, ...]] | None = None  # Once edited, with what each was found as.
 
     def __repr__(self) -> str:
@@ -70,12 +69,12 @@ class Topics:
         samples = samples_of(self.passages.clean, self._members, self._options)
         keywords = keywords_of(samples, self._options)
         names = self._names or {name: (name,) for name in names_of(keywords, samples)}
-        by_period: Any = self.timeline and self.counts(self.timeline)
+        over_time: Any = self.timeline and self.counts(self.timeline)
         topics = []
         for number, (name, found_as) in enumerate(names.items()):
             size = len(self._rows[number])
             examples = [self.passages.typed[at] for at in self._typical(number, EXAMPLES)]
-            trend = self.timeline and self.timeline.trend(by_period[number], len(names))
+            trend = self.timeline and self.timeline.trend(over_time[number], len(names))
             words, share = list(keywords[number]), size / self.text_count
             topics.append(Topic(name, words, size, share, examples, trend, found_as))
         return topics
@@ -101,7 +100,7 @@ class Topics:
     def typicality(self) -> list[float]:
         """How typical each text, or its best clause, is of its topic; 0 where it has none."""
         placed, best = self._assigned >= 0, np.full(self.text_count, -np.inf)
-        np.maximum.at(best, self.passages.rows[placed], self._typicality[placed])
+        np.maximum.at(best, self.passages.rows[placed], self._found.typicality[placed])
         scores: list[float] = np.nan_to_num(best, neginf=0).tolist()
         return scores
 
@@ -145,6 +144,39 @@ class Topics:
     def delete(self, *topics: TopicKey) -> Topics:
         """Leave these topics' texts with no topic."""
         return self.rename(dict.fromkeys(map(self._number, topics)))
+
+    def apply(
+        self,
+        texts: Texts,
+        *,
+        dates: Iterable[Any] | None = None,
+        period: str | None = None,
+        groups: Iterable[Any] | None = None,
+    ) -> Topics:
+        """Sort other texts into these topics, as they are now named and merged.
+
+        The result is about those texts alone, and lacks any topic that none of them has.
+        """
+        check_ordered(texts, "texts")
+        texts = as_list(texts)
+        timeline, grouping = by_period(dates, period, len(texts)), by_group(groups, len(texts))
+        passages = passages_of(texts, clauses=self.by_clause)
+        found = self._clustering.place(
+            without_empty_answers(passages.clean, self._options.analyzer)
+        )
+        edited = dict(zip(self._found.labels.tolist(), self._assigned.tolist(), strict=True))
+        labels = np.array([edited.get(label, -1) for label in found.labels.tolist()], np.int64)
+        assigned, order = by_size(labels, passages.rows)
+        return replace(
+            self,
+            passages=passages,
+            text_count=len(texts),
+            timeline=timeline,
+            grouping=grouping,
+            _found=found,
+            _assigned=assigned,
+            _names={self.topics[number].name: self.topics[number].found_as for number in order},
+        )
 
     def to_table(self, view: str = "topics", *, ids: Iterable[Any] | None = None) -> Table:
         """Columns for pandas, Polars or Arrow. `ids` name the texts, in place of their positions.
@@ -221,7 +253,7 @@ class Topics:
     @cached_property
     def _members(self) -> list[Array]:
         """Each topic's passages, the most typical first."""
-        order = np.lexsort((-self._typicality, self._assigned))
+        order = np.lexsort((-self._found.typicality, self._assigned))
         return np.split(order, np.cumsum(np.bincount(self._assigned + 1)))[1:-1]
 
     @cached_property

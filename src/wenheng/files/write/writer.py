@@ -10,6 +10,7 @@ from typing import IO, Any, NamedTuple
 
 from wenheng.core.atomic import StrPath
 from wenheng.core.errors import InputError, check_choice
+from wenheng.core.messages import tr
 from wenheng.core.threads import map_threads
 from wenheng.files.columns import Table, row_count, values
 from wenheng.files.records import Records
@@ -53,11 +54,20 @@ class Writer:
             check_choice("format", self.format, FORMATS)
         elif self.path is not None and Path(self.path).suffix.lower() not in _EXTENSIONS:
             raise InputError(
-                f"cannot tell the format of {self.path}",
-                advice=f"end it in one of {', '.join(_EXTENSIONS)}, or pass {{format}}",
+                "cannot tell the format of {path}",
+                path=self.path,
+                advice=tr(
+                    "end it in one of {extensions}, or pass {format}",
+                    extensions=", ".join(_EXTENSIONS),
+                    format="{format}",
+                ),
             )
         if self.kind in ("xlsx", "parquet") and self._on_screen:
-            raise InputError(f"{self.kind} is not for a terminal", advice="name a file with {path}")
+            raise InputError(
+                "{format} is not for a terminal",
+                format=self.kind,
+                advice="name a file with {path}",
+            )
 
     @property
     def kind(self) -> str:
@@ -127,7 +137,12 @@ class Writer:
         rows = row_count(results) if rows is None else rows
         for name, column in results.items():
             if len(column) != rows:
-                raise InputError(f"the column {name!r} has {len(column)} rows, not {rows}")
+                raise InputError(
+                    "the column {name!r} has {found} rows, not {rows}",
+                    name=name,
+                    found=len(column),
+                    rows=rows,
+                )
         return {name: (nested if self.nests else flat)(cells) for name, cells in results.items()}
 
     def _text_rows(self, table: Table, records: Records | None = None) -> Table:

@@ -19,6 +19,7 @@ SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 CELL_LENGTH = 32_767
 _EXACT_NUMBERS = 10**11  # Excel shows longer ones as 1.2E+11, and keeps only 15 digits.
+_BUTTON_WIDTH = 2
 
 
 class Worksheet(NamedTuple):
@@ -27,6 +28,8 @@ class Worksheet(NamedTuple):
     name: str | None
     tables: Iterable[Table]
     percentages: Collection[str] = ()
+    filters: bool = False  # A button on each heading, to sort and filter by.
+    wraps: bool = False  # Long texts take several lines.
 
 
 def write_workbook(tables: Iterable[Table], out: IO[bytes]) -> None:
@@ -49,7 +52,9 @@ def write_sheets(sheets: Iterable[Worksheet], out: IO[bytes]) -> None:
                             widths[name] = _width([name, *cells[:100]])
                     spool.add(table)
                 if len(widths) > SHEET_COLUMNS:
-                    raise InputError(f"a sheet holds at most {SHEET_COLUMNS:,} columns; write .csv")
+                    raise InputError(
+                        "a sheet holds at most {count:,} columns; write .csv", count=SHEET_COLUMNS
+                    )
                 _fill(book, sheet, widths, _rows(spool, list(widths)))
         try:
             book.close()
@@ -87,18 +92,23 @@ def _fill(
     book: Any, source: Worksheet, widths: dict[str, int], rows: Iterable[tuple[Any, ...]]
 ) -> None:
     bold = book.add_format({"bold": True})
-    percent = book.add_format({"num_format": "0.0%"})
+    layout = {"text_wrap": True, "valign": "top"} if source.wraps else {}
+    # Without filters it is a page to read, whose numbers stand under its sentences.
+    plain = (
+        book.add_format(layout | ({} if source.filters else {"align": "left"})) if layout else None
+    )
+    percent = book.add_format(layout | {"num_format": "0.0%"})
     numbers = [percent if name in source.percentages else None for name in widths]
     dates = {
-        datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
-        datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
+        datetime.date: book.add_format(layout | {"num_format": "yyyy-mm-dd"}),
+        datetime.datetime: book.add_format(layout | {"num_format": "yyyy-mm-dd hh:mm:ss"}),
     }
 
     def new_sheet() -> Any:
         sheet = book.add_worksheet(source.name and free_name(source.name, book.sheetnames))
         sheet.freeze_panes(1, 0)
         for place, (name, width) in enumerate(widths.items()):
-            sheet.set_column(place, place, width)
+            sheet.set_column(place, place, width + _BUTTON_WIDTH * source.filters, plain)
             _write_text(sheet, 0, place, name, bold)
         return sheet
 
@@ -116,6 +126,8 @@ def _fill(
                 sheet.write_datetime(line, place, cell, dates[type(cell)])
             elif text := cell_text(cell):
                 _write_text(sheet, line, place, text)
+    if source.filters:
+        sheet.autofilter(0, 0, line, len(widths) - 1)
 
 
 def _is_exact(number: float | Decimal) -> bool:

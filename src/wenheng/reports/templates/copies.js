@@ -2,14 +2,14 @@
 // Draws one essay, or one pair side by side, as the address's fragment asks. Users' text enters
 // the page only as text nodes. Offsets count code points, so a text is first spread into an array.
 
-const { essays, sources, folded, labels } = JSON.parse(document.getElementById("data").textContent);
+const { essays, sources, folded } = JSON.parse(document.getElementById("data").textContent);
+const messages = JSON.parse(document.currentScript.dataset.messages);
 const overview = document.getElementById("overview");
 const detail = document.getElementById("detail");
 const reportTitle = document.title;
 const COLOURS = 6;
 const WORD = /\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}\p{M}])+/gu;
 let overviewScroll = 0;
-let hideNames = false;
 
 function element(name, properties, ...children) {
   const [tag, ...classes] = name.split(".");
@@ -19,11 +19,11 @@ function element(name, properties, ...children) {
   return made;
 }
 
-const say = (label, values) => labels[label].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+const tr = (message, fields) => messages[message].replace(/\{(\w+)\}/g, (_, name) => fields[name]);
 const otherOf = (match) => (match.isEssay ? essays : sources)[match.other];
 const pairAddress = (number, match) =>
   `#pair-${number}-${match.isEssay ? "essay" : "source"}-${match.other}`;
-const backLink = () => element("a", { href: "#" }, labels.back);
+const backLink = () => element("a", { href: "#" }, tr("← Overview"));
 
 // The text's nodes, with each span drawn by its own `draw`. Where spans overlap, the earlier one in
 // the list wins. `marksWithin` finds the elements that show any part of a span.
@@ -47,35 +47,51 @@ function markedText(characters, spans) {
   return { text, marksWithin };
 }
 
-function uncountedSpans(essay) {
-  return ["template", "furniture", "common"].flatMap((kind) =>
-    (essay[kind] ?? []).map(([start, end]) => ({
+const ASIDES = {
+  sourced: tr("Also in a source"),
+  template: tr("Template, not counted"),
+  furniture: tr("References and headers, not counted"),
+  common: tr("Common, not counted"),
+};
+
+// `text` has the spans of any of those kinds, by the kind's name.
+function asideSpans(text) {
+  return Object.entries(ASIDES).flatMap(([kind, title]) =>
+    (text[kind] ?? []).map(([start, end]) => ({
       start,
       end,
-      draw: (run) => element(`mark.${kind}`, { title: labels[`key_${kind}`] }, run),
+      draw: (run) => element(`mark.${kind}`, { title }, run),
     })),
   );
 }
 
-function uncountedKey(...shown) {
-  return ["common", "template", "furniture"]
-    .filter((kind) => shown.some((essay) => essay[kind]?.length))
-    .map((kind) => element(`mark.${kind}`, {}, labels[`key_${kind}`]));
+function asideKey(...shown) {
+  return Object.entries(ASIDES)
+    .filter(([kind]) => shown.some((text) => text[kind]?.length))
+    .map(([kind, title]) => element(`mark.${kind}`, {}, title));
 }
 
-function matchRow(number, match, place) {
+const withSourced = (text) => ({
+  ...text,
+  sourced: text.matches?.flatMap((match) => (match.isEssay ? [] : match.passages)),
+});
+
+function matchRow(number, match, place, forStudent) {
   const { name } = otherOf(match);
-  const who = match.isEssay
-    ? [element("span.name", {}, name), element("span.alias", {}, labels.classmate)]
-    : [element("span.muted", {}, `${labels.source} `), name];
-  const open = element("a.button", { href: pairAddress(number, match) }, labels.compare);
+  const classmate = tr("A classmate's essay");
+  let who = [element("span.muted", {}, tr("Source")), " ", name];
+  if (match.isEssay) {
+    who = forStudent ? classmate : [element("span.name", {}, name), element("span.alias", {}, classmate)];
+  }
+  const open = element("a.button", { href: pairAddress(number, match) }, tr("Compare"));
   return element("tr", {},
     element("td", {}, element(`span.tag.c${place % COLOURS}`, {}, `${place + 1}`), " ", who),
     element("td.number", {}, match.share),
-    element("td.number.teacher", {}, open));
+    !forStudent && element("td.number.teacher", {}, open));
 }
 
-function essayPage(number) {
+// For a student it has no band, no classmate's name, and no link that could lead to one.
+function essayBody(number, forStudent) {
   const essay = essays[number];
   const spans = essay.matches.flatMap((match, place) =>
     match.passages.map(([start, end], passage) => ({
@@ -84,33 +100,59 @@ function essayPage(number) {
       draw(run) {
         const mark = element(`mark.c${place % COLOURS}`, {}, run);
         mark.dataset.tag = place + 1;
-        return pressable(mark, () => (location.hash = `${pairAddress(number, match)}-${passage}`));
+        const open = () => (location.hash = `${pairAddress(number, match)}-${passage}`);
+        return forStudent ? mark : pressable(mark, open);
       },
     })),
   );
-  const hide = element("input", { type: "checkbox", checked: hideNames });
-  hide.onchange = () => detail.classList.toggle("anonymous", (hideNames = hide.checked));
-  const figures = ["coverage", "in_sources", "in_texts", "in_common"].map((label, place) =>
-    element("div", {},
-      element("dt", {}, labels[label]), element("dd", {}, essay.shares[place])));
-  const rows = essay.matches.map((match, place) => matchRow(number, match, place));
-  const nothing = essay.band === "empty" ? labels.rule_empty : labels.no_matches;
-
-  document.title = `${essay.name} · ${reportTitle}`;
-  detail.append(
-    element("nav.toolbar", {}, backLink(), element("label", {}, hide, " ", labels.hide_names),
-      element("button", { onclick: () => print(), title: labels.print_note }, labels.print)),
+  const labels = [tr("Found elsewhere"), tr("In sources"), tr("In other essays"), tr("Common (not counted)")];
+  const figures = labels.map((label, place) =>
+    element("div", {}, element("dt", {}, label), element("dd", {}, essay.shares[place])));
+  const rows = essay.matches.map((match, place) => matchRow(number, match, place, forStudent));
+  const nothing = essay.band === "empty"
+    ? tr("Blank, scanned, or only the template")
+    : tr("No match was found in what was searched.");
+  return [
     element("h2", {}, essay.name,
-      element(`span.band.teacher.${essay.band}`, {}, labels[`band_${essay.band}`])),
+      !forStudent && element(`span.band.teacher.${essay.band}`, {}, essay.bandName)),
     element("dl.figures", {}, figures),
     element("div.card", {},
-      element("h3", {}, labels.matches),
+      element("h3", {}, tr("Where the passages also appear")),
       rows.length ? element("table", {}, element("tbody", {}, rows)) : element("p", {}, nothing),
-      essay.unlisted && element("p.small", {}, say("unlisted", { count: essay.unlisted }))),
+      essay.unlisted && element("p.small", {},
+        tr("Further texts that hold the marked passages: at least {count}.", { count: essay.unlisted }))),
     element("div.card", {},
-      element("p.key", {}, uncountedKey(essay)),
-      markedText([...essay.text], [...spans, ...uncountedSpans(essay)]).text),
-    element("p.small.teacher", {}, labels.print_note),
+      element("p.key", {}, asideKey(essay)),
+      markedText([...essay.text], [...spans, ...asideSpans(essay)]).text),
+  ];
+}
+
+// A new file, built up from what the student may see, so that nothing else can be left in it.
+function saveForStudent(number) {
+  const copyOf = (selector) => document.querySelector(selector).cloneNode(true);
+  const caution = copyOf("#caution");
+  caution.querySelector(".teacher").remove();
+  const page = element("html", { lang: document.documentElement.lang },
+    copyOf("head"), element("body", {}, copyOf("header"), caution, essayBody(number, true)));
+  element("a", {
+    href: URL.createObjectURL(new Blob([`<!doctype html>\n${page.outerHTML}`], { type: "text/html" })),
+    download: `${essays[number].name}.html`,
+  }).click();
+}
+
+// Whether names are hidden is in the address, so that a reload keeps them hidden.
+function essayPage(number, forStudent) {
+  const hide = element("input", { type: "checkbox", checked: forStudent });
+  hide.onchange = () => location.replace(`#${hide.checked ? "student" : "essay"}-${number}`);
+  const note = tr("The saved copy and the printout have this essay alone, without classmates' names or texts.");
+  document.title = `${essays[number].name} · ${reportTitle}`;
+  detail.append(
+    element("nav.toolbar", {}, forStudent ? element("span") : backLink(),
+      element("label", {}, hide, " ", tr("Hide classmates' names")),
+      element("button", { onclick: () => saveForStudent(number), title: note }, tr("Save this student's copy")),
+      element("button", { onclick: () => print(), title: note }, tr("Print for this student"))),
+    ...essayBody(number, forStudent),
+    element("p.small.teacher", {}, note),
   );
 }
 
@@ -145,7 +187,7 @@ function withChanges(run, otherText) {
 }
 
 function pairPage(number, match, firstPassage) {
-  const shown = [essays[number], otherOf(match)];
+  const shown = [essays[number], otherOf(match)].map(withSourced);
   const characters = shown.map(({ text }) => [...text]);
   const spanOf = (passage, side) => match.passages[passage].slice(2 * side, 2 * side + 2);
   const count = match.passages.length;
@@ -160,13 +202,13 @@ function pairPage(number, match, firstPassage) {
         pressable(element("mark", {}, withChanges(run, other)), () => select(passage, side));
       return { start, end, draw };
     });
-    return markedText(characters[side], [...spans, ...uncountedSpans(text)]);
+    return markedText(characters[side], [...spans, ...asideSpans(text)]);
   });
 
   // Brings the passage level on both sides. The side that was clicked stays where it is.
   function select(passage, stillSide) {
     current = (passage + count) % count;
-    position.textContent = say("position", { number: current + 1, count });
+    position.textContent = tr("Passage {number} of {count}", { number: current + 1, count });
     for (const mark of detail.querySelectorAll(".current")) mark.classList.remove("current");
     const tops = sides.map(({ marksWithin }, side) => {
       const marks = marksWithin(...spanOf(current, side));
@@ -178,26 +220,26 @@ function pairPage(number, match, firstPassage) {
     sides.forEach(({ text }, side) => text !== still && (text.scrollTop = tops[side] - level));
   }
 
-  const found = (share) => say("found_in_other", { share });
+  const found = (share) => tr("{share} found in the other text", { share });
   const headings = [
     [element("a", { href: `#essay-${number}` }, shown[0].name), found(match.share)],
     match.isEssay
       ? [element("a", { href: `#essay-${match.other}` }, shown[1].name), match.otherShare && found(match.otherShare)]
-      : [shown[1].name, labels.source],
+      : [shown[1].name, tr("Source")],
   ];
   detail.append(
     element("nav.toolbar", {}, backLink(), position,
-      element("button", { onclick: () => select(current - 1) }, labels.previous),
-      element("button", { onclick: () => select(current + 1) }, labels.next)),
+      element("button", { onclick: () => select(current - 1) }, tr("Previous")),
+      element("button", { onclick: () => select(current + 1) }, tr("Next"))),
     element("p.key", {},
-      element("mark", {}, labels.key_same),
-      element("mark", {}, element("span.changed", {}, labels.key_changed)),
-      uncountedKey(...shown),
-      element("span.muted.teacher", {}, labels.pair_hint)),
+      element("mark", {}, tr("Same wording")),
+      element("mark", {}, element("span.changed", {}, tr("Differences within it"))),
+      asideKey(...shown),
+      element("span.muted.teacher", {}, tr("Click a passage to bring its match alongside."))),
     element("div.sides", {}, headings.map(([name, note], side) =>
       element("section.card", {},
         element("h3", {}, name, element("span.muted", {}, note)), sides[side].text))),
-    element("p.small.teacher", {}, labels.pairs_note),
+    element("p.small.teacher", {}, tr("Each figure is the share of that essay found in the other text. Left and right say nothing of who wrote first.")),
   );
   select(firstPassage);
 }
@@ -212,8 +254,9 @@ function route() {
   detail.replaceChildren();
   overview.hidden = Boolean(essay);
   detail.hidden = !essay;
+  document.body.classList.toggle("student", page === "student");
   if (page === "pair" && match) pairPage(Number(number), match, Number(passage) || 0);
-  else if (essay) essayPage(Number(number));
+  else if (essay) essayPage(Number(number), page === "student");
   if (essay || !wasOverview) scrollTo(0, essay ? 0 : overviewScroll);
 }
 

@@ -1,6 +1,8 @@
 // Gives each picture a button that saves it as a PNG. The browser draws the chart's own HTML.
 "use strict";
 
+const messages = JSON.parse(document.currentScript.dataset.messages);
+const tr = (message) => messages[message];
 const SCALE = 2;
 const LONGEST_SIDE = 16000; // Browsers refuse a larger canvas.
 const NOT_IN_XML = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
@@ -39,7 +41,7 @@ async function save(picture) {
 
 for (const picture of document.querySelectorAll(".picture")) {
   const button = document.createElement("button");
-  button.textContent = document.currentScript.dataset.label;
+  button.textContent = tr("Save as picture");
   button.addEventListener("click", () => save(picture));
   picture.querySelector("figcaption").prepend(button);
 }
