@@ -193,6 +193,18 @@ def test_another_spelling_is_closer_than_another_model():
     assert compare(phone, "华为 Mate 60 Pro 12GB+512GB") > compare(phone, "华为Mate50 Pro 12+512G")
 
 
+def test_a_long_text_is_cut_once_for_all_its_explanations(monkeypatch):
+    long = "，".join(f"第{number}批固态电池" for number in range(200))
+    texts = [long, "固态电池量产", "第7批电池"]
+    expected = [Comparison(texts).terms(0, right) for right in (1, 2)]
+    comparison, cut = Comparison(texts), []
+    segment = Analyzer.segment
+    monkeypatch.setattr(Analyzer, "segment", lambda *given: cut.append(given[1]) or segment(*given))
+    assert [comparison.terms(0, right) for right in (1, 2)] == expected
+    assert all(expected)
+    assert cut == [long]
+
+
 def test_addresses_and_the_users_own_words_are_not_spaced():
     assert compare("Mate60", "Mate 50", analyzer=Analyzer(["mate60"])) < compare(
         "Mate60", "Mate 50"

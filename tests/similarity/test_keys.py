@@ -10,7 +10,7 @@ from tests.similarity.test_duplicates import families
 from wenheng import Comparison, check_copies, find_duplicates
 from wenheng.similarity import blocks, vectors
 from wenheng.similarity.copies import letters, matches
-from wenheng.similarity.duplicates import credits, forms, join, layout, matcher
+from wenheng.similarity.duplicates import credits, form_kernels, forms, join, matcher
 
 TEXTS = (samples.HEADLINE, samples.ENGLISH_HEADLINE, samples.NOTICE * 2, samples.ENGLISH_NOTICE)
 CREDITS = ("{}(图)", "快讯：{}", *samples.ARTICLE_CREDITS, *samples.ENGLISH_ARTICLE_CREDITS)
@@ -51,11 +51,16 @@ def test_keys_mark_what_comparing_all_pairs_does(seed):
     assert_marks_equal_those_of_all_pairs(varied_reposts(90, seed))
 
 
-def test_only_a_text_that_may_end_a_title_has_credits_beside_one():
-    plain = layout.plain_texts([f"车企加快布局 {form.format(TEXTS[0])}" for form in CREDITS])
-    beside = [text for text in plain if credits._beside_title(text, 0, len(text))]
-    assert len(beside) > 10
-    assert all(map(credits._may_end_title, beside))
+def test_no_short_cut_misses_a_credit(monkeypatch):
+    openings = ("文|王明\n{}", "新华社电(图){}", "快\u200b讯：{}", "（记者 王明）{}")
+    texts = [form.format(TEXTS[0]) for form in (*CREDITS, *openings)]
+    texts += [f"车企加快布局 {text}" for text in texts] + varied_reposts(200)
+    texts = [text or "" for text in texts]
+    keys = forms.form_keys(texts).tolist()
+    for name in ("_may_open", "_may_end_title"):
+        monkeypatch.setattr(credits, name, lambda *_: True)
+    monkeypatch.setattr(form_kernels, "find_cued", lambda _, ends, cues: np.ones(len(ends) - 1))
+    assert forms.form_keys(texts).tolist() == keys
 
 
 def test_a_sort_in_steps_is_a_sort(monkeypatch):

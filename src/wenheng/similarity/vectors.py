@@ -12,7 +12,7 @@ import numpy as np
 from wenheng.core.arrays import Array, offsets_of, rows_of
 from wenheng.core.errors import InputError, check_count, check_type
 from wenheng.core.threads import map_threads
-from wenheng.similarity.blocks import MOST_READS, blocks, steps
+from wenheng.similarity.blocks import MOST_READS, steps
 from wenheng.similarity.distinct import collapse
 from wenheng.similarity.spelling import ModelNumbers
 from wenheng.similarity.term_weights import LONG_WORDS, reweighed, shortness_of, weight_table
@@ -78,7 +78,8 @@ class TextVectors:
         self.vocabulary, self.rows, self._words, self.weights = weighed
         """`_words` is each text's number of words, and `weights` comes from `weight_table`."""
         self._shortness = shortness_of(self._words)
-        self._sizes = self.rows.offsets[1:] - self.rows.offsets[:-1]
+        longest = int((self.rows.offsets[1:] - self.rows.offsets[:-1]).max(initial=0))
+        self._pairs_at_a_time = min(_PAIRS_AT_A_TIME, MOST_READS // (longest + 1) + 1)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -100,13 +101,7 @@ class TextVectors:
             wanted = reweighed(self._words, self._shortness, *pairs)
             return pair_cosines(*self.rows, self._shortness, self.weights, *pairs, wanted)
 
-        def parts() -> Iterator[slice]:
-            for part in steps(len(lefts), _PAIRS_AT_A_TIME):
-                reads = offsets_of(self._sizes[lefts[part]] + self._sizes[rights[part]])
-                for block in blocks(reads, MOST_READS):
-                    yield slice(part.start + block.start, part.start + block.stop)
-
-        return np.concatenate(list(map_threads(score, parts())))
+        return np.concatenate(list(map_threads(score, steps(len(lefts), self._pairs_at_a_time))))
 
     def shares(self, left: int, right: int) -> tuple[Array, Array]:
         """The columns that two rows share, and the part of their score that each carries."""

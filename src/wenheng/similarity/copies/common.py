@@ -1,7 +1,5 @@
 """Listing each common passage once, with the texts that hold it."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from wenheng.core.arrays import Array
@@ -20,29 +18,27 @@ def list_common(texts: Letters, matches: Array) -> list[CommonPassage]:
     """
     later = matches[matches[:, HOLDER] > matches[:, SOURCE]]
     rows = later[np.lexsort((later[:, SOURCE_END], later[:, SOURCE_START]))]
+    sources, starts, ends = (rows[:, column] for column in (SOURCE, SOURCE_START, SOURCE_END))
+    distinct = np.flatnonzero(run_starts(starts, ends))
+    by_votes = distinct[np.lexsort((-np.diff(distinct, append=len(rows)), sources[distinct]))]
+    firsts, lasts = (sources.searchsorted(sources[by_votes], side) for side in ("left", "right"))
+    candidates = np.column_stack((starts[by_votes], ends[by_votes], firsts, lasts))
     listed = np.zeros(len(texts.codes), np.bool_)
     found = []
-    for first, last in pairwise([*np.flatnonzero(run_starts(rows[:, SOURCE])), len(rows)]):
-        if last - first + 1 < FEW_HOLDERS:
+    for start, end, first, last in candidates[lasts - firsts + 1 >= FEW_HOLDERS].tolist():
+        if 2 * np.count_nonzero(listed[start:end]) > end - start:
             continue
         incoming = rows[first:last]
-        starts, ends = incoming[:, SOURCE_START], incoming[:, SOURCE_END]
-        distinct = np.flatnonzero(run_starts(starts, ends))
-        votes = np.diff(distinct, append=len(incoming))
-        for row in distinct[np.argsort(-votes, kind="stable")].tolist():
-            start, end = int(starts[row]), int(ends[row])
-            if 2 * np.count_nonzero(listed[start:end]) > end - start:
-                continue
-            overlaps = np.minimum(ends, end) - np.maximum(starts, start)
-            holding = incoming[overlaps >= NEARLY_ALL * (end - start)]
-            holders = sorted({int(incoming[0, SOURCE]), *holding[:, HOLDER].tolist()})
-            if len(holders) < FEW_HOLDERS:
-                continue
-            listed[start:end] = True
-            for match in holding.tolist():
-                head, tail = max(start - match[SOURCE_START], 0), max(match[SOURCE_END] - end, 0)
-                listed[match[START] + head : match[END] - tail] = True
-            found.append((start, end, holders))
+        overlaps = np.minimum(ends[first:last], end) - np.maximum(starts[first:last], start)
+        holding = incoming[overlaps >= NEARLY_ALL * (end - start)]
+        holders = sorted({int(incoming[0, SOURCE]), *holding[:, HOLDER].tolist()})
+        if len(holders) < FEW_HOLDERS:
+            continue
+        listed[start:end] = True
+        for match in holding.tolist():
+            head, tail = max(start - match[SOURCE_START], 0), max(match[SOURCE_END] - end, 0)
+            listed[match[START] + head : match[END] - tail] = True
+        found.append((start, end, holders))
 
     found.sort(key=lambda passage: (-len(passage[2]), passage[0] - passage[1]))
     starts, ends = np.array([item[:2] for item in found], np.int64).reshape(-1, 2).T

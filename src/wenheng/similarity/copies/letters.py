@@ -22,7 +22,7 @@ from wenheng.text.strings import MAX_CHARACTERS, code_points
 
 _LETTERS = HAN | ALPHANUMERIC
 _NO_MARK = (_LETTERS | SPACE) << CLASS_SHIFT
-_OPENERS = [ord(mark) for mark in "([{“‘《〈「『【〔¿¡"]
+_OPENERS = code_points("([{“‘《〈「『【〔¿¡")[:, None]
 _MOST_MARKS = 4
 
 
@@ -108,7 +108,7 @@ def typed_spans(*sides: tuple[Letters, Array, Array]) -> Array:
         """Where every side has the same opening mark, and where the same other mark."""
         found = np.array([side[0].characters[at] for side, at in zip(sides, places, strict=True)])
         is_mark = (found == found[0]).all(axis=0) & (found[0] & _NO_MARK == 0)
-        opens = np.isin(found[0] & CODE_MASK, _OPENERS)
+        opens = (found[0] & CODE_MASK == _OPENERS).any(axis=0)
         return is_mark & opens, is_mark & ~opens
 
     for _ in range(_MOST_MARKS):

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from wenheng.text.language import credits
-from wenheng.text.language.script import HAN_CLASS
+from wenheng.text.language.script import HAN_CLASS, any_of
 from wenheng.text.lexicon import lexicon
 from wenheng.text.lexicon.word_classes import UNKNOWN_CLASS, WORD_CLASSES
 from wenheng.text.strings import Strings
@@ -31,10 +31,13 @@ _REMEMBERED = 4096
 # A name may start with a word that is rarer than this in the lexicon.
 _COMMON = 3e-7
 
-has_cue = re.compile(credits.CUES).search
-# `AFTER_TITLE` is slow to search for, and cannot match without one of these.
-_may_end_title = re.compile(r"[\n讯月(\[]").search
 _HAN_RUN = re.compile(f"[{HAN_CLASS}]+")
+has_cue = re.compile(any_of(*map(re.escape, sorted(credits.CUES)))).search
+# `LEADING` and `AFTER_TITLE` are slow to fail, and most cues are mere brackets and dashes. A credit
+# in Chinese cannot open a text without a Chinese cue, nor a title end without one of the others.
+_CHINESE_CUES = sorted(filter(_HAN_RUN.match, credits.CUES))
+_has_chinese_cue = re.compile(any_of("电", r"文\|", r"图\|", *_CHINESE_CUES)).search
+_may_end_title = re.compile(r"[\n讯月(\[]").search
 # Looking at a credit's first character, or the one before it, spares most tries.
 _TRAILING = rf"(?:(?<![\w,、])(?<=[\s\S])|(?=[(\[_|丨—《-])){credits.TRAILING}[.。!]?\Z"
 # Most programs never need the patterns, which take a while to compile.
@@ -64,7 +67,7 @@ def find_credits(text: str) -> Credits:
     head_end, tail_start = len(text), 0
     if len(text) >= LONG:
         head_end, tail_start = (len(text) - MIDDLE) // 2, (len(text) + MIDDLE) // 2
-    found = _leading(text, 0, head_end)
+    found = _leading(text, 0, head_end) if _may_open(text, head_end) else []
     start = _after_gap(text, found[-1].end() if found else 0)
     closing = _trailing(text, max(start, tail_start))
     head_end = min(head_end, closing[0].start()) if closing else head_end
@@ -72,6 +75,10 @@ def find_credits(text: str) -> Credits:
         found += _beside_title(text, start, head_end)
     found += closing
     return found if found and _SOME_TEXT.match(cut_out(text, found)) else []
+
+
+def _may_open(text: str, end: int) -> bool:
+    return not _HAN_RUN.match(text) or bool(_has_chinese_cue(text, 0, end))
 
 
 def _beside_title(text: str, start: int, end: int) -> Credits:

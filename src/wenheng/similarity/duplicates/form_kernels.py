@@ -1,8 +1,10 @@
-"""Hashes of a text's letters, digits, Han characters and emoji, which layout does not change.
+"""Hashes of a text's terms, which layout does not change, and a scan for the cues of credits.
 
-They only choose the texts whose normal forms are worth working out: a collision costs time, and
-never drops a text.
+Both only choose the texts whose normal forms are worth working out: a collision costs time,
+and never drops a text.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uintp
@@ -17,6 +19,14 @@ WHOLE_BASE = 0x100000001B3
 RUN_BASE = 4
 RUN = 32
 MIXER = 0x2545F4914F6CDD1D
+
+
+class Cues(NamedTuple):
+    """Strings to look for, sorted, so that those with one first character are adjacent."""
+
+    codes: Array
+    offsets: Array
+    first_with: Array  # By code point: one more than the first cue that starts with it, or 0.
 
 
 @step
@@ -42,6 +52,31 @@ def hash_terms(codes: Array, offsets: Array, table: Array, base: int, least: int
             count += is_term(entry)
         hashes[text] = value if count >= least else NO_TERMS
     return hashes
+
+
+@step
+def has_cue_at(codes: Array, place: int, end: int, cues: Cues) -> bool:
+    for cue in range(cues.first_with[codes[place]] - 1, len(cues.offsets) - 1):
+        start, size = cues.offsets[cue], cues.offsets[cue + 1] - cues.offsets[cue]
+        same = 0
+        while same < min(size, end - place) and codes[place + same] == cues.codes[start + same]:
+            same += 1
+        if same in (0, size):
+            return bool(same)
+    return False
+
+
+@kernel
+def find_cued(codes: Array, offsets: Array, cues: Cues) -> Array:
+    """Which texts hold any of the cues."""
+    is_cued = np.zeros(len(offsets) - 1, np.bool_)
+    for text in range(len(is_cued)):
+        end = offsets[text + 1]
+        for place in range(offsets[text], end):
+            if cues.first_with[codes[uintp(place)]] and has_cue_at(codes, place, end, cues):
+                is_cued[text] = True
+                break
+    return is_cued
 
 
 @kernel

@@ -4,9 +4,10 @@ Two texts are duplicates exactly if their forms agree. Forms that agree have the
 form is worked out only where a key repeats, and no text is ever compared with all the others.
 """
 
+import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +18,9 @@ from wenheng.similarity.blocks import sort_in_steps, steps
 from wenheng.similarity.distinct import collapse
 from wenheng.similarity.duplicates import credits, form_kernels, layout
 from wenheng.similarity.duplicates.credits import LONG, MIDDLE, Credits
-from wenheng.similarity.duplicates.form_kernels import NO_TERMS, RUN, RUN_BASE, WHOLE_BASE
-from wenheng.text.batch import regrouped
+from wenheng.similarity.duplicates.form_kernels import NO_TERMS, RUN, RUN_BASE, WHOLE_BASE, Cues
+from wenheng.text.batch import CHUNK_ROWS, regrouped
+from wenheng.text.language.credits import CUES
 from wenheng.text.language.script import VARIANT_WORDS
 from wenheng.text.lexicon import lexicon
 from wenheng.text.strings import Strings, code_points
@@ -57,25 +59,43 @@ class KeptForms:
 
 def first_equals(texts: list[str]) -> Array:
     """For each text, the position of the first that it repeats; its own, if it has no terms."""
-    distinct, firsts, row_of = collapse(texts)
-    is_open = ~_has_unique_middle(distinct)
-    rows, keys = np.flatnonzero(is_open), form_keys(list(compress(distinct, is_open.tolist())))
-    repeated = rows[_is_repeated(keys, keys) & (keys != NO_TERMS)].tolist()
-    kept = KeptForms()
-    for row, form in zip(repeated, forms_of([distinct[row] for row in repeated]), strict=True):
-        firsts[row] = kept.first_equal(form, firsts[row])
-    is_empty = np.zeros(len(distinct), bool)
-    is_empty[rows] = keys == NO_TERMS
-    return np.where(is_empty[row_of], np.arange(len(texts)), firsts[row_of])
+    firsts = np.arange(len(texts))
+    is_open = np.fromiter(map(len, texts), np.int64, len(texts)) < LONG
+    if len(long := np.flatnonzero(~is_open)):
+        distinct, places, row_of = collapse([texts[position] for position in long.tolist()])
+        firsts[long] = long[places][row_of]
+        is_open[long[places]] = ~_has_unique_middle(distinct, _chosen(texts, is_open))
+
+    positions, keys = np.flatnonzero(is_open), form_keys(_chosen(texts, is_open))
+    repeated = positions[_is_repeated(keys, keys) & (keys != NO_TERMS)]
+    distinct, places, row_of = collapse([texts[position] for position in repeated.tolist()])
+    originals = map(KeptForms().first_equal, forms_of(distinct), repeated[places].tolist())
+    firsts[repeated] = np.fromiter(originals, np.int64)[row_of]
+
+    is_empty = np.zeros(len(texts), bool)
+    is_empty[positions] = keys == NO_TERMS
+    return np.where(is_empty[firsts], np.arange(len(texts)), firsts[firsts])
 
 
 def form_keys(texts: list[str]) -> Array:
     """An int64 that duplicates share: a hash of the terms outside the credits, or NO_TERMS."""
-    return _joined(_hashes(_bodies(chunk)[0], WHOLE_BASE, 1) for chunk in regrouped([texts]))
+    return _joined(map(_keys, _chunks(texts)))
+
+
+def _keys(chunk: list[str]) -> Array:
+    """Layout changes no key, so only a text that may have credits is taken out of the arrays."""
+    typed = Strings.of(chunk)
+    folded = Strings(layout.folding().take(typed.codes), typed.offsets)
+    keys = _hashes(folded, WHOLE_BASE, 1)
+    cued = np.flatnonzero(form_kernels.find_cued(folded.codes, folded.offsets, _cues()))
+    if len(cued):
+        distinct, _, row_of = collapse([chunk[number] for number in cued.tolist()])
+        keys[cued] = _hashes(Strings.of(_bodies(distinct)[0]), WHOLE_BASE, 1)[row_of]
+    return keys
 
 
 def forms_of(texts: list[str]) -> Iterator[Form]:
-    for bodies, found in map(_bodies, regrouped([texts])):
+    for bodies, found in map(_bodies, _chunks(texts)):
         for number, body in enumerate(bodies):
             dateline = frozenset(credits.dateline(found[number])) if number in found else _UNDATED
             yield Form(layout.without_idle_marks(body), dateline)
@@ -90,14 +110,10 @@ def _bodies(chunk: list[str]) -> tuple[list[str], dict[int, Credits]]:
     return bodies, found
 
 
-def _has_unique_middle(texts: list[str]) -> Array:
-    """Which texts are long, with a run in their middle that occurs nowhere else."""
-    is_unique = np.fromiter(map(len, texts), np.int64, len(texts)) >= LONG
-    long_texts = compress(texts, is_unique.tolist())
-    windows = [text[(len(text) - MIDDLE) // 2 : (len(text) + MIDDLE) // 2] for text in long_texts]
-    if not windows:
-        return is_unique
-    middles = _joined(_hashes(chunk, RUN_BASE, RUN) for chunk in regrouped([windows]))
+def _has_unique_middle(long: list[str], short: list[str]) -> Array:
+    """Which of the long texts have a run in their middle that occurs nowhere else."""
+    windows = [text[(len(text) - MIDDLE) // 2 : (len(text) + MIDDLE) // 2] for text in long]
+    middles = _joined(_hashes(Strings.of(chunk), RUN_BASE, RUN) for chunk in _chunks(windows))
     bits = len(middles).bit_length() + _SPARE_BITS
     marks = np.zeros(1 << bits, np.uint8)
     marks[middles.view(np.uint64) >> np.uint64(64 - bits)] = 1
@@ -108,9 +124,20 @@ def _has_unique_middle(texts: list[str]) -> Array:
         found = np.empty(len(codes), np.int64)
         return found[: form_kernels.find_marked_runs(codes, table, marks, 64 - bits, found)].copy()
 
-    runs = _joined(map_threads(runs_in, regrouped([texts])))
-    is_unique[is_unique] = ~_is_repeated(middles, runs) & (middles != NO_TERMS)
+    runs = _joined(map_threads(runs_in, chain(_chunks(long), _chunks(short))))
+    is_unique: Array = ~_is_repeated(middles, runs) & (middles != NO_TERMS)
     return is_unique
+
+
+@cache
+def _cues() -> Cues:
+    """An invisible character may stand inside a cue."""
+    cues = sorted({*CUES, layout.INVISIBLE})
+    first_with = np.zeros(sys.maxunicode + 1, np.int16)
+    for number, cue in reversed(list(enumerate(cues, 1))):
+        first_with[ord(cue[0])] = number
+    strings = Strings.of(cues)
+    return Cues(strings.codes, strings.offsets, first_with)
 
 
 @cache
@@ -124,8 +151,7 @@ def _hashed_characters() -> Array:
     return table
 
 
-def _hashes(chunk: list[str], base: int, least: int) -> Array:
-    strings = Strings.of(chunk)
+def _hashes(strings: Strings, base: int, least: int) -> Array:
     return form_kernels.hash_terms(
         strings.codes, strings.offsets, _hashed_characters(), base, least
     )
@@ -141,6 +167,14 @@ def _is_repeated(hashes: Array, seen: Array) -> Array:
     nearest = _joined(repeated.take(repeated.searchsorted(part), mode="clip") for part in parts)
     is_repeated: Array = hashes == nearest
     return is_repeated
+
+
+def _chunks(texts: list[str]) -> Iterator[list[str]]:
+    return regrouped(texts[part] for part in steps(len(texts), CHUNK_ROWS))
+
+
+def _chosen(texts: list[str], is_chosen: Array) -> list[str]:
+    return texts if is_chosen.all() else list(compress(texts, is_chosen.tolist()))
 
 
 def _joined(parts: Iterable[Array]) -> Array:

@@ -21,10 +21,10 @@ from wenheng.text.language.script import HAN_CLASS, VARIANT_WORDS
 from wenheng.text.lexicon import lexicon
 from wenheng.text.strings import Strings, code_points, text_of
 
-_INVISIBLE = "\u200b"
+INVISIBLE = "\u200b"
 # Each of a value's characters is another way to print its key.
 _STYLES = {
-    _INVISIBLE: "\u00ad\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\ufeff",
+    INVISIBLE: "\u00ad\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\ufeff",
     "\n": "\r\v\f\x85\u2028\u2029",
     '"': "“”„「」〝〞«»",
     "'": "‘『』",
@@ -64,11 +64,11 @@ _FIRST_CAPITAL = re.compile(r"[A-Z](?=[a-z]{2,}\b)")
 def plain_texts(texts: Sequence[str]) -> list[str]:
     """The texts without hard wraps, in one width, script and style of marks. Case is kept."""
     strings = Strings.of([_unwrapped(text) if "\n" in text else text for text in texts])
-    codes = _folding().take(strings.codes)
+    codes = folding().take(strings.codes)
     folded = Strings(codes, strings.offsets).tolist()
-    joined = text_of(codes).replace(_INVISIBLE, "")
+    joined = text_of(codes).replace(INVISIBLE, "")
     if len(joined) < len(codes):
-        folded = [text.replace(_INVISIBLE, "") for text in folded]
+        folded = [text.replace(INVISIBLE, "") for text in folded]
     for variant, usual in VARIANT_WORDS.items():
         if variant in joined:
             folded = [text.replace(variant, usual) for text in folded]
@@ -106,7 +106,8 @@ def telling_pause(*marked: str) -> tuple[int, bool] | None:
 
 
 @cache
-def _folding() -> Array:
+def folding() -> Array:
+    """By code point, the character that a plain text has for it."""
     table = lexicon().table
     folded, classes = table & CODE_MASK, table >> CLASS_SHIFT
     changed = (classes == LETTER) & (folded != np.arange(sys.maxunicode + 1, dtype=np.uint32))

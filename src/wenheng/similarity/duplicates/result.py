@@ -222,7 +222,7 @@ class Duplicates:
     @cached_property
     def _originals(self) -> list[int | None]:
         count = len(self._against or ())
-        firsts = first_equals((self._against or []) + self._texts)[count:]
+        firsts = first_equals(self._against + self._texts if self._against else self._texts)[count:]
         bounds = np.arange(len(firsts)) if self._against is None else count
         positions = np.flatnonzero(firsts < bounds)
         originals: list[int | None] = [None] * len(firsts)

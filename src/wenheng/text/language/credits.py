@@ -277,13 +277,16 @@ JOB = rf"{_REPORTER}|{_EDITOR}|[一二三初复终]审|{_MAKER}(?=[ :/|丨])"
 NOT_A_NAME = rf"{_SOURCE}|丨|(?:{_DAY})?{_REPORTED}\b|(?:{_EMPLOYED})?(?:{JOB})"
 """From a credit's first `JOB` on, what is not this is people's names."""
 
-CUES = any_of(
-    r"-|\(|\[|—|_|\||丨|©|\n|讯|电[ :/,]|文[ :/,]|图[ :/,]",
-    *word_list(f"{_EDITOR_WORDS} {_MAKER_WORDS} {_TAG_WORDS} 记者 通讯员 实习生 日电 消息 报道"),
-    "来源|出处|转自|供稿|首发于|原载|本文|文章|版权|侵权|返回搜狐|三审|终审|海量资讯",
-    "BREAKING|Breaking|EXCLUSIVE|Exclusive|JUST|SOURCE|Source|Photo|Author|Editor|editor:|Enditem",
-    "Reporter|Credit|credit:|Copyright|reserved|Reserved|published|appeared|Sent|contributed|NPR",
-    "By |BY |ed by|ng by|en by|via |Via |RT @",
+CUES = frozenset().union(
+    "-([—_|丨©\n讯",
+    (word + mark for word in "电文图" for mark in " :/,"),
+    word_list(f"""
+        {_EDITOR_WORDS} {_MAKER_WORDS} {_TAG_WORDS} 记者 通讯员 实习生 日电 消息 报道
+        来源 出处 转自 供稿 首发于 原载 本文 文章 版权 侵权 返回搜狐 三审 终审 海量资讯
+        BREAKING Breaking EXCLUSIVE Exclusive JUST SOURCE Source Photo Author Editor editor: Enditem
+        Reporter Credit credit: Copyright reserved Reserved published appeared Sent contributed NPR
+    """),
+    ("By ", "BY ", "ed by", "ng by", "en by", "via ", "Via ", "RT @"),
 )
 """Every credit holds one of these, and few other short texts do."""
 
