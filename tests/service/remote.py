@@ -1,6 +1,7 @@
 """A server on loopback that stands in for a feed, a webhook or a bot."""
 
 import json
+import socketserver
 import threading
 import time
 from contextlib import suppress
@@ -63,6 +64,25 @@ class Remote:
     def close(self):
         self._server.shutdown()
         self._server.server_close()
+
+
+class RawRemote(socketserver.ThreadingTCPServer):
+    """For what an HTTP library will not do. `talk` gets each connection's socket."""
+
+    daemon_threads = True
+
+    def __init__(self, talk):
+        super().__init__(("127.0.0.1", 0), None)
+        self.talk, self.address = talk, f"127.0.0.1:{self.server_address[1]}"
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+
+    def finish_request(self, request, client_address):
+        with suppress(OSError):
+            self.talk(request)
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
 
 
 def wait_for(condition, seconds=120):

@@ -3,6 +3,7 @@
 import base64
 import hmac
 import json
+import threading
 import time
 from itertools import pairwise
 from urllib.parse import parse_qs, urlsplit
@@ -12,11 +13,12 @@ import pytest
 
 from tests.service import stream
 from tests.service.conftest import SECRET
-from tests.service.remote import Reply
+from tests.service.remote import Reply, wait_for
 from wenheng.service.items import Item
 from wenheng.service.outbound import Answer
+from wenheng.service.push.destination import Cause
 from wenheng.service.push.outbox import Push
-from wenheng.service.push.sender import DESTINATIONS
+from wenheng.service.push.sender import DESTINATIONS, Pacer, kind_of
 from wenheng.service.push.subscriptions import Subscription, Terms
 
 BOTS = ("dingtalk", "wecom", "feishu")
@@ -115,9 +117,9 @@ def test_text_stays_text(kind):
 @pytest.mark.parametrize(
     ("kind", "field", "later", "never"),
     [
-        ("dingtalk", "errcode", (130101, 410100, -1), (310000, 460101, 400101, "400102")),
-        ("wecom", "errcode", (45009,), (40058, 93000)),
-        ("feishu", "code", (11232,), (9499, 19021, 19022, 19024)),
+        ("dingtalk", "errcode", (130101, 410100, -1), (310000, 300005, 400013, "400102", 400106)),
+        ("wecom", "errcode", (45009,), (93000,)),
+        ("feishu", "code", (11232,), (19001, 19007, 19021, 19022, 19024)),
     ],
 )
 def test_only_a_clear_success_is_one(kind, field, later, never):
@@ -126,7 +128,130 @@ def test_only_a_clear_success_is_one(kind, field, later, never):
         return DESTINATIONS[kind].failure(Answer(status, httpx.Headers(), raw))
 
     assert failure(0) is None
-    for unclear in (*later, 77, None, False, b"<html>", b"", b"[]", b"{}", b"\xff"):
-        assert not failure(unclear).permanent
-    assert not failure(0, 429).permanent
-    assert all(failure(code).permanent for code in never)
+    for unclear in (77, None, False, b"<html>", b"", b"[]", b"{}", b"\xff"):
+        assert failure(unclear).cause is Cause.UNKNOWN
+    assert {failure(code).cause for code in later} == {failure(0, 429).cause} == {Cause.OUTAGE}
+    assert {failure(code).cause for code in never} == {Cause.SETUP}
+
+
+def texts(bot):
+    return [text_of(request.json) for request in bot.received]
+
+
+@pytest.mark.parametrize(
+    ("kind", "refusal", "left"),
+    [
+        ("dingtalk", {"errcode": 430101}, "failed"),
+        ("feishu", {"code": 9499, "msg": "Bad Request"}, "failed"),
+        ("wecom", {"errcode": 12345}, "waiting"),
+    ],
+)
+def test_one_refused_item_holds_up_no_other(desk, remote, kind, refusal, left):
+    accepted = []
+
+    def rules(request):
+        if "unsafe" in text_of(request.json):
+            return Reply(refusal)
+        accepted.append(text_of(request.json))
+        return Reply({"errcode": 0, "code": 0})
+
+    subscription = desk.subscribe(remote(rules).url, kind=kind)
+    items, later = stream.distinct("体育", 12), stream.distinct("体育", 3, seed=1)
+    unsafe = items.pop(5) | {"url": "https://unsafe.example/"}
+    desk.post("items", [*items[:5], unsafe, *items[5:]])
+    wait_for(lambda: desk.counts(subscription) == {"sent": 11, left: 1})
+    desk.post("items", later)
+    wait_for(lambda: desk.counts(subscription) == {"sent": 14, left: 1})
+    assert all("".join(accepted).count(item["text"]) == 1 for item in items + later)
+
+
+def test_feishu_s_9499_is_retried_when_it_is_about_the_rate(desk, remote):
+    busy = Reply({"code": 9499, "msg": "too many request"}, 400)
+    bot = remote(lambda _: busy if len(bot.received) < 2 else Reply({"code": 0}))
+    subscription = desk.subscribe(bot.url, kind="feishu")
+    desk.post("items", stream.distinct("体育", 20))
+    assert desk.settled(subscription) == {"sent": 20}
+    assert len(bot.received) == 3
+
+
+def test_a_message_that_may_have_arrived_is_repeated_under_its_key(desk, remote):
+    def rules(_):
+        if bot.received:
+            return Reply({"errcode": 0})
+        desk.post("items", stream.distinct("体育", 2, seed=1))
+        return Reply(b"{", headers=[("Content-Length", "99")])
+
+    bot = remote(rules)
+    subscription = desk.subscribe(bot.url, kind="dingtalk")
+    desk.post("items", stream.distinct("体育", 2))
+    wait_for(lambda: desk.counts(subscription) == {"sent": 4})
+    first, *others = [request.json for request in bot.received]
+    assert first in others and len({body["msgUuid"] for body in others}) == 2
+
+
+@pytest.mark.parametrize(
+    ("changes", "sent"), [({"url": "/new"}, {"/new"}), ({"labels": ["房产"]}, set())]
+)
+def test_a_change_holds_for_a_digest_that_waits_its_turn(desk, remote, monkeypatch, changes, sent):
+    waiting, go, turn = threading.Event(), threading.Event(), Pacer.turn
+
+    def held_turn(pacer, terms):
+        waiting.set()
+        go.wait()
+        return turn(pacer, terms)
+
+    monkeypatch.setattr(Pacer, "turn", held_turn)
+    bot = remote(wecom)
+    subscription = desk.subscribe(f"{bot.url}/old", kind="wecom")
+    desk.post("items", stream.distinct("体育", 3))
+    wait_for(waiting.is_set)
+    moved = {"url": bot.url + changes["url"]} if "url" in changes else {}
+    desk.call("PATCH", f"subscriptions/{subscription}", changes | moved)
+    go.set()
+    assert desk.settled(subscription) == {"sent" if sent else "cancelled": 3}
+    assert {request.path for request in bot.received} == sent
+
+
+def test_a_group_never_sees_one_line_twice(desk, remote):
+    bot, hook = remote(wecom), remote()
+    group, program = desk.subscribe(bot.url, kind="wecom"), desk.subscribe(hook.url)
+    titles = ["足球联赛决赛主队客场夺冠"] * 2 + ["快讯"] * 2
+    for item, title in zip(stream.distinct("体育", 4), titles, strict=True):
+        desk.post("items", [item | {"title": title}])
+        desk.settled(group)
+    assert desk.counts(group) == {"sent": 3, "withheld": 1}
+    assert len(set(texts(bot))) == 3
+    assert desk.settled(program) == {"sent": 4}
+
+
+def test_a_bot_is_written_to_in_the_language_of_whoever_saved_it(desk, remote):
+    bot = remote(wecom)
+    desk.client.headers["Accept-Language"] = "zh-CN"
+    subscription = desk.subscribe(bot.url, kind="wecom", name="体坛")
+    desk.client.headers["Accept-Language"] = "en"
+    for seed in range(2):
+        desk.post(f"subscriptions/{subscription}/test")
+        desk.post("items", stream.distinct("体育", 2, seed))
+        desk.settled(subscription)
+        desk.call("PATCH", f"subscriptions/{subscription}", {})
+    starts = [
+        "体坛\n\n【体育】这是一条测试",
+        "体坛（2 条）",
+        "体坛\n\n【体育】This",
+        "体坛 (2 items)",
+    ]
+    assert all(text.startswith(start) for text, start in zip(texts(bot), starts, strict=True))
+
+
+def test_a_bot_s_address_is_known_by_its_form():
+    assert kind_of("https://oapi.dingtalk.com/robot/send?access_token=k") == "dingtalk"
+    assert kind_of("https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=k") == "wecom"
+    assert kind_of("https://open.feishu.cn/open-apis/bot/v2/hook/k") == "feishu"
+    assert kind_of("https://hooks.example/in") is None
+
+
+def test_a_bot_s_address_is_not_saved_as_a_webhook(desk, remote, monkeypatch):
+    url = remote().url
+    monkeypatch.setattr(type(DESTINATIONS["wecom"]), "addresses", (url.partition("://")[2],))
+    terms = {"labels": ["体育"], "url": url, "secret": SECRET}
+    assert "another kind" in desk.client.post("/api/subscriptions", json=terms).json()["detail"]

@@ -1,13 +1,17 @@
 import hmac
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.service import stream
 from tests.service.conftest import SECRET
 from tests.service.remote import Reply, wait_for
+from wenheng.core.errors import InputError
+from wenheng.service import limits
 from wenheng.service.learning import feedback
-from wenheng.service.push import courier
+from wenheng.service.push import courier, repeats
+from wenheng.service.push.subscriptions import replace_topic
 
 
 def test_a_webhook_is_signed_and_gets_only_later_items_of_its_labels(desk, remote):
@@ -54,7 +58,7 @@ def test_a_refusal_is_shown_and_can_be_retried_at_a_mended_address(desk, remote)
     subscription = desk.subscribe(moved.url)
     desk.post("items", stream.distinct("体育", 2))
     assert desk.settled(subscription) == {"failed": 2}
-    assert "redirects are not followed" in desk.get("subscriptions")[0]["error"]
+    assert "redirects (HTTP 307)" in desk.get("subscriptions")[0]["error"]
     assert not elsewhere.received
     desk.call("PATCH", f"subscriptions/{subscription}", {"url": elsewhere.url})
     desk.post(f"subscriptions/{subscription}/retry")
@@ -135,7 +139,7 @@ def test_a_missed_item_is_pushed_once_judged_unless_undone_or_past(desk, remote,
     monkeypatch.setattr(feedback, "GRACE_SECONDS", 600.0)
     slip = desk.post("judgements", {"id": "房产-0-1", "label": "体育"})["judgement"]
     desk.call("DELETE", f"judgements/{slip}")
-    assert desk.settled(subscription) == {"sent": 1}
+    assert desk.settled(subscription) == {"sent": 1, "cancelled": 1}
     assert hook.ids() == ["房产-0-0"]
 
 
@@ -144,14 +148,14 @@ def test_a_subscription_is_checked_and_goes_with_its_pushes(desk, remote):
     for terms, cause in (
         ({"labels": ["体肓"], "secret": "s"}, "体育"),
         ({}, "needs a secret"),
-        ({"threshold": 95}, 'threshold: must be "mean", "all", or a precision'),
+        ({"threshold": 95}, 'threshold: Give "all", "mean", or a precision'),
     ):
         response = desk.client.post(
             "/api/subscriptions", json={"labels": ["体育"], "url": url} | terms
         )
         assert cause in response.json()["detail"]
     subscription = desk.subscribe(url)
-    assert desk.post(f"subscriptions/{subscription}/test")["error"] == "HTTP 404"
+    assert desk.post(f"subscriptions/{subscription}/test")["error"].endswith("HTTP 404.")
     desk.post("items", stream.items("体育", 1))
     desk.call("DELETE", f"subscriptions/{subscription}")
     assert desk.get("subscriptions") == desk.get("items")[0]["pushes"] == []
@@ -164,7 +168,8 @@ def test_the_end_of_an_outage_ends_every_wait(desk, remote):
     (push,) = wait_for(lambda: desk.service.dispatch.outbox.latest(subscription, "waiting", 1))
     wait_for(lambda: len(hook.received) >= courier.OUTAGE_FAILURES)
     desk.post("items", stream.distinct("体育", 1, seed=1))
-    desk.service.dispatch.outbox.record([push], "waiting", "HTTP 503", delay=3600)
+    query = "UPDATE outbox SET time = time + 3600 WHERE id = ?"
+    desk.service.database.execute(query, [push.id])
     hook.reply = Reply()
     assert desk.settled(subscription) == {"sent": 2}
 
@@ -186,7 +191,133 @@ def test_undoing_a_second_judgement_brings_back_the_first_one_s_push(desk, remot
     desk.post("items", [{"id": "a", "text": "楼盘开盘"}])
     desk.post("judgements", {"id": "a", "label": "体育"})
     slip = desk.post("judgements", {"id": "a", "label": None})["judgement"]
-    assert desk.counts(subscription) == {}
+    assert desk.counts(subscription) == {"cancelled": 1}
     desk.call("DELETE", f"judgements/{slip}")
     (push,) = desk.get(f"subscriptions/{subscription}/pushes?state=waiting")
     assert push["item"]["id"] == "a"
+
+
+@pytest.fixture
+def owed(desk, remote, monkeypatch):
+    """A subscription to both topics, whose receiver is down and is not tried again for long."""
+    monkeypatch.setattr(courier, "FIRST_DELAY_SECONDS", 3600.0)
+    monkeypatch.setattr(courier, "LONGEST_REST_SECONDS", 3600.0)
+    hook = remote(Reply(status=503))
+    desk.subscribe(hook.url, labels=list(stream.TOPICS))
+    desk.post("items", stream.distinct("体育", 2) + stream.distinct("房产", 1))
+    wait_for(lambda: desk.get("subscriptions")[0]["error"])
+    return hook
+
+
+def test_what_is_owed_goes_at_once_to_a_mended_address_but_for_an_unticked_topic(
+    desk, remote, owed
+):
+    mended = remote()
+    desk.call("PATCH", "subscriptions/1", {"url": mended.url, "labels": ["体育"]})
+    assert desk.settled(1) == {"sent": 2, "cancelled": 1}
+    assert sorted(mended.ids()) == ["体育-0-0", "体育-0-1"] and len(owed.received) == 1
+
+
+def test_a_refusal_by_the_old_address_fails_nothing_at_the_new(desk, remote):
+    def refuse(_):
+        desk.call("PATCH", "subscriptions/1", {"url": new.url})
+        return Reply(status=404)
+
+    new = remote()
+    desk.subscribe(remote(refuse).url)
+    desk.post("items", stream.distinct("体育", 1))
+    assert desk.settled(1) == {"sent": 1}
+
+
+def test_a_topic_s_change_reaches_subscriptions_and_what_they_are_owed(desk, owed):
+    def replace(old, new):
+        with desk.service.database.write() as transaction:
+            replace_topic(transaction, old, new)
+
+    replace("房产", None)
+    replace("体育", "运动")
+    with pytest.raises(InputError, match="only topic"):
+        replace("运动", None)
+    assert desk.service.dispatch.subscriptions.get(1).terms.labels == ["运动"]
+    owed.reply = Reply()
+    desk.post("subscriptions/1/retry")
+    assert desk.settled(1) == {"sent": 2, "cancelled": 1}
+    assert {request.json["label"] for request in owed.received[1:]} == {"运动"}
+
+
+def test_a_judgement_recalls_a_push_during_an_outage_without_waiting(desk, owed):
+    desk.post("judgements", {"id": "体育-0-0", "label": None})
+    wait_for(lambda: desk.counts(1) == {"waiting": 2, "cancelled": 1})
+
+
+def test_an_undo_recalls_a_push_that_was_already_tried(desk, remote):
+    hook = remote(Reply(status=503))
+    subscription = desk.subscribe(hook.url)
+    desk.post("items", [{"id": "a", "text": "楼盘开盘"}])
+    slip = desk.post("judgements", {"id": "a", "label": "体育"})["judgement"]
+    wait_for(lambda: hook.received)
+    desk.call("DELETE", f"judgements/{slip}")
+    desk.post(f"subscriptions/{subscription}/retry")
+    assert desk.settled(subscription) == {"cancelled": 1}
+
+
+def test_a_push_on_its_way_counts_as_gone_and_is_not_sent_again(desk, remote):
+    arrived, answer = threading.Event(), threading.Event()
+    hook = remote(lambda _: arrived.set() or (answer.wait() and Reply()))
+    subscription = desk.subscribe(hook.url, name="体坛")
+    desk.post("items", [{"id": "a", "text": "楼盘开盘"}])
+    assert desk.service.dispatch.gone(1) == []
+    slip = desk.post("judgements", {"id": "a", "label": "体育"})["judgement"]
+    wait_for(arrived.is_set)
+    desk.call("DELETE", f"judgements/{slip}")
+    assert desk.service.dispatch.gone(1) == ["体坛"]
+    desk.post("judgements", {"id": "a", "label": "体育"})
+    answer.set()
+    assert desk.settled(subscription) == {"sent": 1}
+    assert hook.ids() == ["a"] and desk.service.dispatch.gone(1) == ["体坛"]
+
+
+def test_a_webhook_s_answer_is_a_refusal_only_if_it_says_so(desk, remote):
+    hook = remote()
+    desk.subscribe(hook.url)
+    refusals = [{"errcode": 40035}, {"code": 19002}, {"code": "500"}, {"success": False}]
+    others = [{"errcode": 0}, {"code": 200}, {"code": 1}, [], b"ok", b"x" * 2 * limits.MEGABYTE]
+    for body in refusals + others:
+        hook.reply = Reply(body)
+        assert desk.post("subscriptions/1/test")["delivered"] == (body in others)
+
+
+def test_waits_for_a_hung_server_hold_up_no_ingest(desk, remote):
+    answer, waiting = threading.Event(), []
+    hung = remote(lambda request: waiting.append(request) or (answer.wait() and Reply()))
+    numbers = [desk.subscribe(hung.url, labels=["房产"]) for _ in range(45)]
+    with ThreadPoolExecutor(45) as pool:
+        tests = [pool.submit(desk.post, f"subscriptions/{number}/test") for number in numbers]
+        wait_for(lambda: len(waiting) == 45)
+        desk.post("items", stream.items("体育", 1))
+        assert desk.client.post("/api/subscriptions/1/test").status_code == 422
+        answer.set()
+    assert all(test.result()["delivered"] for test in tests)
+
+
+def test_a_push_is_compared_only_with_those_that_it_may_repeat(desk, remote, monkeypatch):
+    subscription = desk.subscribe(remote(Reply({"errcode": 0})).url, kind="dingtalk")
+    items = stream.distinct("体育", 200)
+    desk.post("items", items)
+    desk.settled(subscription)
+    desk.service.database.execute("UPDATE outbox SET fingerprint = NULL")  # As in format 1.
+    compared, find = [], repeats.find_duplicates
+    monkeypatch.setattr(
+        repeats, "find_duplicates", lambda texts: compared.extend(texts) or find(texts)
+    )
+    desk.post("items", [items[7] | {"id": "again"}])
+    assert desk.settled(subscription) == {"sent": 200, "withheld": 1}
+    assert compared == [items[7]["text"]] * 2
+    pages = [desk.get(f"subscriptions/1/pushes?count=80&offset={at}") for at in (0, 80, 160)]
+    assert [push["id"] for page in pages for push in page] == list(range(200, 0, -1))
+
+
+def test_a_stored_reason_is_given_in_each_reader_s_language(desk, owed):
+    assert desk.get("subscriptions")[0]["error"] == "The server answered HTTP 503."
+    desk.client.headers["Accept-Language"] = "zh"
+    assert desk.get("subscriptions/1/pushes?state=waiting")[0]["error"] == "对方返回了 HTTP 503。"

@@ -1,6 +1,10 @@
 import gzip
+import hashlib
 import io
 import threading
+from contextlib import closing
+from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import feedparser
 import httpx
@@ -8,9 +12,14 @@ import pytest
 
 from tests.service.remote import Reply, wait_for
 from wenheng.service import limits
-from wenheng.service.errors import RemoteError
+from wenheng.service.database import Database
+from wenheng.service.errors import Reason, RemoteError
+from wenheng.service.intake import feeds
+from wenheng.service.intake.feed_dates import time_of
+from wenheng.service.intake.feed_entries import sight
 from wenheng.service.intake.feed_reading import parse_feed, redirect_within_site
 from wenheng.service.outbound import Answer
+from wenheng.service.schema import MIGRATIONS
 
 
 def rss(*entries, encoding="utf-8"):
@@ -24,7 +33,7 @@ def rss(*entries, encoding="utf-8"):
 def test_only_what_is_new_since_the_first_good_poll_is_pushed(desk, remote):
     site, hook = remote(Reply(status=500)), remote()
     subscription = desk.subscribe(hook.url)
-    assert desk.post("feeds", {"url": site.url})["error"] == "HTTP 500"
+    assert desk.post("feeds", {"url": site.url})["error"] == "The server answered HTTP 500."
     old = "<title>足球联赛开打</title><guid>1</guid>"
     site.reply = Reply(rss(old))
     assert desk.post("feeds/1/poll").items() >= {"title": "体坛", "items": 1, "error": None}.items()
@@ -116,14 +125,181 @@ def test_a_site_that_hangs_stalls_no_other_feed(desk, remote):
     wait_for(lambda: desk.get("feeds")[0]["polled"] > 1)
 
 
-def test_a_feed_is_decoded_as_a_file_is():
-    def title(body):
-        return parse_feed(Answer(200, httpx.Headers(), body), "http://a.example").entries[0][0][
-            "title"
-        ]
+def entries_of(body, url="http://a.example/", headers=()):
+    return parse_feed(Answer(200, httpx.Headers(headers), body, url=url)).entries
 
-    feed = rss("<title>朱镕基看足球联赛</title>", encoding="gbk")
-    for declared in (b"gb2312", b"utf-8", b"iso-8859-1"):
-        assert title(feed.replace(b"gbk", declared)) == "朱镕基看足球联赛"
-    with pytest.raises(RemoteError, match=r"line 1 .* not valid GBK"):
-        title(feed.replace("赛".encode("gbk"), b"\xc8"))
+
+def test_a_wrong_charset_or_a_cut_character_garbles_no_other_text():
+    titles = ["朱镕基看足球联赛", "篮球决赛主队夺冠"]
+    latin = [("Content-Type", "text/xml; charset=ISO-8859-1")]
+    for encoding in ("gbk", "utf-8"):
+        feed = rss(*(f"<title>{title}</title>" for title in titles[::-1]), encoding=encoding)
+        for declared in (b"gb2312", b"utf-8", b"iso-8859-1"):
+            body = feed.replace(encoding.encode(), declared)
+            assert [entry.title for entry in entries_of(body, headers=latin)] == titles
+            cut = body.replace("冠".encode(encoding), "冠".encode(encoding)[:-1])
+            read = [entry.title for entry in entries_of(cut, headers=latin)]
+            assert read == [titles[0], "篮球决赛主队夺\ufffd"]
+
+
+def test_the_body_comes_from_content_where_the_description_says_nothing():
+    content = "<content:encoded><![CDATA[<p>正文</p>]]></content:encoded>"
+    for description, body in (("", "正文"), ("&lt;img src='a.png'&gt;", "正文"), ("摘要", "摘要")):
+        feed = rss(f"<title>题</title><description>{description}</description>{content}").replace(
+            b"<rss", b'<rss xmlns:content="http://purl.org/rss/1.0/modules/content/"'
+        )
+        assert entries_of(feed)[0].body == body
+
+
+@pytest.mark.parametrize(
+    ("written", "url"),
+    [
+        ("<link>1.html</link>", "https://a.example/news/1.html"),
+        ("<link>../a b.html</link>", "https://a.example/a%20b.html"),
+        ("<link>/1</link>", "https://a.example/1"),
+        ("<link>//b.example/1</link>", "https://b.example/1"),
+        ("<link>#1</link>", "https://a.example/news/#1"),
+        ("<guid>https://b.example/1</guid>", "https://b.example/1"),
+        ("<guid>1</guid><link>2</link>", "https://a.example/news/2"),
+        ("<guid>1</guid>", ""),
+        ("<link>http://[</link>", ""),
+    ],
+)
+def test_links_are_completed_without_the_feed_s_key(written, url):
+    feed = rss(f"<title>题</title>{written}")
+    assert entries_of(feed, "https://me:KEY@a.example/news/KEY.xml?k=KEY")[0].url == url
+
+
+def test_dates():
+    for day in ("2027/06/15", "2027年6月15日", "2027-6-15", "2027.06.15", "2027年06月15日 星期二"):
+        assert time_of(day) == datetime(2027, 6, 15, 23, 59, 59).timestamp()
+    for local in ("2027/06/15 14:05", "2027年6月15日 下午2:05", "2027年6月15日14时05分"):
+        assert time_of(local) == datetime(2027, 6, 15, 14, 5).timestamp()
+    for zoned in (
+        "Tue, 15 Jun 2027 14:05:00 +0800",
+        "2027-06-15T06:05:00.000Z",
+        "2027-06-15 14:05:00  +0800",
+        "2027/06/15 14:05 GMT+08:00",
+    ):
+        assert time_of(zoned) == datetime(2027, 6, 15, 6, 5, tzinfo=UTC).timestamp()
+    for unclear in ("", "昨天", "2027", "2027/13/45", "06/15/2027", "0000-00-00 00:00:00"):
+        assert time_of(unclear) is None
+
+
+class Site:
+    """A feed that a desk watches in June 2027, by a clock that the test sets."""
+
+    def __init__(self, desk, remote):
+        self.desk, self.server, self.hook = desk, remote(Reply(rss())), remote()
+        self.now = datetime(2027, 6, 15, 9).timestamp()
+        desk.subscribe(self.hook.url)
+
+    def holds(self, *entries):
+        self.server.reply = Reply(rss(*entries))
+
+    def add(self):
+        return self.desk.post("feeds", {"url": self.server.url, "minutes": 10_000})
+
+    def poll(self, *entries):
+        self.holds(*entries)
+        return self.desk.post("feeds/1/poll")
+
+    def pushed(self):
+        self.desk.settled(1)
+        return sorted(
+            int(request.json["text"].partition("第")[2][:-1]) for request in self.hook.received
+        )
+
+
+@pytest.fixture
+def site(desk, remote, monkeypatch):
+    site = Site(desk, remote)
+    monkeypatch.setattr(feeds, "time", SimpleNamespace(time=lambda: site.now))
+    return site
+
+
+def story(number, date="", more=""):
+    return f"<title>足球联赛第{number}轮</title><pubDate>{date}</pubDate>{more}"
+
+
+def test_entries_with_chinese_dates_are_pushed(site):
+    site.add()
+    site.poll(story(1, "2027/06/15"), story(2, "2027年6月15日"), story(3, "2027年1月1日"))
+    assert site.pushed() == [1, 2]
+
+
+@pytest.mark.parametrize("same", ["<link>/live</link>", "<guid>1</guid>"])
+def test_entries_that_share_a_link_or_a_guid_are_each_read_once(site, same):
+    site.holds(story(1, more=same))
+    site.add()
+    for numbers in ((2, 1), (4, 3, 2), (4,), (5, 4)):
+        site.poll(*(story(number, more=same) for number in numbers))
+    assert site.pushed() == [2, 3, 4, 5]
+    assert site.desk.get("feeds")[0]["stored"] == 5
+
+
+def test_a_link_may_pass_to_a_new_entry_but_an_edit_is_none(site):
+    site.add()
+    site.poll(story(1, more="<link>/live</link>"), story(7, more="<guid>a</guid>"))
+    site.poll(story(2, more="<link>/live</link>"), story(8, more="<guid>a</guid>"))
+    site.poll(story(2, more="<link>/live</link><description>更新</description>"))
+    assert site.pushed() == [1, 2, 7]
+
+
+def test_what_came_out_while_a_new_feed_failed_is_pushed(site):
+    site.server.reply = Reply(status=503)
+    assert site.add().items() >= {"state": "failing", "last_read": None}.items()
+    site.now += 3 * 3600
+    site.poll(story(3, "2027/06/15"), story(2, "2027/06/15 10:00"), story(1, "2027/06/15 08:00"))
+    assert site.pushed() == [2, 3]
+
+
+@pytest.mark.parametrize(("days", "pushed"), [(0.1, [2]), (30, [])])
+def test_a_feed_that_is_soon_added_again_goes_on_from_where_it_was(site, days, pushed):
+    site.holds(story(1))
+    site.add()
+    site.desk.call("DELETE", "feeds/1")
+    assert site.desk.get("feeds") == [] and site.desk.get("sources")["feed:1"] == "体坛"
+    assert "http" not in site.desk.service.database.value("SELECT url FROM feeds")
+    site.now += days * feeds.DAY
+    site.holds(story(2), story(1))
+    assert site.add()["stored"] == 2
+    assert site.pushed() == pushed
+
+
+def test_a_new_address_repeats_nothing_and_misses_nothing(site):
+    first, second = (story(number, more=f"<guid>{number}</guid>") for number in (1, 2))
+    site.holds(first)
+    site.add()
+    site.holds(second, first)
+    changes = {"url": f"{site.server.url}/moved", "minutes": 5, "name": "体育"}
+    feed = site.desk.call("PATCH", "feeds/1", changes)
+    assert feed.items() >= {"minutes": 5, "name": "体育", "entries": 2, "items": 2}.items()
+    # Another feed altogether, with the same guid and an archive of its own.
+    site.holds(story(9, more="<guid>1</guid>"))
+    assert site.desk.call("PATCH", "feeds/1", {"url": f"{site.server.url}/other"})["items"] == 3
+    assert site.pushed() == [2]
+
+
+def test_a_feed_is_silent_by_its_own_pace(site):
+    weekly = story(2, "2027/06/14"), story(1, "2027/06/07")
+    site.holds(*weekly)
+    site.add()
+    for state in ("working", "silent"):
+        site.now += 10 * feeds.DAY
+        assert site.poll(*weekly)["state"] == state
+    assert len(site.desk.get("feeds?stopped=true")) == 1
+    assert site.poll(story(3), *weekly)["state"] == "working"
+
+
+def test_format_1_keeps_its_reasons_and_its_entries_stay_read(tmp_path):
+    url, path = "http://a.example/", tmp_path / "service.db"
+    digest = hashlib.sha256(ascii((url, "/1")).encode()).hexdigest()[:24]
+    with closing(Database(path, MIGRATIONS[:1])) as old:
+        old.execute("INSERT INTO feeds VALUES (1, ?, 10, '', '', 5, 9, 1, 'HTTP {500}')", [url])
+        old.execute("INSERT INTO items VALUES (1, ?, '', '', '', 0, '', 1)", [f"feed:{digest}"])
+    with closing(Database(path)) as database:
+        (feed,) = feeds.Feeds(database, None).all()
+        assert (Reason.shown(feed.error), feed.since) == ("HTTP {500}", 5)
+        entries = entries_of(rss(*(story(n, more=f"<link>/{n}</link>") for n in (2, 1))))
+        assert [entry.link for entry in sight(database, 1, url, entries).new.values()] == ["/2"]

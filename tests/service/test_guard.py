@@ -122,6 +122,6 @@ def test_secrets_reach_no_log_and_no_answer(desk, remote, caplog):
             response = desk.client.request(method, f"/api/subscriptions{path}", json=body)
             assert response.status_code == 422
             answers.append(response.text)
-    assert "could not connect" in caplog.text
+    assert "Could not connect" in caplog.text
     for secret in ("HUSH", desk.service.token):
         assert secret not in caplog.text + str(answers)

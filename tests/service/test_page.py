@@ -5,8 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.service import stream
-from tests.service.remote import Reply, wait_for
-from wenheng.service.push.bots import DingTalk, Feishu, WeCom
+from tests.service.remote import wait_for
 
 HOSTILE = "<img src=x onerror=alert(1)><b>足球</b>联赛"
 
@@ -55,40 +54,6 @@ def test_text_stays_text_and_only_web_addresses_are_linked(desk, visit):
     )
 
 
-def test_subscribe_test_retry_and_release(desk, visit, remote):
-    bot, page = remote(Reply({"code": 0})), visit(desk)
-    page.get_by_role("link", name="Subscriptions").click()
-    expect(page.locator(".card.empty")).to_be_visible()  # The form needs the topics to have loaded.
-    page.get_by_role("button", name="New subscription").click()
-    page.get_by_label("Name").first.fill("Sport desk")
-    page.get_by_label("体育").check()
-    page.get_by_label("Threshold").select_option("all")
-    page.get_by_label("Destination").select_option("feishu")
-    page.get_by_label("Address").fill(f"{bot.url}/hook/HUSH")
-    page.get_by_role("button", name="Save").click()
-    page.get_by_role("button", name="Send a test").click()
-    expect(page.get_by_role("status")).to_have_text("The test message was delivered.")
-
-    bot.reply = Reply({"code": 19024})
-    desk.post("items", [{"id": id_, "text": "足球联赛决赛主队夺冠"} for id_ in "ab"])
-    desk.settled(1)
-    page.reload()  # Sooner than the page's own next look.
-    expect(page.get_by_text("keyword is missing")).to_be_visible()
-    bot.reply = Reply({"code": 0})
-    page.get_by_role("button", name="Retry all").click()
-    page.get_by_role("button", name="Duplicates 1").click()
-    with page.expect_response(lambda response: response.request.method == "POST"):
-        page.get_by_role("button", name="Send anyway").click()
-    assert desk.settled(1) == {"sent": 2}
-
-    page.get_by_role("button", name="Edit").click()
-    page.get_by_label("Threshold").select_option("0.9")
-    assert "HUSH" not in page.content()
-    page.get_by_role("button", name="Save").click()
-    expect(page.get_by_text("Aim for 90% precision · unverified")).to_be_visible()
-    assert desk.service.dispatch.subscriptions.get(1).terms.url.endswith("HUSH")
-
-
 def test_in_chinese_upload_topics_export_and_log_out(open_desk, visit, tmp_path):
     page = visit(open_desk(stream.examples()), "zh-CN")
     expect(page.get_by_text("推送暂缓")).to_be_visible()
@@ -112,11 +77,10 @@ def test_both_languages_have_every_phrase(desk, visit):
     assert page.evaluate(names, "zh") == page.evaluate(names, "en") != []
 
 
-def test_the_chinese_page_gives_its_reasons_in_chinese(desk, visit, remote):
+def test_the_chinese_page_gives_its_reasons_in_chinese(desk, visit):
     def refusal(path, **request):
         return desk.client.post(f"/api/{path}", **request).json()["detail"]
 
-    feed = {"url": remote().url}
     files = {
         "a.csv": b"a,b\n1,2\n",
         "b.csv": b"from: a,to: b\n1,2\n",
@@ -128,19 +92,9 @@ def test_the_chinese_page_gives_its_reasons_in_chinese(desk, visit, remote):
         "a.xlsx": b"PK",
         "a.txt": b"a" * 100_001,
     }
-    bots = (DingTalk, WeCom, Feishu)
     reasons = [
-        *(
-            reason
-            for bot in bots
-            for reason in (bot.permanent_errors | bot.transient_errors).values()
-        ),
         *(refusal("upload", files={"file": file}) for file in files.items()),
         *(refusal("labels", json={"label": label}) for label in ("", "none")),
-        desk.post("feeds", feed)["error"],
-        refusal("feeds", json=feed),
-        refusal("feeds", json={"url": "ftp://a"}),
-        refusal("pushes/1/send"),
     ]
     translate = "async (all) => all.map((await import('/static/wording.js')).t.reason)"
     shown = visit(desk, "zh-CN").evaluate(translate, reasons)

@@ -1,9 +1,18 @@
-"""Requests to other servers, bounded in size and time. No address shows: it may hold a key."""
+"""Requests to other servers, bounded in size and time. No address shows: it may hold a key.
 
+They all run on one event loop, since only a task can be cancelled wherever it stands. A socket's
+timeout starts again with every byte, and does not cover looking up a name.
+"""
+
+import asyncio
 import logging
 import re
-import time
+import ssl
+import threading
+import urllib.request
 import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Annotated, NamedTuple
 
@@ -11,20 +20,31 @@ import httpx
 from pydantic import AfterValidator, StringConstraints
 
 from wenheng import __version__
+from wenheng.core.messages import tr, tr_later
 from wenheng.service import limits
-from wenheng.service.errors import RemoteError
+from wenheng.service.errors import NoAnswerError, RemoteError
 
-SILENCE_SECONDS = 10.0
-ANSWER_SECONDS = 30.0
+DEADLINE_SECONDS = 30.0
+CONNECT_SECONDS = 10.0
+MAX_REDIRECTS = 3
+BAD_STATUS = tr_later("The server answered HTTP {status}.")
+# Looking up a name takes a thread, and one that hangs must leave some for the others.
+_LOOKUPS_AT_ONCE = 64
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_HEADERS = {"User-Agent": f"wenheng/{__version__}", "Accept-Encoding": "gzip"}
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 _WEB_URL = re.compile(r"https?://[^\s<>\"\x00-\x1f\x7f]+", re.IGNORECASE)
-_certificates = cache(httpx.create_ssl_context)
+_BROKE_OFF = (httpx.HTTPError, httpx.InvalidURL, UnicodeError, zlib.error, OSError)
 
 
 class Answer(NamedTuple):
     status: int
     headers: httpx.Headers
     body: bytes
+    # Why `body` is not the whole of it. The status holds all the same.
+    cut_short: RemoteError | None = None
+    # Where it came from, after any redirects.
+    url: str = ""
 
 
 def is_web_url(url: str) -> bool:
@@ -39,7 +59,7 @@ def _checked_address(url: str) -> str:
     except (httpx.InvalidURL, ValueError):
         usable = False
     if not usable:
-        raise ValueError("must be a whole address that starts with http:// or https://")
+        raise ValueError(tr("Give a whole address that starts with http:// or https://."))
     return url
 
 
@@ -55,51 +75,118 @@ def host_of(url: str) -> str:
     return httpx.URL(url).netloc.decode()
 
 
-def new_client() -> httpx.Client:
-    # Below this level they log whole addresses and headers.
-    for name in ("httpx", "httpcore"):
-        logging.getLogger(name).setLevel(logging.WARNING)
-    return httpx.Client(
-        timeout=SILENCE_SECONDS,
-        verify=_certificates(),
-        headers={"User-Agent": f"wenheng/{__version__}", "Accept-Encoding": "gzip"},
-        mounts={"all://localhost": None, "all://127.0.0.1": None},  # Never through a proxy.
-    )
+def proxy_for(url: str) -> str | None:
+    """By the environment or the system. httpx would ignore the system's list of exceptions."""
+    parts, proxies = httpx.URL(url), urllib.request.getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or parts.host in _LOOPBACK or urllib.request.proxy_bypass(host_of(url)):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 def exchange(
-    client: httpx.Client,
     url: str,
     *,
     limit: int,
     headers: dict[str, str],
     body: bytes | None = None,
+    redirect: Callable[[str, str], str] | None = None,
 ) -> Answer:
-    """GET, or POST if there is a body. No redirect is followed."""
-    deadline = time.monotonic() + ANSWER_SECONDS
-    method = "GET" if body is None else "POST"
+    """GET, or POST if there is a body, with one deadline over it all.
+
+    A redirect is followed only to where `redirect(url, location)` says.
+    """
+
+    async def run() -> Answer:
+        deadline = asyncio.get_running_loop().time() + DEADLINE_SECONDS
+        address, cookies = url, httpx.Cookies()
+        for _ in range(MAX_REDIRECTS + 1):
+            async with asyncio.timeout_at(deadline):
+                transport = _transport(await asyncio.to_thread(proxy_for, address))
+                # It is not closed, since it holds nothing but the shared connections.
+                client = httpx.AsyncClient(
+                    transport=transport,
+                    headers=_HEADERS | headers,
+                    cookies=cookies,
+                    timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+                )
+                request = client.build_request("POST" if body else "GET", address, content=body)
+                response = await client.send(request, stream=True)
+            answer = await _read(response, limit, deadline)
+            if not (redirect and response.has_redirect_location):
+                return answer._replace(url=address)
+            address, cookies = redirect(address, response.headers["location"]), client.cookies
+        raise RemoteError("There are too many redirects.")
+
+    with _starting:
+        loop = _loop()
     try:
-        with client.stream(method, url, headers=headers, content=body) as response:
-            return Answer(response.status_code, response.headers, _read(response, limit, deadline))
-    except httpx.TimeoutException:
-        problem = "no answer in time"
-    except httpx.ConnectError:
-        problem = "could not connect"
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, zlib.error) as error:
-        problem = f"the exchange broke off ({type(error).__name__})"
+        return asyncio.run_coroutine_threadsafe(run(), loop).result()
+    except RemoteError:
+        raise
+    except Exception as error:  # Libraries below httpx, such as that for SOCKS, have their own.
+        problem = _explained(error)
     # Raised out here, so that no traceback carries the first error and its address.
-    raise RemoteError(problem)
+    raise problem
 
 
-def _read(response: httpx.Response, limit: int, deadline: float) -> bytes:
+async def _read(response: httpx.Response, limit: int, deadline: float) -> Answer:
     """httpx would unpack each chunk whole, and a small one can hold a gigabyte."""
     packed = response.headers.get("content-encoding", "").lower() in ("gzip", "deflate")
     unpacker = zlib.decompressobj(_GZIP_OR_ZLIB)
-    body = bytearray()
-    for chunk in response.iter_raw():
-        body += unpacker.decompress(chunk, limit + 1 - len(body)) if packed else chunk
-        if max(len(body), response.num_bytes_downloaded) > limit:
-            raise RemoteError(f"the answer is over the limit of {limit:,} bytes")
-        if time.monotonic() > deadline:
-            raise httpx.ReadTimeout("")
-    return bytes(body)
+    body, cut_short = bytearray(), None
+    try:
+        async with asyncio.timeout_at(deadline):
+            async for chunk in response.aiter_raw():
+                body += unpacker.decompress(chunk, limit + 1 - len(body)) if packed else chunk
+                if max(len(body), response.num_bytes_downloaded) > limit:
+                    too_long = tr_later("The answer is over the limit of {limit:,} bytes.")
+                    cut_short = RemoteError(too_long, limit=limit)
+                    break
+    except _BROKE_OFF as error:
+        cut_short = _explained(error)
+    finally:
+        await response.aclose()
+    return Answer(response.status_code, response.headers, bytes(body), cut_short)
+
+
+def _explained(error: BaseException) -> RemoteError:
+    if isinstance(error, TimeoutError):
+        late = tr_later("There was no full answer within {seconds:g} seconds.")
+        return NoAnswerError(late, seconds=DEADLINE_SECONDS)
+    if isinstance(error, httpx.ProxyError):
+        return RemoteError("The proxy refused the connection.")
+    if not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
+        broken = tr_later("The exchange broke off ({kind}).")
+        return NoAnswerError(broken, kind=type(error).__name__)
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return RemoteError("The server's certificate is not trusted, or has expired.")
+    return RemoteError("Could not connect. Check the address, the network and any proxy.")
+
+
+@cache
+def _transport(proxy: str | None) -> httpx.AsyncHTTPTransport:
+    # With a bound on connections, servers that hang could take them all.
+    try:
+        return httpx.AsyncHTTPTransport(proxy=proxy, limits=httpx.Limits())
+    except (ValueError, httpx.InvalidURL):
+        unusable = tr_later(
+            "The proxy that is set cannot be used: it must be http, https or socks5."
+        )
+        raise RemoteError(unusable) from None
+
+
+_starting = threading.Lock()
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    # Below this level they log whole addresses and headers.
+    for name in ("httpx", "httpcore"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    loop = asyncio.new_event_loop()
+    loop.set_default_executor(ThreadPoolExecutor(_LOOKUPS_AT_ONCE))
+    threading.Thread(target=loop.run_forever, name="outbound requests", daemon=True).start()
+    return loop

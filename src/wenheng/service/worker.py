@@ -1,14 +1,24 @@
-"""A background job that sleeps between its steps."""
+"""Work on threads of its own: jobs that sleep between steps, and waits for other servers."""
 
 import logging
 import threading
 from collections.abc import Callable
+from typing import TypeVar
+
+import anyio
 
 PAUSE_AFTER_FAULT = 10.0
 # Stopping waits no longer for a step: all that one does is safe to do again after a restart.
 STOP_SECONDS = 3.0
 
 log = logging.getLogger("wenheng.service")
+
+Result = TypeVar("Result")
+
+
+async def apart(work: Callable[[], Result]) -> Result:
+    """For a request that waits on another server, and must hold no thread that ingest needs."""
+    return await anyio.to_thread.run_sync(work, limiter=anyio.CapacityLimiter(1))
 
 
 class Worker(threading.Thread):

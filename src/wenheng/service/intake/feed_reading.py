@@ -1,48 +1,57 @@
-"""Fetches an RSS or Atom feed, and turns its entries into items."""
+"""Fetches an RSS or Atom feed, and reads its entries."""
 
-import calendar
-import hashlib
 import io
 import re
 from typing import Any, NamedTuple
+from urllib.parse import urljoin
 
 import feedparser
 import httpx
 
-from wenheng.core.decoding import decode
-from wenheng.core.errors import InputError
+from wenheng.core.decoding import detect_encoding
 from wenheng.files.read.markup import visible_text
 from wenheng.service import limits
 from wenheng.service.errors import RemoteError
+from wenheng.service.intake.feed_dates import time_of
 from wenheng.service.items import NewItem, mended
-from wenheng.service.outbound import Answer, exchange
+from wenheng.service.outbound import BAD_STATUS, Answer, exchange, is_web_url
 
-MAX_REDIRECTS = 3
-_REDIRECTS = (301, 302, 303, 307, 308)
 _CHARSET = re.compile(r"(?i)charset=\W?([\w-]+)")
 _FIRST_ELEMENT = re.compile(rb"<\w")
 
 
-class Feed(NamedTuple):
+class Entry(NamedTuple):
+    # These three are as the feed wrote them.
+    guid: str
+    link: str
+    date: str
+    title: str
+    body: str
+    url: str
+    published: float | None
+
+    def item(self, item_id: str) -> NewItem:
+        text = (self.body or self.title)[: limits.TEXT_CHARACTERS]
+        return NewItem(id=item_id, text=text, title=self.title, url=self.url)
+
+
+class FeedContents(NamedTuple):
     title: str
     etag: str
-    entries: list[tuple[NewItem, float | None]]  # Each with its time of publication.
+    entries: list[Entry]
 
 
-def fetch_feed(client: httpx.Client, url: str, etag: str) -> Feed | None:
+def fetch_feed(url: str, etag: str) -> FeedContents | None:
     """None if the feed has not changed since it had this `etag`."""
-    address = url
-    for _ in range(MAX_REDIRECTS + 1):
-        headers = {"If-None-Match": etag} if etag else {}
-        answer = exchange(client, address, limit=limits.FEED_BYTES, headers=headers)
-        if answer.status == 304:
-            return None
-        if answer.status == 200:
-            return parse_feed(answer, url)
-        if answer.status not in _REDIRECTS:
-            raise RemoteError(f"HTTP {answer.status}")
-        address = redirect_within_site(address, answer.headers.get("location", ""))
-    raise RemoteError("too many redirects")
+    headers = {"If-None-Match": etag} if etag else {}
+    answer = exchange(url, limit=limits.FEED_BYTES, headers=headers, redirect=redirect_within_site)
+    if answer.status == 304:
+        return None
+    if answer.status != 200:
+        raise RemoteError(BAD_STATUS, status=answer.status)
+    if answer.cut_short:
+        raise answer.cut_short
+    return parse_feed(answer)
 
 
 def redirect_within_site(url: str, location: str) -> str:
@@ -54,22 +63,21 @@ def redirect_within_site(url: str, location: str) -> str:
     try:
         new = old.join(location)
     except httpx.InvalidURL:
-        raise RemoteError("it redirects to an address that is not valid") from None
+        raise RemoteError("The feed redirects to an address that is not valid.") from None
     same_host = new.host.removeprefix("www.") == old.host.removeprefix("www.")
     if not (same_host and new.port == old.port and new.scheme in (old.scheme, "https")):
-        raise RemoteError("it redirects to another site; add the address that it has moved to")
+        raise RemoteError("The feed redirects to another site. Give its new address.")
     return str(new)
 
 
-def parse_feed(answer: Answer, url: str) -> Feed:
+def parse_feed(answer: Answer) -> FeedContents:
     charset = _CHARSET.search(answer.headers.get("content-type", ""))
-    try:
-        body = decode(answer.body, "the feed", declared=charset[1] if charset else None).encode()
-    except InputError as error:
-        raise RemoteError(error.problem) from error
+    # Sites cut summaries by bytes. That costs one character, and must not cost the feed.
+    encoding = detect_encoding(answer.body, charset[1] if charset else None)
+    body = answer.body.decode(encoding, "replace").lstrip("\ufeff \t\r\n").encode()
     prologue = _FIRST_ELEMENT.split(body, maxsplit=1)[0]
     if b"<!ENTITY" in prologue:
-        raise RemoteError("the feed declares XML entities, which can grow without limit")
+        raise RemoteError("The feed declares XML entities, which can grow without limit.")
     # A stream, since feedparser takes a string, or even bytes, for the name of a file to open.
     parsed = feedparser.parse(
         io.BytesIO(body),
@@ -78,36 +86,33 @@ def parse_feed(answer: Answer, url: str) -> Feed:
         resolve_relative_uris=False,
     )
     if not parsed.get("version") and not parsed.entries:
-        raise RemoteError("this is not an RSS or Atom feed")
+        raise RemoteError("This is not an RSS or Atom feed.")
     title = _text(parsed.feed.get("title_detail"))[: limits.TITLE_CHARACTERS]
     # Feeds list the newest first.
-    entries = [_entry(entry, url) for entry in reversed(parsed.entries)]
+    entries = [_entry(entry, answer.url) for entry in reversed(parsed.entries)]
     etag = answer.headers.get("etag", "")
-    return Feed(title, etag if etag.isascii() else "", entries)
+    return FeedContents(title, etag if etag.isascii() else "", entries)
 
 
-def _entry(entry: Any, feed_url: str) -> tuple[NewItem, float | None]:
+def _entry(entry: Any, feed_url: str) -> Entry:
     title = _text(entry.get("title_detail"))[: limits.TITLE_CHARACTERS]
-    body = _text(entry.get("summary_detail") or next(iter(entry.get("content", ())), None))
-    link = mended(entry.get("link", ""))
-    # An entry's id need only be unique within its feed.
-    identity = ascii((feed_url, entry.get("id") or link or (title, body)))
-    item = NewItem(
-        id=f"feed:{hashlib.sha256(identity.encode()).hexdigest()[:24]}",
-        text=(body or title)[: limits.TEXT_CHARACTERS],
-        title=title,
-        url=_absolute_link(link, feed_url),
-    )
-    published = entry.get("published_parsed") or dict(entry).get("updated_parsed")
-    return item, calendar.timegm(published) if published else None
+    bodies = map(_text, [entry.get("summary_detail"), *entry.get("content", ())])
+    guid, link = entry.get("id", ""), mended(entry.get("link", ""))
+    date = entry.get("published") or dict(entry).get("updated", "")
+    # feedparser makes a link of any guid, even of a bare number.
+    is_relative = bool(entry.get("links")) or link.startswith("/")
+    url = _absolute_link(link, feed_url if is_relative else "")
+    return Entry(guid, link, date, title, next(filter(None, bodies), ""), url, time_of(date))
 
 
 def _absolute_link(link: str, feed_url: str) -> str:
-    """A link from the site's root is completed. The feed's own path and query may hold a key."""
-    if link.startswith("/"):
-        site = httpx.URL(feed_url)
-        link = f"{site.scheme}:{'' if link.startswith('//') else '//' + site.netloc.decode()}{link}"
-    return link if len(link) <= limits.URL_CHARACTERS else ""
+    """Only the feed's folder is used: the rest of its address may hold a key."""
+    try:
+        folder = urljoin(str(httpx.URL(feed_url).copy_with(userinfo=b"")), ".")
+        url = urljoin(folder, link).replace(" ", "%20") if link else ""
+    except ValueError:
+        return ""
+    return url if is_web_url(url) and len(url) <= limits.URL_CHARACTERS else ""
 
 
 def _text(detail: Any) -> str:

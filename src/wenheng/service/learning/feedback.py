@@ -88,7 +88,9 @@ class Feedback:
         if any(i.pushable and i.received > now - FRESH_SECONDS for i in self._items.at([seq])):
             for to in self._dispatch.subscriptions.all():
                 if label in to.terms.labels and seq > to.after_item:
-                    enqueue(transaction, to.id, [(seq, label)], now + GRACE_SECONDS)
+                    enqueue(
+                        transaction, to.id, [(seq, label)], now + GRACE_SECONDS, by_judgement=True
+                    )
 
     def _changed(self) -> None:
         self._trainer.note_judgement()

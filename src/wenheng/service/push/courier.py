@@ -1,21 +1,18 @@
 """Delivers one subscription's pushes. Each has its own thread, so a dead one delays no other."""
 
+import math
 import time
 from collections.abc import Sequence
 
 from wenheng.service.learning.labels import Labels
-from wenheng.service.outbound import new_client
-from wenheng.service.push.destination import Failure
+from wenheng.service.push.destination import Cause, Failure
 from wenheng.service.push.outbox import Outbox, Push
-from wenheng.service.push.repeats import find_repeats
-from wenheng.service.push.sender import DESTINATIONS, Pacer, send
+from wenheng.service.push.repeats import screen
+from wenheng.service.push.sender import DESTINATIONS, Pacer, compose, send
 from wenheng.service.push.subscriptions import Subscription, Subscriptions
 from wenheng.service.worker import Worker, log
 
 SCREENED_AT_ONCE = 1000
-# What counts as recently pushed.
-RECENT_SECONDS = 24 * 3600
-RECENT_PUSHES = 5000
 
 FIRST_DELAY_SECONDS = 1.0
 # A push backs off by itself, so that one which the server rejects blocks no others.
@@ -38,7 +35,8 @@ class Courier:
         pacer: Pacer,
     ) -> None:
         self.worker = Worker(f"subscription {number}", self._step)
-        self.client = new_client()
+        # The pushes of the message that is on its way, which nothing can recall.
+        self.sending: Sequence[Push] = ()
         self._number, self._subscriptions = number, subscriptions
         self._outbox, self._labels, self._pacer = outbox, labels, pacer
         self._failures = 0
@@ -50,77 +48,91 @@ class Courier:
         self.worker.wake()
 
     def _step(self) -> float | None:
-        if (rest := self._resting_until - time.time()) > 0:
-            return rest
         to = self._subscriptions.find(self._number)
-        when = self._outbox.next_time(self._number)
-        if to is None or when is None:
+        if to is None:
             return None
-        if (wait := when - time.time()) > 0:
-            return wait
+        self._screen(to)
+        due = max(self._outbox.next_time(to.id, "waiting"), self._resting_until)
+        if due > time.time():
+            wait = min(due, self._outbox.next_time(to.id, "new")) - time.time()
+            return None if wait == math.inf else max(wait, 0)
         with self._pacer.turn(to.terms):
-            # Gathered only now, since what came during the wait belongs in the same digest.
-            if self._subscriptions.find(to.id) and (pushes := self._gather(to)):
-                self._deliver(to, pushes)
+            self._screen(to)  # What came during the wait belongs in the same digest.
+            self._deliver(to)
         return 0
 
-    def _gather(self, to: Subscription) -> Sequence[Push]:
-        capacity = DESTINATIONS[to.terms.kind].capacity
-        pushes = self._outbox.ready(to.id, "waiting", capacity)
-        if len(pushes) < capacity and self._screen(to):
-            pushes = self._outbox.ready(to.id, "waiting", capacity)
-        return self._still_wanted(to, pushes)
+    def _screen(self, to: Subscription) -> None:
+        if new := self._outbox.ready(to.id, "new", SCREENED_AT_ONCE):
+            with self._labels.changing:
+                new = self._still_wanted(new)
+            screen(self._outbox, to.id, new, DESTINATIONS[to.terms.kind].wording)
 
-    def _screen(self, to: Subscription) -> bool:
-        """Withhold the new pushes that repeat an earlier one. Tells whether any were new."""
-        new = self._still_wanted(to, self._outbox.ready(to.id, "new", SCREENED_AT_ONCE))
-        if new:
-            earlier = [
-                *self._outbox.latest(to.id, "sent", RECENT_PUSHES, time.time() - RECENT_SECONDS),
-                *self._outbox.latest(to.id, "waiting", RECENT_PUSHES),
-            ]
-            self._outbox.admit(new, find_repeats(new, earlier))
-        return bool(new)
-
-    def _still_wanted(self, to: Subscription, pushes: Sequence[Push]) -> list[Push]:
-        """Apply the judgements made since these were written."""
+    def _still_wanted(self, pushes: Sequence[Push]) -> list[Push]:
+        """By today's judgements and topics. The caller holds these still."""
+        to = self._subscriptions.find(self._number)
         wanted, unwanted = [], []
-        # Otherwise an undo could come between reading a judgement and cancelling for it.
-        with self._labels.changing:
-            for push in pushes:
-                label = self._labels.judged.get(push.item.content, push.label)
-                if label is not None and (label == push.label or label in to.terms.labels):
-                    wanted.append(push._replace(label=label))
-                else:
-                    unwanted.append(push)
-            if unwanted:
-                self._outbox.cancel(unwanted)
+        for push in pushes:
+            unjudged = None if push.by_judgement else push.label
+            label = self._labels.judged.get(push.item.content, unjudged)
+            if to and label and label in to.terms.labels:
+                wanted.append(push._replace(label=label))
+            else:
+                unwanted.append(push)
+        if unwanted:
+            self._outbox.cancel(unwanted)
         return wanted
 
-    def _deliver(self, to: Subscription, pushes: Sequence[Push]) -> None:
-        carried, failure = send(self.client, to, pushes)
-        if failure is None:
-            self._outbox.record(carried, "sent")
-            if self._failures >= OUTAGE_FAILURES:
-                self._outbox.hasten(to.id)
-            self._failures = 0
-        else:
-            self._back_off(carried, failure)
+    def _deliver(self, to: Subscription) -> None:
+        # After this a judgement finds a push either on its way, or still to be checked against it.
+        with self._labels.changing:
+            capacity = DESTINATIONS[to.terms.kind].capacity
+            pushes = self._still_wanted(self._outbox.digest(to.id, capacity))
+            if not pushes or self._subscriptions.find(to.id) != to:
+                return
+            message = compose(to, pushes)
+            self.sending = pushes = pushes[: message.carried]
+        try:
+            failure = send(to, message)
+            if failure is None:
+                self._outbox.record_sent(pushes)
+                if self._failures >= OUTAGE_FAILURES:
+                    self._outbox.hasten(to.id)
+                self._failures = 0
+            # A failure under terms that have since been changed says nothing of the new ones.
+            elif self._subscriptions.find(to.id) == to:
+                log.warning("subscription %d: %s", to.id, failure.reason)
+                self._retry_or_fail(pushes, failure)
+                self._rest(pushes, failure)
+        finally:
+            self.sending = ()
 
-    def _back_off(self, pushes: Sequence[Push], failure: Failure) -> None:
-        log.warning("subscription %d: %s", self._number, failure.reason)
-        asked = min(failure.retry_after, LONGEST_DELAY_SECONDS)
-        attempts = min(push.attempts for push in pushes)
-        if failure.permanent or attempts + 1 >= MAX_ATTEMPTS:
-            self._outbox.record(pushes, "failed", failure.reason)
+    def _retry_or_fail(self, pushes: Sequence[Push], failure: Failure) -> None:
+        reason, cause, asked = failure
+        attempts, half = min(push.attempts for push in pushes), len(pushes) // 2
+        alone_at_fault = cause is Cause.CONTENT and not half
+        delay = min(max(asked, _delay(attempts)), LONGEST_DELAY_SECONDS)
+        if cause is Cause.SETUP or alone_at_fault or attempts + 1 >= MAX_ATTEMPTS:
+            self._outbox.record_failure(pushes, reason, None)
+        elif cause in (Cause.CONTENT, Cause.UNKNOWN) and half:
+            for part in (pushes[:half], pushes[half:]):
+                self._outbox.record_failure(part, reason, 0, bind=True)
         else:
-            delay = max(asked, _delay(attempts, LONGEST_DELAY_SECONDS))
-            self._outbox.record(pushes, "waiting", failure.reason, delay)
-        if not failure.permanent:
-            rest = max(asked, _delay(self._failures, LONGEST_REST_SECONDS))
-            self._resting_until = time.time() + rest
+            self._outbox.record_failure(pushes, reason, delay, bind=cause is not Cause.OUTAGE)
+
+    def _rest(self, pushes: Sequence[Push], failure: Failure) -> None:
+        """Hold back every push, unless the fault may lie with these alone."""
+        if failure.cause in (Cause.SETUP, Cause.CONTENT):
+            return
+        outage = failure.cause is not Cause.UNKNOWN
+        # An item that fails again is no further sign that the server is down.
+        if outage or not any(push.attempts for push in pushes):
             self._failures = min(self._failures + 1, MAX_ATTEMPTS)
+        rest = 0.0
+        if outage or self._failures >= OUTAGE_FAILURES:
+            rest = min(_delay(self._failures - 1), LONGEST_REST_SECONDS)
+        asked = min(failure.retry_after, LONGEST_DELAY_SECONDS)
+        self._resting_until = time.time() + max(rest, asked)
 
 
-def _delay(failures: int, longest: float) -> float:
-    return min(longest, FIRST_DELAY_SECONDS * 2.0**failures)
+def _delay(failures: int) -> float:
+    return FIRST_DELAY_SECONDS * 2.0**failures

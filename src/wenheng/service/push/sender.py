@@ -5,13 +5,11 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-import httpx
-
 from wenheng.service import limits
-from wenheng.service.errors import RemoteError
+from wenheng.service.errors import NoAnswerError, RemoteError
 from wenheng.service.outbound import exchange
-from wenheng.service.push.bots import DingTalk, Feishu, WeCom
-from wenheng.service.push.destination import Destination, Failure, Webhook
+from wenheng.service.push.bots import Bot, DingTalk, Feishu, WeCom
+from wenheng.service.push.destination import Cause, Destination, Failure, Message, Webhook
 from wenheng.service.push.outbox import Push
 from wenheng.service.push.subscriptions import Kind, Subscription, Terms
 
@@ -21,6 +19,13 @@ DESTINATIONS: dict[Kind, Destination] = {
     "wecom": WeCom(),
     "feishu": Feishu(),
 }
+
+
+def kind_of(url: str) -> Kind | None:
+    """The kind of bot that an address is known to belong to."""
+    address = url.partition("://")[2].lower()
+    bots = ((kind, each) for kind, each in DESTINATIONS.items() if isinstance(each, Bot))
+    return next((kind for kind, bot in bots if address.startswith(bot.addresses)), None)
 
 
 class Pacer:
@@ -48,17 +53,17 @@ class Pacer:
                 self._last_ended[terms.url] = time.monotonic()
 
 
-def send(
-    client: httpx.Client, to: Subscription, pushes: Sequence[Push]
-) -> tuple[Sequence[Push], Failure | None]:
-    """Send as many of `pushes` as fit one message. Gives those, and the failure, if any."""
-    destination = DESTINATIONS[to.terms.kind]
-    message = destination.compose(to, pushes, time.time())
+def compose(to: Subscription, pushes: Sequence[Push]) -> Message:
+    """With as many of `pushes` as fit."""
+    return DESTINATIONS[to.terms.kind].compose(to, pushes, time.time())
+
+
+def send(to: Subscription, message: Message) -> Failure | None:
     headers = {"Content-Type": "application/json; charset=utf-8", **message.headers}
     try:
-        failure = destination.failure(
-            exchange(client, message.url, limit=limits.MEGABYTE, headers=headers, body=message.body)
-        )
+        answer = exchange(message.url, limit=limits.MEGABYTE, headers=headers, body=message.body)
     except RemoteError as error:
-        failure = Failure(str(error))
-    return pushes[: message.carried], failure
+        return Failure(
+            error.reason, Cause.SILENCE if isinstance(error, NoAnswerError) else Cause.OUTAGE
+        )
+    return DESTINATIONS[to.terms.kind].failure(answer)

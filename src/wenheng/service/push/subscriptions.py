@@ -1,6 +1,7 @@
 """Who is to be told of which labels."""
 
 import secrets
+from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import (
@@ -14,25 +15,31 @@ from pydantic import (
     model_validator,
 )
 
-from wenheng.core.errors import NotFoundError
+from wenheng.core.errors import InputError, NotFoundError
+from wenheng.core.messages import tr
 from wenheng.service import limits
-from wenheng.service.database import Database
+from wenheng.service.database import Database, Transaction
 from wenheng.service.outbound import Address
+from wenheng.service.push import outbox
 
 Kind = Literal["webhook", "dingtalk", "wecom", "feishu"]
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME_CHARACTERS)
 ]
+Precision = Annotated[float, Field(ge=0.5, le=0.99)]
 Secret = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
 
 
 class PublicTerms(BaseModel):
     name: Name = Field("wenheng", description="Heads every bot message.")
     labels: list[str] = Field(min_length=1)
-    threshold: Literal["mean", "all"] | Annotated[float, Field(ge=0.5, le=0.99)] = Field(
-        "mean", description="The class mean, all that has the label, or a wanted precision."
+    threshold: Literal["all", "mean"] | Precision = Field(
+        "all", description="All that has the label, the class mean, or a wanted precision."
     )
     kind: Kind = "webhook"
+    language: Literal["zh", "en"] | None = Field(
+        None, description="Of the words around a bot's items. By default, that of whoever saves it."
+    )
 
     @field_validator("threshold", mode="wrap")
     @classmethod
@@ -40,7 +47,7 @@ class PublicTerms(BaseModel):
         try:
             return check(value)
         except ValidationError:
-            raise ValueError('must be "mean", "all", or a precision from 0.5 to 0.99') from None
+            raise ValueError(tr('Give "all", "mean", or a precision from 0.5 to 0.99.')) from None
 
 
 class Terms(PublicTerms):
@@ -54,7 +61,7 @@ class Terms(PublicTerms):
     @model_validator(mode="after")
     def _webhooks_are_signed(self) -> Self:
         if self.kind == "webhook" and not self.secret:
-            raise ValueError("a webhook needs a secret to sign its messages with")
+            raise ValueError(tr("A webhook needs a secret to sign its messages with."))
         return self
 
 
@@ -68,55 +75,75 @@ class Subscription(NamedTuple):
 
 
 class Subscriptions:
-    """Any thread may read them. `Dispatch` makes the changes, one at a time."""
-
-    _by_id: dict[int, Subscription]
+    """Always read from the database, so they change together with whatever else a commit holds."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._load()
 
     def all(self) -> list[Subscription]:
-        return list(self._by_id.values())
+        rows = self._database.rows("SELECT id, key, after_item, terms FROM subscriptions")
+        return [
+            Subscription(number, key, after, _parsed(terms)) for number, key, after, terms in rows
+        ]
 
     def find(self, number: int) -> Subscription | None:
-        return self._by_id.get(number)
+        return next((each for each in self.all() if each.id == number), None)
 
     def get(self, number: int) -> Subscription:
         if found := self.find(number):
             return found
-        raise NotFoundError(f"there is no subscription {number}")
+        raise no_subscription(number)
 
     def add(self, terms: Terms) -> Subscription:
-        self._database.execute(
-            "INSERT INTO subscriptions (key, after_item, terms) "
-            "SELECT ?, coalesce(max(seq), 0), ? FROM items",
-            (secrets.token_hex(8), terms.model_dump_json()),
-        )
-        self._load()
-        return self.get(max(self._by_id))
+        with self._database.write() as transaction:
+            number = transaction.execute(
+                "INSERT INTO subscriptions (key, after_item, terms) "
+                "SELECT ?, coalesce(max(seq), 0), ? FROM items",
+                (secrets.token_hex(8), terms.model_dump_json()),
+            ).lastrowid
+        return self.get(number or 0)
 
     def change(self, number: int, terms: Terms) -> Subscription:
-        self._database.execute(
-            "UPDATE subscriptions SET terms = ? WHERE id = ?", (terms.model_dump_json(), number)
-        )
-        self._load()
+        with self._database.write() as transaction:
+            if self.get(number).terms.kind != terms.kind:
+                outbox.forget_fingerprints(transaction, number)
+            _store(transaction, number, terms)
+            outbox.hasten(transaction, number)
         return self.get(number)
 
     def remove(self, number: int) -> None:
         self.get(number)
-        try:
-            with self._database.write() as transaction:
-                transaction.execute("DELETE FROM subscriptions WHERE id = ?", [number])
-                transaction.execute("DELETE FROM outbox WHERE subscription = ?", [number])
-                # Before the next transaction begins, or that could write pushes for it.
-                self._by_id = {each.id: each for each in self.all() if each.id != number}
-        finally:
-            self._load()
+        with self._database.write() as transaction:
+            transaction.execute("DELETE FROM subscriptions WHERE id = ?", [number])
+            transaction.execute("DELETE FROM outbox WHERE subscription = ?", [number])
 
-    def _load(self) -> None:
-        rows = self._database.rows("SELECT id, key, after_item, terms FROM subscriptions")
-        self._by_id = {
-            number: Subscription(number, key, after, Terms.model_validate_json(terms))
-            for number, key, after, terms in rows
-        }
+
+def replace_topic(transaction: Transaction, old: str, new: str | None) -> None:
+    """Carry a topic's renaming or merging, or with None its deletion, to all that is pushed."""
+    if new is not None:
+        transaction.execute("UPDATE outbox SET label = ? WHERE label = ?", (new, old))
+    for number, stored in transaction.execute("SELECT id, terms FROM subscriptions").fetchall():
+        terms = _parsed(stored)
+        labels = dict.fromkeys(new if label == old else label for label in terms.labels)
+        kept = [label for label in labels if label is not None]
+        if not kept:
+            raise InputError(
+                "This is the only topic of the subscription “{name}”. Change or delete that first.",
+                name=terms.name,
+            )
+        _store(transaction, number, terms.model_copy(update={"labels": kept}))
+
+
+def no_subscription(number: int) -> NotFoundError:
+    return NotFoundError("There is no subscription {number}.", number=number)
+
+
+def _store(transaction: Transaction, number: int, terms: Terms) -> None:
+    query = "UPDATE subscriptions SET terms = ? WHERE id = ?"
+    transaction.execute(query, (terms.model_dump_json(), number))
+    outbox.cancel_others(transaction, number, terms.labels)
+
+
+@lru_cache(1024)
+def _parsed(terms: str) -> Terms:
+    return Terms.model_validate_json(terms)

@@ -39,7 +39,7 @@ def export_matches(wanted: Wanted, service: Running, format: FileFormat = "csv")
 @router.get("/sources")
 def source_names(service: Running) -> dict[str, str]:
     """The name of each source that items can be filtered by."""
-    feeds = {f"feed:{feed['id']}": feed["title"] for feed in service.feeds.all()}
+    feeds = {f"feed:{number}": name for number, name in service.feeds.names().items()}
     files = {uploads.source(row["id"]): row["name"] for row in service.uploads.latest()}
     return {API_SOURCE: "API"} | feeds | files
 

@@ -2,15 +2,18 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Query
 from pydantic import BaseModel, Field
 
+from wenheng.core.messages import language
 from wenheng.service.core import Service
+from wenheng.service.errors import Reason
 from wenheng.service.learning.held_out import Cutoff, Share, precision_and_recall
 from wenheng.service.outbound import host_of
 from wenheng.service.push.outbox import State
 from wenheng.service.push.subscriptions import PublicTerms, Subscription, Terms
-from wenheng.service.web.api.shared import Count, Number, Running, ShownItem
+from wenheng.service.web.api.shared import MAX_NUMBER, Count, Number, Running, ShownItem
+from wenheng.service.worker import apart
 
 router = APIRouter(tags=["push"])
 
@@ -51,15 +54,16 @@ def list_subscriptions(service: Running) -> list[ShownSubscription]:
 @router.post("/subscriptions", status_code=201)
 def subscribe(terms: Terms, service: Running) -> ShownSubscription:
     """Push the items that arrive from now on with one of these labels."""
-    return _shown(service, service.dispatch.subscribe(terms))
+    return _shown(service, service.dispatch.subscribe(_with_language(terms)))
 
 
 @router.patch("/subscriptions/{number}")
 def change_subscription(
     number: Number, changes: Annotated[dict[str, Any], Body()], service: Running
 ) -> ShownSubscription:
-    """Change some of the fields that it was made with. Its pushes are kept."""
-    terms = Terms.model_validate(dict(service.dispatch.subscriptions.get(number).terms) | changes)
+    """Change some of the fields that it was made with. What is owed follows at once."""
+    stored = dict(service.dispatch.subscriptions.get(number).terms)
+    terms = _with_language(Terms.model_validate(stored | {"language": None} | changes))
     return _shown(service, service.dispatch.change(number, terms))
 
 
@@ -70,10 +74,10 @@ def unsubscribe(number: Number, service: Running) -> None:
 
 
 @router.post("/subscriptions/{number}/test")
-def test_subscription(number: Number, service: Running) -> TestResult:
+async def test_subscription(number: Number, service: Running) -> TestResult:
     """Send a test message, and wait for the answer."""
-    failure = service.dispatch.test(number)
-    return TestResult(delivered=failure is None, error=failure.reason if failure else None)
+    failure = await apart(lambda: service.dispatch.test(number))
+    return TestResult(delivered=failure is None, error=str(failure.reason) if failure else None)
 
 
 @router.post("/subscriptions/{number}/retry", status_code=204)
@@ -85,19 +89,22 @@ def retry_failures(number: Number, service: Running) -> None:
 
 @router.get("/subscriptions/{number}/pushes")
 def list_pushes(
-    number: Number, service: Running, state: State = "sent", count: Count = 50
+    number: Number,
+    service: Running,
+    state: State = "sent",
+    count: Count = 50,
+    offset: Annotated[int, Query(ge=0, le=MAX_NUMBER)] = 0,
 ) -> list[ShownPush]:
     """The latest pushes in one state. Those that are `new` also count as `waiting`."""
     service.dispatch.subscriptions.get(number)
-    outbox = service.dispatch.outbox
-    pushes = outbox.latest(number, "new", count) if state == "waiting" else []
-    pushes += outbox.latest(number, state, count - len(pushes))
+    pushes = service.dispatch.outbox.latest(number, state, count, offset)
     repeated = service.items.at(push.duplicate_of for push in pushes if push.duplicate_of)
     shown = {item.seq: ShownItem.of(item) for item in repeated}
     return [
         ShownPush.model_validate(
             push._asdict()
             | {"item": ShownItem.of(push.item), "duplicate_of": shown.get(push.duplicate_of or 0)}
+            | {"error": Reason.shown(push.error)}
         )
         for push in pushes
     ]
@@ -107,6 +114,10 @@ def list_pushes(
 def send_push(number: Number, service: Running) -> None:
     """Retry a push that failed, or release one that was withheld as a duplicate."""
     service.dispatch.courier(service.dispatch.outbox.send_now(number)).hurry()
+
+
+def _with_language(terms: Terms) -> Terms:
+    return terms.model_copy(update={"language": terms.language or language()})
 
 
 def _shown(service: Service, subscription: Subscription) -> ShownSubscription:
