@@ -14,10 +14,14 @@ import numba
 from numba.core import event
 from numba.extending import intrinsic, is_jitted
 
+from wenheng.core import compiler
 from wenheng.core.cache import cache_folder
 from wenheng.core.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_unliteral = numba.types.unliteral
 
 int64: Callable[[Any], int] = numba.int64
 """In a kernel, widens any integer. `int(x)` would keep its type, and compile each callee again."""
@@ -25,7 +29,16 @@ int64: Callable[[Any], int] = numba.int64
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    return _cached(function, nogil=True)
+
+
+def kernel_with_gil(function: Function) -> Function:
+    """A kernel that reads or makes Python objects."""
+    return _cached(function, nogil=False)
+
+
+def _cached(function: Function, *, nogil: bool) -> Function:
+    compiled = numba.njit(nogil=nogil, pipeline_class=compiler.KernelCompiler, **_OPTIONS)(function)
     base = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels")
     folder = base / f"{_stamp(sys.modules[function.__module__]):08x}"
     compiled._cache = KernelCache(folder, function.__qualname__)
@@ -37,8 +50,12 @@ def step(function: Function) -> Function:
 
     In return it does no reference counting, which would otherwise cost more than most helpers do.
     """
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(error_model="numpy", forceinline=True, **options)(function))
+    inlined = {"forceinline": True, "no_cpython_wrapper": True, "_nrt": False}
+    compiled = numba.njit(pipeline_class=compiler.StepCompiler, **inlined, **_OPTIONS)(function)
+    # Numba would compile it again for each constant that it is given.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda args, names: template(tuple(map(_unliteral, args)), names)
+    return cast(Function, compiled)
 
 
 def _pick(context: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
@@ -64,7 +81,7 @@ def _stamp(module: ModuleType) -> int:
 
     Numba misses a change in another file, and cannot read a cache that names a class now gone.
     """
-    parts = [inspect.getsource(sys.modules[__name__]), inspect.getsource(module)]
+    parts = [inspect.getsource(each) for each in (sys.modules[__name__], compiler, module)]
     parts += [repr(numba.config.BOUNDSCHECK), *_named_tuples(module)]
     for name, value in vars(module).items():
         if isinstance(value, int | float | tuple):
