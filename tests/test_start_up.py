@@ -64,7 +64,7 @@ def test_bounds_checking_catches_a_bad_read_even_after_unchecked_code_was_cached
     read = """
 import numpy as np
 from wenheng.text.strings.span_kernels import copy_spans
-copy_spans(np.zeros(9, np.uint32)[:3], np.array([0], np.int32), np.array([5], np.int32), 0)
+copy_spans(np.zeros(9, np.uint32)[:3], np.array([0], np.int32), np.array([5], np.int32))
 """
     finish(start(read, NUMBA_BOUNDSCHECK=0))
     assert "IndexError" in start(read, NUMBA_BOUNDSCHECK=1).communicate()[1]

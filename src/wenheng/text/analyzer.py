@@ -11,8 +11,6 @@ from os import PathLike
 from types import MappingProxyType
 from typing import Any
 
-import numpy as np
-
 from wenheng.core.arrays import Array
 from wenheng.core.atomic import StrPath
 from wenheng.core.errors import AnalysisVersionWarning, check_choice, check_type
@@ -25,15 +23,17 @@ from wenheng.text.learning.routes import Learned, learned_nodes
 from wenheng.text.learning.sample import sample_of
 from wenheng.text.lexicon import CURRENT, JIEBA, LEXICONS, Lexicon, lexicon
 from wenheng.text.pieces import Pieces
-from wenheng.text.segmenter.cut_kernels import cut
+from wenheng.text.segmenter.cut_kernels import append_pieces, cut
 from wenheng.text.segmenter.extras_kernels import number_unlisted, replace_extras
-from wenheng.text.strings import Strings, code_points, substrings
+from wenheng.text.strings import Strings, substrings
 from wenheng.text.terms import STEMMER_VERSION, TERM_TABLES
 from wenheng.text.tokens import Tokens
 from wenheng.text.user_words import clean_words, read_words, user_trie
 
 # Raise this with any change to our rules that gives some text other terms.
 RULES_VERSION = 1
+# A longer text is worth the cost of letting other threads run while it is cut.
+_SHORT_TEXT = 1000
 
 
 class PieceLists(list[list[str]]):
@@ -76,9 +76,11 @@ class Analyzer:
 
     def segment(self, text: str) -> list[str]:
         """Every piece as typed, punctuation and spaces too, so that they join to the text."""
-        text = as_text(text)
-        bounds = cut(code_points(text), np.array((0, len(text))), *self._tables, True)[3]
-        return [text[start:end] for start, end in pairwise(bounds.tolist())]
+        if type(text) is not str or len(text) > _SHORT_TEXT:
+            return self._segment_chunk([as_text(text)])[0]
+        pieces: list[str] = []
+        append_pieces(id(pieces), id(text), len(text), *self._tables)
+        return pieces
 
     def segment_many(self, texts: Texts) -> PieceLists:
         """`segment` for each text, on every core."""
@@ -105,7 +107,9 @@ class Analyzer:
     def tokenize(self, chunk: Sequence[str]) -> Tokens:
         """Analyse one list from `batch.chunks`, on the caller's thread."""
         texts = Strings.of(chunk)
-        folded, classes, piece_offsets, bounds, ids, kinds = self.cut(texts)
+        folded, classes, piece_offsets, bounds, ids, kinds = cut(
+            texts.codes, texts.offsets, *self._tables, True
+        )
         codes, offsets, unsettled = number_unlisted(folded, bounds, ids, kinds, self.built_in.size)
         extras = Strings(codes, offsets)
         if len(unsettled):
@@ -265,4 +269,4 @@ def learn_words_and_lines(analyzer: Analyzer, sample: list[str]) -> tuple[Analyz
 
 def segment(text: str, *, analyzer: Analyzer | None = None) -> list[str]:
     """Cut a text into pieces as typed, punctuation and spaces too, that join to the text again."""
-    return resolve_analyzer(analyzer).segment(text)
+    return (DEFAULT_ANALYZER if analyzer is None else resolve_analyzer(analyzer)).segment(text)

@@ -71,13 +71,13 @@ class Boilerplate:
 
     def blank(self, chunk: list[str]) -> list[str]:
         """Each string of a chunk at its own length, with its boilerplate blanked out."""
-        texts = list(chunk)
         rows = [row for row, text in enumerate(chunk) if len(text) > _SHORT_TEXT or _has_cue(text)]
         if rows:
             blanked = _without_credits([_without_markup(chunk[row]) for row in rows])
+            chunk = list(chunk)
             for row, text in zip(rows, blanked, strict=True):
-                texts[row] = text
-        return self._without_lines(texts)
+                chunk[row] = text
+        return self._without_lines(chunk)
 
     def _without_lines(self, chunk: list[str]) -> list[str]:
         if not self.lines:
@@ -92,9 +92,7 @@ class Boilerplate:
 
     @cached_property
     def _table(self) -> StringTable:
-        table = StringTable()
-        table.add(Strings.of(list(self.lines)))
-        return table
+        return StringTable.of(Strings.of(list(self.lines)))
 
 
 def without_credits(texts: Texts) -> list[str]:

@@ -34,6 +34,4 @@ def extras_idf(extras: Strings) -> Array:
 def _stated() -> tuple[StringTable, Array]:
     stated = dict.fromkeys(ENGLISH_FUNCTION_WORDS, FUNCTION_WORD_IDF)
     stated |= dict.fromkeys(ENGLISH_NEGATIONS, NEGATION_IDF)
-    words = StringTable()
-    words.add(Strings.of(list(stated)))
-    return words, np.array(list(stated.values()), np.float32)
+    return StringTable.of(Strings.of(list(stated))), np.array(list(stated.values()), np.float32)

@@ -25,7 +25,6 @@ from wenheng.vectors.vocabulary_kernels import (
 
 # Room for the extras of a small job, which would otherwise have to copy the whole table.
 _SPARE_WORDS = 1 << 15
-_NO_EXTRAS = np.empty(0, np.int32)
 
 
 class Vocabulary:
@@ -102,7 +101,7 @@ class Vocabulary:
 
     def find_keys(self, keys: Array, extras: Strings) -> Array:
         """`find` for keys whose word ids beyond the lexicon stand for `extras`."""
-        numbers = self._extras.find(extras) if len(extras) else _NO_EXTRAS
+        numbers = self._extras.find(extras)
         return find_columns(self._by_word, self._slots, keys, numbers, self._first_extra)
 
     def add(self, bag: Bag) -> Array:

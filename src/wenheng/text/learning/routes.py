@@ -59,8 +59,7 @@ def learned_nodes(learned: Learned, built_in: Lexicon) -> Array:
 
 def _costs(words: Strings, counts: Array, built_in: Lexicon) -> Array:
     starts, ends, offsets = sides_of(words)
-    sides, table = Strings.at(words.codes, starts, ends), StringTable()
-    table.add(words)
+    sides, table = Strings.at(words.codes, starts, ends), StringTable.of(words)
     ids, shorter = built_in.find(sides), table.find(sides)
     with np.errstate(divide="ignore"):
         listed = -np.log(np.where(ids >= 0, built_in.probability[ids], 0))

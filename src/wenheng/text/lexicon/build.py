@@ -30,30 +30,31 @@ def build_arrays(name: str) -> dict[str, Array]:
     fold = partial(characters.fold, table)
     listed = jieba = sources.read_counts("jieba", "dict.txt", fold)
     idf_words, idf_values = sources.read_idf(fold)
-    # These get an id too, but no part in a route: what jieba's HMM can find.
-    others = list(idf_words) if is_jieba else []
+    # These get an id too, but no part in a route: each character, and what jieba's HMM can find.
+    others = []
     if is_jieba:
-        others += fold("".join(chain.from_iterable(sources.read_hmm_table("emit").values())))
+        emitted = fold("".join(chain.from_iterable(sources.read_hmm_table("emit").values())))
+        others = [idf_words, Strings.of(emitted)]
     else:
         listed = current_words(jieba, fold)
-    alone = sorted(set("".join([*listed.counts, *others])))
-    every = list(dict.fromkeys([*listed.counts, *others[: len(idf_words)], *alone]))
-    han_counts = _han_counts(table, every)
-    words = [word for word, han in zip(every, han_counts, strict=True) if han == len(word)]
-    mixed = [word for word, han in zip(every, han_counts, strict=True) if 0 < han < len(word)]
+    alone = np.flatnonzero(np.bincount(Strings.join([listed.words, *others]).codes))
+    unlisted = Strings.join([*others[:1], Strings.of(list(map(chr, alone.tolist())))])
+    unknown = np.full(len(unlisted), WORD_CLASSES[UNKNOWN_CLASS])
+    listed = listed.followed_by(sources.WordCounts(unlisted, np.zeros(len(unlisted)), unknown, 0))
+    listed = listed.take(np.flatnonzero(_han_shares(table, listed.words) == 1))
+    shares = _han_shares(table, jieba.words)
+    mixed = jieba.words.tolist(np.flatnonzero((shares > 0) & (shares < 1)))
 
-    ids = dict(zip(words, range(len(words)), strict=True))
-    counts = np.array([listed.counts.get(word, 0) for word in words])
+    strings, counts = listed.words, listed.counts
     surprise = np.log(listed.total / np.where(counts > 0, counts, 1))
-    idf = np.full(len(words) + 1, np.inf)  # The last takes the words that have no id.
-    np.minimum.at(idf, [ids.get(word, -1) for word in idf_words], idf_values)
+    idf = np.full(len(strings) + 1, np.inf)  # The last takes the words that have no id.
+    np.minimum.at(idf, listed.rows_of(idf_words), idf_values)
     idf = np.where(np.isinf(idf[:-1]), np.minimum(surprise - _IDF_SHIFT, UNLISTED_IDF), idf[:-1])
-    classes = {word: listed.tags.get(word, WORD_CLASSES[UNKNOWN_CLASS]) for word in words}
+    classes = dict(zip(strings.tolist(), listed.tags.tolist(), strict=True))
     class_codes = {tag: code for code, tag in enumerate(WORD_CLASSES)}
-    is_function_word = np.zeros(len(words), np.bool_)
-    is_function_word[[ids[word] for word in chinese_function_words(classes, fold)]] = True
+    is_function_word = np.zeros(len(strings), np.bool_)
+    is_function_word[listed.rows_of(Strings.of([*chinese_function_words(classes, fold)]))] = True
 
-    strings = Strings.of(words)
     alphabet, nodes = build_trie(strings, np.where(counts > 0, surprise * COST_SCALE, NO_ROUTE))
     return {
         "table": table,
@@ -68,15 +69,14 @@ def build_arrays(name: str) -> dict[str, Array]:
         "is_function_word": is_function_word,
         "idf": idf.astype(np.float32),
         "character_idf": _character_idf(alphabet, strings, idf),
-        **Strings.of(sorted(jieba.counts.keys() & mixed)).pack("mixed"),
+        **Strings.of(sorted(mixed)).pack("mixed"),
     }
 
 
-def _han_counts(table: Array, words: list[str]) -> list[int]:
-    strings = Strings.of(words)
-    is_han = table[strings.codes] >> characters.CLASS_SHIFT == characters.HAN
-    counts: list[int] = np.add.reduceat(is_han, strings.offsets[:-1], dtype=np.int64).tolist()
-    return counts
+def _han_shares(table: Array, words: Strings) -> Array:
+    is_han = table[words.codes] >> characters.CLASS_SHIFT == characters.HAN
+    shares: Array = np.add.reduceat(is_han, words.offsets[:-1], dtype=np.int64) / words.lengths
+    return shares
 
 
 def _character_idf(alphabet: Array, words: Strings, idf: Array) -> Array:

@@ -13,6 +13,7 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.core.cache import cache_folder
 from wenheng.core.jit import announce_compiling
+from wenheng.core.threads import collector_paused
 from wenheng.text import characters
 from wenheng.text.lexicon.cache import load_or_build
 from wenheng.text.lexicon.trie_kernels import find_words
@@ -98,7 +99,8 @@ def _build(name: str) -> dict[str, Array]:
     from wenheng.text.lexicon.build import build_arrays
 
     announce_compiling()
-    return build_arrays(name)
+    with collector_paused():
+        return build_arrays(name)
 
 
 def _recipe_stamp() -> int:

@@ -5,12 +5,16 @@ half a million runs of characters. The two hold most recent words, but also phra
 """
 
 import math
-from collections.abc import Iterator
+from typing import NamedTuple
 
+import numpy as np
+
+from wenheng.core.arrays import Array
 from wenheng.text.language import function_words, negations, numbers
 from wenheng.text.language.recent_words import RECENT_WORDS
 from wenheng.text.language.surnames import SURNAMES
 from wenheng.text.lexicon.sources import Fold, WordCounts, read_counts
+from wenheng.text.strings import Strings
 
 # What a word counts as that cutword lists but never saw.
 _UNSEEN_COUNT = 0.3
@@ -37,49 +41,63 @@ _CLASSES |= dict.fromkeys(("cd", "od"), "m")
 _ADVERBS = ("d", "ad", "vd")
 
 
+class _Known(NamedTuple):
+    """The words so far."""
+
+    counts: dict[str, float]
+    tags: dict[str, str]
+    total: float
+
+
 def current_words(jieba: WordCounts, fold: Fold) -> WordCounts:
     """Each count is the mean of the two sources', on the scale of jieba's."""
     recent = read_counts("cutword", "dict.txt", fold)
-    runs = read_counts("cutword", "unionwords.txt", fold, _LEAST_NAME_COUNT)
-    seen, tags = runs.counts | recent.counts, runs.tags | recent.tags
-    scale = jieba.total / recent.total / 2
-    counts = {
-        word: count / 2 + (max(seen[word], _UNSEEN_COUNT) * scale if word in seen else 0)
-        for word, count in jieba.counts.items()
-        if not _is_sum(word, jieba.tags[word])
-    }
-    words = WordCounts(counts, dict(jieba.tags), jieba.total)
+    seen = recent.followed_by(read_counts("cutword", "unionwords.txt", fold, _LEAST_NAME_COUNT))
+    scale, in_jieba = jieba.total / recent.total / 2, jieba.rows_of(seen.words)
+    uses, shared = np.maximum(seen.counts, _UNSEEN_COUNT), in_jieba >= 0
+    means = jieba.counts / 2
+    means[in_jieba[shared]] += uses[shared] * scale
+    listed = jieba.words.tolist()
+    counts = dict(zip(listed, means.tolist(), strict=True))
+    known = _Known(counts, dict(zip(listed, jieba.tags.tolist(), strict=True)), jieba.total)
+    for word in filter(_is_sum, jieba.words.tolist(np.flatnonzero(jieba.tags == "m"))):
+        del counts[word]
+
+    rows = np.flatnonzero(~shared & ~_are_fragments(seen))
     # Short ones first, so that 新能源汽车 is judged beside 新能源.
-    for word in sorted(_without_fragments(seen), key=len):
-        count, tag = max(seen[word], _UNSEEN_COUNT), tags[word]
-        if word not in jieba.tags and _is_word(word, count, tag, word in recent.tags, scale, words):
-            counts[word], words.tags[word] = count * scale, _word_class(word, tag, words)
-    for word in RECENT_WORDS:
+    rows = rows[np.argsort(seen.words.lengths[rows], kind="stable")]
+    columns = (uses[rows], seen.tags[rows], rows < len(recent.words))
+    for word, count, tag, in_dictionary in zip(
+        seen.words.tolist(rows), *(column.tolist() for column in columns), strict=True
+    ):
+        if _is_word(word, count, tag, in_dictionary, scale, known):
+            counts[word], known.tags[word] = count * scale, _word_class(word, tag, known)
+    for word in sorted(RECENT_WORDS):
         counts[word] = max(counts.get(word, 0), _RECENT_COUNT * scale)
-        words.tags.setdefault(word, "n")
-    commonest_first = sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
-    return words._replace(counts=dict(commonest_first))
+        known.tags.setdefault(word, "n")
+    words, tags = Strings.of(list(counts)), np.array(list(map(known.tags.get, counts)))
+    return WordCounts(words, np.array([*counts.values()]), tags, jieba.total).commonest_first()
 
 
-def _is_sum(word: str, tag: str) -> bool:
+def _is_sum(amount: str) -> bool:
     """Such as 万元, which would part 26万 from its 万."""
-    return word[0] in numbers.LARGE_NUMERALS and tag == "m" and bool(word.strip(numbers.NUMERALS))
+    return amount[0] in numbers.LARGE_NUMERALS and bool(amount.strip(numbers.NUMERALS))
 
 
-def _without_fragments(seen: dict[str, float]) -> Iterator[str]:
-    """Leaves out what is mostly part of something longer, as 郁症 is of 抑郁症."""
-    inside: dict[str, float] = {}
-    for word, count in seen.items():
-        if count >= _LEAST_NAME_COUNT:
-            for part in (word[1:], word[:-1]):
-                inside[part] = max(inside.get(part, 0), count)
-    for word, count in seen.items():
-        if len(word) == 1 or inside.get(word, 0) <= _FRAGMENT_SHARE * count:
-            yield word
+def _are_fragments(seen: WordCounts) -> Array:
+    """Whether each is mostly part of something longer, as 郁症 is of 抑郁症."""
+    longer = seen.take(np.flatnonzero(seen.counts >= _LEAST_NAME_COUNT))
+    edges = longer.words.offsets.astype(np.int32)
+    starts, ends = np.append(edges[:-1] + 1, edges[:-1]), np.append(edges[1:], edges[1:] - 1)
+    parts = seen.rows_of(Strings.at(longer.words.codes, starts, ends))
+    inside = np.zeros(len(seen.words) + 1)  # The last takes the parts that were not seen.
+    np.maximum.at(inside, parts, np.tile(longer.counts, 2))
+    are_fragments: Array = (seen.words.lengths > 1) & (inside[:-1] > _FRAGMENT_SHARE * seen.counts)
+    return are_fragments
 
 
 def _is_word(
-    run: str, count: float, tag: str, in_dictionary: bool, scale: float, words: WordCounts
+    run: str, count: float, tag: str, in_dictionary: bool, scale: float, words: _Known
 ) -> bool:
     """Whether a run is one word, and no phrase. The dictionary is doubted only over grammar."""
     least_count, least_cohesion = _COMPOUNDS.get(len(run), (math.inf, 0))
@@ -109,7 +127,7 @@ def _is_word(
     return is_name or (count >= least_count and cohesion > least_cohesion)
 
 
-def _likeliest_parts(run: str, words: WordCounts) -> tuple[float, tuple[str, ...]]:
+def _likeliest_parts(run: str, words: _Known) -> tuple[float, tuple[str, ...]]:
     """The known words that spell a short run, and the chance that they meet."""
     ways: list[tuple[float, tuple[str, ...]]] = [] if run else [(1.0, ())]
     for end in range(1, len(run) + 1):
@@ -119,7 +137,7 @@ def _likeliest_parts(run: str, words: WordCounts) -> tuple[float, tuple[str, ...
     return max(ways)
 
 
-def _word_class(word: str, tag: str, known: WordCounts) -> str:
+def _word_class(word: str, tag: str, known: _Known) -> str:
     if tag == "nr" and word[0] in SURNAMES and len(word) <= 3:
         return "nr"
     if tag in _CLASSES:

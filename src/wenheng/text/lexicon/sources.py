@@ -1,5 +1,7 @@
 """The data files of jieba and cutword, read in place. Importing either package is slow."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Callable
@@ -7,7 +9,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from wenheng.core.arrays import Array
 from wenheng.core.errors import WenhengError
+from wenheng.text.strings import Strings, StringTable
 
 Fold = Callable[[str], str]
 
@@ -16,11 +22,32 @@ UNLISTED_IDF = 11.95
 
 
 class WordCounts(NamedTuple):
-    """Folded words, the commonest first, with their counts among `total` words and their tags."""
+    """Folded words, with their counts among `total` words and their tags."""
 
-    counts: dict[str, float]
-    tags: dict[str, str]
+    words: Strings
+    counts: Array
+    tags: Array
     total: float
+
+    def take(self, rows: Array) -> WordCounts:
+        return WordCounts(self.words.take(rows), self.counts[rows], self.tags[rows], self.total)
+
+    def commonest_first(self) -> WordCounts:
+        return self.take(np.argsort(-self.counts, kind="stable"))
+
+    def distinct(self) -> WordCounts:
+        """The first entry of each word."""
+        return self.take(np.unique(StringTable().add(self.words), return_index=True)[1])
+
+    def followed_by(self, other: WordCounts) -> WordCounts:
+        """With those of the other's words that this lacks."""
+        counts, tags = np.append(self.counts, other.counts), np.append(self.tags, other.tags)
+        words = Strings.join([self.words, other.words])
+        return WordCounts(words, counts, tags, self.total).distinct()
+
+    def rows_of(self, words: Strings) -> Array:
+        """Where each of these words stands among distinct ones, or -1."""
+        return StringTable.of(self.words).find(words)
 
 
 def read_counts(package: str, name: str, fold: Fold, least: int = 0) -> WordCounts:
@@ -29,21 +56,15 @@ def read_counts(package: str, name: str, fold: Fold, least: int = 0) -> WordCoun
     # Most of a large file's lines have a count of one digit, and are not worth folding.
     rare = f"(?![0-{least - 1}]\\s)" if least else ""
     fields = fold(" ".join(re.findall(rf"^\S+\s+{rare}\d+[ \t]+\S+", lines, re.MULTILINE))).split()
-    words, counts, tags = fields[0::3], list(map(int, fields[1::3])), fields[2::3]
-    order = sorted(range(len(words)), key=counts.__getitem__, reverse=True)
-    commonest = {words[row]: row for row in reversed(order)}
-    rows = [commonest[word] for word in dict.fromkeys(map(words.__getitem__, order))]
-    return WordCounts(
-        {words[row]: counts[row] for row in rows},
-        {words[row]: tags[row] for row in rows},
-        sum(counts),
-    )
+    counts = np.fromiter(map(int, fields[1::3]), np.float64)
+    listed = WordCounts(Strings.of(fields[0::3]), counts, np.array(fields[2::3]), counts.sum())
+    return listed.commonest_first().distinct()
 
 
-def read_idf(fold: Fold) -> tuple[list[str], list[float]]:
+def read_idf(fold: Fold) -> tuple[Strings, Array]:
     """The folded words of jieba's background table, and their natural-log idf."""
     fields = fold(_read("jieba", "analyse/idf.txt")).split()
-    return fields[0::2], list(map(float, fields[1::2]))
+    return Strings.of(fields[0::2]), np.fromiter(map(float, fields[1::2]), np.float64)
 
 
 def read_hmm_table(name: str) -> Any:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wenheng.core.arrays import Array
-from wenheng.core.jit import int64, kernel, pick, step
+from wenheng.core.jit import int64, kernel, kernel_with_gil, pick, step
 from wenheng.text.characters import (
     ALPHANUMERIC,
     CLASS_SHIFT,
@@ -47,6 +47,7 @@ from wenheng.text.segmenter.latin_kernels import (
     scan_run,
     scan_word,
 )
+from wenheng.text.strings.object_kernels import append_string, read_string
 
 # Marks on the positions that no ordinary piece may cross: the edges of texts and of user words.
 CUT = 1
@@ -207,3 +208,26 @@ def cut(
             bounds[count] = start = end
         piece_offsets[text + 1] = count
     return folded, classes, piece_offsets, bounds[: count + 1], ids[:count], kinds[:count]
+
+
+@kernel_with_gil
+def append_pieces(
+    strings: int,
+    text: int,
+    length: int,
+    table: Array,
+    alphabet: Array,
+    nodes: Array,
+    hmm: Array,
+    names: Array,
+    user_alphabet: Array,
+    user_nodes: Array,
+) -> None:
+    """`cut` for one string, into a list; see `object_kernels`. No array has to go to Python."""
+    typed, offsets = np.empty(length, np.uint32), np.empty(2, np.int64)
+    offsets[0], offsets[1] = 0, length
+    read_string(np.uintp(text), typed, 0, length)
+    tables = table, alphabet, nodes, hmm, names, user_alphabet, user_nodes
+    bounds = cut(typed, offsets, *tables, length > 0)[3]
+    for piece in range(len(bounds) - 1):
+        append_string(strings, typed, bounds[piece], bounds[piece + 1])

@@ -14,6 +14,7 @@ from numpy import uintp
 
 from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, pick, step
+from wenheng.core.simd import prefetch
 from wenheng.text.lexicon.trie_kernels import BASE, COST, NO_ROUTE, WORD, child, code_of
 from wenheng.text.pieces import HAN_WORD
 
@@ -64,32 +65,33 @@ def find_prefixes(
 ) -> None:
     """Walk the trie from every character at once, a level at a time, keeping the live rows.
 
-    No walk goes on into a position with a mark.
+    No walk goes on into a position with a mark. The trie is far larger than the processor's cache,
+    so each level asks for the nodes that the next will read.
     """
     size = end - start
     for row in range(size, size + LONG):
         scratch[row, NEXT_CODE] = scratch[row, ROUTE] = 0
-    live = 0
     following = int64(0)
     for row in range(size - 1, -1, -1):
         first = code_of(alphabet, folded[uintp(start + row)])
-        node = child(nodes, first, following)
-        scratch[uintp(row), 1], scratch[uintp(row), 2] = first, node
-        for depth in range(3, LONG + 1):
+        prefetch(nodes, nodes[uintp(first), BASE] + following)
+        scratch[uintp(row), 1], scratch[uintp(row), LIVE_ROW] = first, row
+        for depth in range(2, LONG + 1):
             scratch[uintp(row), depth] = 0
-        scratch[uintp(live), LIVE_ROW] = row
-        live += nodes[uintp(node), BASE] != 0
         following = pick(marks[uintp(start + row)] == 0, first, 0)
         scratch[uintp(row), NEXT_CODE] = following
-    for depth in range(3, LONG + 1):
+    live = size
+    for depth in range(2, LONG + 1):
         still_live = 0
         for index in range(live):
             row = scratch[uintp(index), LIVE_ROW]
             code = scratch[uintp(row + depth - 1), NEXT_CODE]
             node = child(nodes, scratch[uintp(row), depth - 1], code)
             scratch[uintp(row), depth] = node
+            base = nodes[uintp(node), BASE]
+            prefetch(nodes, base + scratch[uintp(row + depth), NEXT_CODE])
             scratch[uintp(still_live), LIVE_ROW] = row
-            still_live += nodes[uintp(node), BASE] != 0
+            still_live += base != 0
         live = still_live
 
 

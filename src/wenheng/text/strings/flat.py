@@ -5,12 +5,12 @@ from __future__ import annotations
 from codecs import utf_32_le_decode
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 
 from wenheng.core.arrays import Array, offsets_of
 from wenheng.core.errors import InputError
+from wenheng.text.strings.object_kernels import append_spans, read_strings
 from wenheng.text.strings.span_kernels import copy_spans
 
 # Positions are int32, and NumPy holds a string of at most 2**31 bytes.
@@ -20,10 +20,14 @@ _FEW = 32
 _CODE_POINT = np.dtype(np.uint32)
 
 
+def _check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise InputError(f"a text may have up to {MAX_CHARACTERS:,} characters; split this one")
+
+
 def code_points(text: str) -> Array:
     """A writable uint32 for each character, so that array positions are string indices."""
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"a text may have up to {MAX_CHARACTERS:,} characters; split this one")
+    _check_length(len(text))
     return np.ndarray(len(text), _CODE_POINT, np.array(text))
 
 
@@ -33,13 +37,9 @@ def text_of(codes: Array) -> str:
 
 def substrings(codes: Array, starts: Array, ends: Array) -> list[str]:
     """The strings at int32 spans of `codes`."""
-    # One decode and one split make strings several times faster than slicing does.
-    parts = text_of(copy_spans(codes, starts, ends, 1)).split("\0")
-    parts.pop()
-    if len(parts) == len(starts):
-        return parts
-    # A span holds the separator itself.
-    return [text_of(codes[a:b]) for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+    strings: list[str] = []
+    append_spans(id(strings), codes, starts, ends)
+    return strings
 
 
 @dataclass(slots=True)
@@ -51,16 +51,16 @@ class Strings:
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> Strings:
-        if len(strings) <= _FEW:
-            offsets = np.array([0, *accumulate(map(len, strings))], np.int64)
-        else:
-            offsets = offsets_of(np.fromiter(map(len, strings), np.int64, len(strings)))
-        return cls(code_points("".join(strings)), offsets)
+        listed = list(strings)
+        codes, offsets = read_strings(id(listed), len(listed), MAX_CHARACTERS)
+        if not len(codes):
+            _check_length(offsets[-1])
+        return cls(codes, offsets)
 
     @classmethod
     def at(cls, codes: Array, starts: Array, ends: Array) -> Strings:
         """Copy the int32 spans of `codes`."""
-        return cls(copy_spans(codes, starts, ends, 0), offsets_of(ends - starts))
+        return cls(copy_spans(codes, starts, ends), offsets_of(ends - starts))
 
     @classmethod
     def join(cls, parts: Sequence[Strings]) -> Strings:
@@ -102,4 +102,4 @@ class Strings:
         return self.offsets[indices].astype(np.int32), self.offsets[indices + 1].astype(np.int32)
 
 
-NO_STRINGS = Strings.of([])
+NO_STRINGS = Strings(np.empty(0, np.uint32), np.zeros(1, np.int64))

@@ -42,12 +42,12 @@ def same_span(left: Array, left_start: int, right: Array, right_start: int, leng
 
 
 @kernel
-def copy_spans(codes: Array, starts: Array, ends: Array, gap: int) -> Array:
-    """The spans one after another, each followed by `gap` NULs."""
+def copy_spans(codes: Array, starts: Array, ends: Array) -> Array:
+    """The spans one after another."""
     total = 0
     for span in range(len(starts)):
-        total += ends[span] - starts[span] + gap
-    copied = np.zeros(total, np.uint32)
+        total += ends[span] - starts[span]
+    copied = np.empty(total, np.uint32)
     written = 0
     for span in range(len(starts)):
         position = starts[span]
@@ -55,5 +55,4 @@ def copy_spans(codes: Array, starts: Array, ends: Array, gap: int) -> Array:
             copied[written] = codes[position]
             written += 1
             position += 1
-        written += gap
     return copied

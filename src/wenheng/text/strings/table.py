@@ -1,10 +1,14 @@
 """`StringTable`: a growing set of strings with no Python object for any of them."""
 
+from typing import Self
+
 import numpy as np
 
 from wenheng.core.arrays import Array, with_room
 from wenheng.text.strings.flat import Strings
 from wenheng.text.strings.table_kernels import number_strings
+
+_NO_NUMBERS = np.empty(0, np.int32)
 
 
 class StringTable:
@@ -16,6 +20,12 @@ class StringTable:
         self._codes = np.zeros(0, np.uint32)
         self._offsets = np.zeros(1, np.int64)
 
+    @classmethod
+    def of(cls, strings: Strings) -> Self:
+        table = cls()
+        table.add(strings)
+        return table
+
     def __len__(self) -> int:
         return self._size
 
@@ -25,6 +35,8 @@ class StringTable:
 
     def find(self, strings: Strings) -> Array:
         """The int32 number of each string, or -1."""
+        if len(strings.offsets) == 1:  # As for most short texts' extras.
+            return _NO_NUMBERS
         return self._number(strings, self._size, False)[0]
 
     def add(self, strings: Strings) -> Array:

@@ -1,0 +1,60 @@
+"""Between Python's strings and code points, by CPython's C API.
+
+An object is passed as its `id`, since Numba takes a microsecond to recognise a string. The caller
+keeps it alive. A call that fails leaves its exception set, and Python raises that on return.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba.types import ExternalFunction, intc, intp, void, voidptr
+from numpy import uintp
+
+from wenheng.core.arrays import Array
+from wenheng.core.jit import kernel_with_gil, step
+
+CODE_BYTES = 4
+
+_item = ExternalFunction("PyList_GetItem", voidptr(voidptr, intp))
+_append = ExternalFunction("PyList_Append", intc(voidptr, voidptr))
+_length = ExternalFunction("PyUnicode_GetLength", intp(voidptr))
+_read = ExternalFunction("PyUnicode_AsUCS4", voidptr(voidptr, voidptr, intp, intc))
+_make = ExternalFunction("PyUnicode_FromKindAndData", voidptr(intc, voidptr, intp))
+_release = ExternalFunction("Py_DecRef", void(voidptr))
+
+
+@step
+def address(codes: Array, position: int) -> int:
+    return codes.ctypes.data + uintp(CODE_BYTES * position)  # type: ignore[return-value]
+
+
+@step
+def read_string(string: Any, codes: Array, start: int, end: int) -> None:
+    _read(string, address(codes, start), end - start, 0)
+
+
+@step
+def append_string(strings: int, codes: Array, start: int, end: int) -> None:
+    string = _make(CODE_BYTES, address(codes, start), end - start)
+    _append(uintp(strings), string)
+    _release(string)
+
+
+@kernel_with_gil
+def read_strings(strings: int, count: int, most_characters: int) -> tuple[Array, Array]:
+    """The codes and offsets of a list of strings. With too many characters, there are no codes."""
+    offsets = np.zeros(count + 1, np.int64)
+    for row in range(count):
+        offsets[row + 1] = offsets[row] + max(_length(_item(uintp(strings), row)), 0)
+    codes = np.empty(offsets[count] if offsets[count] <= most_characters else 0, np.uint32)
+    for row in range(count if len(codes) else 0):
+        if offsets[row] < offsets[row + 1]:
+            read_string(_item(uintp(strings), row), codes, offsets[row], offsets[row + 1])
+    return codes, offsets
+
+
+@kernel_with_gil
+def append_spans(strings: int, codes: Array, starts: Array, ends: Array) -> None:
+    """Append to a list the strings at these spans of `codes`."""
+    for span in range(len(starts)):
+        append_string(strings, codes, starts[span], ends[span])
