@@ -6,6 +6,7 @@ import operator
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
@@ -58,6 +59,9 @@ _FILE_KIND = "classifier"
 # More texts than this add time and no accuracy. Many classes lower it, to bound memory.
 MAX_UNLABELLED = 100_000
 MAX_UNLABELLED_CELLS = 10_000_000
+_OUTCOME = operator.attrgetter("best", "confidence", "labelled")
+# A named tuple's own constructor is Python code, and three times as slow.
+_prediction = partial(tuple.__new__, Prediction)
 
 
 class FittedModel(NamedTuple):
@@ -155,24 +159,17 @@ class BaseClassifier(Estimator, ABC):
         The label is None for a text with no known term, for one that is none of an open set's
         classes, and below `min_confidence`. With `multi_label`, each text has a list of them.
         """
-        if self._fitted().is_multi_label:
+        model = self._fitted()
+        if model.is_multi_label:
             decisions: Any = self.decide(texts, min_confidence=min_confidence)
             return decisions.predictions()
-        labels, least = self._fitted().classes.tolist(), _checked_confidence(min_confidence)
-
-        def predictions(judged: Judged) -> list[Prediction]:
-            rows = zip(
-                judged.best.tolist(),
-                judged.confidence.tolist(),
-                judged.labelled.tolist(),
-                strict=True,
-            )
-            return [
-                Prediction(labels[best] if labelled and confidence >= least else None, confidence)
-                for best, confidence, labelled in rows
-            ]
-
-        return Predictions(chain.from_iterable(self._map(predictions, texts)))
+        least, found = _checked_confidence(min_confidence), Predictions()
+        for best, confidences, labelled in self._map(_OUTCOME, texts):
+            labels = model.classes.take(best).tolist()
+            rows = zip(labels, confidences.tolist(), labelled.tolist(), strict=True)
+            with_labels = [(it if given and p >= least else None, p) for it, p, given in rows]
+            found += map(_prediction, with_labels)
+        return found
 
     def decide(self, texts: Texts, *, min_confidence: float = 0.0) -> Decisions:
         """All that is known of each text, as arrays."""
@@ -393,7 +390,7 @@ class BaseClassifier(Estimator, ABC):
 
 
 def _checked_confidence(value: float) -> float:
-    if not isinstance(value, float | int | np.floating | np.integer) or not 0 <= value <= 1:
+    if not isinstance(value, (float, int, np.floating, np.integer)) or not 0 <= value <= 1:
         raise InputError(f"is {value!r}; it must be a number from 0 to 1", about="min_confidence")
     return value
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 from inspect import signature
 from itertools import chain
 from typing import Any, NamedTuple, Self, TypeVar
@@ -190,8 +190,14 @@ def extract_keywords(text: str, top: int = 10, **options: Any) -> Keywords:
     """
     if options:
         check_names("extract_keywords", options, signature(KeywordExtractor).parameters)
-    extractor = KeywordExtractor(**options) if options else _default_extractor()
-    return Keywords(extractor._finder(top)([as_text(text)]).keywords()[0])
+    find = (
+        _default_finder(top)
+        if type(top) is int and not options
+        else KeywordExtractor(**options)._finder(top)
+    )
+    return Keywords(find([as_text(text)]).every_keyword())
 
 
-_default_extractor = cache(KeywordExtractor)
+@lru_cache
+def _default_finder(top: int) -> Callable[[list[Any]], ChunkKeywords]:
+    return KeywordExtractor()._finder(top)

@@ -16,10 +16,9 @@ def find_phrases(
     tokens: Tokens, words: WordFilter, table: IdfTable | None, top: int
 ) -> ChunkKeywords:
     shortlist = Shortlist.of(tokens, words, table, top)
-    offsets, chosen, scores = choose(
-        shortlist.arrays, shipped_ranker(tokens.lexicon).scores(shortlist), top
+    offsets, chosen, starts, ends, scores = choose(
+        shortlist.arrays[:], shipped_ranker(tokens.lexicon).scores(shortlist), top
     )
-    starts, ends = shortlist.spans(chosen)
     return ChunkKeywords(
         tokens, offsets, starts, ends, scores, lambda: _evidence(shortlist, offsets, chosen)
     )

@@ -20,6 +20,10 @@ class Keyword(NamedTuple):
     score: float
 
 
+# A named tuple's own constructor is Python code, and three times as slow.
+_keyword = partial(tuple.__new__, Keyword)
+
+
 class ExplainedKeyword(NamedTuple):
     """A keyword with its evidence. `spans` has the start and end of each occurrence."""
 
@@ -106,10 +110,10 @@ class ChunkKeywords(NamedTuple):
     evidence: Callable[[], KeywordFigures]  # Worked out only when it is asked for.
 
     def keywords(self) -> list[list[Keyword]]:
-        # A named tuple's own constructor is Python code, and three times as slow.
-        make = partial(tuple.__new__, Keyword)
-        pairs = zip(self._texts(), self.scores.tolist(), strict=True)
-        return _split(list(map(make, pairs)), self.offsets)
+        return _split(self.every_keyword(), self.offsets)
+
+    def every_keyword(self) -> list[Keyword]:
+        return list(map(_keyword, zip(self._texts(), self.scores.tolist(), strict=True)))
 
     def explained(self) -> list[list[ExplainedKeyword]]:
         tf, idf, offsets, starts, ends = self.evidence()

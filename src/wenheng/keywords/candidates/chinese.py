@@ -135,6 +135,5 @@ def _listed() -> tuple[StringTable, Array]:
         (roles.SURNAME, PLAIN_SURNAMES),
     ):
         role_of |= dict.fromkeys(shared, role)
-    words = StringTable()
-    words.add(Strings.of(list(role_of)))
+    words = StringTable.of(Strings.of(list(role_of)))
     return words, np.array([*role_of.values(), roles.NEW_WORD], np.uint8)

@@ -17,8 +17,10 @@ from wenheng.keywords.candidates.roles import (
     USER_TERM,
     WALL,
 )
-from wenheng.text.pieces import HAN_WORD, LETTER_WORD, NUMBER, SPACE_PIECE, USER_WORD, Pieces
+from wenheng.text.pieces import HAN_WORD, LETTER_WORD, NUMBER, SPACE_PIECE, USER_WORD
 from wenheng.text.segmenter.latin_kernels import is_among
+from wenheng.text.strings.span_kernels import table_size
+from wenheng.text.strings.table_kernels import intern
 
 # The bits of `character_flags`; see `text.language`.
 NUMERAL_FLAG = 1
@@ -65,14 +67,36 @@ def han_role(folded: Array, start: int, end: int, flags: Array, role: int, after
 
 
 @kernel
+def number_spellings(typed: Array, bounds: Array, kinds: Array) -> tuple[Array, Array, Array]:
+    """For each Latin word and user word, the number of its spelling; and those, as `Strings`."""
+    total = 0
+    for piece in range(len(kinds)):
+        total += (kinds[piece] == LETTER_WORD) | (kinds[piece] == USER_WORD)
+    numbers, slots = np.empty(total, np.int32), np.zeros(table_size(total), np.int32)
+    codes, offsets = np.empty(len(typed), np.uint32), np.zeros(total + 1, np.int64)
+    size = taken = int64(0)
+    for piece in range(len(kinds) if total else 0):
+        if (kinds[piece] == LETTER_WORD) | (kinds[piece] == USER_WORD):
+            start, end = int64(bounds[piece]), int64(bounds[piece + 1])
+            numbers[taken] = intern(slots, codes, offsets, size, typed, start, end)
+            size += numbers[taken] == size
+            taken += 1
+    return numbers, codes[: offsets[size]], offsets[: size + 1]
+
+
+@kernel
 def assign_roles(
-    pieces: Pieces, listed: Array, unlisted: Array, spelled: Array, character_flags: Array
+    pieces: tuple[Array, ...],
+    listed: Array,
+    unlisted: Array,
+    spelled: Array,
+    character_flags: Array,
 ) -> Array:
     """Each piece's role, from those of the lexicon's words and of the chunk's extras.
 
     `spelled` has a role for each Latin word and user word, in turn.
     """
-    folded, _, piece_offsets, bounds, ids, kinds = pieces
+    folded, piece_offsets, bounds, ids, kinds = pieces
     roles = np.empty(len(ids), np.uint8)
     taken = text = 0
     for piece in range(len(ids)):

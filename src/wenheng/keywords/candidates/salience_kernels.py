@@ -91,7 +91,7 @@ LONG_WORD_BOOST = 1.2
 
 
 class ShortlistArrays(NamedTuple):
-    """A `Shortlist` as kernels take it."""
+    """The arrays of a `Shortlist`. Kernels take them as a plain tuple, which is quicker."""
 
     folded: Array
     unit_offsets: Array
@@ -287,7 +287,8 @@ def shortlist(
     """Each text's `size` most salient candidates, best first, and where each occurs.
 
     Returns the texts' offsets, the candidates, their offsets among the occurrences, and those.
-    Units are numbered within their text. `may_end` says which of them can end a keyword.
+    Units are numbered within their text. Unless it is empty, `may_end` says which of them can end
+    a keyword.
     """
     room = longest = 0
     for text in range(len(unit_offsets) - 1):
@@ -311,7 +312,7 @@ def shortlist(
         held, english = int64(0), is_english(units)
         for number in range(count_candidates(units, candidates, keys, slots, at, earlier)):
             candidate = candidates[number]
-            if may_end[base + candidate.first + candidate.length - 1]:
+            if not len(may_end) or may_end[base + candidate.first + candidate.length - 1]:
                 candidate.salience = salience(units, candidates, at[0], fitness, number, english)
                 held = offer(heap_scores, heap, held, float(candidate.salience), number)
         sort_heap(heap_scores, heap, held)

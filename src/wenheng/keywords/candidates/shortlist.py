@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
+
 from wenheng.core.arrays import Array
 from wenheng.keywords.candidates import salience_kernels
 from wenheng.keywords.candidates.roles import FITNESS
@@ -15,6 +17,7 @@ from wenheng.vectors.idf_table import IdfTable
 # Up to a top of 12 the shortlist has one size, so that a shorter top is the start of a longer.
 _LEAST_SIZE = 72
 _SIZE_PER_KEYWORD = 6
+_ANY = np.empty(0, np.bool_)
 
 
 class Shortlist(NamedTuple):
@@ -28,7 +31,9 @@ class Shortlist(NamedTuple):
     def of(cls, tokens: Tokens, words: WordFilter, table: IdfTable | None, top: int) -> Shortlist:
         """Enough candidates to choose `top` from."""
         units = find_units(tokens, words, table)
-        may_end = words.in_classes(tokens, units.records["last_piece"])
+        may_end = _ANY
+        if words.classes is not None:
+            may_end = words.in_classes(tokens, units.records["last_piece"])
         size = max(_LEAST_SIZE, _SIZE_PER_KEYWORD * top)
         found = salience_kernels.shortlist(units.offsets, units.records, may_end, FITNESS, size)
         return cls(tokens, units, ShortlistArrays(tokens.folded, units.offsets, *found))

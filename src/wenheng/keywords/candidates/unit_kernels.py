@@ -54,6 +54,8 @@ from wenheng.text.segmenter.latin_kernels import (
     LINE_FEED,
     is_among,
 )
+from wenheng.text.strings.span_kernels import table_size
+from wenheng.text.strings.table_kernels import intern
 from wenheng.vectors.background_kernels import word_idf
 
 UNIT = np.dtype(
@@ -86,7 +88,7 @@ POSSESSIVE = ord("s")
 EXCLAMATIONS = tuple(b"!?")
 LINE_ENDS = (LINE_FEED, CARRIAGE_RETURN)
 LACKING, GOOD, ATTRIBUTE, NOT, PERFECT = map(ord, negations.COMPARING_START + "好的不了")
-COMMA, LEFT_OUT = map(ord, "," + BLANK)
+COMMA, SPACE_BAR, LEFT_OUT = map(ord, ", " + BLANK)
 # Function words that are also verbs: 上不了.
 MOTIONS = tuple(map(ord, "上下用去来到"))
 COMPLEMENTS = tuple(map(ord, negations.COMPLEMENTS))
@@ -132,7 +134,7 @@ def title_end(pieces: RolePieces, first: int, last: int) -> int:
 
 @step
 def is_blank(pieces: RolePieces, piece: int) -> bool:
-    return bool(pieces.roles[piece] == GAP and first_character(pieces, piece) == ord(" "))
+    return bool(pieces.roles[piece] == GAP and first_character(pieces, piece) == SPACE_BAR)
 
 
 @step
@@ -377,18 +379,19 @@ def continues(pieces: RolePieces, fitness: Array, left: Any, right: Any) -> bool
 
 @kernel
 def join_units(
-    pieces: RolePieces,
+    role_pieces: tuple[Array, Array, Array, Array],
     typed: Array,
     piece_offsets: Array,
     ids: Array,
     fitness: Array,
     listed_idf: Array,
     extras_idf: Array,
-) -> tuple[Array, Array]:
-    """The units of every text, and the offsets of the texts among them."""
+) -> tuple[Array, Array, int]:
+    """The offsets of the texts among the units, those, and at most how many are compounds."""
+    pieces = RolePieces(*role_pieces)
     units = np.empty(len(ids), UNIT)
     offsets = np.zeros(len(piece_offsets), np.int64)
-    count = 0
+    count = compounds = int64(0)
     for text in range(len(piece_offsets) - 1):
         first, last = piece_offsets[text], piece_offsets[text + 1]
         title = title_end(pieces, first, last)
@@ -399,6 +402,7 @@ def join_units(
                 unit = units[count]
                 unit.start, unit.end = pieces.bounds[piece], pieces.bounds[end]
                 unit.word = ids[piece] if end == piece + 1 else COMPOUND
+                compounds += end > piece + 1
                 unit.first_piece, unit.last_piece = piece, end - 1
                 unit.in_title = piece < title
                 unit.idf = 0
@@ -424,4 +428,18 @@ def join_units(
                 count += 1
             piece = end
         offsets[text + 1] = count
-    return offsets, units[:count]
+    return offsets, units[:count], compounds
+
+
+@kernel
+def number_compounds(units: Array, folded: Array, count: int, first_id: int) -> tuple[Array, Array]:
+    """Give the COMPOUND units word ids from `first_id` up. Returns their terms, as `Strings`."""
+    slots, offsets = np.zeros(table_size(count), np.int32), np.zeros(count + 1, np.int64)
+    codes, size = np.empty(len(folded), np.uint32), int64(0)
+    for position in range(len(units)):
+        unit = units[position]
+        if unit.word == COMPOUND:
+            number = intern(slots, codes, offsets, size, folded, int64(unit.start), int64(unit.end))
+            unit.word = first_id + number
+            size += number == size
+    return codes[: offsets[size]], offsets[: size + 1]

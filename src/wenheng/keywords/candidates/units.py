@@ -16,12 +16,14 @@ from wenheng.text.analyzer import Analyzer
 from wenheng.text.language import numbers
 from wenheng.text.language.function_words import FUNCTION_CHARACTERS
 from wenheng.text.lexicon.word_classes import CLASS_NAMES, LATIN_CLASS, UNLISTED_CLASS, class_mask
-from wenheng.text.pieces import LETTER_WORD, USER_WORD
-from wenheng.text.strings import NO_STRINGS, Strings, StringTable, code_points
+from wenheng.text.pieces import LETTER_WORD
+from wenheng.text.strings import NO_STRINGS, Strings, code_points
 from wenheng.text.tokens import Tokens
 from wenheng.vectors.background import extras_idf
 from wenheng.vectors.idf_table import IdfTable
 from wenheng.vectors.options import Options
+
+_NO_ROLES = np.empty(0, np.uint8)
 
 
 class Units(NamedTuple):
@@ -38,7 +40,7 @@ class WordFilter:
 
     def __init__(self, options: Options, classes: Iterable[str] | None = None) -> None:
         self.options = options
-        self._classes = None if classes is None else class_mask(classes)
+        self.classes = None if classes is None else class_mask(classes)
 
     def with_analyzer(self, analyzer: Analyzer) -> WordFilter:
         """This filter, for texts that are cut another way."""
@@ -52,8 +54,9 @@ class WordFilter:
             chinese.lexicon_roles(tokens.lexicon),
             chinese.unlisted_roles(tokens.extras),
         )
+        pieces = tokens.folded, tokens.piece_offsets, tokens.bounds, tokens.ids, tokens.kinds
         by_piece = role_kernels.assign_roles(
-            tokens.pieces, listed, unlisted, _spelled_roles(tokens), _character_flags()
+            pieces, listed, unlisted, _spelled_roles(tokens), _character_flags()
         )
         if stop_words := self.options.stop_words:
             # Stop lists hold 不 and 很. To obey them would turn 不好吃 into 好吃.
@@ -65,30 +68,28 @@ class WordFilter:
 
     def in_classes(self, tokens: Tokens, pieces: Array) -> Array:
         """Whether each of these pieces is of a wanted word class."""
-        if self._classes is None:
+        if self.classes is None:
             return np.ones(len(pieces), np.bool_)
         ids, listed = tokens.ids[pieces], tokens.lexicon.word_class
         classes = listed.take(ids, mode="clip")
         classes[ids >= len(listed)] = CLASS_NAMES.index(UNLISTED_CLASS)
         classes[tokens.kinds[pieces] == LETTER_WORD] = CLASS_NAMES.index(LATIN_CLASS)
-        wanted: Array = self._classes[classes]
+        wanted: Array = self.classes[classes]
         return wanted
 
 
 def find_units(tokens: Tokens, words: WordFilter, table: IdfTable | None) -> Units:
     """The chunk's units, each with its idf from `table` or else from the background."""
-    pieces = unit_kernels.RolePieces(tokens.folded, tokens.bounds, tokens.kinds, words.read(tokens))
+    pieces = tokens.folded, tokens.bounds, tokens.kinds, words.read(tokens)
     listed, unlisted = _word_idf(tokens, table)
-    offsets, records = unit_kernels.join_units(
+    offsets, records, count = unit_kernels.join_units(
         pieces, tokens.typed, tokens.piece_offsets, tokens.ids, roles.FITNESS, listed, unlisted
     )
-    several = np.flatnonzero(records["word"] == unit_kernels.COMPOUND)
-    if not len(several):
+    if not count:
         return Units(offsets, records, NO_STRINGS)
-    compounds = StringTable()
-    terms = Strings.at(tokens.folded, records["start"][several], records["end"][several])
-    records["word"][several] = len(listed) + len(unlisted) + compounds.add(terms)
-    return Units(offsets, records, compounds.strings)
+    first_id = len(listed) + len(unlisted)
+    compounds = unit_kernels.number_compounds(records, tokens.folded, count, first_id)
+    return Units(offsets, records, Strings(*compounds))
 
 
 def _word_idf(tokens: Tokens, table: IdfTable | None) -> tuple[Array, Array]:
@@ -106,14 +107,11 @@ def _word_idf(tokens: Tokens, table: IdfTable | None) -> tuple[Array, Array]:
 
 def _spelled_roles(tokens: Tokens) -> Array:
     """The roles of the Latin words and the user words, asked once for each spelling."""
-    pieces = np.flatnonzero((tokens.kinds == LETTER_WORD) | (tokens.kinds == USER_WORD))
-    if not len(pieces):
-        return np.zeros(0, np.uint8)
-    spellings = StringTable()
-    typed = Strings.at(tokens.typed, tokens.bounds[pieces], tokens.bounds[pieces + 1])
-    numbers = spellings.add(typed)
-    by_number = np.fromiter(map(spelled_role, spellings.strings.tolist()), np.uint8)
-    by_piece: Array = by_number[numbers]
+    numbers, *spellings = role_kernels.number_spellings(tokens.typed, tokens.bounds, tokens.kinds)
+    if not len(numbers):
+        return _NO_ROLES
+    by_number = np.fromiter(map(spelled_role, Strings(*spellings).tolist()), np.uint8)
+    by_piece: Array = by_number.take(numbers)
     return by_piece
 
 

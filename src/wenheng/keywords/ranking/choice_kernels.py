@@ -7,7 +7,6 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, step
 from wenheng.core.top_k_kernels import push, sift_root, swap
-from wenheng.keywords.candidates.salience_kernels import ShortlistArrays
 from wenheng.text.language.script import FIRST_WIDE
 from wenheng.text.strings.span_kernels import same_span
 
@@ -55,11 +54,12 @@ def distinctness(folded: Array, candidate: Any, other: Any) -> float:
 
 
 @kernel
-def choose(shortlist: ShortlistArrays, scores: Array, top: int) -> tuple[Array, Array, Array]:
+def choose(shortlist: tuple[Array, ...], scores: Array, top: int) -> tuple[Array, ...]:
     """Take the best candidate by score times novelty, `top` times for each text.
 
     Novelty only falls, so a queued value is an upper bound, and only the queue's head is ever
-    recomputed. Returns the texts' offsets, the candidates, and their share of the best score.
+    recomputed. Returns the texts' offsets, the candidates, their int32 starts and ends, and their
+    share of the best score.
     """
     folded, unit_offsets, offsets, candidates, place_offsets, places = shortlist
     taken = np.zeros(unit_offsets[len(unit_offsets) - 1], np.uint8)
@@ -69,6 +69,7 @@ def choose(shortlist: ShortlistArrays, scores: Array, top: int) -> tuple[Array, 
     chosen_offsets = np.zeros(len(offsets), np.int64)
     chosen = np.empty(len(candidates), np.int64)
     shares = np.empty(len(candidates), np.float64)
+    starts, ends = np.empty(len(candidates), np.int32), np.empty(len(candidates), np.int32)
     count = 0
     for text in range(len(offsets) - 1):
         base, held, best = unit_offsets[text], int64(0), 0.0
@@ -88,6 +89,7 @@ def choose(shortlist: ShortlistArrays, scores: Array, top: int) -> tuple[Array, 
                 bounds[0] = -score
             else:
                 chosen[count], shares[count] = row, score / best
+                starts[count], ends[count] = candidate.start, candidate.end
                 count, held = count + 1, held - 1
                 swap(bounds, queue, int64(0), held)
                 for place in range(place_offsets[row], place_offsets[row + 1]):
@@ -95,4 +97,4 @@ def choose(shortlist: ShortlistArrays, scores: Array, top: int) -> tuple[Array, 
                         taken[base + places[place] + unit] = 1
             sift_root(bounds, queue, held)
         chosen_offsets[text + 1] = count
-    return chosen_offsets, chosen[:count], shares[:count]
+    return chosen_offsets, chosen[:count], starts[:count], ends[:count], shares[:count]

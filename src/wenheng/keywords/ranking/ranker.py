@@ -31,7 +31,9 @@ class WordTable:
     def describe(self, shortlist: Shortlist) -> tuple[Array, Array, Array]:
         """The candidates' features, labels and trust; see `ranker_kernels`."""
         text_offsets, units = shortlist.tokens.text_offsets, shortlist.units.records
-        return kernels.describe(shortlist.arrays, text_offsets, units, self.rows, self.statistics)
+        return kernels.describe(
+            shortlist.arrays[:], text_offsets, units, self.rows, self.statistics
+        )
 
 
 class Ranker:
@@ -42,15 +44,18 @@ class Ranker:
         by_character = np.zeros((kernels.CHARACTER_LABELS, kernels.CHARACTER_ROWS), np.float32)
         by_character[:, arrays["characters"]] = arrays["character_weights"]
         stored = arrays | {"character_weights": by_character}
-        self._network = kernels.Network._make(
-            stored[name].astype(np.float32) for name in kernels.Network._fields
-        )
+        self._network = tuple(stored[name].astype(np.float32) for name in kernels.Network._fields)
 
     def scores(self, shortlist: Shortlist) -> Array:
         """The float64 score of each candidate."""
         (tokens, units, arrays), words = shortlist, self._words
         return kernels.blend_scores(
-            self._network, arrays, tokens.text_offsets, units.records, words.rows, words.statistics
+            self._network,
+            arrays[:],
+            tokens.text_offsets,
+            units.records,
+            words.rows,
+            words.statistics,
         )
 
 

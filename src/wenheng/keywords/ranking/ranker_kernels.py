@@ -156,7 +156,7 @@ def trust_in(units: Array, word_rows: Array, word_table: Array) -> float:
 
 @kernel
 def describe(
-    shortlist: ShortlistArrays,
+    shortlist: tuple[Array, ...],
     text_offsets: Array,
     all_units: Array,
     word_rows: Array,
@@ -211,8 +211,8 @@ def describe(
 
 @kernel
 def blend_scores(
-    network: Network,
-    shortlist: ShortlistArrays,
+    network: tuple[Array, ...],
+    shortlist: tuple[Array, ...],
     text_offsets: Array,
     units: Array,
     word_rows: Array,
@@ -224,7 +224,7 @@ def blend_scores(
     """
     limits, weights, role_weights, output_weights, word_weights, character_weights = network
     features, labels, trust = describe(shortlist, text_offsets, units, word_rows, word_table)
-    candidates = shortlist.candidates
+    candidates = ShortlistArrays(*shortlist).candidates
     scores = np.empty(len(candidates), np.float64)
     hidden = np.empty(NODES, np.float32)
     clipped = np.empty(FEATURES, np.float32)
