@@ -55,7 +55,6 @@ def test_mistakes_at_the_start_get_one_clear_line(tmp_path, capsys, monkeypatch)
         assert main(["serve", str(tmp_path / "desk"), *options]) == 1
         return capsys.readouterr().err
 
-    assert "--train" in complaint("--port", "0")
     one = write_examples(tmp_path / "one.csv", stream.examples(["体育"]))
     assert "--closed-set needs" in complaint("--port", "0", "--train", str(one), "--closed-set")
     with socket.create_server(("127.0.0.1", 0)) as taken:
@@ -66,11 +65,18 @@ def test_mistakes_at_the_start_get_one_clear_line(tmp_path, capsys, monkeypatch)
 
 def test_exported_labels_and_unlabelled_rows_start_another_service(desk, tmp_path):
     desk.post("judgements", {"text": "红烧肉做法", "label": None})
+    desk.post("labels", {"label": "旅游"})
     file = tmp_path / "labels.csv"
     file.write_bytes(desk.client.get("/api/labels/export").content + "暴雨台风,\r\n".encode())
     with running("wenheng", "serve", tmp_path / "other", "--train", file, "--port", 0) as other:
         exported = other.client.get("/api/labels/export").content
         assert exported == desk.client.get("/api/labels/export").content
-        assert other.client.get("/api/status").json()["labels"] == list(stream.TOPICS)
+        assert other.client.get("/api/status").json()["labels"] == [*stream.TOPICS, "旅游"]
         assert [item["text"] for item in other.client.get("/api/items").json()] == ["暴雨台风"]
         wait_for(lambda: "Pushes are held" in other.log.read_text())
+
+
+def test_it_starts_with_no_training_file(tmp_path):
+    with running("wenheng", "serve", tmp_path / "desk", "--port", 0) as desk:
+        assert desk.client.get("/api/status").json()["labels"] == []
+        wait_for(lambda: "no topics yet" in desk.log.read_text())

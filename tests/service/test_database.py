@@ -111,12 +111,6 @@ def test_one_service_at_a_time(desk):
         Service(desk.folder)
 
 
-def test_the_first_start_needs_labels_and_leaves_nothing_without(tmp_path):
-    with pytest.raises(InputError, match="no labels yet"):
-        Service(tmp_path / "mistyped")
-    assert not list(tmp_path.iterdir())
-
-
 def test_a_useless_training_file_does_not_replace_the_last(desk):
     desk.close()
     with pytest.raises(InputError, match="two labels"):

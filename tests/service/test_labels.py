@@ -14,7 +14,7 @@ def test_a_judgement_replaces_its_own_row_from_an_exported_table(desk, open_desk
     assert desk.service.labels.training_set() == [*stream.examples(), *((t, None) for t in texts)]
 
 
-def test_only_a_label_that_nothing_uses_can_be_removed(desk, remote):
+def test_a_label_in_use_is_not_removed_by_a_plain_request(desk, remote):
     for label in ("体肓", "天气"):
         desk.post("labels", {"label": label})
     desk.subscribe(remote().url, labels=["天气"])

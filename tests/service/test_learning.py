@@ -112,6 +112,12 @@ def test_a_clearly_worse_model_is_not_promoted_unless_asked_for(desk):
         for text in stream.headlines(subject, 40):
             desk.post("judgements", {"text": text, "label": wrong})
     assert desk.post("retrain")["model"].items() >= {"number": 1, "problem": "worse"}.items()
+    assert desk.post("retrain")["model"]["problem"] == "worse"
+    reasons = [
+        desk.client.get("/api/status", headers={"Accept-Language": name}).json()["model"]["reason"]
+        for name in ("en", "zh")
+    ]
+    assert "worse at 体育, 房产" in reasons[0] and "明显更差" in reasons[1]
     assert label_of(desk, "足球联赛冠军球员教练") == "体育"
     assert (
         desk.post("retrain?force=true")["model"].items() >= {"number": 2, "problem": None}.items()
@@ -145,7 +151,8 @@ def test_only_spot_checks_verify_precision(desk, remote):
                 desk.post("judgements", {"id": entry["id"], "label": "体育"})
         desk.post("retrain")
         assert desk.get("subscriptions")[0]["cutoff"]["verified"] == spot_checks
-        assert desk.get("topics")["topics"][0]["precision"]["value"] == (spot_checks or None)
+        value = desk.get("topics")["topics"][0]["precision"]["value"]
+        assert value > 0.95 if spot_checks else value is None
 
 
 def test_exported_labels_are_safe_in_a_spreadsheet(desk):

@@ -60,9 +60,9 @@ def test_in_chinese_upload_topics_export_and_log_out(open_desk, visit, tmp_path)
     page.get_by_role("link", name="添加订阅源或上传文件").click()
     (file := tmp_path / "新闻.txt").write_text("足球联赛\n篮球决赛\n楼盘开盘\n", "gbk")
     page.locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_text("共 3 条")).to_be_visible()
+    expect(page.get_by_role("link", name="读到 3 条")).to_be_visible()
     page.get_by_role("link", name="话题").click()
-    expect(page.locator("tbody tr").first).to_contain_text("体育22未验证")
+    expect(page.locator(".topic").first).to_contain_text("今天2近 14 天2准确率尚无抽查")
     with page.expect_download() as download:
         page.get_by_role("link", name="Excel").click()
     assert download.value.path().read_bytes().startswith(b"PK")
@@ -71,13 +71,9 @@ def test_in_chinese_upload_topics_export_and_log_out(open_desk, visit, tmp_path)
     expect(page.get_by_label("Token")).to_be_visible()
 
 
-def test_both_languages_have_every_phrase(desk, visit):
-    names = "async (l) => Object.keys((await import(`/static/wording_${l}.js`))[l])"
-    page = visit(desk)
-    assert page.evaluate(names, "zh") == page.evaluate(names, "en") != []
+def test_a_chinese_reader_gets_reasons_in_chinese(desk):
+    desk.client.headers["Accept-Language"] = "zh-CN"
 
-
-def test_the_chinese_page_gives_its_reasons_in_chinese(desk, visit):
     def refusal(path, **request):
         return desk.client.post(f"/api/{path}", **request).json()["detail"]
 
@@ -96,9 +92,7 @@ def test_the_chinese_page_gives_its_reasons_in_chinese(desk, visit):
         *(refusal("upload", files={"file": file}) for file in files.items()),
         *(refusal("labels", json={"label": label}) for label in ("", "none")),
     ]
-    translate = "async (all) => all.map((await import('/static/wording.js')).t.reason)"
-    shown = visit(desk, "zh-CN").evaluate(translate, reasons)
-    assert not [reason for reason in shown if re.search("[a-z]{2} [a-z]{2}", reason)]
+    assert not [reason for reason in reasons if re.search("[a-z]{2} [a-z]{2}", reason)]
 
 
 def test_a_mistyped_topic_is_undone_and_deleted(desk, visit):
@@ -109,6 +103,8 @@ def test_a_mistyped_topic_is_undone_and_deleted(desk, visit):
     with page.expect_response(lambda response: response.request.method == "DELETE"):
         page.get_by_role("button", name="Undo").click()
     page.get_by_role("link", name="Topics").click()
+    page.get_by_role("button", name="Edit").nth(2).click()
+    page.once("dialog", lambda question: question.accept())
     page.get_by_role("button", name="Delete").click()
     wait_for(lambda: desk.service.labels.topics() == list(stream.TOPICS))
 

@@ -10,6 +10,7 @@ import typer
 from wenheng.cli.console import progress, say
 from wenheng.cli.options import Analysis, Reading
 from wenheng.core.errors import missing_extra
+from wenheng.core.messages import tr
 
 if TYPE_CHECKING:
     from wenheng.service.core import Service
@@ -23,7 +24,7 @@ def command(
     analysis: Analysis,
     train: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="Labelled texts. Needed at the first start."),
+        typer.Option(metavar="FILE", help="Labelled texts. Without them, pick topics on the page."),
     ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
@@ -41,7 +42,10 @@ def command(
 ) -> None:
     """Classify a stream, push what matters, and learn from a reviewer.
 
-    In the training file, the label `none` marks a text as none of the topics, and rows with no
+    With no training file, add a feed or upload past items on the page, and pick from the topics
+    that it finds in them.
+
+    In a training file, the label `none` marks a text as none of the topics, and rows with no
     label become items that are never pushed. The labels, the method and the words are kept in DIR,
     so later starts need only DIR.
 
@@ -76,7 +80,7 @@ def command(
 
     logging.basicConfig(format="%(asctime)s wenheng: %(message)s")
     with server.bind(host, port) as listener:
-        with progress("Starting"):
+        with progress(tr("Starting")):
             service = Service(folder, examples, choices)
         with service:
             check_exposure(listener.getsockname()[0], service.token)
@@ -91,11 +95,16 @@ def _announce(service: "Service", url: str) -> None:
     from wenheng.service.folder import TOKEN_VARIABLE, token_from_environment
 
     source = TOKEN_VARIABLE if token_from_environment() else service.folder.path / "token"
-    say(f"Serving on {url}")
-    say(f"The token is in {source}")
-    if not service.trainer.model.ready:
+    say(tr("Serving on {url}", url=url))
+    say(tr("The token is in {source}", source=source))
+    if not service.labels.topics():
+        say(tr("There are no topics yet. Open the page to add items and pick topics from them."))
+    elif not service.trainer.model.ready:
         say(
-            f"Pushes are held until {MIN_UNLABELLED:,} different texts have shown what else the "
-            f"stream holds ({service.trainer.stream_texts:,} so far). If the labels cover "
-            "everything, start with --closed-set."
+            tr(
+                "Pushes are held until {needed:,} different texts have shown what else the stream "
+                "holds ({seen:,} so far). If the labels cover everything, start with --closed-set.",
+                needed=MIN_UNLABELLED,
+                seen=service.trainer.stream_texts,
+            )
         )

@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from wenheng.core.errors import InputError
 from wenheng.service.database import Database, put_setting
 from wenheng.service.deletion import Deletion
 from wenheng.service.finder import Finder
@@ -22,6 +21,7 @@ from wenheng.service.learning.labels import Example, Labels
 from wenheng.service.learning.review import ReviewQueue
 from wenheng.service.learning.trainer import Trainer
 from wenheng.service.push.dispatch import Dispatch
+from wenheng.service.topics import TopicEditor
 from wenheng.text.lexicon import JIEBA
 
 
@@ -31,6 +31,7 @@ class Service(ExitStack):
     Args:
         path: The folder, made if it is absent.
         examples: Texts with their labels, in place of those given before. Judgements are kept.
+            A new folder without them has no topics until some are picked from its items.
         choices: The fields of the stored `Recipe` that are to change.
     """
 
@@ -41,9 +42,6 @@ class Service(ExitStack):
         choices: Mapping[str, Any] | None = None,
     ) -> None:
         super().__init__()
-        untrained = InputError(f"{path} has no labels yet", advice="start it once with {examples}")
-        if examples is None and not (path / DATABASE_NAME).is_file():
-            raise untrained
         with ExitStack() as opened:
             self.folder = Folder(path)
             opened.callback(self.folder.close)
@@ -52,8 +50,6 @@ class Service(ExitStack):
             opened.callback(self.database.close)
             self.items = Items(self.database)
             self.labels = Labels(self.database)
-            if examples is None and not self.labels.topics():
-                raise untrained
             recipe = self._store_recipe(examples, choices or {})
             self.analyzer = recipe.analyzer()
             self.trainer = Trainer(self.folder, self.database, self.labels, recipe)
@@ -66,6 +62,7 @@ class Service(ExitStack):
         self.feeds = Feeds(self.database, self.ingest)
         self.queue = ReviewQueue(self.database)
         self.feedback = Feedback(self.database, self.labels, self.trainer, self.dispatch)
+        self.topics = TopicEditor(self.database, self.labels, self.trainer)
         self.claims = Claims()
         self.uploads = Uploads(self.database, self.ingest)
         self.finder = Finder(self.index, self.items, self.labels)
@@ -83,8 +80,9 @@ class Service(ExitStack):
         # A recipe of format 1 names no lexicon, and had only jieba's.
         stored = self.database.setting("recipe")
         recipe = Recipe(**{**({"lexicon": JIEBA} | stored if stored else {}), **choices})
-        if examples is not None or choices:
-            check_examples(recipe, self.labels.examples() if examples is None else examples)
+        if examples is not None or choices or not stored:
+            if examples is not None or self.labels.examples():
+                check_examples(recipe, self.labels.examples() if examples is None else examples)
             with self.database.write() as transaction:
                 put_setting(transaction, "recipe", recipe._asdict())
                 if examples is not None:

@@ -37,8 +37,11 @@ class Ingest:
         contents = list(map(content_of, titles, texts) if any(titles) else map(str.strip, texts))
         model = self._trainer.model
         verdicts = model.verdicts(contents, self._labels.judged)
-        labels = verdicts.labels.tolist()
         with self._database.write() as transaction:
+            if model is not self._trainer.model:  # A topic may have been renamed meanwhile.
+                model = self._trainer.model
+                verdicts = model.verdicts(contents, self._labels.judged)
+            labels = verdicts.labels.tolist()
             # Read under the lock, so that times are in the order of `seq`.
             now, pushable = repeat(int(time.time())), repeat(int(push))
             rows = list(zip(ids, texts, titles, urls, now, labels, pushable, repeat(source)))
@@ -72,6 +75,8 @@ class Ingest:
         pushable = [row for row, item in enumerate(items) if item.pushable]
         seqs = np.array([item.seq for item in items])
         with self._database.write() as transaction:
+            if model is not self._trainer.model:
+                return 0
             for item, label in zip(items, verdicts.labels.tolist(), strict=True):
                 if label != item.first_label:
                     transaction.execute(

@@ -1,21 +1,21 @@
-"""From labelled rows and the stream's texts to a model, and whether it may replace the last."""
+"""From a lesson to a model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from wenheng.classify import MIN_UNLABELLED, BaseClassifier, Classifier, WeightSumClassifier
 from wenheng.core.errors import InputError
-from wenheng.service.learning.held_out import Scored, clearly_worse
+from wenheng.core.messages import tr
 from wenheng.service.learning.labels import Example
-from wenheng.service.learning.model import Model
+from wenheng.service.learning.lesson import Lesson
+from wenheng.service.learning.model import Model, scored
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.lexicon import CURRENT
 
 # This many rows marked as none are enough for an open set, however short the stream.
 ENOUGH_NONE_ROWS = 200
-# The shares of held-out rows that a new model may not lose; see `may_replace`.
-CLEAR_LOSS = 0.05
-COLLAPSE = 0.4
+# A shorter stream says nothing of what else there is, and an open set leaves it out.
+MIN_STREAM = 50
 
 
 class Recipe(NamedTuple):
@@ -35,73 +35,34 @@ class Recipe(NamedTuple):
         return kind(open_set=open_set, analyzer=self.analyzer())
 
 
-def can_be_ready(recipe: Recipe, rows: Sequence[Example], stream_texts: int) -> bool:
-    nones = sum(label is None for _, label in rows)
-    return recipe.closed_set or stream_texts >= MIN_UNLABELLED or nones >= ENOUGH_NONE_ROWS
+def fit_model(recipe: Recipe, lesson: Lesson, *, impatient: bool = False) -> Model:
+    """With `impatient`, an open set is ready as soon as it has seen anything of what else there is.
 
-
-def fit_model(
-    recipe: Recipe,
-    rows: Sequence[Example],
-    unlabelled: Sequence[str],
-    weights: Mapping[str, float],
-    *,
-    ready: bool,
-) -> Model:
-    """`weights` are those of the spot checks among the rows."""
-    if not ready:
-        return Model(_fit_provisional(recipe, rows), False, [])
-    open_set = not recipe.closed_set or any(label is None for _, label in rows)
-
-    classifier = recipe.classifier(open_set)
-    texts, labels = zip(*rows, strict=True)
-    positions, decisions = classifier.fit_held_out(texts, labels, unlabelled or None)
-    answers = zip(positions.tolist(), decisions.labels(), decisions.score.tolist(), strict=True)
-    held_out = [
-        Scored(texts[row], labels[row], label, score, weights.get(texts[row], 0))
-        for row, label, score in answers
-    ]
-    return Model(classifier, True, held_out)
-
-
-def _fit_provisional(recipe: Recipe, rows: Sequence[Example]) -> BaseClassifier:
-    """Labels items for the review queue until the stream has shown what else it holds."""
-    if len({label for _, label in rows}) == 1:
-        rows = [*rows, ("", None)]  # One topic alone has nothing to be told from.
-    texts, labels = zip(*rows, strict=True)
-    return recipe.classifier(None in labels).fit(texts, labels)
-
-
-def may_replace(old: Model, new: Model) -> bool:
-    """Not if the new model is clearly worse on rows that neither was fitted on.
-
-    A run of wrong judgements agrees with itself, so the rows that the old model already had are
-    also compared apart. Among those, losing some to "none" is the usual price of learning what is
-    not wanted, and only a collapse counts. Rows that go to a new label are left out, since the old
-    model could not know it.
+    Before that, its model only serves the review queue.
     """
-    if not old.ready:
-        return True
-    known = {row.text: row for row in old.held_out}
-    rows = [row for row in new.held_out if row.label is None or row.label in old.class_means]
-    fresh = [row for row in rows if row.text not in known]
-    answers = old.classifier.decide([row.text for row in fresh]).labels()
-    on_fresh = [(a == r.truth, r.label == r.truth) for a, r in zip(answers, fresh, strict=True)]
-    kept = [row for row in rows if row.text in known]
-    on_known = [(known[row.text].label == row.truth, row.label == row.truth) for row in kept]
-    between_topics = [pair for pair, row in zip(on_known, kept, strict=True) if row.label]
-    return not (
-        clearly_worse(on_known + on_fresh, CLEAR_LOSS)
-        or clearly_worse(between_topics, CLEAR_LOSS)
-        or clearly_worse(on_known, COLLAPSE)
-    )
+    rows = list(lesson.rows)
+    topics = {label for _, label in rows} - {None}
+    if not topics:
+        return Model()
+    nones = sum(label is None for _, label in rows)
+    closed = recipe.closed_set and len(topics) > 1
+    unlabelled = lesson.unlabelled if closed or len(lesson.stream) >= MIN_STREAM else []
+    knows_others = bool(nones or unlabelled)
+    enough = impatient or len(lesson.stream) >= MIN_UNLABELLED or nones >= ENOUGH_NONE_ROWS
+    if len(topics) == 1 and not knows_others:
+        rows.append(("", None))  # One topic alone has nothing to be told from.
+    texts, labels = zip(*rows, strict=True)
+    classifier = recipe.classifier(None in labels or (knows_others and not closed))
+    positions, decisions = classifier.fit_held_out(texts, labels, unlabelled or None)
+    fitted = scored([texts[row] for row in positions.tolist()], decisions)
+    return Model(classifier, closed or (knows_others and enough), fitted).tested(lesson)
 
 
 def check_examples(recipe: Recipe, rows: Sequence[Example]) -> None:
     """Refuse examples before they take the place of good ones."""
-    topics = {label for text, label in rows if label is not None and text.strip()}
-    if len(topics) < 1 + recipe.closed_set:
-        if recipe.closed_set:
-            raise InputError("needs texts under at least two labels", about="closed_set")
-        raise InputError("needs texts under at least one label", about="examples")
-    _fit_provisional(recipe, rows)
+    topics = {label for _, label in rows} - {None}
+    if recipe.closed_set and len(topics) < 2:
+        raise InputError(tr("needs texts under at least two labels"), about="closed_set")
+    if not topics:
+        raise InputError(tr("needs texts under at least one label"), about="examples")
+    fit_model(recipe, Lesson([row for row in rows if row[0].strip()], {}, []))

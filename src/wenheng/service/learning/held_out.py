@@ -1,7 +1,7 @@
-"""Labelled rows as scored by models that never saw them, and what that says of precision."""
+"""Labelled rows as scored by models that never saw them, and the threshold for a precision."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,9 +10,8 @@ from wenheng.service.learning.labels import Label
 # A wanted precision counts as verified once its 90% interval is this narrow on either side.
 TOLERANCE = 0.05
 _Z = 1.645
-# With fewer spot checks than this, a share is not shown and no threshold is drawn from them.
+# With fewer spot checks than this, no threshold is drawn from them.
 MIN_CHECKS = 30
-_SIGNIFICANT = 2.5
 
 
 class Scored(NamedTuple):
@@ -23,15 +22,7 @@ class Scored(NamedTuple):
     label: Label
     score: float
     weight: float
-
-
-@dataclass(frozen=True)
-class Share:
-    """An estimate with its 90% margin. Both are None while too few spot checks stand behind it."""
-
-    value: float | None
-    margin: float | None
-    checks: int
+    probabilities: Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -56,48 +47,13 @@ def cutoff_for(checks: Sequence[Scored], labels: Collection[str], precision: flo
         return Cutoff(None, False, len(ranked), needed)
     # The lowest passing threshold is biased by selection, so aim a little high.
     aim = precision + min(TOLERANCE / 2, (1 - precision) / 4)
-    right = total = 0.0
-    reach = 0
+    right = total = squares = 0.0
+    reach = worth = 0
     for count, row in enumerate(ranked, 1):
         right += row.weight * (row.label == row.truth)
         total += row.weight
+        squares += row.weight**2
         tied = count < len(ranked) and ranked[count].score == row.score
         if right >= aim * total and not tied:
-            reach = count
-    return Cutoff(ranked[max(reach, MIN_CHECKS) - 1].score, reach >= needed, reach, needed)
-
-
-def precision_and_recall(
-    checks: Sequence[Scored], least_scores: dict[str, float]
-) -> tuple[Share, Share]:
-    """Of the items that have one of these labels with at least its score."""
-
-    def taken(row: Scored) -> bool:
-        return row.label is not None and row.score >= least_scores.get(row.label, math.inf)
-
-    hits = [(row, taken(row) and row.label == row.truth) for row in checks]
-    return (
-        _share([(row.weight, hit) for row, hit in hits if taken(row)]),
-        _share([(row.weight, hit) for row, hit in hits if row.truth in least_scores]),
-    )
-
-
-def _share(outcomes: Sequence[tuple[float, bool]]) -> Share:
-    if len(outcomes) < MIN_CHECKS:
-        return Share(None, None, len(outcomes))
-    total = sum(weight for weight, _ in outcomes)
-    value = sum(weight for weight, hit in outcomes if hit) / total
-    # Unequal weights lower the effective sample size. The added z^2 keeps a margin at 0 and at 1.
-    size = total**2 / sum(weight**2 for weight, _ in outcomes) + _Z**2
-    centre = value + (0.5 - value) * _Z**2 / size
-    return Share(value, _Z * math.sqrt(centre * (1 - centre) / size), len(outcomes))
-
-
-def clearly_worse(outcomes: Sequence[tuple[bool, bool]], share: float) -> bool:
-    """Whether the new model loses over this share of the rows, and more than chance explains.
-
-    Each outcome says whether the old and the new model got a row right.
-    """
-    lost = sum(old and not new for old, new in outcomes)
-    won = sum(new and not old for old, new in outcomes)
-    return lost - won > max(share * len(outcomes), _SIGNIFICANT * math.sqrt(lost + won))
+            reach, worth = count, round(total**2 / squares)  # Unequal weights count for less.
+    return Cutoff(ranked[max(reach, MIN_CHECKS) - 1].score, worth >= needed, worth, needed)

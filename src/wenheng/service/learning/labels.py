@@ -1,10 +1,14 @@
-"""The training labels: the initial examples, overridden by the reviewer's judgements."""
+"""The training labels: examples and seeds, overridden by the reviewer's judgements."""
 
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
 
 from wenheng.core.errors import InputError, NotFoundError
+from wenheng.core.messages import LANGUAGES, speaking, tr
 from wenheng.service.database import Database, Parameters, Transaction, insert_new
 
 # None is "none of my topics".
@@ -17,7 +21,15 @@ NONE_IN_FILES = "none"
 
 
 def as_label(name: str) -> Label:
-    return None if name.casefold() == NONE_IN_FILES else name
+    """None for what files call it, and for the name of the page's button in any language."""
+    return None if _plain(name) in _names_of_none() else name
+
+
+def check_name(name: str) -> None:
+    if as_label(name) is None:
+        raise InputError(
+            tr("“{name}” stands for none of the topics. Choose another name.", name=name)
+        )
 
 
 class Labels:
@@ -34,39 +46,86 @@ class Labels:
         return [label for (label,) in self._database.rows("SELECT * FROM topics ORDER BY rowid")]
 
     def add_topic(self, label: str) -> None:
-        if as_label(label) is None:
-            raise InputError(f"{label!r} stands for none of the topics; choose another name")
+        check_name(label)
         self._database.execute("INSERT OR IGNORE INTO topics VALUES (?)", [label])
-
-    def remove_topic(self, label: str) -> None:
-        with self.changing:
-            self.check_topics([label])
-            if any(label == used for _, used in self.training_set()):
-                raise InputError("this label still has examples; judge them as something else")
-            self._database.execute("DELETE FROM topics WHERE label = ?", [label])
 
     def check_topics(self, labels: Iterable[str]) -> None:
         topics = self.topics()
         for label in labels:
             if label not in topics:
-                known = ", ".join(topics)
-                raise InputError(f"there is no label {label!r:.60}; the labels are {known:.300}")
+                raise InputError(
+                    tr(
+                        "There is no topic “{name}”. The topics are: {topics}",
+                        name=label[:60],
+                        topics=", ".join(topics)[:300],
+                    )
+                )
+
+    @contextmanager
+    def replacing(self, old: str, new: Label) -> Iterator[Transaction]:
+        """Rename a topic, merge it into another, or with None make it none of the topics.
+
+        The block joins the transaction, for all else that names the topic.
+        """
+        with self.changing:
+            self.check_topics([old])
+            if new is not None and new not in self.topics():
+                check_name(new)
+            before = self.judged
+            try:
+                with self._database.write() as transaction:
+                    # A renamed topic keeps its row, and so its key on the page.
+                    renaming = "UPDATE OR IGNORE topics SET label = ? WHERE label = ?"
+                    if new is None:
+                        transaction.execute("DELETE FROM seeds WHERE label = ?", [old])
+                    else:
+                        transaction.execute(renaming, (new, old))
+                    transaction.execute("DELETE FROM topics WHERE label = ?", [old])
+                    for table in ("examples", "seeds", "judgements"):
+                        update = f"UPDATE {table} SET label = ? WHERE label = ?"
+                        transaction.execute(update, (new, old))
+                    self.judged = {text: new if was == old else was for text, was in before.items()}
+                    yield transaction
+            except BaseException:
+                self.judged = before
+                raise
 
     def examples(self) -> list[Example]:
         return [(text, label) for text, label in self._database.rows("SELECT * FROM examples")]
 
     def replace_examples(self, transaction: Transaction, examples: Sequence[Example]) -> None:
+        """A row with no text only names a topic."""
+        rows = [(text.strip(), label) for text, label in examples if text.strip()]
         transaction.execute("DELETE FROM examples")
-        insert_new(transaction, "examples", [(text.strip(), label) for text, label in examples])
+        insert_new(transaction, "examples", rows)
         topics = dict.fromkeys(label for _, label in examples if label is not None)
         insert_new(transaction, "topics", [(label,) for label in topics])
 
-    def training_set(self) -> list[Example]:
-        """A judgement takes the place of every example with its text."""
+    def seeds(self) -> dict[str, str]:
+        """The examples that the program chose."""
+        return dict(map(tuple, self._database.rows("SELECT text, label FROM seeds ORDER BY rowid")))
+
+    def add_seeds(self, seeds: Mapping[str, str]) -> None:
+        """Make the topics of these texts, unless they exist."""
+        with self.changing:
+            new = [label for label in dict.fromkeys(seeds.values()) if label not in self.topics()]
+            for label in new:
+                check_name(label)
+            with self._database.write() as transaction:
+                insert_new(transaction, "topics", [(label,) for label in new])
+                transaction.executemany("REPLACE INTO seeds VALUES (?, ?)", seeds.items())
+
+    def given(self) -> list[Example]:
+        """The labels that people gave. A judgement takes the place of examples with its text."""
         judged = self.judged
         replaced = set(map(_as_exported, judged))
         kept = [row for row in self.examples() if _as_exported(row[0]) not in replaced]
         return [*kept, *judged.items()]
+
+    def training_set(self) -> list[Example]:
+        given = self.given()
+        taken = dict(given)
+        return [*given, *(row for row in self.seeds().items() if row[0] not in taken)]
 
     def judge(self, text: str, label: Label, item: int | None, then: Consequence) -> int:
         """Gives the judgement's id."""
@@ -77,15 +136,16 @@ class Labels:
         """Take a judgement back, so that the one before it on the same text holds again."""
         rows = self._database.rows("SELECT text, item FROM judgements WHERE id = ?", [number])
         if not rows:
-            raise NotFoundError(f"there is no judgement {number}")
+            raise NotFoundError(tr("There is no judgement {number}.", number=number))
         text, item = rows[0]
         self._change(text, item, "DELETE FROM judgements WHERE id = ?", [number], then)
 
     def forget(self, texts: Collection[str]) -> None:
-        """Drop every judgement of these texts."""
+        """Drop every judgement of these texts, and the seeds among them."""
         with self.changing:
             with self._database.write() as transaction:
-                transaction.executemany("DELETE FROM judgements WHERE text = ?", zip(texts))
+                for table in ("judgements", "seeds"):
+                    transaction.executemany(f"DELETE FROM {table} WHERE text = ?", zip(texts))
             self.judged = {text: label for text, label in self.judged.items() if text not in texts}
 
     def _change(
@@ -110,3 +170,16 @@ class Labels:
 def _as_exported(text: str) -> str:
     """What survives a table, which changes line ends and puts a quote before a leading = or -."""
     return " ".join(text.lstrip("'").split())
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+
+
+@cache
+def _names_of_none() -> frozenset[str]:
+    names = {NONE_IN_FILES}
+    for language in LANGUAGES:
+        with speaking(language):
+            names.add(_plain(tr("Off topic")))
+    return frozenset(names)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenheng.classify import Decisions
 from wenheng.core.arrays import Array
 from wenheng.service.database import Database, insert_new
 from wenheng.service.items import Item, Items
@@ -22,10 +21,11 @@ POOL_ROWS = 10_000
 POOL_CHARACTERS = 1_000_000
 SPOT_CHECK_EVERY = 3
 # Most of a stream is far from every topic, and tells little. It gets this share of the checks.
-FAR_SHARE = 0.4
+FAR_SHARE = 0.3
 # Well below a label, since the next model's wrong pushes are among the near misses of this one.
-NEAR_CONFIDENCE = 0.05
-_LEAST_CHANCE = 0.02
+NEAR_CONFIDENCE = 0.1
+# A draw that is not kept is used up, so these bound how soon the pool runs out of spot checks.
+_LEAST_NEAR_CHANCE, _LEAST_FAR_CHANCE = 0.25, 0.02
 
 
 class QueuedItem(NamedTuple):
@@ -38,7 +38,7 @@ class _Pool(NamedTuple):
     items_seen: int
     texts: list[str]
     seqs: list[int]
-    near: Array
+    chances: Array
     least_certain_first: list[int]
 
 
@@ -74,33 +74,33 @@ class ReviewQueue:
         if not self._pool or self._pool.model is not model or self._pool.items_seen != count:
             recent = self._items.recent(POOL_ROWS, POOL_CHARACTERS)
             texts = list(recent)
-            decisions = model.classifier.decide(texts)
-            order = np.argsort(_margins(decisions), kind="stable").tolist()
-            near = decisions.confidence >= NEAR_CONFIDENCE
-            self._pool = _Pool(model, count, texts, [*recent.values()], near, order)
+            probabilities = model.probabilities(texts)
+            order = np.argsort(_margins(probabilities), kind="stable").tolist()
+            chances = _chances(probabilities)
+            self._pool = _Pool(model, count, texts, [*recent.values()], chances, order)
         return self._pool
 
     def _spot_checks(self, count: int, pool: _Pool, judged: Mapping[str, Label]) -> dict[str, int]:
         """At least `count` that await judgement, if the pool has them. Each stays until then.
 
-        Items are drawn uniformly, each at most once, and an off-topic one is kept with a known
-        probability, whose inverse is its weight. A drawn item that is already judged counts as it
-        is, or the sample would lack the hard cases.
+        Items are drawn uniformly, each at most once, and kept with a known probability, whose
+        inverse is its weight. A drawn item that is already judged counts as it is, or the sample
+        would lack the hard cases.
         """
-        drawn = self._database.rows("SELECT text, item, weight FROM spot_checks ORDER BY rowid")
+        drawn = self._database.rows(
+            "SELECT spot_checks.text, item, weight FROM spot_checks "
+            "JOIN items ON seq = item AND NOT deleted ORDER BY spot_checks.rowid"
+        )
         waiting = {text: seq for text, seq, weight in drawn if weight and text not in judged}
         if len(waiting) >= count:
             return waiting
         taken = {text for text, _, _ in drawn}
         rows = [row for row, text in enumerate(pool.texts) if text not in taken]
         self._random.shuffle(rows)
-        near = int(pool.near.sum())
-        odds = near / max(1, len(pool.texts) - near)
-        chance = min(1, max(_LEAST_CHANCE, odds * FAR_SHARE / (1 - FAR_SHARE)))
         new = []
         while rows and len(waiting) < count:
             row = rows.pop()
-            kept = 1 if pool.near[row] else chance
+            kept = float(pool.chances[row])
             weight = 1 / kept if self._random.random() < kept else 0
             new.append((pool.texts[row], pool.seqs[row], weight))
             if weight and pool.texts[row] not in judged:
@@ -110,11 +110,28 @@ class ReviewQueue:
         return waiting
 
 
-def _margins(decisions: Decisions) -> Array:
+def _margins(probabilities: Array) -> Array:
     """The lead of the likeliest answer over the next, where "none" is an answer too.
 
-    A text with no known term has no confidence at all, and nothing to teach: it goes last.
+    A text with no known term is surely none, and has nothing to teach: it goes last.
     """
-    classes = decisions.probabilities
-    answers = np.sort(np.column_stack([classes, 1 - classes.sum(axis=1)]), axis=1)
-    return np.where(decisions.confidence > 0, answers[:, -1] - answers[:, -2], np.inf)
+    none = 1 - probabilities.sum(axis=1)
+    answers = np.sort(np.column_stack([probabilities, none, np.zeros_like(none)]), axis=1)
+    margins: Array = answers[:, -1] - answers[:, -2]
+    return margins
+
+
+def _chances(probabilities: Array) -> Array:
+    """Each text's chance to be kept once drawn, such that a rare topic gets its spot checks too."""
+    # Stratum 0 is far from every topic, and each topic has one for the texts nearest to it.
+    strata = np.column_stack([np.full(len(probabilities), NEAR_CONFIDENCE), probabilities])
+    strata = strata.argmax(axis=1)
+    sizes = np.bincount(strata)
+    if not sizes[1:].any():
+        return np.ones(len(strata))
+    chances = sizes[1:][sizes[1:] > 0].min() / sizes.clip(1)
+    chances = chances.clip(_LEAST_NEAR_CHANCE, 1)
+    far = chances[1:] @ sizes[1:] * FAR_SHARE / (1 - FAR_SHARE)
+    chances[0] = np.clip(far / max(1, sizes[0]), _LEAST_FAR_CHANCE, 1)
+    by_text: Array = chances[strata]
+    return by_text

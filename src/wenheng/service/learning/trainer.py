@@ -1,26 +1,29 @@
-"""Keeps the model: retrains it in the background, stores it, and swaps it in."""
+"""Keeps the model: retrains it in the background, and swaps it in unless it is worse."""
 
 import hashlib
 import json
 import threading
 import time
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal, NamedTuple
 
-from wenheng.classify import MIN_UNLABELLED, load_classifier
-from wenheng.core.errors import StoredFileError, WenhengError
+from wenheng.classify import MIN_UNLABELLED
+from wenheng.core.errors import InputError, StoredFileError
+from wenheng.core.messages import tr
 from wenheng.core.threads import thread_count, thread_limit
-from wenheng.service.database import Database, insert_new, put_setting
+from wenheng.service.database import Database, Transaction
 from wenheng.service.folder import Folder
 from wenheng.service.items import Items
-from wenheng.service.learning.fitting import Recipe, can_be_ready, fit_model, may_replace
-from wenheng.service.learning.held_out import Scored
-from wenheng.service.learning.labels import Labels
+from wenheng.service.learning import readings
+from wenheng.service.learning.comparison import clearly_worse, gain
+from wenheng.service.learning.fitting import MIN_STREAM, Recipe, fit_model
+from wenheng.service.learning.labels import Example, Label, Labels
+from wenheng.service.learning.lesson import STREAM_ROWS, Lesson, read_lesson
 from wenheng.service.learning.model import Model
+from wenheng.service.learning.shelf import Shelf, TrainingRun
 from wenheng.service.worker import Worker, log
 
-UNLABELLED_ROWS = 20_000
-UNLABELLED_CHARACTERS = 2_000_000
 # Retraining starts after so many judgements, or when the reviewer pauses for so long.
 JUDGEMENTS_TO_RETRAIN = 20
 PAUSE_SECONDS = 4.0
@@ -28,18 +31,11 @@ PAUSE_SECONDS = 4.0
 REFRESH_SECONDS = 3600.0
 
 
-class TrainingRun(NamedTuple):
-    """One training: what it had to learn from, as counts and digests, and how it ended."""
+class Problem(NamedTuple):
+    """Why the latest training gave no new model. It has no words: readers' languages differ."""
 
-    number: int
-    time: float
-    items: int
-    stream_texts: int
-    rows: int
-    origin: str
-    judgements: str
-    ready: bool
-    problem: str | None = None
+    kind: Literal["worse", "failed"]
+    topics: Sequence[str] = ()
 
 
 class Trainer:
@@ -51,11 +47,11 @@ class Trainer:
     def __init__(self, folder: Folder, database: Database, labels: Labels, recipe: Recipe) -> None:
         self.recipe = recipe
         self.worker = Worker("retraining", self._step)
-        self._folder, self._database, self._labels = folder, database, labels
-        self._items = Items(database)
         self.on_promotion: Callable[[], None] = lambda: None
+        self.problem: Problem | None = None
+        self._database, self._labels = database, labels
+        self._items, self._shelf = Items(database), Shelf(folder, database)
         self._training = threading.Lock()
-        self._origin = _digest([recipe, labels.examples()])
         self._changes = 0
         self._changed_at = self._earliest_start = 0.0
         self._start()
@@ -79,37 +75,51 @@ class Trainer:
         if self._stream_has_grown(count):
             self.worker.wake()
 
-    def retrain(self, *, force: bool = False) -> TrainingRun:
-        """Train on what there is now. With `force`, use the result even if it is worse."""
+    def retrain(self, *, force: bool = False, impatient: bool = False) -> TrainingRun:
+        """Train on what there is now.
+
+        With `force`, use the result even if it is worse. With `impatient`, hold pushes no longer.
+        """
         with self._training, thread_limit(thread_count() - 1):  # A core stays free for requests.
-            started = time.monotonic()
-            try:
-                model, run = self._fit(self.promoted.number + 1, self.model.ready)
-                if force or may_replace(self.model, model):
-                    self._promote(model, run)
-                else:
-                    self._reject(run, "worse")
-            except WenhengError as error:
-                self._reject(self.latest._replace(items=self._items.count()), str(error))
+            started, judgements = time.monotonic(), len(self._labels.judged)
+            self._train(force, impatient or self.model.ready)
+            readings.record(self._database, self.model, judgements)
             # Training takes at most half of the time.
             self._earliest_start = 2 * time.monotonic() - started
             return self.latest
 
-    def _start(self) -> None:
-        stored = self._database.setting("model")
-        run = TrainingRun(**stored) if stored else None
-        if run and run.origin == self._origin:
+    @contextmanager
+    def replacing(self, old: str, new: Label) -> Iterator[Transaction]:
+        """`Labels.replacing`, after which the model gives the new name without being trained."""
+        with self._training:
+            merging = new in self._labels.topics()
+            examples = [(text, new if was == old else was) for text, was in self._labels.examples()]
+            before = self.model
+            renamed = before.renamed(old, new)
+            run = self.promoted.renamed(old, new)._replace(origin=self._origin(examples))
+            best = {topic: each.renamed(old, new) for topic, each in self._shelf.best().items()}
+            if (moved := best.pop(old, None)) and new and not merging:
+                best[new] = moved
             try:
-                classifier = load_classifier(self._folder.path / _file_name(run))
-            except StoredFileError as error:
-                log.warning("%s; training it again", error)
-            else:
-                held_out = list(map(Scored._make, self._database.rows("SELECT * FROM held_out")))
-                self.model = Model(classifier, run.ready, held_out)
-                self.promoted = self.latest = run
-                self._changes = int(run.judgements != _digest(self._labels.judged))
-                return
-        self._promote(*self._fit(run.number + 1 if run else 1, was_ready=False))
+                with self._labels.replacing(old, new) as transaction:
+                    yield transaction
+                    readings.replace_topic(transaction, old, new, merging=merging)
+                    self._shelf.record(transaction, run, best)
+                    self.model = renamed  # Before the next writer can store the old name.
+            except BaseException:
+                self.model = before
+                raise
+            self.promoted, self.problem = run, None
+        self.note_judgement()
+
+    def _start(self) -> None:
+        self.model = Model()
+        self.promoted = self.latest = run = self._shelf.in_use()
+        if run.origin == self._origin(self._labels.examples()) and (model := self._load(run)):
+            self.model = model.tested(read_lesson(self._database, self._labels))
+            self._changes = int(run.judgements != self._judgements() or bool(run.names))
+        else:
+            self._train(force=True, impatient=False)
 
     def _step(self) -> float | None:
         with self._training:  # A run that was asked for may leave nothing to do.
@@ -127,50 +137,85 @@ class Trainer:
 
     def _stream_has_grown(self, count: int) -> bool:
         seen, new = self.latest.items, count - self.latest.items
-        if not self.model.ready:
-            return new > 0 and self.latest.stream_texts + new >= MIN_UNLABELLED
-        doubled = seen < UNLABELLED_ROWS and new >= seen
-        return new >= MIN_UNLABELLED and (
-            doubled or time.time() > self.latest.time + REFRESH_SECONDS
-        )
+        if not self.model.classifier or new <= 0:
+            return False
+        if not self.model.ready and self.latest.stream_texts + new >= MIN_UNLABELLED:
+            return True
+        doubled = seen < STREAM_ROWS and new >= seen
+        if self.recipe.closed_set or seen >= MIN_UNLABELLED:
+            stale = time.time() > self.latest.time + REFRESH_SECONDS
+            return new >= MIN_UNLABELLED and (doubled or stale)
+        return doubled and new >= MIN_STREAM
 
-    def _fit(self, number: int, was_ready: bool) -> tuple[Model, TrainingRun]:
+    def _train(self, force: bool, impatient: bool) -> None:
         self._changes = 0
-        judged, items = self._labels.judged, self._items.count()
-        rows = self._labels.training_set()
-        stream = self._items.recent(UNLABELLED_ROWS, UNLABELLED_CHARACTERS)
-        labelled = dict(rows)
-        unlabelled = [text for text in stream if text not in labelled]
-        checks = self._database.rows("SELECT text, weight FROM spot_checks WHERE weight > 0")
-        weights = {text: weight for text, weight in checks if text in judged}
-        ready = was_ready or can_be_ready(self.recipe, rows, len(stream))
-        model = fit_model(self.recipe, rows, unlabelled, weights, ready=ready)
-        digests = self._origin, _digest(judged)
-        return model, TrainingRun(
-            number, time.time(), items, len(stream), len(rows), *digests, ready
-        )
-
-    def _promote(self, model: Model, run: TrainingRun) -> None:
-        """The transaction is the swap: after a crash, the folder has the old model or the new."""
-        file = self._folder.private(_file_name(run))
-        model.classifier.save(file)
-        with self._database.write() as transaction:
-            transaction.execute("DELETE FROM held_out")
-            insert_new(transaction, "held_out", model.held_out)
-            put_setting(transaction, "model", run._asdict())
-        self.model, self.promoted, self.latest = model, run, run
+        items = self._items.count()
+        digests = self._origin(self._labels.examples()), self._judgements()
+        lesson = read_lesson(self._database, self._labels)
+        counts = items, len(lesson.stream), len(lesson.rows)
+        run = TrainingRun(self.promoted.number + 1, time.time(), *counts, *digests)
+        try:
+            new = fit_model(self.recipe, lesson, impatient=impatient)
+        except InputError as error:
+            log.warning(tr("Training failed, and the model stays as it was: {error}", error=error))
+            self.latest, self.problem = run, Problem("failed")
+            return
+        run = run._replace(ready=new.ready, has_classifier=bool(new.classifier))
+        best = dict.fromkeys(new.topics, run)
+        if self.model.ready and new.ready and not force:
+            old = self.model.tested(lesson)
+            worse, standing = self._compare(old, new, lesson)
+            if worse:
+                log.warning(
+                    tr(
+                        "The new model is not used. It is worse at: {topics}",
+                        topics=", ".join(worse),
+                    )
+                )
+                self.model, self.latest, self.problem = old, run, Problem("worse", worse)
+                return
+            best |= standing
+        self._shelf.promote(new, run, best)
+        self.model, self.promoted, self.latest, self.problem = new, run, run, None
         self.on_promotion()
-        for old in self._folder.path.glob("service-[0-9]*.model"):
-            if old != file:
-                old.unlink()
 
-    def _reject(self, run: TrainingRun, problem: str) -> None:
-        self.latest = run._replace(time=time.time(), problem=problem)
-        log.warning("the model stays as it was; retraining ended with: %s", problem)
+    def _compare(
+        self, old: Model, new: Model, lesson: Lesson
+    ) -> tuple[list[str], dict[str, TrainingRun]]:
+        """The topics at which the new model is clearly worse, and those whose best it leaves so.
 
+        Against the last model alone, a topic could sink by steps that are each too small to see.
+        """
+        topics = [topic for topic in new.topics if topic in old.topics]
+        worse = {topic for topic in topics if clearly_worse(old, new, topic)}
+        best, standing = dict.fromkeys(topics, self.promoted) | self._shelf.best(), {}
+        for number, run in {best[topic].number: best[topic] for topic in topics}.items():
+            stored = old if number == self.promoted.number else self._load(run)
+            if not stored:
+                continue
+            rival = old if stored is old else stored.tested(lesson)
+            for topic in topics:
+                if best[topic].number != number:
+                    continue
+                if gain(rival, new, topic) < 0:
+                    standing[topic] = run
+                # A step back up towards the best is welcome, however far below it still is.
+                if clearly_worse(rival, new, topic) and gain(old, new, topic) < 0:
+                    worse.add(topic)
+        return sorted(worse), standing
 
-def _file_name(run: TrainingRun) -> str:
-    return f"service-{run.number}.model"
+    def _load(self, run: TrainingRun) -> Model | None:
+        try:
+            return self._shelf.load(run)
+        except StoredFileError as error:
+            log.warning(tr("A stored model cannot be used: {error}", error=error))
+            return None
+
+    def _origin(self, examples: Sequence[Example]) -> str:
+        return _digest([self.recipe, examples])
+
+    def _judgements(self) -> str:
+        return _digest({**self._labels.seeds(), **self._labels.judged})
 
 
 def _digest(value: object) -> str:

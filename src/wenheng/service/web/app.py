@@ -20,6 +20,7 @@ from wenheng.service.web.api import (
     status,
     subscriptions,
     tools,
+    topics,
     uploads,
 )
 from wenheng.service.web.sessions import Sessions
@@ -38,7 +39,7 @@ def create_app(service: Service) -> FastAPI:
     app.state.service, app.state.sessions = service, sessions
     # This only describes the token in OpenAPI. The guard checks it.
     bearer = Depends(HTTPBearer(auto_error=False))
-    for module in (items, matches, uploads, tools, review, subscriptions, feeds, status):
+    for module in (items, matches, uploads, tools, review, subscriptions, feeds, topics, status):
         app.include_router(module.router, prefix="/api", dependencies=[bearer])
     app.include_router(pages.router)
     app.exception_handler(sqlite3.OperationalError)(_unavailable)

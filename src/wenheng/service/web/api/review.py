@@ -1,23 +1,20 @@
-"""The review queue, judgements, and labels."""
+"""The review queue and judgements."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated, Literal
+from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
 from wenheng.core.errors import InputError
 from wenheng.core.marks import marked_runs
 from wenheng.core.messages import tr
-from wenheng.files import Writer
 from wenheng.service.items import ItemId
 from wenheng.service.learning.feedback import Expected
-from wenheng.service.learning.labels import NONE_IN_FILES, as_label
+from wenheng.service.learning.labels import as_label
 from wenheng.service.learning.model import Model
 from wenheng.service.learning.review import NEAR_CONFIDENCE
-from wenheng.service.push.subscriptions import Name
 from wenheng.service.web.api.shared import MAX_NUMBER, Number, Running, SentText, ShownItem
+from wenheng.service.web.api.topics import NewLabel
 
 router = APIRouter(tags=["review"])
 
@@ -62,10 +59,6 @@ class Recorded(Undone):
     judgement: int = Field(description="Delete this to undo it.")
 
 
-class NewLabel(BaseModel):
-    label: Name
-
-
 @router.get("/review")
 def review_queue(
     request: Request,
@@ -87,15 +80,16 @@ def review_queue(
         lambda wanted: service.queue.next(wanted, model, service.labels.judged),
         [item.content for item in service.items.at(keep)],
     )
-    decisions = model.classifier.decide([entry.item.content for entry in entries])
-    answers = zip(entries, decisions.labels(), decisions.probabilities.tolist(), strict=True)
+    texts = [entry.item.content for entry in entries]
+    labels, chances = model.verdicts(texts, {}).labels.tolist(), model.probabilities(texts).tolist()
+    answers = zip(entries, labels, chances, strict=True)
     return [
         Question.of(
             item,
             number=item.seq,
-            label=label,
-            probabilities=dict(zip(model.class_means, probabilities, strict=True)),
-            runs=_runs(model, item.content, max(probabilities)),
+            label=label or None,
+            probabilities=dict(zip(model.topics, probabilities, strict=True)),
+            runs=_runs(model, item.content, max(probabilities, default=0)),
             spot_check=spot_check,
         )
         for (item, spot_check), label, probabilities in answers
@@ -124,36 +118,9 @@ def undo_judgement(number: Number, service: Running) -> Undone:
     return Undone(gone_to=service.dispatch.gone(seq) if seq else [])
 
 
-@router.post("/labels")
-def add_label(new: NewLabel, service: Running) -> list[str]:
-    """Make a label, so that items can be judged as it. Gives all the labels."""
-    service.labels.add_topic(new.label)
-    return service.labels.topics()
-
-
-@router.delete("/labels", status_code=204)
-def remove_label(label: str, service: Running) -> None:
-    """Remove a label that no example, judgement or subscription uses, such as a mistyped one."""
-    if any(label in to.terms.labels for to in service.dispatch.subscriptions.all()):
-        raise InputError("a subscription uses this label; change that first")
-    service.labels.remove_topic(label)
-
-
-@router.get("/labels/export", response_class=Response)
-def export_labels(service: Running, format: Literal["csv", "xlsx", "jsonl"] = "csv") -> Response:
-    """The training set, as a file that can train another service. `none` means no topic."""
-    rows = service.labels.training_set()
-    labels = [label or NONE_IN_FILES for _, label in rows]
-    with TemporaryDirectory() as folder:
-        file = Path(folder, f"labels.{format}")
-        Writer(file).write({"text": [text for text, _ in rows], "label": labels})
-        headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
-        return Response(file.read_bytes(), headers=headers, media_type="application/octet-stream")
-
-
 def _runs(model: Model, text: str, confidence: float) -> list[ShownText]:
     """A text that is far from every topic has no deciding words to mark."""
-    words = model.classifier.explain(text) if confidence >= NEAR_CONFIDENCE else []
+    words = model.explain(text) if confidence >= NEAR_CONFIDENCE else []
     least = max([0, *(word.weight for word in words)]) * MARKED_SHARE
     spans = [(word.start, word.end, 0) for word in words if word.weight > least]
     return [

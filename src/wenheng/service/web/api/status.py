@@ -1,26 +1,27 @@
-"""How the service and each topic are doing."""
+"""How the service is doing, and retraining."""
 
-import math
-from collections import Counter
+from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from wenheng.classify import MIN_UNLABELLED
-from wenheng.service.learning.held_out import MIN_CHECKS, Share, precision_and_recall
+from wenheng.core.errors import InputError
+from wenheng.core.messages import tr
+from wenheng.service.learning.trainer import Problem
 from wenheng.service.web.api.shared import Running
 
 router = APIRouter(tags=["status"])
 
-DAYS_SHOWN = 14
-
 
 class ModelStatus(BaseModel):
     number: int
+    topics: list[str] = Field(description="Those that it has examples of, and can give.")
     trained: float
     rows: int
     training: bool
-    problem: str | None = Field(description='Why a later model is not used: "worse", or an error.')
+    problem: Literal["worse", "failed"] | None = Field(description="Why a later model is not used.")
+    reason: str | None = Field(description="The problem, in the language of the request.")
 
 
 class Holding(BaseModel):
@@ -40,26 +41,10 @@ class Status(BaseModel):
     model: ModelStatus
 
 
-class Topic(BaseModel):
-    label: str
-    examples: int
-    volume: list[int] = Field(description="Items on each of the days.")
-    precision: Share
-    recall: Share
-
-
-class Topics(BaseModel):
-    days: list[str]
-    topics: list[Topic]
-    unlabelled_volume: list[int]
-    none_examples: int
-    checks_needed: int = Field(description="Spot checks behind a figure before it is given.")
-
-
 @router.get("/status")
 def status(service: Running) -> Status:
     """Counts, the model in use, and whether pushes are held."""
-    trainer, run = service.trainer, service.trainer.promoted
+    trainer, run, problem = service.trainer, service.trainer.promoted, service.trainer.problem
     holding = Holding(
         items=service.ingest.held(), texts_seen=trainer.stream_texts, texts_needed=MIN_UNLABELLED
     )
@@ -71,37 +56,13 @@ def status(service: Running) -> Status:
         failing_pushes=service.dispatch.outbox.failing(),
         model=ModelStatus(
             number=run.number,
+            topics=trainer.model.topics,
             trained=run.time,
             rows=run.rows,
             training=trainer.busy,
-            problem=trainer.latest.problem,
+            problem=problem.kind if problem else None,
+            reason=_reason(problem) if problem else None,
         ),
-    )
-
-
-@router.get("/topics")
-def topics(service: Running) -> Topics:
-    """Each topic's volume, and the precision and recall of its label by the spot checks."""
-    days, volume = service.finder.volumes(DAYS_SHOWN)
-    examples = Counter(label for _, label in service.labels.training_set())
-    checks = service.trainer.model.spot_checks
-
-    def topic(label: str) -> Topic:
-        precision, recall = precision_and_recall(checks, {label: -math.inf})
-        return Topic(
-            label=label,
-            examples=examples[label],
-            volume=volume[label],
-            precision=precision,
-            recall=recall,
-        )
-
-    return Topics(
-        days=days,
-        topics=list(map(topic, service.labels.topics())),
-        unlabelled_volume=volume[""],
-        none_examples=examples[None],
-        checks_needed=MIN_CHECKS,
     )
 
 
@@ -110,3 +71,24 @@ def retrain(service: Running, force: bool = False) -> Status:
     """Train now, and wait for it. With `force`, use the new model even if it is worse."""
     service.trainer.retrain(force=force)
     return status(service)
+
+
+@router.post("/release")
+def release(service: Running) -> Status:
+    """Stop holding pushes, although the stream is still short. More of them will be wrong."""
+    service.trainer.retrain(impatient=True)
+    if not service.trainer.model.ready:
+        raise InputError(
+            tr("Nothing shows yet what is off topic. Add more items, or judge some as off topic.")
+        )
+    return status(service)
+
+
+def _reason(problem: Problem) -> str:
+    if problem.kind == "failed":
+        return tr("Training failed, since the labelled texts have no words to learn from.")
+    return tr(
+        "The new model is clearly worse at {topics}, so the last one stays in use. "
+        "Check the recent judgements.",
+        topics=", ".join(problem.topics),
+    )

@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 from wenheng.core.messages import language
 from wenheng.service.core import Service
 from wenheng.service.errors import Reason
-from wenheng.service.learning.held_out import Cutoff, Share, precision_and_recall
+from wenheng.service.learning.figures import Estimate
+from wenheng.service.learning.held_out import Cutoff
 from wenheng.service.outbound import host_of
 from wenheng.service.push.outbox import State
 from wenheng.service.push.subscriptions import PublicTerms, Subscription, Terms
@@ -24,8 +25,8 @@ class ShownSubscription(PublicTerms):
     signed: bool
     pushes: dict[str, int] = Field(description="How many are in each state.")
     error: str | None = Field(description="Why a push that is still undelivered last failed.")
-    precision: Share
-    recall: Share
+    precision: Estimate
+    recall: Estimate
     cutoff: Cutoff | None = Field(description="For a wanted precision.")
 
 
@@ -122,7 +123,7 @@ def _with_language(terms: Terms) -> Terms:
 
 def _shown(service: Service, subscription: Subscription) -> ShownSubscription:
     model, terms, outbox = service.trainer.model, subscription.terms, service.dispatch.outbox
-    precision, recall = precision_and_recall(model.spot_checks, model.least_scores(terms))
+    precision, recall = model.figures(model.least_scores(terms))
     return ShownSubscription(
         **terms.model_dump(include=set(PublicTerms.model_fields)),
         id=subscription.id,

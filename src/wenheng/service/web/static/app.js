@@ -8,11 +8,12 @@ import { button, complain, el, fill, number, redrawing } from "./parts.js";
 import * as items from "./items.js";
 import * as review from "./review.js";
 import * as sources from "./sources.js";
+import * as start from "./start.js";
 import * as subscriptions from "./subscriptions.js";
 import * as topics from "./topics.js";
 
 const REFRESH_MS = 3000;
-const modules = new Map(Object.entries({ review, items, topics, subscriptions, sources }));
+const modules = new Map(Object.entries({ review, items, topics, subscriptions, sources, start }));
 const titles = {
   review: tr_as("tab", "Review"),
   items: tr_as("tab", "Items"),
@@ -20,6 +21,7 @@ const titles = {
   subscriptions: tr_as("tab", "Subscriptions"),
   sources: tr_as("tab", "Sources"),
 };
+const tabOf = (view) => (view === "start" ? "topics" : view);
 const byId = (id) => document.getElementById(id);
 let openName, openView, banners = [];
 
@@ -41,7 +43,8 @@ const drawBanners = redrawing(byId("banners"), (all) =>
 async function refresh() {
   try {
     const status = await get("status");
-    drawTabs({ open: openName, failing: status.failing_pushes });
+    if (openName === "review" && !status.labels.length) return location.replace("#start");
+    drawTabs({ open: tabOf(openName), failing: status.failing_pushes });
     const asked = [...modules.values()].map((module) => module.banners?.(status, refresh) ?? []);
     drawBanners((banners = (await Promise.all(asked)).flat().filter(Boolean)));
     await openView.refresh(status);
@@ -56,7 +59,7 @@ function open() {
   const root = el("div.stack");
   fill(byId("view"), root);
   openView = modules.get(openName)[openName](root, refresh, new URLSearchParams(query));
-  document.title = `${titles[openName]} · 文衡 wenheng`;
+  document.title = `${titles[tabOf(openName)]} · 文衡 wenheng`;
   refresh();
 }
 

@@ -1,7 +1,6 @@
 // Parts that several of the desk's views show.
 import { language, tr } from "./messages.js";
-import { el, number, outLink, percent, toast } from "./parts.js";
-import { t } from "./wording.js";
+import { el, number, outLink, toast } from "./parts.js";
 
 const DOUBLE_TAP_MS = 300;
 const DOUBLE_TAP_PIXELS = 20;
@@ -17,12 +16,6 @@ export const itemsLink = (count, filters) => el("a.count", { href: itemsHash(fil
 export function headline(item) {
   const text = (item.title || item.text).slice(0, 300);
   return Object.assign(item.link ? outLink("a.clip", item.link, text) : el("span.clip", text), { title: text });
-}
-
-// A precision or a recall.
-export function estimate({ value, margin, checks }, needed) {
-  if (value === null) return el("span.hint", t.unverified(checks, needed));
-  return el("span", { title: t.fromChecks(checks) }, el("span.figure", percent(value)), el("span.hint", ` ±${percent(margin)}`));
 }
 
 // Says so if a push is beyond recall.

@@ -1,6 +1,7 @@
 // Subscriptions, each with its pushes.
 import { get, post, remove } from "./api.js";
-import { estimate, headline, tag } from "./desk_parts.js";
+import { headline, tag } from "./desk_parts.js";
+import { estimate } from "./figures.js";
 import { tr } from "./messages.js";
 import { button, el, fill, heading, list, number, pager, redrawing, toast, when } from "./parts.js";
 import { KINDS, subscriptionForm, thresholdName } from "./subscription_form.js";
