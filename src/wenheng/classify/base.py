@@ -59,7 +59,6 @@ _FILE_KIND = "classifier"
 # More texts than this add time and no accuracy. Many classes lower it, to bound memory.
 MAX_UNLABELLED = 100_000
 MAX_UNLABELLED_CELLS = 10_000_000
-_OUTCOME = operator.attrgetter("best", "confidence", "labelled")
 # A named tuple's own constructor is Python code, and three times as slow.
 _prediction = partial(tuple.__new__, Prediction)
 
@@ -163,13 +162,14 @@ class BaseClassifier(Estimator, ABC):
         if model.is_multi_label:
             decisions: Any = self.decide(texts, min_confidence=min_confidence)
             return decisions.predictions()
-        least, found = _checked_confidence(min_confidence), Predictions()
-        for best, confidences, labelled in self._map(_OUTCOME, texts):
-            labels = model.classes.take(best).tolist()
-            rows = zip(labels, confidences.tolist(), labelled.tolist(), strict=True)
-            with_labels = [(it if given and p >= least else None, p) for it, p, given in rows]
-            found += map(_prediction, with_labels)
-        return found
+        least = _checked_confidence(min_confidence)
+
+        def predictions(judged: Judged) -> list[Prediction]:
+            labels = model.classes.take(judged.best).tolist()
+            rows = zip(labels, judged.confidence.tolist(), judged.labelled.tolist(), strict=True)
+            return [_prediction((it if given and p >= least else None, p)) for it, p, given in rows]
+
+        return Predictions(chain.from_iterable(self._map(predictions, texts)))
 
     def decide(self, texts: Texts, *, min_confidence: float = 0.0) -> Decisions:
         """All that is known of each text, as arrays."""

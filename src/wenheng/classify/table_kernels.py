@@ -7,7 +7,7 @@ from numpy import float32
 
 from wenheng.core.arrays import Array
 from wenheng.core.jit import kernel, pick, step
-from wenheng.core.simd import add_row
+from wenheng.core.simd import add_row, prefetch
 from wenheng.vectors.weighting_kernels import log_tf
 
 # A table's last two lanes. Keeping them beside the weights makes a feature one cache line.
@@ -30,6 +30,8 @@ def score_texts(
     width = table.shape[1]
     sums = np.empty((1, width), np.float32)
     for text in range(len(offsets) - 1):
+        for entry in range(offsets[text], offsets[text + 1]):
+            prefetch(table, columns[entry])
         for lane in range(width):
             sums[0, lane] = 0
         squares = 0.0

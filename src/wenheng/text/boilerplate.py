@@ -83,12 +83,20 @@ class Boilerplate:
         if not self.lines:
             return chunk
         texts = Strings.of(chunk)
-        rows, starts, ends = _scan(kernels.part_spans, texts).T.copy()
-        found = np.flatnonzero(self._table.find(Strings.at(texts.codes, starts, ends)) >= 0)
+        parts = _scan(kernels.part_spans, texts)
+        # Most parts have the length of no line, and need not be looked up.
+        parts = parts[self._lengths.take(parts[:, 2] - parts[:, 1], mode="clip")]
+        if not len(parts):
+            return chunk
+        found = self._table.find(Strings.at(texts.codes, *parts.T[1:].copy())) >= 0
         spans = defaultdict(list)
-        for row, start, end in zip(*(a[found].tolist() for a in (rows, starts, ends)), strict=True):
+        for row, start, end in parts[found].tolist():
             spans[row].append((start - texts.offsets[row], end - texts.offsets[row]))
         return _without_spans(chunk, spans)
+
+    @cached_property
+    def _lengths(self) -> Array:
+        return np.append(np.bincount(self._table.strings.lengths) > 0, False)
 
     @cached_property
     def _table(self) -> StringTable:
@@ -169,9 +177,10 @@ def _parts(chunk: list[str]) -> list[list[str]]:
 
 def _without_markup(text: str) -> str:
     """A button stands near the end of a post."""
-    has_markup = any(map(text.__contains__, markup.MARKUP_CHARACTERS))
-    if has_markup or any(map(text[-_SHORT_TEXT:].__contains__, markup.BUTTON_CUES)):
-        return _pattern(markup.MARKUP).sub(lambda found: BLANK.ljust(len(found[0])), text)
+    for cues, part in ((markup.MARKUP_CHARACTERS, text), (markup.BUTTON_CUES, text[-_SHORT_TEXT:])):
+        for cue in cues:
+            if cue in part:
+                return _pattern(markup.MARKUP).sub(lambda found: BLANK.ljust(len(found[0])), text)
     return text
 
 

@@ -48,11 +48,12 @@ def openings_at(codes: Array, marks: Array, start: int, end: int) -> int:
         start += 1
     if start + 1 >= end:
         return 0
-    first, previous = mark_at(codes, marks, start), int64(0)
+    first, previous, has_han = mark_at(codes, marks, start), int64(0), False
     kinds = int64(first & CAPITAL != 0 and codes[start + 1] < FIRST_WIDE) << ENGLISH_OPENING
     for position in range(start, start if first & BRACKET else min(end, start + CUE_WINDOW)):
         mark = mark_at(codes, marks, position)
-        if mark & CUE or (previous & CUE_START and mark & CUE_END):
+        has_han |= codes[position] >= FIRST_WIDE
+        if has_han and (mark & CUE or (previous & CUE_START and mark & CUE_END)):
             return kinds | 1 << CHINESE_OPENING
         if mark & CLAUSE_END:
             break
@@ -61,17 +62,22 @@ def openings_at(codes: Array, marks: Array, start: int, end: int) -> int:
 
 
 @step
-def sentence_start(codes: Array, marks: Array, position: int, stop: int, direction: int) -> int:
-    """Just after the nearest 。 from `position` towards `stop`, or with none, the nearest ". "."""
-    found = int64(-1)
-    while position != stop:
-        mark = mark_at(codes, marks, position)
-        if mark & FULL_STOP:
-            return position + 1
-        if mark & DOT and found < 0 and codes[position + 1] == SPACE_BAR:
-            found = position + 2
-        position += direction
-    return found
+def ends_sentence(codes: Array, marks: Array, position: int, stop: int) -> bool:
+    is_stop = mark_at(codes, marks, position) & stop != 0
+    return bool(is_stop and (stop == FULL_STOP or codes[position + 1] == SPACE_BAR))
+
+
+@step
+def sentence_starts(codes: Array, marks: Array, start: int, end: int) -> tuple[int, int]:
+    """Just after the first 。 and the last, or in a text with none, after ". ". Else -1."""
+    is_chinese = next_marked(codes, marks, start, end, FULL_STOP) < end
+    stop = FULL_STOP if is_chinese else DOT
+    first, last = start, end - 2
+    while first <= last and not ends_sentence(codes, marks, first, stop):
+        first += 1
+    while last > first and not ends_sentence(codes, marks, last, stop):
+        last -= 1
+    return (first + 1 + (stop == DOT), last + 1 + (stop == DOT)) if first <= last else (-1, -1)
 
 
 @kernel
@@ -84,8 +90,7 @@ def credit_places(codes: Array, offsets: Array, marks: Array, places: Array) -> 
     count = int64(0)
     for text in range(len(offsets) - 1):
         start, end = offsets[text], offsets[text + 1]
-        second = sentence_start(codes, marks, start, max(start, end - 1), int64(1))
-        last = sentence_start(codes, marks, max(start, end - 1) - 1, start - 1, int64(-1))
+        second, last = sentence_starts(codes, marks, start, end)
         position = line = start
         while position < end:
             mark, kinds = mark_at(codes, marks, position), int64(0)
@@ -101,7 +106,7 @@ def credit_places(codes: Array, offsets: Array, marks: Array, places: Array) -> 
                 line = position
             else:
                 stop = second if second >= position else last if last >= position else end
-                position = next_marked(codes, marks, position, stop, int64(ANCHORS))
+                position = next_marked(codes, marks, position, stop, ANCHORS)
     return count
 
 
@@ -135,11 +140,11 @@ def part_spans(codes: Array, offsets: Array, marks: Array, parts: Array) -> int:
                 start += 1
                 continue
             if start < last_line:
-                stop = next_marked(codes, marks, start, end, int64(LINE_END))
+                stop = next_marked(codes, marks, start, end, LINE_END)
             else:
                 stop = sentence_end(codes, marks, start, end)
             while mark_at(codes, marks, stop - 1) & PADDING:
                 stop -= 1
-            count = note(parts, count, int64(1), text, start, stop)
+            count = note(parts, count, 1, text, start, stop)
             start = stop
     return count

@@ -3,12 +3,17 @@
 import re
 import threading
 import unicodedata
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 
 import Stemmer
 
 from wenheng.text.characters import SOFT_HYPHEN
 from wenheng.text.language.function_words import ENGLISH_FUNCTION_WORDS
 from wenheng.text.language.negations import ENGLISH_NEGATIONS
+
+Value = TypeVar("Value")
 
 _ENGLISH_WORD = re.compile(r"[a-z][a-z']{2,39}")
 _UNSTEMMED = ENGLISH_FUNCTION_WORDS | ENGLISH_NEGATIONS
@@ -20,28 +25,32 @@ _stemmer_lock = threading.Lock()
 STEMMER_VERSION = ".".join(Stemmer.version().split(".")[:2])
 
 
-class TermTable(dict[str, str]):
-    """Maps a folded word to its term, working each distinct word out once.
+class Memo(dict[str, Value]):
+    """A function's value for each string, worked out once. It is quicker than `lru_cache`."""
 
-    Accents are composed, ligatures are spelled out, and with `stem` an English word loses its
-    ending. No word stems to a function word: "willing" stays apart from "will".
-    """
+    def __init__(self, function: Callable[[str], Value]) -> None:
+        self._function = function
 
-    def __init__(self, *, stem: bool) -> None:
-        self.stem = stem
-
-    def __missing__(self, word: str) -> str:
-        term = word
-        if not word.isascii():
-            term = unicodedata.normalize("NFKC", word).translate(_UNSEEN) or word
-        if self.stem and term not in _UNSTEMMED and _ENGLISH_WORD.fullmatch(term):
-            with _stemmer_lock:
-                stem = _stemmer.stemWord(term)
-            term = term if stem in _UNSTEMMED else stem
+    def __missing__(self, word: str) -> Value:
         if len(self) >= _MAX_REMEMBERED:
             self.clear()
-        self[word] = term
-        return term
+        self[word] = value = self._function(word)
+        return value
 
 
-TERM_TABLES = {True: TermTable(stem=True), False: TermTable(stem=False)}
+def _term(word: str, *, stem: bool) -> str:
+    """Accents are composed, ligatures are spelled out, and an English word may lose its ending.
+
+    No word stems to a function word: "willing" stays apart from "will".
+    """
+    term = word
+    if not word.isascii():
+        term = unicodedata.normalize("NFKC", word).translate(_UNSEEN) or word
+    if stem and term not in _UNSTEMMED and _ENGLISH_WORD.fullmatch(term):
+        with _stemmer_lock:
+            stemmed = _stemmer.stemWord(term)
+        term = term if stemmed in _UNSTEMMED else stemmed
+    return term
+
+
+TERM_TABLES = {stem: Memo(partial(_term, stem=stem)) for stem in (True, False)}

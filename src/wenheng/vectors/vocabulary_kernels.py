@@ -8,6 +8,7 @@ from numpy import uintp
 
 from wenheng.core.arrays import Array
 from wenheng.core.jit import kernel, pick, step
+from wenheng.core.simd import prefetch
 from wenheng.text.strings.span_kernels import home_slot
 from wenheng.vectors.keys import KIND_SHIFT, WORD_BITS, WORD_MASK, WORD_PAIR
 
@@ -17,6 +18,8 @@ COLUMN = 1
 TEXTS = 0
 OCCURRENCES = 1
 UNKNOWN = -1
+# This many keys' slots are asked for at once, so that their cache misses overlap.
+PREFETCHED = 64
 
 
 @step
@@ -65,8 +68,15 @@ def find_columns(
 ) -> Array:
     """Each key's column, or UNKNOWN."""
     columns = np.empty(len(keys), np.int32)
-    for entry in range(len(keys)):
-        columns[entry] = column_of(by_word, slots, translate_key(keys[entry], numbers, first_extra))
+    for start in range(0, len(keys), PREFETCHED):
+        end = min(start + PREFETCHED, len(keys))
+        for entry in range(start, end):
+            key = keys[uintp(entry)]
+            prefetch(by_word, pick(key <= WORD_MASK, key, 0))
+            prefetch(slots, pick(key <= WORD_MASK, 0, home_slot(key, len(slots) - 1)))
+        for entry in range(start, end):
+            key = translate_key(keys[uintp(entry)], numbers, first_extra)
+            columns[uintp(entry)] = column_of(by_word, slots, key)
     return columns
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 
 from wenheng.keywords.candidates import roles
 from wenheng.text.language import numbers
@@ -93,7 +93,6 @@ _MEASUREMENT = re.compile(r"\d(?![gdk]$)[\d.,]*[a-zμ]{0,4}\d?%?|[\d\W_]*")
 _NAME = re.compile(r".+[A-Z].*|[A-Z]..ly")
 
 
-@lru_cache(maxsize=1 << 16)
 def spelled_role(typed: str) -> int:
     """The role of one piece, as it was typed."""
     word = unicodedata.normalize("NFKC", typed).lower().replace("’", "'")

@@ -18,12 +18,14 @@ from wenheng.text.language.function_words import FUNCTION_CHARACTERS
 from wenheng.text.lexicon.word_classes import CLASS_NAMES, LATIN_CLASS, UNLISTED_CLASS, class_mask
 from wenheng.text.pieces import LETTER_WORD
 from wenheng.text.strings import NO_STRINGS, Strings, code_points
+from wenheng.text.terms import Memo
 from wenheng.text.tokens import Tokens
 from wenheng.vectors.background import extras_idf
 from wenheng.vectors.idf_table import IdfTable
 from wenheng.vectors.options import Options
 
 _NO_ROLES = np.empty(0, np.uint8)
+_spelled_role = Memo(spelled_role).__getitem__
 
 
 class Units(NamedTuple):
@@ -110,7 +112,7 @@ def _spelled_roles(tokens: Tokens) -> Array:
     numbers, *spellings = role_kernels.number_spellings(tokens.typed, tokens.bounds, tokens.kinds)
     if not len(numbers):
         return _NO_ROLES
-    by_number = np.fromiter(map(spelled_role, Strings(*spellings).tolist()), np.uint8)
+    by_number = np.frombuffer(bytes(map(_spelled_role, Strings(*spellings).tolist())), np.uint8)
     by_piece: Array = by_number.take(numbers)
     return by_piece
 

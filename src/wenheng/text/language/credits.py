@@ -52,7 +52,8 @@ _FIRST_NAME = any_word("""
     thomas tim tom william cao chen cheng deng feng gao guo han hu huang jiang li liang lin liu lu
     luo ma peng tang wang wu xie xu yang yu yuan zhang zhao zheng zhou zhu
 """)
-_ENGLISH_PEOPLE = rf"(?:(?:, )?(?=(?i:{_FIRST_NAME}) ){_FULL_NAME}){{1,5}}(?:,? and {_FULL_NAME})?"
+_ENGLISH_PERSON = rf"(?={_FULL_NAME})(?=(?i:{_FIRST_NAME}) ){_FULL_NAME}"  # The quick test first.
+_ENGLISH_PEOPLE = rf"(?:(?:, )?{_ENGLISH_PERSON}){{1,5}}(?:,? and {_FULL_NAME})?"
 
 # Outlets.
 _PORTAL = any_word("新浪 网易 搜狐 腾讯 凤凰 央视 中新 澎湃 界面 新华")
@@ -363,7 +364,7 @@ _IN_BRACKETS = any_of(
     _ENGLISH_SIGNATURE,
 )
 _OPENING_WORDS = word_list(f"""
-    {_REPORTER_WORDS} {_EDITOR_WORDS} 讯 日电 消息 版) © 转载 首发于 原载 来源于 来自 转自 摘自
+    {_REPORTER_WORDS} {_EDITOR_WORDS} 讯 日电 消息 版) 转载 首发于 原载 来源于 来自 转自 摘自
     未经 版权 有侵 搜狐
 """) | {" 电", *_LABEL_ENDS}
 OPENING_CUES = {
@@ -378,14 +379,16 @@ LOOSE_CUES = rf"[\n{_OPEN}—讯訊{TITLE_JOINTS}]|消息|日 ?[电電]|。.|\. 
 # Compile these four with `re.MULTILINE`. An opening starts a line, or follows a sentence.
 _PROSE = r"[A-Z][a-z]* [a-z]+ [a-z]+ [a-z]"
 _INDENT = r"[^\S\n]*(?!\s)"
-# These two tests only save time. A credit line has no sentence after it.
+# These three tests only save time. A credit line has no sentence after it.
 _MAY_BE_DATELINE = r"(?=[^\n，。]*?[电電讯訊息])"
+_MAY_BE_ENGLISH_DATELINE = r"(?![^(/—-]{70})"
 _MAY_BE_LINE = rf"(?![^\n。{_OPEN}|¦]*。\w)"
 CHINESE_OPENING = _INDENT + any_of(
     _MAY_BE_DATELINE + _ANY_DATELINE, _MAY_BE_LINE + _ANY_CREDIT_LINE + _ENDS_LINE
 )
 ENGLISH_OPENING = rf"{_INDENT}(?!{_PROSE})" + any_of(
-    _ENGLISH_DATELINE, rf"(?:{_ENGLISH_SIGNATURE}|{_ENGLISH_NOTICE}){_ENDS_LINE}"
+    _MAY_BE_ENGLISH_DATELINE + _ENGLISH_DATELINE,
+    rf"(?:{_ENGLISH_SIGNATURE}|{_ENGLISH_NOTICE}){_ENDS_LINE}",
 )
 BRACKETED_CREDIT = rf"[{_OPEN}] ?{_IN_BRACKETS} ?[{_CLOSE}]"
 SITE_TAG = (
