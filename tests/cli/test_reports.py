@@ -117,7 +117,9 @@ def test_a_question_that_holds_the_whole_answer_is_refused(wenheng):
 
 
 def test_rows_go_by_name_unless_the_user_chose_the_ids(wenheng):
-    Path("same.csv").write_text("学生姓名,答案\n王伟,光能\n王伟,水\n,氧气\n", "utf-8")
+    Path("same.csv").write_text(
+        "教师姓名,1、学生的姓名：,答案\n李,王伟,光能\n李,王伟,水\n李,,氧气\n", "utf-8"
+    )
     wenheng("compare", "same.csv", "--against", "model.txt", *BOTH)
     assert set(shown(".ranking tbody th")) == {"王伟 (Row 2)", "王伟 (Row 3)", "Row 4"}
     wenheng("compare", "answers.csv", "--against", "model.txt", "--id-column", "学号", *BOTH)
@@ -128,7 +130,9 @@ def test_keywords_can_be_pivoted_and_programs_keep_their_columns(wenheng):
     wenheng("keywords", "folder", "--top", 3, *BOTH, "-o", "plain.xlsx")
     book = sheets()
     pivoted = book["One keyword a row"]["Keyword"].value_counts().to_dict()
-    assert pivoted == dict(book["Keywords"].to_numpy()[:, :2].tolist())
+    totals = book["Keywords"].set_index("Keyword")
+    assert pivoted == totals["Texts with it as a keyword"].to_dict()
+    assert totals["Texts with it"]["早餐"] == sum("早餐" in text for text in [*TEXTS, TEXTS[0]])
     (plain,) = sheets("plain.xlsx").values()
     assert plain.columns.tolist() == ["姓名", "门店", "评价", "类别", "keywords"]
 
@@ -199,3 +203,8 @@ def test_the_worst_confusions_and_every_doubted_row_are_given(wenheng):
     assert len(sheets()["Rows to check"]) == len(wrong)
     wenheng("classify", "model", "test.csv", *BOTH)
     assert sheets()["By label"].to_numpy()[0, :2].tolist() == ["c43", 43]
+
+
+def test_a_text_that_is_applied_again_keeps_its_topic(wenheng):
+    topics = ("topics", "folder", "--clauses", "--format", "jsonl")
+    assert wenheng(*topics, "--apply", "folder").rows == wenheng(*topics).rows

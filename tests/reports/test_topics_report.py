@@ -38,7 +38,7 @@ def test_the_brief_has_sizes_trends_groups_and_texts(found):
 
 
 def test_with_no_topics_it_says_so():
-    assert "No topics were found" in topics_report(find_topics(["", "!"]), ["a", "b"], "en")
+    assert "No text got a topic" in topics_report(find_topics(["", "!"]), ["a", "b"], "en")
 
 
 def test_in_a_browser_markup_stays_text_and_a_phone_needs_no_scrolling(browser, tmp_path):

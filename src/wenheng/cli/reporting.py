@@ -1,5 +1,6 @@
 """`--report`: from the records that a command read to its page and its workbook."""
 
+import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -26,11 +27,12 @@ from wenheng.files.records import Part
 from wenheng.files.write.destination import destination
 from wenheng.reports.report import InputsRead, NamedTexts, Report, ShareColumn, listing
 
-# The headings of a column that says whose a row is, the surest first. 学生姓名 ends as 姓名 does.
-_NAME_ENDINGS = ("姓名", "名字", "studentname", "fullname")
-_NAMES = (
-    *("name", "学生", "學生", "考生", "student", "作者", "author"),
-    *("昵称", "暱稱", "用户昵称", "用户名", "用户", "nickname", "username", "user"),
+# The heading of a column that says whose a row is, the surest first. A form has "1、您的姓名：".
+_NAME_HEADINGS = (
+    "^姓名$|(学生|學生|考生)的?姓名|^(student|full)'?s?name$",
+    "姓名|名字|yourname|^name$",
+    "^(学生|學生|考生|student|作者|author)$",
+    "(昵称|暱稱|nickname)$|^(用户名?|user(name)?)$",
 )
 # A sheet with more rows is for filtering and not for reading, so its rows stay one line high.
 _WRAPPED_ROWS = 300
@@ -162,10 +164,8 @@ def _row_names(records: Records, by_person: bool) -> list[str]:
 def _name_column(part: Part) -> str | None:
     taken = (*part.roles.text, part.roles.second_text, part.roles.label)
     keys = {name_key(name): name for name in part.columns if name not in taken}
-    surest = (
-        name for ending in _NAME_ENDINGS for key, name in keys.items() if key.endswith(ending)
-    )
-    return next(surest, None) or next((keys[key] for key in _NAMES if key in keys), None)
+    found = (keys[key] for heading in _NAME_HEADINGS for key in keys if re.search(heading, key))
+    return next(found, None)
 
 
 def _shared_folder(paths: Sequence[str]) -> str:

@@ -119,7 +119,7 @@ def command(
             screen.write(_mixes(found))
     console.say(_totals(found))
     if not found.topics:
-        console.say(tr("No topics were found: the texts are too few, or share no words."))
+        console.say(tr("No text got a topic: the texts are too few, or share too few words."))
     elif output.kind == "xlsx" and not edits:
         console.say(
             tr(

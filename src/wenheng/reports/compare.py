@@ -233,7 +233,7 @@ class AnswersReport(PairsReport):
 
     def figures(self) -> dict[str, int | str]:
         return {
-            tr("Answers"): len(self.rows),
+            tr("Answers in all"): len(self.rows),
             tr("Median score"): f"{np.median(self._table['score']):.2f}",
             tr("Blank answers"): sum(not text.strip() for text in self.rows.texts),
         }

@@ -4,16 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from wenheng.core.marks import marked_runs
-from wenheng.core.messages import tr, tr_plural
+from wenheng.core.messages import tr
 from wenheng.core.tables import Table
 from wenheng.keywords import ExplainedKeyword, Keyword, KeywordExtractor
 from wenheng.keywords.results import GroupKeywords
 from wenheng.reports.groups import group_sizes, ordered_groups, ungrouped_note
 from wenheng.reports.report import NamedTexts, Report, ShareColumn, listing, side_by_side
 from wenheng.reports.sentences import SENTENCES, sentence_around
+from wenheng.similarity.overlap import texts_with
+from wenheng.vectors.options import Options
 
 # A page past these would be too long to read.
 MAX_DOCUMENTS = 30
@@ -21,6 +23,8 @@ MAX_CHARACTERS = 4000
 MAX_CHARTS = 60
 MAX_KEYWORDS = 50
 BARS = 25
+
+Item = TypeVar("Item")
 
 
 class KeywordUse(NamedTuple):
@@ -66,11 +70,8 @@ class KeywordsReport(Report):
     def page(self) -> dict[str, Any]:
         leading = list(self._uses.items())[:MAX_KEYWORDS]
         count, sizes = len(self.rows), group_sizes(self.groups)
-        shown = min(count, MAX_DOCUMENTS)
-        sample = [place * count // shown for place in range(shown)]
-        quoted = {
-            name: sorted(uses, key=lambda use: use.rank)[:SENTENCES] for name, uses in leading
-        }
+        sample = _evenly_spaced(range(count), MAX_DOCUMENTS)
+        quoted = {name: _evenly_spaced(uses, SENTENCES) for name, uses in leading}
         rows = list({*sample, *(use.row for uses in quoted.values() for use in uses)})
         found = self.extractor.explain([self.rows.texts[row] for row in rows], self.top)
         explained = dict(zip(rows, found, strict=True))
@@ -79,20 +80,25 @@ class KeywordsReport(Report):
             span = explained[use.row][use.rank].spans[0]
             return self.rows.names[use.row], sentence_around(self.rows.texts[use.row], *span)
 
-        def amount(uses: list[KeywordUse]) -> tuple[float, str]:
-            if count == 1:
-                return uses[0].score, f"{uses[0].score:.2f}"
-            return len(uses), f"{len(uses):,} ({len(uses) / count:.1%})"
-
+        mentions = self._mentions
+        if count == 1:
+            bars = [(name, use.score, f"{use.score:.2f}") for name, (use, *_) in leading[:BARS]]
+        else:
+            charted = sorted(dict(leading[:BARS]), key=lambda name: -mentions[name])
+            bars = [
+                (n, mentions[n], f"{mentions[n]:,} ({mentions[n] / count:.1%})") for n in charted
+            ]
         return {
             "count": count,
             "distinct": len(self._uses),
-            "bars": [(name, *amount(uses)) for name, uses in leading[:BARS]],
+            "bars": bars,
             "words": [
                 (
                     name,
-                    tr_plural(
-                        "a keyword of {count:,} text", "a keyword of {count:,} texts", len(uses)
+                    tr(
+                        "mentioned in {mentions:,}, and a keyword of {count:,}",
+                        mentions=mentions[name],
+                        count=len(uses),
                     ),
                     list(map(sentence, quoted[name])),
                 )
@@ -124,8 +130,9 @@ class KeywordsReport(Report):
         return sheets | {
             tr("Keywords"): {
                 keyword: list(uses),
-                texts: list(map(len, uses.values())),
-                share: ShareColumn(len(own) / len(self.rows) for own in uses.values()),
+                texts: list(self._mentions.values()),
+                share: ShareColumn(count / len(self.rows) for count in self._mentions.values()),
+                tr("Texts with it as a keyword"): list(map(len, uses.values())),
             },
             tr("Each text"): side_by_side(
                 self.rows.own(),
@@ -155,6 +162,15 @@ class KeywordsReport(Report):
         weights = {name: (len(own), sum(use.score for use in own)) for name, own in uses.items()}
         return {name: uses[name] for name in sorted(uses, key=weights.__getitem__, reverse=True)}
 
+    @cached_property
+    def _mentions(self) -> dict[str, int]:
+        """How many texts say each keyword, if only in passing or within a longer one."""
+        found = texts_with(list(self._uses), self.rows.texts, Options(self.extractor.analyzer))
+        return {
+            name: len(rows | {use.row for use in uses})
+            for (name, uses), rows in zip(self._uses.items(), found, strict=True)
+        }
+
     def _group_bars(self, group: str) -> list[tuple[str, float, str]]:
         assert self.terms is not None
         return [(t.text, t.score, f"{t.count:,} · {t.share:.1%}") for t in self.terms.terms[group]]
@@ -169,3 +185,8 @@ class KeywordsReport(Report):
         runs = marked_runs(text[:MAX_CHARACTERS], spans)
         group = self.groups[row] if self.groups else ""
         return self.rows.names[row], group, found, runs, max(len(text) - MAX_CHARACTERS, 0)
+
+
+def _evenly_spaced(items: Sequence[Item], most: int) -> list[Item]:
+    shown = min(len(items), most)
+    return [items[place * len(items) // shown] for place in range(shown)]

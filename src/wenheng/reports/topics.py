@@ -52,7 +52,7 @@ class TopicsReport(Report):
     def answer(self) -> list[str]:
         found, topics = self.found, self.found.topics
         if not topics:
-            return [tr("No topics were found: the texts are too few, or share no words.")]
+            return [tr("No text got a topic: the texts are too few, or share too few words.")]
         largest = tr(
             "The largest topic is “{name}”, with {share:.1%} of the {count:,} texts.",
             name=topics[0].name,

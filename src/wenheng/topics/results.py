@@ -155,7 +155,8 @@ class Topics:
     ) -> Topics:
         """Sort other texts into these topics, as they are now named and merged.
 
-        The result is about those texts alone, and lacks any topic that none of them has.
+        The result is about those texts alone, and lacks any topic that none of them has. A text
+        that was among the first ones keeps its topic.
         """
         check_ordered(texts, "texts")
         texts = as_list(texts)
@@ -164,6 +165,10 @@ class Topics:
         found = self._clustering.place(
             without_empty_answers(passages.clean, self._options.analyzer)
         )
+        known = {passage: place for place, passage in enumerate(self.passages.clean)}
+        places = np.array([known.get(passage, -1) for passage in passages.clean], np.int64)
+        for new, old in zip(found, self._found, strict=True):
+            new[places >= 0] = old[places[places >= 0]]
         edited = dict(zip(self._found.labels.tolist(), self._assigned.tolist(), strict=True))
         labels = np.array([edited.get(label, -1) for label in found.labels.tolist()], np.int64)
         assigned, order = by_size(labels, passages.rows)

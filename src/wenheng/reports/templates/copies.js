@@ -229,8 +229,8 @@ function pairPage(number, match, firstPassage) {
   ];
   detail.append(
     element("nav.toolbar", {}, backLink(), position,
-      element("button", { onclick: () => select(current - 1) }, tr("Previous")),
-      element("button", { onclick: () => select(current + 1) }, tr("Next"))),
+      element("button", { onclick: () => select(current - 1) }, tr("Previous passage")),
+      element("button", { onclick: () => select(current + 1) }, tr("Next passage"))),
     element("p.key", {},
       element("mark", {}, tr("Same wording")),
       element("mark", {}, element("span.changed", {}, tr("Differences within it"))),
