@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from wenheng.core.columns import check_ordered
 from wenheng.core.errors import check_count
 from wenheng.text.analyzer import Analyzer
@@ -48,7 +50,9 @@ def find_topics(
     passages = passages_of(texts, clauses=clauses)
     clustering = Clustering(without_empty_answers(passages.clean, options.analyzer), count, options)
     found = clustering.found
-    assigned, _ = by_size(found.labels, passages.rows)
+    # Of two topics with as many texts, the one with more clauses comes first.
+    by_passages, _ = by_size(found.labels, np.arange(len(found.labels)))
+    assigned, _ = by_size(by_passages, passages.rows)
     return Topics(
         passages, len(texts), clauses, timeline, grouping, options, clustering, found, assigned
     )
