@@ -18,7 +18,7 @@ LAYERS = [
     {"keywords", "similarity", "search", "classify"},
     {"topics", "words"},
     {"reports", "files", "web"},
-    {"service", "spark"},
+    {"service", "spark", "app"},
     {"cli", "__main__"},
 ]
 HEIGHT = {package: height for height, layer in enumerate(LAYERS, 1) for package in layer}

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 import warnings
 from pathlib import Path
 
@@ -177,6 +178,34 @@ def test_being_stopped_is_quiet_and_leaves_no_file(table, stop):
         process.send_signal(number)
         process.stdin.close()
         assert (process.stderr.read(), process.wait()) == (b"", 128 + number)
+    assert list(Path().iterdir()) == [table]
+
+
+STUCK_IN_A_KERNEL = """
+import numba
+from wenheng.cli.interrupts import handle_interrupts
+from wenheng.core.atomic import replacing
+
+@numba.njit("float64(float64)", nogil=True)
+def forever(x):
+    while x < 2:
+        x = 3.9 * x * (1 - x)
+    return x
+
+handle_interrupts()
+with replacing("out.csv"):
+    print(flush=True)
+    forever(0.3)
+"""
+
+
+@posix_only
+def test_ctrl_c_ends_a_compiled_call_that_would_never_return(table):
+    with subprocess.Popen([sys.executable, "-c", STUCK_IN_A_KERNEL], **PIPES) as process:
+        process.stdout.readline()
+        time.sleep(0.5)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
     assert list(Path().iterdir()) == [table]
 
 

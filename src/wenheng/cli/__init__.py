@@ -4,7 +4,6 @@ import atexit
 import gc
 import io
 import os
-import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from wenheng import __version__
 from wenheng.cli.binding import bind, check_order
 from wenheng.cli.console import hide_progress, say
 from wenheng.cli.help import lend_catalogue_to_typer, misuse, translate
+from wenheng.cli.interrupts import handle_interrupts
 from wenheng.cli.wording import in_options
 from wenheng.core.errors import WenhengError
 from wenheng.core.foreign_errors import os_reason
@@ -25,8 +25,8 @@ from wenheng.core.statuses import FAILED, INCOMPLETE, INTERRUPTED, MISUSED, PIPE
 from wenheng.files.read.skipping import SkippedWarning, UnreadableFileWarning
 
 COMMANDS = (
-    *("segment", "words", "keywords", "topics", "idf", "compare", "duplicates", "copies"),
     *("index", "search", "train", "classify", "label", "evaluate", "serve"),
+    *("app", "segment", "words", "keywords", "topics", "idf", "compare", "duplicates", "copies"),
 )
 
 
@@ -57,8 +57,7 @@ def _own_process() -> None:
     # Commands make many small lists and few cycles, so frequent garbage collection is wasted.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
-    # Unwind as for Ctrl-C, so that no half-written file is left behind.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    handle_interrupts()
     lend_catalogue_to_typer()
     sys.meta_path.insert(0, _WithoutPandas())
     # A stream that the shell closed is None, and `print` would send messages among the results.

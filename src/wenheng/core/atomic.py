@@ -12,6 +12,8 @@ from pathlib import Path
 
 StrPath = str | os.PathLike[str]
 
+_drafts: set[Path] = set()
+
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
@@ -20,6 +22,7 @@ def replacing(path: StrPath) -> Iterator[Path]:
     prefix = f".wenheng-{zlib.crc32(os.fsencode(platform.node())):08x}-"
     _remove_abandoned(target.parent, prefix)
     draft = target.with_name(f"{prefix}{os.getpid()}-{secrets.token_hex(4)}{target.suffix}")
+    _drafts.add(draft)
     try:
         draft.touch(exist_ok=False)
         with suppress(FileNotFoundError):  # A private file stays private.
@@ -33,6 +36,14 @@ def replacing(path: StrPath) -> Iterator[Path]:
             error.filename, error.filename2 = os.fspath(path), None
         raise
     finally:
+        with suppress(OSError):
+            draft.unlink()
+        _drafts.discard(draft)
+
+
+def discard_drafts() -> None:
+    """For a process that is about to end without unwinding."""
+    for draft in _drafts.copy():
         with suppress(OSError):
             draft.unlink()
 

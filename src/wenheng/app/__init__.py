@@ -1,0 +1,1 @@
+"""The local page. It runs the commands for people who do not use a terminal."""

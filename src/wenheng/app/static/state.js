@@ -1,0 +1,7 @@
+// What the user has chosen so far. It outlasts a reload, and so a change of language.
+const NAME = `wenheng ${location.search}`;
+
+// `dropped` waits for a task. `drafts` has an order for each task, and `orders` that of each job.
+export const state = JSON.parse(sessionStorage.getItem(NAME)) ?? { dropped: null, drafts: {}, orders: {} };
+
+addEventListener("pagehide", () => sessionStorage.setItem(NAME, JSON.stringify(state)));
