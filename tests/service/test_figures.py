@@ -5,7 +5,7 @@ from scipy.special import expit
 from tests.service import stream
 from wenheng.service.learning.figures import Estimates, estimate
 from wenheng.service.learning.held_out import Scored
-from wenheng.service.learning.review import _chances
+from wenheng.service.learning.review import ReviewQueue, _chances
 
 ALL = {"a": -np.inf}
 
@@ -54,6 +54,10 @@ def test_a_rare_topic_is_checked_more_often_than_its_share():
 def test_figures_come_with_the_first_spot_check_and_show_a_fall(open_desk):
     desk = open_desk(stream.examples())
     desk.post("items", stream.mixed(1500))
+    desk.post("retrain")
+    desk.service.queue = ReviewQueue(desk.service.database, seed=0)
+    first_checks = [entry["label"] for entry in desk.get("review?count=12") if entry["spot_check"]]
+    assert sorted(first_checks) == sorted(2 * stream.TOPICS)
 
     def judge(count, truth):
         for entry in desk.get(f"review?count={count}"):

@@ -8,6 +8,7 @@ from tests.service import stream
 from tests.service.remote import wait_for
 from wenheng.service.core import Service
 from wenheng.service.learning import trainer
+from wenheng.service.learning.review import ReviewQueue
 
 
 def label_of(desk, text):
@@ -125,6 +126,7 @@ def test_a_clearly_worse_model_is_not_promoted_unless_asked_for(desk):
 
 
 def test_the_queue_has_the_least_certain_first_with_spot_checks_between(desk):
+    desk.service.queue = ReviewQueue(desk.service.database, seed=0)
     torn = {"id": "torn", "text": "足球联赛楼盘开盘"}
     desk.post("items", [*stream.items("体育", 100), torn, *stream.items("房产", 100)])
     queue = desk.get("review?count=9")

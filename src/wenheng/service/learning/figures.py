@@ -23,7 +23,7 @@ _QUANTILES = (0.5, 0.05, 0.95)
 _LOGITS = np.linspace(-9, 9, 73)
 # The priors, from replays of THUCNews headlines: a mean and a scale. They have heavy tails, since a
 # topic may turn out to be nothing like what its examples suggest.
-_OFFSET, _UPPER_SLOPE, _LOWER_SLOPE = (0.1, 1.1), (0.9, 0.5), (1.1, 0.3)
+_OFFSET, _UPPER_SLOPE, _LOWER_SLOPE = (0.1, 1.2), (0.9, 0.5), (0.95, 0.3)
 _DEGREES_OF_FREEDOM = 4
 # Models label too much of a topic that is rarer than this, so its prior odds fall in proportion.
 _COMMON_SHARE = 0.08

@@ -51,7 +51,9 @@ class Model:
     held_out: Sequence[Scored] = ()
     sample: Sequence[Scored] = ()
     _cutoffs: dict[tuple[frozenset[str], float], Cutoff] = field(default_factory=dict, init=False)
-    _figures: dict[frozenset[tuple[str, float]], Estimates] = field(default_factory=dict, init=False)
+    _figures: dict[frozenset[tuple[str, float]], Estimates] = field(
+        default_factory=dict, init=False
+    )
 
     @cached_property
     def topics(self) -> list[str]:

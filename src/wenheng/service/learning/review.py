@@ -5,6 +5,7 @@ Uncertain items teach the most, but say nothing of the stream. Only spot checks 
 
 import random
 import threading
+from collections import Counter
 from collections.abc import Mapping
 from itertools import chain
 from typing import NamedTuple
@@ -26,6 +27,10 @@ FAR_SHARE = 0.3
 NEAR_CONFIDENCE = 0.1
 # A draw that is not kept is used up, so these bound how soon the pool runs out of spot checks.
 _LEAST_NEAR_CHANCE, _LEAST_FAR_CHANCE = 0.25, 0.02
+# A topic's first few checks tell the most, so they are served first. To have them at hand, up to
+# this many are drawn ahead, or this share of the pool.
+FIRST_CHECKS = 3
+DRAWN_AHEAD, SHARE_DRAWN_AHEAD = 30, 0.02
 
 
 class QueuedItem(NamedTuple):
@@ -38,6 +43,7 @@ class _Pool(NamedTuple):
     items_seen: int
     texts: list[str]
     seqs: list[int]
+    labels: dict[str, str]
     chances: Array
     least_certain_first: list[int]
 
@@ -77,24 +83,42 @@ class ReviewQueue:
             probabilities = model.probabilities(texts)
             order = np.argsort(_margins(probabilities), kind="stable").tolist()
             chances = _chances(probabilities)
-            self._pool = _Pool(model, count, texts, [*recent.values()], chances, order)
+            sure = (indexes.tolist() for indexes in np.nonzero(probabilities > 0.5))
+            labels = {texts[row]: model.topics[topic] for row, topic in zip(*sure, strict=True)}
+            self._pool = _Pool(model, count, texts, [*recent.values()], labels, chances, order)
         return self._pool
 
     def _spot_checks(self, count: int, pool: _Pool, judged: Mapping[str, Label]) -> dict[str, int]:
-        """At least `count` that await judgement, if the pool has them. Each stays until then.
-
-        Items are drawn uniformly, each at most once, and kept with a known probability, whose
-        inverse is its weight. A drawn item that is already judged counts as it is, or the sample
-        would lack the hard cases.
-        """
+        """At least `count` that await judgement, if the pool has them. Each stays until then."""
         drawn = self._database.rows(
             "SELECT spot_checks.text, item, weight FROM spot_checks "
             "JOIN items ON seq = item AND NOT deleted ORDER BY spot_checks.rowid"
         )
         waiting = {text: seq for text, seq, weight in drawn if weight and text not in judged}
-        if len(waiting) >= count:
-            return waiting
-        taken = {text for text, _, _ in drawn}
+        if len(waiting) < count:
+            ahead = min(DRAWN_AHEAD, int(SHARE_DRAWN_AHEAD * len(pool.texts)))
+            taken = {text for text, _, _ in drawn}
+            waiting |= self._draw(count + ahead - len(waiting), pool, taken, judged)
+        turns = Counter(
+            pool.labels.get(text) for text, _, weight in drawn if weight and text in judged
+        )
+
+        def turn(text: str) -> int:
+            label = pool.labels.get(text)
+            turns[label] += 1
+            return min(turns[label], FIRST_CHECKS + 1) if label else FIRST_CHECKS + 1
+
+        return {text: waiting[text] for text in sorted(waiting, key=turn)}
+
+    def _draw(
+        self, count: int, pool: _Pool, taken: set[str], judged: Mapping[str, Label]
+    ) -> dict[str, int]:
+        """Items are drawn uniformly, each at most once, and kept with a known probability.
+
+        Its inverse is their weight. A drawn item that is already judged counts as it is, or the
+        sample would lack the hard cases.
+        """
+        waiting: dict[str, int] = {}
         rows = [row for row, text in enumerate(pool.texts) if text not in taken]
         self._random.shuffle(rows)
         new = []

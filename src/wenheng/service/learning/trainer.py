@@ -117,7 +117,11 @@ class Trainer:
         self.promoted = self.latest = run = self._shelf.in_use()
         if run.origin == self._origin(self._labels.examples()) and (model := self._load(run)):
             self.model = model.tested(read_lesson(self._database, self._labels))
-            self._changes = int(run.judgements != self._judgements() or bool(run.names))
+            # Format 1 stored no probabilities, and without them there are no figures.
+            unmeasured = any(not row.probabilities for row in self.model.spot_checks)
+            self._changes = int(
+                run.judgements != self._judgements() or bool(run.names) or unmeasured
+            )
         else:
             self._train(force=True, impatient=False)
 

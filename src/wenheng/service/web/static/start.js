@@ -8,6 +8,7 @@ import { addTopic, nameInput } from "./topic_dialogs.js";
 
 const COUNTS = [5, 10, 20, 40];
 const EXAMPLES_SHOWN = 3;
+const ENOUGH_ITEMS = 500;
 
 export function start(root, refreshAll) {
   const [inlet, found] = [el("div.stack"), el("div.stack")];
@@ -16,7 +17,8 @@ export function start(root, refreshAll) {
   const count = el("select", { ariaLabel: tr("How many topics"), onchange: acting(look) },
     option("", tr("As many as there are")), COUNTS.map((each) => option(each, tr("Up to {count} topics", { count: each }))));
   const submit = el("button.primary");
-  const form = el("form.stack", { hidden: true, onsubmit: acting(watch), onchange: showPicked },
+  const scant = el("p.banner", tr("With so few items, the topics are rough. Upload some past items, or come back when a feed has brought more."));
+  const form = el("form.stack", { hidden: true, onsubmit: acting(watch), onchange: showPicked }, scant,
     el("div.row", el("p.grow", tr("Tick the topics to watch, and name them. Those with the same name become one.")), count, button(tr("Look again"), look)),
     found, el("div.row.confirm", submit));
   const waiting = el("p.empty");
@@ -35,6 +37,7 @@ export function start(root, refreshAll) {
       waiting.textContent = tr("Topics show here once there are {count} different items with no topic. A thousand or more show them best.", { count: texts_needed });
       form.hidden = bringIn.open = !cards.length;
       waiting.hidden = !form.hidden;
+      scant.hidden = lookedAt >= ENOUGH_ITEMS;
       showPicked();
     } catch (error) {
       lookedAt = null;

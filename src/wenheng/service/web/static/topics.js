@@ -34,7 +34,8 @@ export function topics(root, refreshAll) {
   const downloads = Object.entries(EXPORTS).map(([format, name]) =>
     el("a.button", { href: `/api/labels/export?format=${format}`, download: "" }, name));
   fill(root,
-    heading(tr_as("tab", "Topics"), button(tr("New topic"), () => addTopic(root, refreshAll)), el("a.button", { href: "#start" }, tr("Find topics"))),
+    heading(tr_as("tab", "Topics"),
+      el("div.row", button(tr("New topic"), () => addTopic(root, refreshAll)), el("a.button", { href: "#start" }, tr("Find topics")))),
     cards,
     el("p.hint", tr("Precision is the share of a topic's labels that are right, and recall the share of its items that were found. Both are estimated from the spot checks under Review. The range holds the truth nine times in ten, and narrows as you judge.")),
     el("section.card.stack",
