@@ -48,11 +48,11 @@ class ArrayFile:
                 # Copy-on-write, since kernels are compiled for writable arrays. None is written.
                 self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
         except (FileNotFoundError, ValueError) as error:
-            raise self.damage("is missing or empty") from error
+            raise DamagedFileError("{path} is missing or empty", path=path) from error
         length = int.from_bytes(self._map[-_LENGTH_BYTES:], "little")
         footer = self._map[-_LENGTH_BYTES - length : -_LENGTH_BYTES]
         if zlib.crc32(footer) != checksum:
-            raise self.damage("is truncated or damaged")
+            raise self._truncated()
         self._layout: dict[str, tuple[str, int, Any, int]] = json.loads(footer)
         self._verified: dict[str, Array] = {}
         self.size = len(self._map)
@@ -61,7 +61,7 @@ class ArrayFile:
         if name not in self._verified:
             array = self.unverified(name)
             if zlib.crc32(array.data) != self._layout[name][3]:
-                raise self.damage("fails its checksum")
+                raise self._changed()
             self._verified[name] = array
         return self._verified[name]
 
@@ -74,7 +74,7 @@ class ArrayFile:
             for left in range(arrays[name].nbytes, 0, -_BLOCK_BYTES):
                 checksum = zlib.crc32(file.read(min(left, _BLOCK_BYTES)), checksum)
             if checksum != expected:
-                raise self.damage("fails its checksum")
+                raise self._changed()
         return arrays
 
     def unverified(self, name: str) -> Array:
@@ -82,7 +82,10 @@ class ArrayFile:
         try:
             return np.ndarray(shape, dtype, self._map, start)
         except (TypeError, ValueError) as error:
-            raise self.damage("is truncated or damaged") from error
+            raise self._truncated() from error
 
-    def damage(self, symptom: str) -> DamagedFileError:
-        return DamagedFileError(f"{self.path} {symptom}")
+    def _truncated(self) -> DamagedFileError:
+        return DamagedFileError("{path} is truncated or damaged", path=self.path)
+
+    def _changed(self) -> DamagedFileError:
+        return DamagedFileError("{path} fails its checksum", path=self.path)

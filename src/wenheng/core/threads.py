@@ -26,7 +26,9 @@ def thread_count() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     setting = os.environ.get("WENHENG_THREADS", "").strip() or str(MAX_THREADS)
     if not setting.isdecimal() or int(setting) < 1:
-        raise InputError(f"WENHENG_THREADS is {setting!r}; it must be a whole number from 1 up")
+        raise InputError(
+            "WENHENG_THREADS is {setting!r}; it must be a whole number from 1 up", setting=setting
+        )
     return min(cores or 1, int(setting), _limit.get())
 
 

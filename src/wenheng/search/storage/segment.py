@@ -226,7 +226,9 @@ class Segment:
         start, end = self.file["record_offsets"][number : number + 2]
         record = self.file.unverified("records")[start:end].data
         if zlib.crc32(record) != self.file["record_checksums"][number]:
-            raise self.file.damage("holds a text that fails its checksum")
+            raise DamagedFileError(
+                "{path} holds a text that fails its checksum", path=self.file.path
+            )
         text, fields = decode_record(record)
         return Document(self.id_at(number), text, json.loads(fields) if fields else {})
 
