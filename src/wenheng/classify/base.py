@@ -46,6 +46,7 @@ from wenheng.core.errors import (
     check_count,
 )
 from wenheng.core.estimator import Estimator, not_fitted
+from wenheng.core.messages import tr
 from wenheng.core.threads import collector_paused, map_threads
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import Texts, as_list, as_text, chunks
@@ -257,13 +258,17 @@ class BaseClassifier(Estimator, ABC):
             kind: Any = methods.get(method) if cls is BaseClassifier else cls
             if kind is None or method != kind.METHOD:
                 raise StoredFileError(
-                    f"{path} holds another kind of classifier, {method}; "
-                    "open it with wenheng.classify.load_classifier"
+                    "{path} holds another kind of classifier, {method}; "
+                    "open it with wenheng.classify.load_classifier",
+                    path=path,
+                    method=method,
                 )
             loaded: Self = kind()
             vars(loaded).update(loaded._restore(stored))
         except (KeyError, TypeError, ValueError) as error:
-            raise DamagedFileError(f"{path} is damaged; restore it or train it again") from error
+            raise DamagedFileError(
+                "{path} is damaged; restore it or train it again", path=path
+            ) from error
         return loaded
 
     def get_metadata_routing(self) -> Any:
@@ -301,7 +306,8 @@ class BaseClassifier(Estimator, ABC):
             return self._fit_label_sets(texts, labels, options, hold_out_all)
         classes, codes = encode(labels)
         if joined := joined_labels(classes.tolist()):
-            warnings.warn(f"{joined!r:.60} is one class here, not several labels", stacklevel=3)
+            warning = tr("{label!r:.60} is one class here, not several labels", label=joined)
+            warnings.warn(warning, stacklevel=3)
         unlabelled = [] if unlabeled is None else _sample(as_list(unlabeled), texts, len(classes))
         self._check_classes(classes, codes, unlabelled)
         table, held_out = self._train(TrainingSet(texts, codes, unlabelled, options, hold_out_all))
@@ -325,7 +331,7 @@ class BaseClassifier(Estimator, ABC):
 
     def _fitted(self) -> FittedModel:
         if self._model is None:
-            raise not_fitted(f"this {type(self).__name__} is not fitted yet")
+            raise not_fitted(tr("this {kind} is not fitted yet", kind=type(self).__name__))
         return self._model
 
     def _map(self, convert: Callable[[Judged], Result], texts: Texts) -> Iterable[Result]:
@@ -352,13 +358,16 @@ class BaseClassifier(Estimator, ABC):
             )
         if not self.open_set and marked_none:
             raise InputError(
-                f"{marked_none:,} of the labels are missing, first in row {codes.argmin()}",
+                "{count:,} of the labels are missing, first in row {row}",
+                count=marked_none,
+                row=codes.argmin(),
                 advice="pass those texts as {unlabeled}, or use {open_set:=True} if they are none "
                 "of the classes",
             )
         if not self.open_set and len(classes) == 1:
             raise InputError(
-                f"every text has the label {classes.tolist()[0]!r}",
+                "every text has the label {label!r}",
+                label=classes.tolist()[0],
                 advice="a classifier needs two classes, or {open_set:=True} to tell it from others",
             )
 
@@ -391,7 +400,9 @@ class BaseClassifier(Estimator, ABC):
 
 def _checked_confidence(value: float) -> float:
     if not isinstance(value, (float, int, np.floating, np.integer)) or not 0 <= value <= 1:
-        raise InputError(f"is {value!r}; it must be a number from 0 to 1", about="min_confidence")
+        raise InputError(
+            "is {value!r}; it must be a number from 0 to 1", value=value, about="min_confidence"
+        )
     return value
 
 
