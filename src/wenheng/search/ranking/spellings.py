@@ -1,13 +1,13 @@
 """The terms of a word that is not Han, chosen so that the ways of typing a name meet."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from wenheng.text.analyzer import Analyzer
+from wenheng.text.language.accents import unaccented
 from wenheng.text.language.script import HAN_CLASS
 from wenheng.text.lexicon import Lexicon
 from wenheng.text.terms import TERM_TABLES
@@ -18,17 +18,14 @@ _ALL_HAN = re.compile(f"[{HAN_CLASS}]+")
 _RUN = re.compile(f"[0-9]+(?:\\.[0-9]+)*|[^\\x00-&(-@[-`{{-\\x7f{HAN_CLASS}]+")
 _HUMP = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _THOUSANDS = re.compile("(?<=[0-9]),(?=[0-9]{3})")
-_JOINER = re.compile(r"(?<![0-9])[-_.\s]|[-_.\s](?![0-9])")
+_JOINER = re.compile(r"(?<![0-9])[-_.&\s]|[-_.&\s](?![0-9])")
 # From this many digits up, hyphens only group them, as in a telephone number. 3-5 is not 35.
 _GROUPED_DIGITS = 7
-_STROKED = dict(zip(map(ord, "øłđħı"), map(ord, "oldhi"), strict=True))
+_ACCENTED = [*range(0xC0, 0x500), *range(0x1E00, 0x2000)]
 
-PLAIN_LETTERS = np.arange(0x1F00, dtype=np.uint32)
-"""By code point: a Latin letter without its accent, and anything else as it is."""
-for _code in (*range(0xC0, 0x250), *range(0x1E00, 0x1F00)):
-    if (_base := unicodedata.normalize("NFD", chr(_code))[0]).isascii():
-        PLAIN_LETTERS[_code] = ord(_base)
-PLAIN_LETTERS[list(_STROKED)] = list(_STROKED.values())
+PLAIN_LETTERS = np.arange(_ACCENTED[-1] + 1, dtype=np.uint32)
+"""By code point: a letter without its accent, and anything else as it is."""
+PLAIN_LETTERS[_ACCENTED] = [ord(unaccented(chr(code))) for code in _ACCENTED]
 _UNACCENTED = dict(enumerate(PLAIN_LETTERS.tolist())) | dict.fromkeys(range(0x300, 0x370))
 
 
