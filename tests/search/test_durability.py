@@ -14,14 +14,17 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+from weakref import WeakValueDictionary
 
 import pytest
 
 from wenheng import Index
 from wenheng.core.errors import DamagedFileError, NewerFormatError, StoredFileError
 from wenheng.search.ranking import spellings, terms
-from wenheng.search.storage import snapshot
+from wenheng.search.storage import change, snapshot, store
 from wenheng.search.storage.catalog import CATALOG
+from wenheng.search.storage.segment import SegmentFile
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
@@ -227,6 +230,91 @@ def test_a_reader_follows_an_index_that_is_made_anew(build):
     shutil.rmtree(index.path)
     Index(index.path, create=True).add([2, 3], ["红茶", "奶茶"])
     assert sorted(index) == [2, 3]
+
+
+@pytest.mark.parametrize("is_coarse", [False, True])
+def test_a_reader_sees_a_commit_that_left_the_catalogs_time_as_it_was(
+    build, monkeypatch, is_coarse
+):
+    reader, now = build({1: "绿茶"}), [time.monotonic()]
+    monkeypatch.setattr(store, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    stamp = 1_700_000_000 * 10**9 + (0 if is_coarse else 10**7)
+
+    def add(id, *, keep_time):
+        Index(reader.path).add([id], ["红茶"])
+        if keep_time:
+            os.utime(reader.path / CATALOG, ns=(stamp, stamp))
+
+    add(2, keep_time=True)
+    assert len(reader) == 2
+    now[0] += 1.9 if is_coarse else 0.02  # Within one tick of the disk's clock.
+    assert len(reader) == 2
+    add(3, keep_time=True)
+    assert len(reader) == 3
+
+    now[0] += 10  # From here on, only a network share's cache could show the same time.
+    assert len(reader) == 3
+    add(4, keep_time=True)
+    now[0] += 0.02
+    assert len(reader) == 4
+    add(5, keep_time=True)
+    reader.add([5], ["奶茶"])
+    assert sorted(reader) == [1, 2, 3, 4, 5] and reader.get(5).text == "奶茶"
+
+
+def test_a_reader_sees_a_commit_at_once_after_a_quiet_time(build, monkeypatch):
+    reader, now = build({1: "绿茶"}), time.monotonic() + 10
+    os.utime(reader.path / CATALOG, (1, 1))
+    assert len(reader) == 1
+    monkeypatch.setattr(store, "time", SimpleNamespace(monotonic=lambda: now))
+    assert len(reader) == 1
+    Index(reader.path).add([2], ["红茶"])
+    assert len(reader) == 2
+
+
+def test_a_file_is_deleted_only_once_this_process_has_unmapped_it(build, monkeypatch):
+    """As on Windows."""
+    maps, make, unlink = WeakValueDictionary(), SegmentFile.__init__, Path.unlink
+
+    def mapping(self, path, checksum):
+        make(self, path, checksum)
+        maps[path, object()] = self._map
+
+    def refusing(path):
+        if any(mapped == path for mapped, _ in maps):
+            raise PermissionError
+        unlink(path)
+
+    monkeypatch.setattr(SegmentFile, "__init__", mapping)
+    monkeypatch.setattr(Path, "unlink", refusing)
+    index = build({1: "绿茶"})
+    assert index.search("绿茶", where={"id": 1})
+    index.add([2], ["红茶"])
+    assert len(list(index.path.glob("*.segment"))) == 1
+    hits = index.search("绿茶")
+    index.rebuild()
+    assert len(list(index.path.glob("*.segment"))) == 2 and hits[0].text == "绿茶"
+    del hits
+    index.close()
+    assert len(list(index.path.glob("*.segment"))) == 1
+
+
+@pytest.mark.parametrize("name", ["100%41 #a", "索引&mode=ro"])
+def test_a_folder_may_have_any_name(tmp_path, name):
+    Index(tmp_path / name, create=True).add([1], ["绿茶"])
+    assert list(Index(tmp_path / name)) == [1] and len(list(tmp_path.iterdir())) == 1
+
+
+@posix_only
+def test_on_macos_the_drives_cache_is_emptied_after_the_commit(build, monkeypatch):
+    import fcntl
+
+    index, seen = build(), []
+    monkeypatch.setattr(change, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda _, call: seen.append((call, len(index))))
+    index.add([1], ["绿茶"])
+    assert seen == [(51, 0), (51, 1)]
 
 
 def test_only_an_absent_or_empty_folder_becomes_an_index(tmp_path):

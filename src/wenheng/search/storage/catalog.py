@@ -5,6 +5,7 @@ rollback journal, because a write-ahead log cannot be read from a read-only fold
 """
 
 import json
+import os
 import sqlite3
 import time
 import zlib
@@ -12,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from wenheng.core.errors import NewerFormatError, StoredFileError
 from wenheng.search.storage.segment import NAME_PATTERN, SegmentEntry, damaged
@@ -55,8 +57,9 @@ class Catalog:
         self.path = folder / CATALOG
         if not (create or self.path.is_file()):
             raise self._absent()
+        # `as_uri` would make a host of the server in a Windows share's path, which SQLite refuses.
         self._connection = sqlite3.connect(
-            f"{self.path.as_uri()}?mode={'rwc' if create else 'rw'}",
+            f"file:{quote(os.fsencode(self.path), safe='')}?mode={'rwc' if create else 'rw'}",
             timeout=_COMMIT_SECONDS,
             uri=True,
             isolation_level=None,
@@ -83,6 +86,8 @@ class Catalog:
         """Become the one writer, until `commit` or `close`."""
         # EXTRA also flushes the journal's deletion, which is the moment of the commit.
         self._connection.execute("PRAGMA synchronous = EXTRA")
+        # On macOS, a plain flush leaves the data in the drive's cache.
+        self._connection.execute("PRAGMA fullfsync = ON")
         # Python does the waiting, since Ctrl-C cannot interrupt SQLite's.
         self._connection.execute("PRAGMA busy_timeout = 0")
         deadline = time.monotonic() + timeout

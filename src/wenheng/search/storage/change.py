@@ -6,6 +6,7 @@ that it does not name are deleted afterwards, by this writer or else by the next
 
 import os
 import sqlite3
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, tee
@@ -87,6 +88,12 @@ class Change:
         if new_paths:
             flush_folder(self._catalog.folder)
         self._catalog.commit(self._before.contents, self._contents())
+        if sys.platform == "darwin":  # SQLite's flush of the journal's deletion is a plain one.
+            flush_folder(self._catalog.folder)
+
+    def release(self) -> None:
+        """Let go of the segments, since Windows cannot delete a file that is mapped."""
+        del self._before, self._segments
 
     def _contents(self) -> Contents:
         return Contents(self._settings, sorted(segment.entry for segment in self._segments))
@@ -127,18 +134,20 @@ def worth_rewriting(segments: Sequence[Segment]) -> list[Segment]:
     return by_size[:merged] + list(filter(_is_wasteful, by_size[merged:]))
 
 
-def delete_orphans(folder: Path) -> None:
-    """Delete the segment files that the catalog does not name.
+def delete_orphans(folder: Path) -> bool:
+    """Delete the segment files that the catalog does not name. Returns whether none is left.
 
     A later change deletes what this cannot, because of another writer or, on Windows, a reader
     that still has the file mapped.
     """
     with suppress(StoredFileError, sqlite3.Error, OSError), locked(folder, 0) as catalog:
         named = {entry.name for entry in catalog.contents().entries}
-        for path in folder.glob(NAME_PATTERN):
-            if path.name not in named:
-                with suppress(OSError):
-                    path.unlink()
+        orphans = [path for path in folder.glob(NAME_PATTERN) if path.name not in named]
+        for path in orphans:
+            with suppress(OSError):
+                path.unlink()
+        return not any(path.exists() for path in orphans)
+    return False
 
 
 def flush_folder(folder: Path) -> None:
@@ -151,6 +160,12 @@ def _flush(path: Path, flags: int = os.O_RDWR) -> None:
     descriptor = os.open(path, flags)
     try:
         os.fsync(descriptor)
+        if sys.platform == "darwin" and path.is_dir():
+            import fcntl
+
+            # It empties the drive's cache, of the files too. A network share has no such call.
+            with suppress(OSError):
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
     finally:
         os.close(descriptor)
 

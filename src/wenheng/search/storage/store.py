@@ -3,9 +3,10 @@
 import os
 import sqlite3
 import threading
+import time
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from weakref import WeakSet
 
@@ -17,6 +18,12 @@ from wenheng.search.storage.snapshot import Snapshot, settings_of
 from wenheng.text.analyzer import Analyzer
 
 _HARMLESS_FILES = {".DS_Store", "Thumbs.db", f"{CATALOG}-journal"}
+
+# Two writes this close together may leave a file with one time: on most disks, and on those that
+# count whole seconds.
+_TICK_SECONDS, _COARSE_TICK_SECONDS = 0.05, 2.05
+# A network share may report an old time, so SQLite is asked this often whatever the time says.
+_TRUSTED_SECONDS = 0.01
 
 _locks: WeakSet[threading.Lock] = WeakSet()
 _locks_guard = threading.Lock()
@@ -53,6 +60,9 @@ class Store:
         self._catalog: Catalog | None = None
         self._identity: tuple[int, int] | None = None
         self._version: int | None = None
+        self._modified: int | None = None
+        self._settled_at = self._trusted_until = 0.0
+        self._has_orphans = False
         self._snapshot: Snapshot | None = None
         self._stand_in: tuple[Snapshot, Snapshot] | None = None
 
@@ -73,9 +83,14 @@ class Store:
                     f"{self.folder} holds other files and no index; name a new or empty folder"
                 )
 
-    def latest(self) -> Snapshot:
-        """The last commit of any process. While there is no new one, this reads one page."""
+    def latest(self, *, ask: bool = False) -> Snapshot:
+        """The last commit of any process. While there is no new one, this is one `stat`.
+
+        A writer must `ask` SQLite, whatever the catalog's time says.
+        """
         with self._lock:
+            if ask:
+                self._trusted_until = 0.0
             try:
                 return self._refresh()
             except (sqlite3.Error, OSError) as error:
@@ -89,9 +104,10 @@ class Store:
         """
         with ExitStack() as cleanup:
             with explaining_errors(self.folder, "change"):
-                cleanup.callback(delete_orphans, self.folder)
+                cleanup.callback(self._tidy)
                 catalog = cleanup.enter_context(locked(self.folder, self.timeout))
-            change = Change(catalog, self.latest())
+            change = Change(catalog, self.latest(ask=True))
+            cleanup.callback(change.release)
             yield change
             with explaining_errors(self.folder, "change"):
                 change.commit()
@@ -101,6 +117,7 @@ class Store:
         while (snapshot := self.latest()).is_outdated:
             if not all(os.access(path, os.W_OK) for path in (self.folder, self._catalog_path)):
                 return self._stand_in_for(snapshot)
+            del snapshot  # Or Windows could not delete its files.
             try:
                 with self.changing():
                     pass
@@ -112,6 +129,14 @@ class Store:
     def close(self) -> None:
         with self._lock:
             self._disconnect()
+        if self._has_orphans:
+            self._has_orphans = not delete_orphans(self.folder)
+
+    def _tidy(self) -> None:
+        """After a change. Moving on to its snapshot first unmaps the files that it dropped."""
+        with suppress(StoredFileError):
+            self.latest(ask=True)
+        self._has_orphans = not delete_orphans(self.folder)
 
     def _stand_in_for(self, outdated: Snapshot) -> Snapshot:
         """Searching needs no write permission, so this process rebuilds a copy for itself."""
@@ -129,21 +154,34 @@ class Store:
         return copy
 
     def _refresh(self) -> Snapshot:
+        """SQLite takes longer to say that nothing has changed than a short query takes.
+
+        So it is not asked while the catalog keeps a time that no later write could give it.
+        """
         # The folder may have been made anew, and a connection must not be used across a fork.
         try:
-            identity = (os.stat(self._catalog_path).st_ino, os.getpid())  # noqa: PTH116
+            status = os.stat(self._catalog_path)  # noqa: PTH116
+            identity, modified = (status.st_ino, os.getpid()), status.st_mtime_ns
         except (FileNotFoundError, NotADirectoryError):
-            identity = None
+            identity, modified = None, 0
+        now = time.monotonic()
         if self._catalog is None or identity != self._identity:
             self._disconnect()
             self._catalog, self._identity = Catalog(self.folder), identity
+        if modified != self._modified:
+            tick = _TICK_SECONDS if modified % 10**9 else _COARSE_TICK_SECONDS
+            self._modified, self._settled_at, self._trusted_until = modified, now + tick, 0.0
+        elif self._snapshot and now < self._trusted_until:
+            return self._snapshot
         if self._snapshot is None or self._catalog.version() != self._version:
             with self._catalog.reading() as contents:
                 self._snapshot = Snapshot(self.folder, contents, self._snapshot)
                 self._version = self._catalog.version()
+        if now > self._settled_at:
+            self._trusted_until = now + _TRUSTED_SECONDS
         return self._snapshot
 
     def _disconnect(self) -> None:
         if self._catalog:
             self._catalog.close()
-        self._catalog = self._snapshot = self._stand_in = None
+        self._catalog = self._snapshot = self._stand_in = self._modified = None
