@@ -55,7 +55,10 @@ def test_every_example_gives_its_report_and_workbook(app, task, language, monkey
 
 
 def test_where_the_command_would_ask_the_preview_chooses(app):
-    rows = [["甲", "乙"], *([f"第{n}家分店的位置很方便", f"第{n}间房的隔音很差，整夜睡不着"] for n in range(9))]
+    rows = [
+        ["甲", "乙"],
+        *([f"第{n}家分店的位置很方便", f"第{n}间房的隔音很差，整夜睡不着"] for n in range(9)),
+    ]
     given = app.drop({"调查.xlsx": workbook({"一月": rows, "二月": rows})})
     shown = preview(app, given | {"header": True})
     assert shown["input"] == {"sheet": "一月", "text": ["乙"]}

@@ -83,11 +83,48 @@ def test_hits_totals_and_pages_equal_brute_force(build, seed):
         ("2.10", "v2.10.3", "v2.1"),
         ("138001", "138-0013-8000", "138"),
         ("1250", "1,250元", "250"),
+        ("ATT", "AT&T宣布裁员", "at T恤"),
+        ("AT&T", "ATT财报", "T恤 at home"),
+        ("Lodz", "Łódź", "Lot"),
+        ("οδος", "Οδός", "όρος"),
+        ("11局", "中铁十一局", "中铁十二局"),
+        ("十一局", "中铁11局", "中铁111局"),
+        ("中铁十一局", "中铁11局", "中建1局"),
+        ("二十一中", "市21中", "市11中"),
+        ("三星", "三星手机", "3星酒店"),
         ("iPhone15Pro", "iPhone 15 Pro", "iPhone 14 Pro 15"),
     ],
 )
 def test_a_word_is_found_as_people_type_it_and_nothing_else_is(build, query, text, other):
     assert ids(build({1: text, 2: other}).search(query)) == [1]
+
+
+@pytest.mark.parametrize(("digits", "han"), [("11", "十一"), ("4", "四"), ("20", "二十")])
+def test_a_name_ranks_first_with_its_number_written_either_way(build, digits, han):
+    for typed, written in ((digits, han), (han, digits)):
+        index = build({1: "中铁12局中标", 2: "中铁五局中标", 3: f"中铁{written}局集团中标"})
+        assert ids(index.search(f"中铁{typed}局"))[0] == 3
+
+
+def test_an_empty_query_lists_what_a_filter_keeps(build):
+    index = build()
+    assert index.search("", where={"n": 1}).total == 0
+    for chosen in (range(3000, 0, -1), range(3001, 3050)):
+        texts = ["绿茶" if id % 3 else "咖啡" if id % 2 else "" for id in chosen]
+        index.add(chosen, texts, fields=({"n": id % 100} for id in chosen))
+    index.remove([7, 107])
+    assert index.info().segments == 2
+    for where, kept in (({"n": [7, 7]}, [7]), ({"n": {"<": 50}}, range(50)), ({}, range(100))):
+        expected = [id for id in range(1, 3050) if id % 100 in kept and id not in (7, 107)]
+        hits = index.search(" ", 5, where=where, offset=2)
+        assert (ids(hits), hits.total) == (expected[2:7], len(expected))
+        assert all(hit.score == 0 and hit.snippet.marked() == hit.text for hit in hits)
+        hits = index.search("", 10**6, where=where, exclude="绿茶")
+        assert ids(hits) == [id for id in expected if id % 3 == 0] and hits.total == len(hits)
+        hits = index.search("", where=where, phrase="咖啡")
+        assert ids(hits) == ids(index.search("咖啡", where=where)) != []
+        assert index.search("？", where=where) == index.search_like(6, where=where) == []
+    assert index.search("") == []
 
 
 def test_a_removed_word_no_longer_keeps_its_front_from_matching(build):
@@ -118,6 +155,11 @@ def test_synonyms_need_no_rebuild(build):
     assert sorted(ids(index.search("電腦", synonyms=groups))) == [1, 2, 3]
     assert ids(index.search("laptops", synonyms=groups))[0] == 3
     assert ids(index.search("电脑")) == [2]
+
+
+def test_a_function_word_still_finds_itself_beside_its_synonyms(build):
+    index = build({1: "因为下雨", 2: "由于下雨", 3: "下雨"})
+    assert ids(index.search("因为", synonyms=[["因为", "由于"]])) == [1, 2]
 
 
 FIELDS = [

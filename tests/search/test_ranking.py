@@ -9,7 +9,7 @@ import pytest
 from wenheng import Analyzer
 from wenheng.core.threads import thread_limit
 from wenheng.search.ranking import (
-    clause_kernels,
+    index_kernels,
     max_score_kernels,
     posting_kernels,
     query_kernels,
@@ -18,6 +18,7 @@ from wenheng.search.ranking import (
 from wenheng.search.ranking.queries import Queries
 from wenheng.search.ranking.spellings import forms_of
 from wenheng.search.storage import segment_build
+from wenheng.text.strings import Strings
 
 
 def ids(hits):
@@ -44,8 +45,13 @@ def brute_force(documents, index):
 
     def scores(query):
         queries, found = Queries.of([query], analyzer, index._store.latest().reader), Counter()
-        for entry, weight in enumerate(queries.weights.tolist()):
-            term = queries.term(entry)
+        _, keys, weights, *words = queries.terms
+        for key, weight in zip(keys.tolist(), weights.tolist(), strict=True):
+            first, last = divmod(key, 1 << term_kernels.PAIR_SHIFT)
+            if last < term_kernels.FIRST_WORD:
+                term = (chr(first) + chr(last)).lstrip("\0"), True
+            else:
+                term = Strings(*words).tolist()[last - term_kernels.FIRST_WORD], False
             idf = math.log(1 + (len(documents) - df[term] + 0.5) / (df[term] + 0.5))
             for id, terms in counts.items():
                 if tf := terms.get(term):
@@ -176,10 +182,10 @@ def test_each_kernel_compiles_once(build):
     index = build({1: "绿茶 tea", 2: ""})
     index.remove([2])
     assert index.search("绿茶") and index.search("tea", where={"id": 1}).total
-    for module in (posting_kernels, max_score_kernels, term_kernels, query_kernels, clause_kernels):
+    for module in (posting_kernels, max_score_kernels, term_kernels, query_kernels, index_kernels):
         for name, function in vars(module).items():
             if getattr(function, "targetoptions", {}).get("nogil"):
-                assert len(function.signatures) == 1, name
+                assert len(function.signatures) <= 1, name  # 0 if its caller was cached.
 
 
 def test_quality_on_cmrc(build, corpora):

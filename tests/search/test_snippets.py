@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from wenheng import Analyzer
-from wenheng.search.snippets import WIDTH, make_snippet
+from wenheng.search.ranking.term_kernels import FIRST_WORD, PAIR_SHIFT
+from wenheng.search.snippets import WIDTH, SnippetTerms, make_snippet
 
 
 @pytest.mark.parametrize(
@@ -46,7 +48,8 @@ def test_html_is_escaped(build):
 @given(st.lists(st.sampled_from(["绿茶", "茶", "，", "tea ", "x" * 70, "天气" * 20]), max_size=20))
 def test_marks_are_apart_and_cover_only_matches(parts):
     text = "".join(parts)
-    snippet = make_snippet(text, {("绿茶", True): 2.0, ("tea", False): 1.0}, Analyzer())
+    keys = np.array([FIRST_WORD, ord("绿") << PAIR_SHIFT | ord("茶")])
+    snippet = make_snippet(text, SnippetTerms(keys, np.array([1.0, 2.0]), {"tea": 0}), Analyzer())
     assert snippet.text.strip("…") in text
     edges = [edge for mark in snippet.marks for edge in mark]
     assert edges == sorted(set(edges))

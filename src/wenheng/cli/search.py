@@ -58,13 +58,14 @@ def command(
 
     Example: wenheng search news.index 固态电池什么时候量产 --top 3
     """
-    if sum(source is not None for source in (words or None, like, queries)) not in (1, not phrase):
+    sources = sum(source is not None for source in (words or None, like, queries))
+    if sources > 1 or not (sources or phrase or where):
         raise InputError("give one of a query, --like ID and --queries FILE")
     shown = show or ([] if output.kind in ("table", "text") else None)
     asked: dict[str, Any] = {
         "top": top,
         "offset": offset,
-        "where": _conditions(where or ()),
+        "where": _conditions(where) if where else None,
         "phrase": phrase,
         "exclude": " ".join(exclude or ()),
         "synonyms": synonyms and synonym_groups(synonyms),

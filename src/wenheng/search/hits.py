@@ -5,15 +5,19 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 from typing import Any, Self
 
+from wenheng.core.arrays import Array
 from wenheng.core.tables import Table, of_one_type, row_names
 from wenheng.core.threads import collector_paused, map_threads, thread_count
 from wenheng.search.documents import Id
 from wenheng.search.passages import PassageSpan
+from wenheng.search.ranking.queries import Queries
 from wenheng.search.request import SearchRequest
-from wenheng.search.snippets import Snippet, make_snippet
+from wenheng.search.snippets import Snippet, SnippetTerms, make_snippet
+from wenheng.search.storage.selection import Selection
+from wenheng.search.storage.snapshot import Snapshot
 
 # The size of a thread's task in `search_many`, in queries and in hits. Each task waits for the
 # GIL several times, so they are as few as will keep the threads busy.
@@ -46,13 +50,12 @@ class Hit(_Found):
     snippet: Snippet = field(compare=False)
 
     @classmethod
-    def _all_of(cls, search: _Search) -> list[Self]:
+    def _all_of(cls, search: _Search, ids: Sequence[Id], scores: list[float]) -> list[Self]:
         """A search's hits. One loop fills them in half the time of a call for each."""
         hits = []
-        scores = search.ranking.scores.tolist()
-        for number, id in enumerate(search.ids()):
+        for number, id, score in zip(count(), ids, scores):
             hit = cls()
-            hit.id, hit.score = id, scores[number]
+            hit.id, hit.score = id, score
             hit._search, hit._number = search, number  # type: ignore[misc]
             hits.append(hit)
         return hits
@@ -89,8 +92,9 @@ class PassageHit(Hit):
     page: int
 
     @classmethod
-    def _all_of(cls, search: _Search) -> list[Self]:
-        hits = super(PassageHit, cls)._all_of(search)  # `slots=True` breaks the bare `super()`.
+    def _all_of(cls, search: _Search, ids: Sequence[Id], scores: list[float]) -> list[Self]:
+        # `slots=True` breaks the bare `super()`.
+        hits = super(PassageHit, cls)._all_of(search, ids, scores)
         for number, hit in enumerate(hits):
             hit.start, hit.end, hit.page = search.passage_of(number)
         return hits
@@ -107,6 +111,12 @@ class Hits(list[Hit]):
     _query: int
     _search: _Search
     _total: int
+
+    @classmethod
+    def _none(cls) -> Self:
+        hits = cls()
+        hits._total = 0
+        return hits
 
     @property
     def total(self) -> int:
@@ -159,10 +169,15 @@ def _table(hits: Sequence[Hit], queries: Table, mixed: bool) -> Table:
 
 def find_hits(request: SearchRequest, texts: Sequence[str]) -> list[Hits]:
     """Search one chunk of queries, on the caller's thread."""
-    search = _Search(request, texts)
-    every = (PassageHit if request.snapshot.passage_size else Hit)._all_of(search)
+    snapshot = request.snapshot
+    if not snapshot.segments:
+        return [Hits._none() for _ in texts]
+    queries = request.queries(texts)
+    offsets, addresses, scores, ids = snapshot.rank(queries, request.selection, request.depth)
+    search = _Search(snapshot, request.selection, queries, offsets, addresses)
+    every = (PassageHit if snapshot.passage_size else Hit)._all_of(search, ids, scores.tolist())
     found = []
-    for query, (start, end) in enumerate(pairwise(search.ranking.offsets.tolist())):
+    for query, (start, end) in enumerate(pairwise(offsets.tolist())):
         hits = Hits(every[start + request.offset : end])
         hits._search, hits._query = search, query
         found.append(hits)
@@ -179,40 +194,37 @@ def find_many(request: SearchRequest, texts: Sequence[str]) -> list[Hits]:
         return [hits for task in found for hits in task]
 
 
+@dataclass(slots=True)
 class _Search:
-    """What the hits of a chunk of queries share."""
+    """What the hits of a chunk of queries share. `offsets` part the `addresses` by query."""
 
-    __slots__ = ("_lists", "_queries", "_selection", "_snapshot", "_weights", "ranking")
+    snapshot: Snapshot
+    selection: Selection
+    queries: Queries
+    offsets: Array
+    addresses: Array
+    _found: tuple[Array, Array] | None = None
+    _terms: tuple[int, SnippetTerms] | None = None
 
-    def __init__(self, request: SearchRequest, texts: Sequence[str]) -> None:
-        self._snapshot = snapshot = request.snapshot
-        self._selection, self._queries = request.selection, request.queries(texts)
-        self._lists, self._weights = snapshot.find(self._queries)
-        self.ranking = snapshot.rank(
-            self._queries, self._lists, self._weights, self._selection, request.depth
-        )
-
-    def ids(self) -> Sequence[Id]:
-        return self._snapshot.ids_of(self.ranking)
+    def found(self) -> tuple[Array, Array]:
+        self._found = self._found or self.snapshot.find(self.queries)
+        return self._found
 
     def total_of(self, query: int) -> int:
-        return self._snapshot.count(
-            self._queries, self._lists, self._weights, self._selection, query
-        )
+        return self.snapshot.count(self.queries, self.found(), self.selection, query)
 
     def contents_of(self, number: int) -> tuple[str, dict[str, Any]]:
-        segment, row = self._snapshot.at(int(self.ranking.addresses[number]))
+        segment, row = self.snapshot.at(int(self.addresses[number]))
         return segment.row_contents(row)
 
     def passage_of(self, number: int) -> PassageSpan:
-        segment, row = self._snapshot.at(int(self.ranking.addresses[number]))
+        segment, row = self.snapshot.at(int(self.addresses[number]))
         return segment.passage(row)
 
     def snippet_of(self, number: int, text: str) -> Snippet:
-        query = int(self.ranking.offsets.searchsorted(number, "right")) - 1
-        entries = range(*self._queries.offsets[query : query + 2])
-        weights = {entry: float(self._weights[entry]) for entry in entries if self._weights[entry]}
-        mean = sum(weights.values()) / len(weights)
-        weights = dict.fromkeys(self._queries.required(query), mean) | weights
-        terms = {self._queries.term(entry): weight for entry, weight in weights.items()}
-        return make_snippet(text, terms, self._snapshot.analyzer)
+        query = int(self.offsets.searchsorted(number, "right")) - 1
+        # A long query's terms take as long to prepare as a snippet does.
+        known = self._terms
+        if known is None or known[0] != query:
+            known = self._terms = query, SnippetTerms.of(self.queries, query, self.found()[1])
+        return make_snippet(text, known[1], self.snapshot.analyzer)

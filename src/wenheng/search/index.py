@@ -138,7 +138,7 @@ class Index:
         """The `top` documents that hold a word of the query: best first, and then by id.
 
         Args:
-            query: Plain text. It has no syntax.
+            query: Plain text. It has no syntax. An empty one finds all that `where` keeps.
             top: The most hits to return. `.total` of the result counts them all.
             where: For each field, a value, a list of values, or a range such as `{">=": 2020}`.
             phrase: Text that a hit must hold, or a list of such texts.
@@ -190,6 +190,7 @@ class Index:
         if (place := snapshot.locate(as_id(id))) is None:
             raise InputError(f"the index {self.path} has no document with the id {id!r:.60}")
         request.selection = snapshot.leave_out(request.selection, *place)
+        request.lists_all = False
         return find_hits(request, [place[0].document(place[1]).text])[0]
 
     def get(self, id: Id) -> Document | None:

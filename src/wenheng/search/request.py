@@ -7,18 +7,31 @@ from typing import Any
 from wenheng.core.errors import InputError, check_count
 from wenheng.search.filters import read_conditions
 from wenheng.search.ranking.queries import Queries
-from wenheng.search.ranking.query_kernels import EXCLUDED, PHRASE, QUERY, SYNONYM
+from wenheng.search.ranking.query_kernels import EVERYTHING, EXCLUDED, PHRASE, QUERY, SYNONYM
 from wenheng.search.storage.snapshot import Snapshot
-from wenheng.search.synonyms import query_synonyms
+from wenheng.search.synonyms import query_synonyms, renumbered
 from wenheng.text.synonyms import SynonymList
 
 Phrases = str | Iterable[str]
 
 
 class SearchRequest:
-    """`depth` is how many hits of each query must be ranked: those skipped and those returned."""
+    """`depth` is how many hits of each query must be ranked: those skipped and those returned.
 
-    __slots__ = ("_purposes", "_synonyms", "_texts", "depth", "offset", "selection", "snapshot")
+    With `lists_all`, an empty query finds whatever the filter keeps.
+    """
+
+    __slots__ = (
+        "_is_filtered",
+        "_purposes",
+        "_synonyms",
+        "_texts",
+        "depth",
+        "lists_all",
+        "offset",
+        "selection",
+        "snapshot",
+    )
 
     def __init__(
         self,
@@ -34,7 +47,10 @@ class SearchRequest:
         check_count("offset", offset, 0)
         self.snapshot, self.offset = snapshot, operator.index(offset)
         self.depth = min(operator.index(top) + self.offset, snapshot.rows or 1)
-        self.selection = snapshot.select(() if where is None else read_conditions(where))
+        self.lists_all = where is not None
+        conditions = () if where is None else read_conditions(where)
+        if snapshot.segments:
+            self.selection = snapshot.select(conditions)
         self._synonyms = None if synonyms is None else query_synonyms(snapshot.analyzer, synonyms)
         self._texts = [] if phrase is None else _strings("phrase", phrase)
         self._purposes = [PHRASE] * len(self._texts)
@@ -45,16 +61,22 @@ class SearchRequest:
             self._purposes += [EXCLUDED] * len(excluded)
 
     def queries(self, texts: Sequence[str]) -> Queries:
-        analyzer, reader = self.snapshot.analyzer, self.snapshot.reader
-        if not (self._texts or self._synonyms):
-            return Queries.of(texts, analyzer, reader)
         parts: list[str] = []
         purposes: list[int] = []
         for text in texts:
-            others = _also_joined(self._synonyms.of(text)) if self._synonyms else []
-            parts += text, *others, *self._texts
-            purposes += QUERY, *[SYNONYM] * len(others), *self._purposes
-        return Queries.of(parts, analyzer, reader, purposes)
+            others = renumbered(text)
+            if self._synonyms:
+                others += _also_joined(self._synonyms.of(text))
+            parts.append(text)
+            purposes.append(QUERY)
+            if others or self._texts:
+                parts += *others, *self._texts
+                purposes += *[SYNONYM] * len(others), *self._purposes
+            if self.lists_all and not text.strip():
+                parts.append("")
+                purposes.append(EVERYTHING)
+        analyzer, reader = self.snapshot.analyzer, self.snapshot.reader
+        return Queries.of(parts, analyzer, reader, purposes if len(parts) > len(texts) else ())
 
 
 def _strings(name: str, given: Any) -> list[str]:

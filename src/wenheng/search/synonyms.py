@@ -1,5 +1,6 @@
-"""Finding the user's synonyms for the words of a query."""
+"""Other words for those of a query: the user's synonyms, and numbers written the other way."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -7,7 +8,30 @@ from itertools import chain
 
 from wenheng.search.ranking.spellings import forms_of
 from wenheng.text.analyzer import Analyzer
+from wenheng.text.language.numbers import NUMERALS
+from wenheng.text.language.script import HAN_CLASS
 from wenheng.text.synonyms import CILIN, Groups, SynonymList, read_synonyms
+
+_ONES = ("", *"一二三四五六七八九")
+_TENS = ("", "十", *(f"{digit}十" for digit in _ONES[2:]))
+_IN_HAN = {str(number): _TENS[number // 10] + _ONES[number % 10] for number in range(1, 100)}
+_RESPELLED = _IN_HAN | {han: digits for digits, han in _IN_HAN.items()}
+# What is named by its number. Any character would make 3星 of 三星, and 1个 of every 一个.
+_NUMBERED = "局厂所院中校建冶矿队团师军区号期届路街巷楼层班章级"
+_FIGURE = f"[0-9.{NUMERALS}]"
+_NUMBER = re.compile(f"({_FIGURE}(?<!{_FIGURE}.){_FIGURE}?{_FIGURE}?)([{_NUMBERED}])")
+_HAN = re.compile(f"[{HAN_CLASS}]")
+
+
+def renumbered(query: str) -> list[str]:
+    """十一局 for 中铁11局, and the reverse. One digit says little, so 中铁四局 gives 铁4局."""
+    others = []
+    for found in _NUMBER.finditer(query):
+        if other := _RESPELLED.get(found[1]):
+            before = query[max(found.start() - 1, 0) : found.start()]
+            is_small = len(other) == len(found[1]) == 1
+            others.append((before if is_small and _HAN.match(before) else "") + other + found[2])
+    return others
 
 
 class QuerySynonyms:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy import uintp
 
 from wenheng.core.arrays import Array
-from wenheng.core.jit import int64, kernel, step
+from wenheng.core.jit import int64, pick, step
 from wenheng.search.ranking.posting_kernels import COUNT_BITS, END, START, probe
 from wenheng.text.characters import (
     ALPHANUMERIC,
@@ -26,10 +26,16 @@ from wenheng.text.characters import (
 # `patterns[FROM:TO]`. One with a PARENT counts only if the index lacks a term of that clause.
 CLAUSE_COLUMNS = 7
 ROLE, FIRST, LAST, CHECK, FROM, TO, PARENT = range(CLAUSE_COLUMNS)
-# Roles. A hit holds one clause of ANY if there are such, each of ALL, and none of NONE.
-ANY, ALL, NONE, UNUSED = range(4)
+# Roles. A hit holds one clause of ANY if there are such, each of ALL, and none of NONE. A query
+# with neither of the first two has no hits, unless it has a clause of EVERY, which has no terms.
+ANY, ALL, NONE, UNUSED, EVERY = range(5)
 # Checks: the terms are enough; the text has the pattern; it has a word that starts with it.
 TERMS_ONLY, WHOLE, FRONT = range(3)
+# Sources of hits, besides a clause: the lists of the clauses of ANY; all rows.
+IN_WORDS, IN_EVERY_ROW = -1, -2
+# Marks on a row. Every hit is LIKELY, and a row with HAS_WORD surely holds a clause of ANY.
+MARK_BITS = 2
+LIKELY, HAS_WORD = 1, 2
 
 COMMA, LINE_FEED, LOWER_A, LOWER_Z, UPPER_A, UPPER_Z = b",\nazAZ"
 
@@ -82,9 +88,9 @@ def decode(records: Array, at: int) -> tuple[int, int]:
 def folded_entry(texts: StoredTexts, code: int) -> int:
     """A character's class, above its folded form without an accent."""
     entry = int64(texts.folding[uintp(code)])
-    if entry & CODE_MASK < len(texts.plain_letters):
-        return entry & ~CODE_MASK | int64(texts.plain_letters[uintp(entry & CODE_MASK)])
-    return entry
+    has_plain = entry & CODE_MASK < len(texts.plain_letters)
+    plain = int64(texts.plain_letters[uintp(pick(has_plain, entry & CODE_MASK, 0))])
+    return pick(has_plain, entry & ~CODE_MASK | plain, entry)
 
 
 @step
@@ -167,33 +173,32 @@ def is_in_force(matcher: Matcher, number: int) -> bool:
 
 
 @step
-def holds(matcher: Matcher, number: int, row: int, read_text: bool) -> bool:
-    """Without `read_text`, whether the row may hold the clause."""
-    _, table, entries, patterns = matcher.clauses
+def has_terms(matcher: Matcher, number: int, row: int, known: int) -> bool:
+    """Whether a row is in the lists of a clause's terms. It is `known` to be in one entry's."""
+    _, table, entries, _ = matcher.clauses
     for term in range(table[number, FIRST], table[number, LAST]):
-        start, end = matcher.lists[entries[term], START], matcher.lists[entries[term], END]
-        if start == end or probe(matcher.postings, start, end, row) >> COUNT_BITS != row:
-            return False
-    if not is_in_force(matcher, number):
-        return False
-    if table[number, CHECK] == TERMS_ONLY or not read_text:
-        return True
-    return has_pattern(matcher.texts, row, patterns, table[number])
+        if entries[term] != known:
+            start, end = matcher.lists[entries[term], START], matcher.lists[entries[term], END]
+            if start == end or probe(matcher.postings, start, end, row) >> COUNT_BITS != row:
+                return False
+    return True
 
 
 @step
-def is_hit(matcher: Matcher, query: int, row: int, has_word: bool, read_text: bool) -> bool:
-    """Without `read_text`, whether it may be. `has_word` says that it holds a clause of ANY."""
-    offsets, table = matcher.clauses.offsets, matcher.clauses.table
+def is_hit(matcher: Matcher, query: int, row: int, has_word: bool) -> bool:
+    """`has_word` says that the row is known to hold a clause of ANY."""
+    offsets, table, _, patterns = matcher.clauses
     needs_word = False
-    for checked in (False, True):  # Texts are read last, and only if they must be.
+    for reads_text in (False, True):  # Texts are read last, and only if they must be.
         for number in range(offsets[query], offsets[query + 1]):
             role = table[number, ROLE]
-            if (table[number, CHECK] != TERMS_ONLY) != checked or role == UNUSED:
+            if (table[number, CHECK] != TERMS_ONLY) != reads_text or role >= UNUSED:
                 continue
-            if (role == ANY and has_word) or (role == NONE and checked and not read_text):
+            if (role == ANY and has_word) or not is_in_force(matcher, number):
                 continue
-            is_held = holds(matcher, number, row, read_text)
+            is_held = has_terms(matcher, number, row, int64(-1))
+            if is_held and reads_text:
+                is_held = has_pattern(matcher.texts, row, patterns, table[number])
             if role == ANY:
                 needs_word, has_word = True, is_held
             elif is_held != (role == ALL):
@@ -202,82 +207,96 @@ def is_hit(matcher: Matcher, query: int, row: int, has_word: bool, read_text: bo
 
 
 @step
-def shortest_list(matcher: Matcher, number: int) -> tuple[int, int]:
-    table, entries, lists = matcher.clauses.table, matcher.clauses.entries, matcher.lists
-    best = entries[table[number, FIRST]]
-    for term in range(table[number, FIRST], table[number, LAST]):
-        entry = entries[term]
-        if lists[entry, END] - lists[entry, START] < lists[best, END] - lists[best, START]:
-            best = entry
-    return lists[best, START], lists[best, END]
+def list_size(matcher: Matcher, entry: int) -> int:
+    return int64(matcher.lists[entry, END] - matcher.lists[entry, START])
 
 
 @step
-def needs_texts(matcher: Matcher, query: int) -> bool:
-    """Whether terms alone may fail to tell which rows are hits."""
-    offsets, table = matcher.clauses.offsets, matcher.clauses.table
-    for number in range(offsets[query], offsets[query + 1]):
-        start, end = shortest_list(matcher, number)
-        if table[number, CHECK] != TERMS_ONLY and start < end:
-            return True
-    return False
+def rarest_entry(matcher: Matcher, number: int) -> int:
+    """Its list has every row that holds the clause."""
+    table, entries = matcher.clauses.table, matcher.clauses.entries
+    best = int64(entries[table[number, FIRST]])
+    for term in range(table[number, FIRST] + 1, table[number, LAST]):
+        if list_size(matcher, entries[term]) < list_size(matcher, best):
+            best = entries[term]
+    return best
 
 
 @step
-def plan(matcher: Matcher, query: int) -> tuple[int, int]:
-    """The clause of ALL whose list to walk, or -1 for those of ANY; and the postings to read."""
-    offsets, table = matcher.clauses.offsets, matcher.clauses.table
-    rarest, least, in_words, has_words = -1, 0, 0, False
-    for number in range(offsets[query], offsets[query + 1]):
-        start, end = shortest_list(matcher, number)
-        if table[number, ROLE] == ANY and is_in_force(matcher, number):
-            in_words, has_words = in_words + end - start, True
-        elif table[number, ROLE] == ALL and (rarest < 0 or end - start < least):
-            rarest, least = number, end - start
-    return (
-        (rarest, least) if rarest >= 0 and (least < in_words or not has_words) else (-1, in_words)
-    )
+def is_word(matcher: Matcher, number: int) -> bool:
+    return bool(matcher.clauses.table[number, ROLE] == ANY and is_in_force(matcher, number))
 
 
 @step
-def list_hits(matcher: Matcher, query: int, pool: Array, read_text: bool, scratch: Array) -> int:
-    """List a query's hits in `scratch[1]`, mark each with a 1 in `scratch[0]`, and count them.
+def is_one_term(matcher: Matcher, number: int) -> bool:
+    """Whether every row of the clause's list holds it."""
+    clause = matcher.clauses.table[number]
+    return bool(clause[LAST] - clause[FIRST] == 1 and clause[CHECK] == TERMS_ONLY)
 
-    If `pool` has rows, only they can be hits.
+
+@step
+def plan(matcher: Matcher, query: int) -> tuple[int, bool]:
+    """Where a query's hits are to be found, and whether any clause can rule out a word's rows.
+
+    The place is IN_WORDS or IN_EVERY_ROW, or the number of a clause of ALL if that has fewer rows.
     """
     offsets, table = matcher.clauses.offsets, matcher.clauses.table
-    marks, rows = scratch[0], scratch[1]
+    source, least, in_words = int64(IN_WORDS), 0, 0
+    has_words = has_conditions = False
+    for number in range(offsets[query], offsets[query + 1]):
+        role = table[number, ROLE]
+        has_conditions |= role in (ALL, NONE)
+        if role == EVERY and source < 0:
+            source = IN_EVERY_ROW
+        elif role == ALL or is_word(matcher, number):
+            size = list_size(matcher, rarest_entry(matcher, number))
+            if role == ANY:
+                in_words, has_words = in_words + size, True
+            elif source < 0 or size < least:
+                source, least = number, size
+    return IN_WORDS if has_words and in_words <= least else source, has_conditions
+
+
+@step
+def list_rows(matcher: Matcher, query: int, source: int, pool: Array, scratch: Array) -> int:
+    """List in `scratch[1]` the rows that their terms allow to be hits, and count them.
+
+    Each is marked in `scratch[0]`. If `pool` has rows, only they are taken.
+    """
+    marks, rows, count = scratch[0], scratch[1], int64(0)
     unseen = -1 if len(pool) else 0
     for row in pool:
         marks[uintp(row)] = unseen
-    required, count, has_conditions = plan(matcher, query)[0], 0, False
-    for number in range(offsets[query], offsets[query + 1]):
-        has_conditions |= table[number, ROLE] == ALL or table[number, ROLE] == NONE
-    for number in range(offsets[query], offsets[query + 1]):
-        is_word = table[number, ROLE] == ANY and is_in_force(matcher, number)
-        if not (number == required if required >= 0 else is_word):
+    for index in range((len(pool) or len(matcher.lengths)) if source == IN_EVERY_ROW else 0):
+        row = int64(pool[index]) if len(pool) else index
+        if marks[uintp(row)] == unseen and matcher.lengths[uintp(row)] != np.inf:
+            marks[uintp(row)], rows[count] = LIKELY, row
+            count += 1
+    for number in range(matcher.clauses.offsets[query], matcher.clauses.offsets[query + 1]):
+        if not (is_word(matcher, number) if source == IN_WORDS else number == source):
             continue
-        is_one_term = table[number, LAST] - table[number, FIRST] == 1
-        is_sure = is_one_term and table[number, CHECK] == TERMS_ONLY
-        start, end = shortest_list(matcher, number)
-        for index in range(start, end):
+        entry = rarest_entry(matcher, number)
+        mark = LIKELY | HAS_WORD if source == IN_WORDS and is_one_term(matcher, number) else LIKELY
+        for index in range(matcher.lists[entry, START], matcher.lists[entry, END]):
             row = int64(matcher.postings[uintp(index)]) >> COUNT_BITS
-            if marks[uintp(row)] != unseen or matcher.lengths[uintp(row)] == np.inf:
-                continue
-            # A phrase's terms rule out most rows of its list, so they are tried before any word.
-            if not (is_sure or holds(matcher, number, row, read_text and is_word)):
-                continue
-            if not has_conditions or is_hit(matcher, query, row, is_word, read_text):
-                marks[uintp(row)], rows[count] = 1, row
-                count += 1
+            if marks[uintp(row)] == unseen:
+                if matcher.lengths[uintp(row)] != np.inf and has_terms(matcher, number, row, entry):
+                    marks[uintp(row)], rows[count] = mark, row
+                    count += 1
+            elif marks[uintp(row)]:
+                marks[uintp(row)] |= mark
     for row in pool:
         marks[uintp(row)] = max(marks[uintp(row)], 0)
     return count
 
 
-@kernel
-def count_hits(matcher: Matcher, query: int, pool: Array, scratch: Array) -> int:
-    count = list_hits(matcher, query, pool, True, scratch)
-    for index in range(count):
-        scratch[0, scratch[1, index]] = 0
-    return count
+@step
+def count_rows(matcher: Matcher, query: int, pool: Array, scratch: Array) -> int:
+    """The number of a query's hits."""
+    source, has_conditions = plan(matcher, query)
+    total = 0
+    for index in range(list_rows(matcher, query, source, pool, scratch)):
+        row = int64(scratch[1, index])
+        has_word, scratch[0, row] = scratch[0, row] & HAS_WORD != 0, 0
+        total += (has_word and not has_conditions) or is_hit(matcher, query, row, has_word)
+    return total

@@ -2,6 +2,8 @@
 
 Scores are summed as integers, in a unit that depends on the query alone. So a sum is the same in
 any order and however the documents are spread over segments, and every bound holds exactly.
+The bits of a sum below that unit are the row's marks, which the lists of a query's words set as
+they are read. So most rows are known to be hits, or not to be, by the time that they have a score.
 """
 
 import math
@@ -14,13 +16,19 @@ from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, pick, step
 from wenheng.core.simd import prefetch
 from wenheng.search.ranking.clause_kernels import (
+    HAS_WORD,
+    IN_EVERY_ROW,
+    IN_WORDS,
+    LIKELY,
+    MARK_BITS,
     Matcher,
-    QueryClauses,
     StoredTexts,
     is_hit,
-    list_hits,
-    needs_texts,
+    is_one_term,
+    is_word,
+    list_rows,
     plan,
+    rarest_entry,
 )
 from wenheng.search.ranking.posting_kernels import (
     COUNT_BITS,
@@ -34,14 +42,14 @@ from wenheng.search.ranking.posting_kernels import (
     tf_of,
 )
 
-# The most that a query can score, in its units. It leaves an int32 room for rounding up.
-FULL_SCORE = 1 << 30
+# The most that a query can score, in its units. It leaves an int32 room for marks and rounding up.
+FULL_SCORE = 1 << (30 - MARK_BITS)
 # A heap item is `score << ROW_BITS | row`, and a hit's address is `segment << ROW_BITS | row`.
 ROW_BITS = 32
 ROW_MASK = (1 << ROW_BITS) - 1
 # Scores are counted in bins, to find a threshold with no sorting.
 BIN_BITS = 21
-BINS = 2 * FULL_SCORE >> BIN_BITS
+BINS = 2 * FULL_SCORE << MARK_BITS >> BIN_BITS
 # Looking one row up in a list costs as much as reading this many postings.
 PROBE_COST = 16
 # Lists are ordered by a counting sort on log2(1 + COST_RESOLUTION * length / weight).
@@ -50,17 +58,12 @@ BLOCK = 256
 # Postings in a cache line, and how many of each list are fetched ahead.
 POSTINGS_PER_LINE = 16
 PREFETCHED = 128
-# A query's hits are listed before they are ranked if that reads at most this many postings a hit.
-LISTING_SHARE = 192
-# The sets of rows that `rank_segment` tries.
-EVERY_ROW, BY_TERMS, BY_TEXTS = range(3)
 
 
 class ScoringTables(NamedTuple):
     """What scoring reads of one segment. `inverse_mean` is of the whole index's lengths.
 
-    A filter either makes the `lengths` of the rows that it drops infinite, or, if it keeps few,
-    lists them in `pool`.
+    The `lengths` of removed rows are infinite, as are those of rows that a wide filter drops.
     """
 
     postings: Array
@@ -69,48 +72,45 @@ class ScoringTables(NamedTuple):
     peak_factor: float
     id_codes: Array
     id_offsets: Array
-    pool: Array
     texts: StoredTexts
 
 
 class Workspace(NamedTuple):
     """`sums` has one for each row, all zeros between queries. `candidates` lists those in use.
 
-    `shared`, `lengths` and `units` have one for each posting of a block.
+    `marks` has what each entry's list tells of its rows. The last four have one for each
+    posting of a block.
     """
 
     sums: Array
     candidates: Array
     order: Array
     bounds: Array
+    marks: Array
     bins: Array
     classes: Array
     shared: Array
     lengths: Array
-    units: Array
-
-
-class Ranking(NamedTuple):
-    """Query q has the hits `offsets[q]:offsets[q + 1]`, best first. A NUL ends each hit's id."""
-
-    offsets: Array
-    addresses: Array
-    scores: Array
-    id_codes: Array
-    id_starts: Array
+    olds: Array
+    news: Array
 
 
 @step
-def score_block(segment: ScoringTables, block: Array, weight: float, work: Workspace) -> None:
-    """Put each posting's score in `work.units`, rounded up so that only a removed row gets 0.
+def score_block(
+    segment: ScoringTables, block: Array, weight: float, mark: int, work: Workspace
+) -> None:
+    """Put in `work.olds` and `work.news` each row's sum before and after its posting is added.
 
-    The lengths are gathered first, which lets the compiler vectorise the divisions.
+    A score is rounded up, so that only a removed row stays as it was. What the rows have is
+    gathered first, which lets the compiler vectorise the divisions.
     """
     for index in range(len(block)):
-        work.lengths[index] = segment.lengths[uintp(block[index] >> COUNT_BITS)]
+        row = uintp(block[index] >> COUNT_BITS)
+        work.lengths[index], work.olds[index] = segment.lengths[row], work.sums[row]
     for index in range(len(block)):
         tf = tf_of(int64(block[index]), work.lengths[index], segment.inverse_mean)
-        work.units[index] = math.ceil(weight * tf)
+        units = np.int32(np.ceil(weight * tf))
+        work.news[index] = work.olds[index] + (units << MARK_BITS) | mark * (units != 0)
 
 
 @step
@@ -158,45 +158,61 @@ def sift_down(heap: Array, size: int, place: int, item: int, codes: Array, offse
 
 
 @step
-def sort_best(
-    sums: Array, rows: Array, count: int, heap: Array, codes: Array, offsets: Array
+def best_hits(
+    segment: ScoringTables,
+    matcher: Matcher,
+    query: int,
+    sure: int,
+    work: Workspace,
+    count: int,
+    heap: Array,
 ) -> int:
-    """Fill `heap` with the best of `count` rows, best first, and clear their sums."""
-    size = min(count, len(heap))
+    """Fill `heap` with the best hits among `count` candidates, best first, and clear their sums.
+
+    A row is checked only if it would enter the heap and lacks the mark `sure`.
+    """
+    codes, offsets = segment.id_codes, segment.id_offsets
+    size = free = min(count, len(heap))
     for index in range(count):
-        row = int64(rows[index])
-        item = int64(sums[row]) << ROW_BITS | row
-        sums[row] = 0
-        if index < size or is_worse(heap[0], item, codes, offsets):
-            sift_down(heap, size, max(size - 1 - index, 0), item, codes, offsets)
+        row = int64(work.candidates[index])
+        total, work.sums[row] = int64(work.sums[row]), 0
+        item = total >> MARK_BITS << ROW_BITS | row
+        if (free or is_worse(heap[0], item, codes, offsets)) and (
+            total & sure or is_hit(matcher, query, row, total & HAS_WORD != 0)
+        ):
+            free = max(free - 1, 0)
+            sift_down(heap, size, free, item, codes, offsets)
+    # Places that no hit took get items that sort last.
+    for place in range(free - 1, -1, -1):
+        sift_down(heap, size, place, (-1 - place) << ROW_BITS, codes, offsets)
     for place in range(size - 1, 0, -1):
         item, heap[place] = heap[place], heap[0]
         sift_down(heap, place, int64(0), item, codes, offsets)
-    return size
+    return size - free
 
 
 @step
-def drop_below(sums: Array, rows: Array, count: int, least: int) -> int:
-    """Keep those of `count` rows whose sum reaches `least`, and clear the sums of the others."""
+def drop_below(sums: Array, rows: Array, count: int, least: int, mark: int) -> int:
+    """Keep those of `count` rows that reach `least` and have `mark`, and clear the others' sums."""
     kept = 0
     for index in range(count):
         row = rows[uintp(index)]
         total = sums[uintp(row)]
-        rows[uintp(kept)], sums[uintp(row)] = row, pick(total >= least, total, 0)
-        kept += total >= least
+        stays = (total >= least) & (total & mark == mark)
+        rows[uintp(kept)], sums[uintp(row)] = row, pick(stays, total, 0)
+        kept += stays
     return kept
 
 
 @step
-def add_score(sums: Array, row: int, units: int, threshold: int, bins: Array) -> int:
-    """Add to a row's sum. `bins` counts the leaders: rows at `threshold`. 1 for a new leader."""
-    old = int64(sums[uintp(row)])
-    sums[uintp(row)] = old + units
-    if old + units < threshold:
+def count_leader(bins: Array, old: int, new: int, threshold: int, trusted: int) -> int:
+    """`bins` counts the leaders: rows at `threshold` with the `trusted` mark. 1 for a new one."""
+    if new < threshold:
         return 0
-    bins[uintp((old + units) >> BIN_BITS)] += 1
-    bins[uintp(old >> BIN_BITS)] -= old >= threshold
-    return int(old < threshold)
+    is_leader, was_leader = new & trusted != 0, (old >= threshold) & (old & trusted != 0)
+    bins[uintp(new >> BIN_BITS)] += is_leader
+    bins[uintp(old >> BIN_BITS)] -= was_leader
+    return int64(is_leader) - int64(was_leader)
 
 
 @step
@@ -279,11 +295,18 @@ def order_lists(
     for turn in range(list_count):
         entry = work.order[turn]
         peak = lists[entry, PEAK] * segment.peak_factor / PEAK_SCALE
-        work.bounds[turn] = math.ceil(weights[entry] * scale * peak)
+        work.bounds[turn] = math.ceil(weights[entry] * scale * peak) << MARK_BITS
         start = lists[entry, START]
         for index in range(start, min(start + PREFETCHED, lists[entry, END]), POSTINGS_PER_LINE):
             prefetch(segment.postings, index)
     return list_count
+
+
+@step
+def mark_lists(matcher: Matcher, query: int, marks: Array) -> None:
+    for number in range(matcher.clauses.offsets[query], matcher.clauses.offsets[query + 1]):
+        if is_word(matcher, number):
+            marks[rarest_entry(matcher, number)] |= LIKELY | HAS_WORD * is_one_term(matcher, number)
 
 
 @step
@@ -295,74 +318,77 @@ def max_score(
     scale: float,
     threshold: int,
     top: int,
+    trusted: int,
     listed: int,
-) -> int:
-    """Leave as candidates the rows that may be among the `top`, and return their number.
+) -> tuple[int, int]:
+    """Leave as candidates the likely hits that reach a threshold. Returns their number, and it.
 
-    Short, heavy lists are read first. `threshold` is a score that `top` rows already have, and
-    `remaining` the most that the unread lists could add to a row. Once that is the smaller, no new
-    row can win: the long lists then only add to candidates, and those out of reach are dropped.
-    A row that is out of reach when first met never becomes a candidate.
+    Short, heavy lists are read first. `threshold` is a score that `top` rows with the `trusted`
+    mark already have, and `remaining` the most that the unread lists could add to a row. Once that
+    is the smaller, no new row can win, and after the last list of a word none can be a hit. The
+    long lists then only add to candidates, and those out of reach are dropped.
 
     Unless `listed` is negative, so many candidates are given, and no new row is ever taken.
     """
-    sums, candidates, order, bounds, bins, _, shared, _, units = work
+    sums, candidates, order, bounds, marks, bins, _, shared, _, olds, news = work
     postings, lists, weights = segment.postings, matcher.lists, matcher.weights
-    count, leaders, remaining = max(listed, 0), int64(0), 0
+    count, leaders, remaining, last_word = max(listed, 0), int64(0), 0, -1
     for turn in range(list_count):
         remaining += bounds[turn]
+        last_word = pick((marks[order[turn]] != 0) & (listed < 0), turn, last_word)
     for bin in range(BINS):
         bins[bin] = 0
     for turn in range(list_count):
         entry = order[turn]
         start, end, weight = lists[entry, START], lists[entry, END], weights[entry] * scale
-        least, remaining = threshold - remaining, remaining - bounds[turn]
-        if listed < 0 and least <= 0:
-            needed = max(threshold - remaining, 1)
+        least, remaining, mark = threshold - remaining, remaining - bounds[turn], marks[entry]
+        if turn <= last_word and least <= 0:
             for first in range(start, end, BLOCK):
                 block = postings[first : min(first + BLOCK, end)]
-                score_block(segment, block, weight, work)
+                score_block(segment, block, weight, mark, work)
                 for index in range(len(block)):
-                    row = int64(block[index]) >> COUNT_BITS
-                    gain = pick(sums[uintp(row)] + units[index] >= needed, units[index], 0)
-                    candidates[uintp(count)] = row
-                    count += (sums[uintp(row)] == 0) & (gain != 0)
-                    leaders += add_score(sums, row, gain, threshold, bins)
+                    row, old, new = (
+                        block[index] >> COUNT_BITS,
+                        int64(olds[index]),
+                        int64(news[index]),
+                    )
+                    sums[uintp(row)], candidates[uintp(count)] = new, row
+                    count += (old == 0) & (new != 0)
+                    leaders += count_leader(bins, old, new, threshold, trusted)
         else:
-            if least > 1 and end - start > count:
-                count = drop_below(sums, candidates, count, least)
+            if (least > 0 or (listed < 0 and turn == last_word + 1)) and end - start > count:
+                count = drop_below(sums, candidates, count, least, LIKELY * (turn > last_word))
             probing = count * PROBE_COST < end - start
             for first in range(0, count if probing else end - start, BLOCK):
                 if probing:
                     found = look_up(postings, start, end, candidates[first:count], shared)
                 else:
                     found = intersect(postings, start + first, end, sums, shared)
-                score_block(segment, shared[:found], weight, work)
+                score_block(segment, shared[:found], weight, mark, work)
                 for index in range(found):
-                    row = int64(shared[index]) >> COUNT_BITS
-                    leaders += add_score(sums, row, int64(units[index]), threshold, bins)
+                    old, new = int64(olds[index]), int64(news[index])
+                    sums[uintp(shared[index] >> COUNT_BITS)] = new
+                    leaders += count_leader(bins, old, new, threshold, trusted)
         threshold, leaders = raise_threshold(bins, threshold, leaders, top)
-    return drop_below(sums, candidates, count, threshold)
+    return drop_below(sums, candidates, count, threshold, int64(LIKELY)), threshold
 
 
 @kernel
 def rank_segment(
     segment: ScoringTables,
-    clauses: QueryClauses,
+    matcher: Matcher,
     query_offsets: Array,
-    weights: Array,
-    lists: Array,
+    pool: Array,
     floors: Array,
     top: int,
     scratch: Array,
 ) -> tuple[Array, Array, Array]:
     """Each query's `top` hits among those that score at least its floor: offsets, rows and scores.
 
-    The best rows of any set that holds every hit are the best hits, if they all turn out to be
-    hits. So the sets are tried from the cheapest: every row; the rows that have the right terms;
-    and those whose texts bear the terms out.
+    The first attempt trusts that likely rows are hits. If too few of those above its threshold
+    are, the second lets only rows that surely are raise the threshold.
     """
-    matcher = Matcher(clauses, weights, lists, segment.postings, segment.lengths, segment.texts)
+    weights = matcher.weights
     offsets = np.zeros(len(query_offsets), np.int64)
     heap = np.empty(min(top, len(segment.lengths)), np.int64)
     rows = np.empty(len(floors) * len(heap), np.int64)
@@ -372,10 +398,12 @@ def rank_segment(
         scratch[1],
         np.empty(len(weights), np.int64),
         np.empty(len(weights), np.int64),
+        np.zeros(len(weights), np.int64),
         np.empty(BINS, np.int32),
         np.empty(COST_CLASSES, np.int64),
         np.empty(BLOCK, np.uint32),
         np.empty(BLOCK, np.float32),
+        np.empty(BLOCK, np.int32),
         np.empty(BLOCK, np.int32),
     )
     for query in range(len(floors)):
@@ -386,84 +414,24 @@ def rank_segment(
         # A power of two, so that scores turn into units and back exactly.
         scale = math.ldexp(float(FULL_SCORE), -math.frexp(most)[1])
         list_count = order_lists(segment, matcher, first, last, scale, work)
-        required, reach = plan(matcher, query)
-        is_narrow = len(segment.pool) > 0 or required >= 0 or reach <= LISTING_SHARE * top
-        size = mark = 0
-        for attempt in range(BY_TERMS if is_narrow else EVERY_ROW, BY_TEXTS + 1):
-            listed, mark = -1, int64(attempt != EVERY_ROW)  # A listed row's sum starts at 1.
-            if attempt != EVERY_ROW:
-                listed = list_hits(matcher, query, segment.pool, attempt == BY_TEXTS, scratch)
-            threshold = max(int(floors[query] * scale), 1) + mark
-            count = max_score(segment, matcher, work, list_count, scale, threshold, top, listed)
-            size = sort_best(
-                work.sums, work.candidates, count, heap, segment.id_codes, segment.id_offsets
+        mark_lists(matcher, query, work.marks)
+        source, has_conditions = plan(matcher, query)
+        sure = int64(0 if has_conditions else HAS_WORD)
+        floor = max(int(floors[query] * scale), int64(source != IN_EVERY_ROW)) << MARK_BITS
+        size = int64(0)
+        for trusted in (int64(LIKELY), sure):
+            listed = int64(-1)
+            if len(pool) or source != IN_WORDS:
+                listed = list_rows(matcher, query, source, pool, scratch)
+            count, threshold = max_score(
+                segment, matcher, work, list_count, scale, floor, top, trusted, listed
             )
-            is_exact = attempt == BY_TEXTS or (
-                attempt == BY_TERMS and not needs_texts(matcher, query)
-            )
-            proven = size if is_exact else 0
-            while proven < size and is_hit(matcher, query, heap[proven] & ROW_MASK, False, True):
-                proven += 1
-            if proven == size:
+            size = best_hits(segment, matcher, query, sure, work, count, heap)
+            if size == top or threshold == floor:
                 break
         offsets[query + 1] = offsets[query] + size
         for place in range(size):
-            rows[offsets[query] + place] = heap[place] & ROW_MASK
-            scores[offsets[query] + place] = ((heap[place] >> ROW_BITS) - mark) / scale
+            row = rows[offsets[query] + place] = heap[place] & ROW_MASK
+            scores[offsets[query] + place] = (heap[place] >> ROW_BITS) / scale
+            prefetch(segment.id_offsets, row)
     return offsets, rows, scores
-
-
-@kernel
-def merge_rankings(
-    best: Ranking,
-    found: tuple[Array, Array, Array],
-    segment: int,
-    id_codes: Array,
-    id_offsets: Array,
-    top: int,
-    floors: Array,
-) -> tuple[Array, Array, Array, Array, Array]:
-    """The arrays of `best` merged with what `rank_segment` found. Raises the queries' `floors`."""
-    old_offsets, old_addresses, old_scores, old_codes, old_starts = best
-    new_offsets, new_rows, new_scores = found
-    new_count = new_offsets[len(floors)]
-    room = len(old_codes)
-    for new in range(new_count):
-        room += id_offsets[new_rows[new] + 1] - id_offsets[new_rows[new]] + 1
-    offsets = np.zeros(len(new_offsets), np.int64)
-    addresses = np.empty(len(old_addresses) + new_count, np.int64)
-    scores = np.empty(len(addresses), np.float64)
-    codes = np.zeros(room, np.uint32)
-    starts = np.zeros(len(addresses) + 1, np.int64)
-    count = 0
-    for query in range(len(floors)):
-        old, old_end = old_offsets[query], old_offsets[query + 1]
-        new, new_end = new_offsets[query], new_offsets[query + 1]
-        for _ in range(min(top, old_end - old + new_end - new)):
-            old_start = old_stop = new_start = new_stop = int64(0)
-            if old < old_end:
-                old_start, old_stop = old_starts[old], old_starts[old + 1] - 1
-            if new < new_end:
-                new_start, new_stop = id_offsets[new_rows[new]], id_offsets[new_rows[new] + 1]
-            if old == old_end or new == new_end:
-                take_old = new == new_end
-            elif old_scores[old] != new_scores[new]:
-                take_old = old_scores[old] > new_scores[new]
-            else:
-                take_old = id_follows(id_codes, new_start, new_stop, old_codes, old_start, old_stop)
-            start, stop = (old_start, old_stop) if take_old else (new_start, new_stop)
-            for index in range(start, stop):
-                code = old_codes[index] if take_old else id_codes[index]
-                codes[starts[count] + index - start] = code
-            starts[count + 1] = starts[count] + stop - start + 1
-            addresses[count] = (
-                old_addresses[old] if take_old else segment << ROW_BITS | new_rows[new]
-            )
-            scores[count] = old_scores[old] if take_old else new_scores[new]
-            old += take_old
-            new += not take_old
-            count += 1
-        offsets[query + 1] = count
-        if count - offsets[query] == top:
-            floors[query] = scores[count - 1]
-    return offsets, addresses[:count], scores[:count], codes[: starts[count]], starts[: count + 1]

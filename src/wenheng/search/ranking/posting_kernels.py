@@ -13,7 +13,7 @@ from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, pick, step
 from wenheng.search.ranking.term_kernels import FIRST_WORD, JOINED, PAIR_SHIFT, SYMBOL_MASK
 from wenheng.text.strings.table_kernels import find_string_slot
-from wenheng.vectors.weighting_kernels import bm25_idf_ratio, bm25_tf
+from wenheng.vectors.weighting_kernels import bm25_tf
 
 K1 = 1.2
 B = 0.75
@@ -22,8 +22,9 @@ COUNT_BITS = 14
 MAX_COUNT = (1 << COUNT_BITS) - 1  # BM25's tf saturates far below this.
 MAX_ROWS = 1 << (32 - COUNT_BITS)
 
-# Columns of the lists that `find_lists` returns. PEAK bounds the list's tf, in 1 / PEAK_SCALE.
-START, END, PEAK = range(3)
+# Columns of the lists that `find_lists` fills. PEAK bounds the list's tf, in 1 / PEAK_SCALE.
+LIST_COLUMNS = 3
+START, END, PEAK = range(LIST_COLUMNS)
 PEAK_SCALE = 1 << 12
 # A list shorter than this is read whatever its peak, so its peak is not worth finding.
 LONG_LIST = 64
@@ -174,23 +175,27 @@ def list_stats(postings: Array, start: int, end: int, lengths: Array, inverse_me
     return live << 32 | int(peak * PEAK_SCALE) + 1
 
 
-@kernel
+@step
 def find_lists(
-    index: InvertedIndex, wanted: Array, wanted_codes: Array, wanted_offsets: Array, df: Array
-) -> Array:
+    index: InvertedIndex,
+    wanted: Array,
+    wanted_codes: Array,
+    wanted_offsets: Array,
+    lists: Array,
+    df: Array,
+) -> None:
     """A segment's list for each `wanted` key, empty where it has none. Adds live rows to `df`."""
     keys, starts, stats = index.keys, index.starts, index.stats
     word_slots, word_codes, word_offsets = index.word_slots, index.word_codes, index.word_offsets
-    lists = np.zeros((len(wanted), 3), np.int64)
-    targets = np.empty(len(wanted), np.int64)
-    terms = np.zeros(len(wanted), np.int64)
+    # Until the lists are known, their columns hold each search's key and place.
+    targets, terms = lists[:, END], lists[:, PEAK]
     for entry in range(len(wanted)):
-        targets[entry] = wanted[entry]
+        lists[entry, START], targets[entry], terms[entry] = 0, wanted[entry] * (len(keys) > 0), 0
         if FIRST_WORD <= wanted[entry] <= SYMBOL_MASK:
             word = wanted[entry] - FIRST_WORD
             start, end = wanted_offsets[word], wanted_offsets[word + 1]
             slot = find_string_slot(word_slots, word_codes, word_offsets, wanted_codes, start, end)
-            targets[entry] = FIRST_WORD + word_slots[slot] - 1 if word_slots[slot] else -1
+            targets[entry] = FIRST_WORD + word_slots[slot] - 1 if word_slots[slot] else 0
 
     # The binary searches advance in step, so that they wait for memory together.
     span = len(keys)
@@ -216,14 +221,3 @@ def find_lists(
             live, peak = stats[term] >> 32, stats[term] & 0xFFFFFFFF
         df[entry] += live
         lists[entry, PEAK] = peak
-    return lists
-
-
-@kernel
-def times_idf(weights: Array, df: Array, documents: int) -> Array:
-    """0 for an absent term. NumPy is slow on so few values."""
-    scaled = np.zeros(len(df))
-    for term, count in enumerate(df):
-        if count:
-            scaled[term] = weights[term] * np.log(bm25_idf_ratio(count, documents))
-    return scaled

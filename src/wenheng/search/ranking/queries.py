@@ -15,29 +15,24 @@ from wenheng.search.ranking.clause_kernels import (
     FIRST,
     LAST,
     ROLE,
-    QueryClauses,
 )
 from wenheng.search.ranking.query_kernels import Readings, WordTables, list_query_terms
 from wenheng.search.ranking.readings import SpellingReader, SpellingReading
-from wenheng.search.ranking.term_kernels import FIRST_WORD, PAIR_SHIFT, SYMBOL_MASK
 from wenheng.search.ranking.terms import spellings_in
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.lexicon import Lexicon
 from wenheng.text.pieces import HAN_WORD, PUNCTUATION_PIECE, SPACE_PIECE
-from wenheng.text.strings import Strings, text_of
+from wenheng.text.strings import Strings
 
 _UNSPELLED_KINDS = bytes((HAN_WORD, SPACE_PIECE, PUNCTUATION_PIECE))
 _NONE = np.zeros(0, np.int32)
 
 
 class Queries(NamedTuple):
-    """Query q has the terms `offsets[q]:offsets[q + 1]`. Word symbols refer to `words`."""
+    """The arrays of `QueryTerms` and of `QueryClauses`."""
 
-    offsets: Array
-    keys: Array
-    weights: Array
-    words: Strings
-    clauses: QueryClauses
+    terms: tuple[Array, ...]
+    clauses: tuple[Array, ...]
 
     @classmethod
     def of(
@@ -55,23 +50,14 @@ class Queries(NamedTuple):
             spellings, spelled = spellings_in(pieces, typed.codes, link_spaces=True)
             readings, words = _lay_out(list(map(reader.read, spellings)))
         offsets, keys, weights, clause_offsets, table, entries = list_query_terms(
-            pieces,
+            tuple(pieces),
             np.array(purposes, np.int32) if purposes else _NONE,
             spelled,
             readings,
             _word_tables(analyzer.built_in),
         )
-        clauses = QueryClauses(clause_offsets, table, entries, pieces.folded)
-        return cls(offsets, keys, weights, words, clauses)
-
-    def term(self, entry: int) -> tuple[str, bool]:
-        """An entry's folded text, and whether it is Han."""
-        key = int(self.keys[entry])
-        first, last = key >> PAIR_SHIFT, key & SYMBOL_MASK
-        if last < FIRST_WORD:
-            return (chr(first) if first else "") + chr(last), True
-        start, end = self.words.offsets[last - FIRST_WORD :][:2]
-        return text_of(self.words.codes[start:end]), False
+        terms = offsets, keys, weights, words.codes, words.offsets
+        return cls(terms, (clause_offsets, table, entries, pieces.folded))
 
     def required(self, query: int) -> list[int]:
         """The entries that every hit of a query has."""
@@ -81,13 +67,13 @@ class Queries(NamedTuple):
 
 
 @cache
-def _word_tables(lexicon: Lexicon) -> WordTables:
-    return WordTables(
-        lexicon.is_function_word, lexicon.alphabet, lexicon.nodes, lexicon.character_idf
+def _word_tables(lexicon: Lexicon) -> tuple[Array, ...]:
+    return tuple(
+        WordTables(lexicon.is_function_word, lexicon.alphabet, lexicon.nodes, lexicon.character_idf)
     )
 
 
-def _lay_out(readings: Sequence[SpellingReading]) -> tuple[Readings, Strings]:
+def _lay_out(readings: Sequence[SpellingReading]) -> tuple[tuple[Array, ...], Strings]:
     """The readings end to end, and the distinct words that they refer to."""
     offsets: list[int] = []
     words: list[str] = []
@@ -107,7 +93,7 @@ def _lay_out(readings: Sequence[SpellingReading]) -> tuple[Readings, Strings]:
         np.array(weights, np.float64),
         np.array(clauses, np.int64).reshape(-1, CLAUSE_COLUMNS),
     )
-    return arrays, Strings.of(list(numbers))
+    return tuple(arrays), Strings.of(list(numbers))
 
 
 _NO_READINGS = _lay_out([])

@@ -11,6 +11,7 @@ from wenheng.search.ranking.clause_kernels import (
     ANY,
     CHECK,
     CLAUSE_COLUMNS,
+    EVERY,
     FIRST,
     FROM,
     LAST,
@@ -30,7 +31,8 @@ from wenheng.text.strings.span_kernels import home_slot, table_size
 from wenheng.vectors.weighting_kernels import bm25_tf
 
 # What a text is for. A QUERY opens a query, and the texts up to the next one belong to it.
-QUERY, SYNONYM, PHRASE, EXCLUDED = range(4)
+# EVERYTHING is an empty text that makes every row a hit.
+QUERY, SYNONYM, PHRASE, EXCLUDED, EVERYTHING = range(5)
 
 # What an occurrence in a query weighs, by its place in the query's words.
 HAN_WORD_WEIGHT = 1.0  # A one-character word, or a pair inside a word.
@@ -229,14 +231,20 @@ def add_inner_characters(
 
 
 @step
-def require_function_words(draft: Draft, first: int) -> None:
-    """A query of nothing but function words is about them, so a hit must hold them all."""
+def require_function_words(draft: Draft, first: int, last: int) -> None:
+    """A query of nothing but function words is about them, so a hit must hold them all.
+
+    Its own clauses are `first:last`. If synonyms follow them, any one word will do.
+    """
+    role = ALL
     for number in range(first, draft.sizes[1]):
         if draft.clauses[number, ROLE] == ANY:
-            return
-    for number in range(first, draft.sizes[1]):
+            if number < last:
+                return
+            role = ANY
+    for number in range(first, last):
         if draft.clauses[number, ROLE] == UNUSED:
-            draft.clauses[number, ROLE] = ALL
+            draft.clauses[number, ROLE] = role
 
 
 @step
@@ -267,12 +275,18 @@ def sum_repeats(draft: Draft, first: int, first_entry: int, table: Array, entrie
 
 @kernel
 def list_query_terms(
-    pieces: Pieces, purposes: Array, spelled: Array, readings: Readings, tables: WordTables
+    cut: tuple[Array, ...],
+    purposes: Array,
+    spelled: Array,
+    read: tuple[Array, ...],
+    lexicon: tuple[Array, ...],
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
     """Queries' distinct terms (offsets, keys, weights) and clauses (offsets, table, entries).
 
     `purposes` has one for each text, or none if all are queries. So has `spelled` for each piece.
+    The tuples are plain, which pass in half the time of named ones.
     """
+    pieces, readings, tables = Pieces(*cut), Readings(*read), WordTables(*lexicon)
     folded, classes, piece_offsets, bounds, ids, kinds = pieces
     texts = len(piece_offsets) - 1
     room = 2 * len(folded) + INNER_CHARACTERS * texts
@@ -288,7 +302,7 @@ def list_query_terms(
     table = np.zeros(0, np.int64)
     inner, rarities = np.zeros(INNER_CHARACTERS, np.int64), np.zeros(INNER_CHARACTERS)
 
-    query = query_start = int64(0)
+    query = query_start = own_end = int64(0)
     is_blank = False
     for text in range(texts):
         purpose = purposes[text] if len(purposes) else QUERY
@@ -312,8 +326,10 @@ def list_query_terms(
                 add_reading(draft, readings, spelled[piece], start, purpose == QUERY, text_factor)
 
         if purpose == QUERY:
-            is_blank = sizes[0] == text_start
+            is_blank, own_end = sizes[0] == text_start, sizes[1]
             add_inner_characters(draft, pieces, tables, text, inner, rarities)
+        elif purpose == EVERYTHING:
+            add_clause(draft, EVERY, text_start, text_start)
         elif sizes[0] > text_start:
             role = ANY if purpose == SYNONYM else ALL if purpose == PHRASE else NONE
             number = add_clause(draft, role, text_start, sizes[0])
@@ -322,7 +338,7 @@ def list_query_terms(
                 set_pattern(draft, number, int64(bounds[first]), int64(bounds[last]))
 
         if len(purposes) == 0 or text + 1 == texts or purposes[text + 1] == QUERY:
-            require_function_words(draft, clause_offsets[query])
+            require_function_words(draft, clause_offsets[query], own_end)
             if len(table) < table_size(2 * (sizes[0] - query_start)):
                 table = np.zeros(table_size(2 * (sizes[0] - query_start)), np.int64)
             offsets[query + 1] = sum_repeats(draft, query_start, offsets[query], table, entries)

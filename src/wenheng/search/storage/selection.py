@@ -2,41 +2,77 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
+from typing import NamedTuple
 
 import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.errors import InputError
 from wenheng.search.filters import Conditions, allows_missing
-from wenheng.search.ranking.max_score_kernels import ScoringTables
+from wenheng.search.ranking.index_kernels import (
+    NO_POOL,
+    Segments,
+    SegmentTables,
+    append_segment,
+    start_segments,
+)
 from wenheng.search.storage.segment import Segment
-
-Selection = Sequence[ScoringTables | None]
-"""For each segment, its tables under the filter, or None if nothing of it is left."""
 
 # A filter that keeps at most one row in so many lists them, and the work follows their number.
 POOL_SHARE = 32
+_NO_ROWS = np.zeros(0, np.int32)
 
 
-def select(
-    segments: Sequence[Segment], tables: Sequence[ScoringTables], conditions: Conditions
-) -> Selection:
-    for name, intervals in conditions:
-        is_known = any(segment.file.column(name).is_present for segment in segments)
-        if segments and not (is_known or allows_missing(intervals)):
-            raise _unknown_field(name, segments)
-    return [
-        _narrowed(own, segment.rows_of(_passing(segment, conditions)))
-        for segment, own in zip(segments, tables, strict=True)
-    ]
+class Selection(NamedTuple):
+    """Each segment's tables, also as kernels take them, and its pool if it has one."""
+
+    tables: Sequence[SegmentTables]
+    typed: Segments
+    pool_sizes: Array
+    pools: Array
+
+    @classmethod
+    def of(cls, tables: Sequence[SegmentTables]) -> "Selection":
+        return cls(tables, _typed(tables), np.full(len(tables), NO_POOL, np.int64), _NO_ROWS)
+
+    def where(self, segments: Sequence[Segment], conditions: Conditions) -> "Selection":
+        """What a filter leaves of a whole index."""
+        for name, intervals in conditions:
+            is_known = any(segment.file.column(name).is_present for segment in segments)
+            if not (is_known or allows_missing(intervals)):
+                raise _unknown_field(name, segments)
+        tables, sizes, pools = list(self.tables), [], [_NO_ROWS]
+        for number, segment in enumerate(segments):
+            rows = segment.rows_of(_passing(segment, conditions))
+            if len(rows) * POOL_SHARE <= segment.rows:
+                sizes.append(len(rows))
+                pools.append(rows)
+            else:
+                sizes.append(NO_POOL)
+                lengths = np.full_like(segment.lengths, np.inf)
+                lengths[rows] = segment.lengths[rows]
+                tables[number] = _with_lengths(tables[number], lengths)
+        typed = _typed(tables) if NO_POOL in sizes else self.typed
+        return Selection(tables, typed, np.array(sizes, np.int64), np.concatenate(pools))
+
+    def without(self, number: int, rows: Array) -> "Selection":
+        """Less some rows of one segment."""
+        tables = list(self.tables)
+        lengths = tables[number].scoring.lengths.copy()
+        lengths[rows] = np.inf
+        tables[number] = _with_lengths(tables[number], lengths)
+        return self._replace(tables=tables, typed=_typed(tables))
 
 
-def without_rows(tables: ScoringTables | None, rows: Array) -> ScoringTables | None:
-    if tables is None:
-        return None
-    lengths = tables.lengths.copy()
-    lengths[rows] = np.inf
-    return tables._replace(lengths=lengths)
+def _typed(tables: Sequence[SegmentTables]) -> Segments:
+    typed = start_segments(tables[0])
+    for own in tables[1:]:
+        append_segment(typed, own)
+    return typed
+
+
+def _with_lengths(tables: SegmentTables, lengths: Array) -> SegmentTables:
+    return tables._replace(scoring=tables.scoring._replace(lengths=lengths))
 
 
 def _passing(segment: Segment, conditions: Conditions) -> Array:
@@ -47,14 +83,6 @@ def _passing(segment: Segment, conditions: Conditions) -> Array:
         passes[other] = True
         kept = kept[passes[kept]]
     return kept
-
-
-def _narrowed(tables: ScoringTables, rows: Array) -> ScoringTables | None:
-    if len(rows) * POOL_SHARE <= len(tables.lengths):
-        return tables._replace(pool=rows) if len(rows) else None
-    lengths = np.full_like(tables.lengths, np.inf)
-    lengths[rows] = tables.lengths[rows]
-    return tables._replace(lengths=lengths)
 
 
 def _unknown_field(name: str, segments: Sequence[Segment]) -> InputError:

@@ -12,29 +12,24 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.search.documents import Id
 from wenheng.search.filters import Conditions
-from wenheng.search.ranking.clause_kernels import Matcher, count_hits
-from wenheng.search.ranking.max_score_kernels import (
-    ROW_BITS,
-    ROW_MASK,
-    Ranking,
-    ScoringTables,
-    merge_rankings,
-    rank_segment,
+from wenheng.search.ranking.clause_kernels import QueryClauses
+from wenheng.search.ranking.index_kernels import (
+    QueryTerms,
+    SegmentTables,
+    count_hits,
+    find_terms,
+    rank_segments,
 )
-from wenheng.search.ranking.posting_kernels import find_lists, times_idf
+from wenheng.search.ranking.max_score_kernels import ROW_BITS, ROW_MASK, ScoringTables
 from wenheng.search.ranking.queries import Queries
 from wenheng.search.ranking.readings import SpellingReader
 from wenheng.search.ranking.terms import TERMS_VERSION
 from wenheng.search.storage.catalog import Contents
 from wenheng.search.storage.segment import Segment, SegmentFile
-from wenheng.search.storage.selection import Selection, select, without_rows
+from wenheng.search.storage.selection import Selection
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.strings import Strings, text_of
 
-_NO_INTEGERS, _NO_SCORES, _NO_CODES = np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.uint32)
-
-
-_NO_POOL = np.zeros(0, np.int32)
 # A filter that keeps many rows takes four bytes for each row of the index.
 _REMEMBERED_FILTERS = 16
 
@@ -96,75 +91,51 @@ class Snapshot:
         return self.segments[address >> ROW_BITS], address & ROW_MASK
 
     def select(self, conditions: Conditions) -> Selection:
+        """This and the other ways to search need an index that is not empty."""
         if not conditions:
-            return self._scoring_tables
+            return self._everything
         if (known := self._selections.get(conditions)) is None:
             if len(self._selections) >= _REMEMBERED_FILTERS:
                 self._selections = {}
-            known = select(self.segments, self._scoring_tables, conditions)
+            known = self._everything.where(self.segments, conditions)
             self._selections[conditions] = known
         return known
 
     def leave_out(self, selection: Selection, segment: Segment, number: int) -> Selection:
         rows = segment.rows_of(np.array([number], np.int32))
-        pairs = zip(self.segments, selection, strict=True)
-        return [without_rows(tables, rows) if own is segment else tables for own, tables in pairs]
-
-    def find(self, queries: Queries) -> tuple[list[Array], Array]:
-        """Each segment's lists for the queries' terms, and each term's weight times its idf."""
-        _, keys, weights, words, _ = queries
-        df = np.zeros(len(keys), np.int64)
-        lists = [
-            find_lists(segment.inverted_index, keys, words.codes, words.offsets, df)
-            for segment in self.segments
-        ]
-        return lists, times_idf(weights, df, self.rows)
+        return selection.without(self.segments.index(segment), rows)
 
     def rank(
-        self, queries: Queries, lists: list[Array], weights: Array, selection: Selection, top: int
-    ) -> Ranking:
-        """The best hits of each query, given what `find` returned."""
-        offsets, clauses = queries.offsets, queries.clauses
-        floors = np.zeros(len(offsets) - 1)
-        best = Ranking(
-            np.zeros(len(offsets), np.int64), _NO_INTEGERS, _NO_SCORES, _NO_CODES, _NO_INTEGERS
-        )
+        self, queries: Queries, selection: Selection, top: int
+    ) -> tuple[Array, Array, Array, Sequence[Id]]:
+        """The best hits of each query, end to end: their offsets, addresses, scores and ids."""
         scratch = self._take_scratch()
-        for number, tables in enumerate(selection):
-            if tables is None:
-                continue
-            rows = rank_segment(
-                tables, clauses, offsets, weights, lists[number], floors, top, scratch
-            )
-            if rows[0][-1]:
-                codes, starts = tables.id_codes, tables.id_offsets
-                best = Ranking._make(merge_rankings(best, rows, number, codes, starts, top, floors))
+        offsets, addresses, scores, id_codes = rank_segments(
+            *selection[1:], *queries, self.rows, top, scratch
+        )
         self._spare_scratch.append(scratch)
-        return best
+        return offsets, addresses, scores, self._ids(addresses, id_codes)
+
+    def find(self, queries: Queries) -> tuple[Array, Array]:
+        """Each segment's lists for the queries' terms, and each term's weight times its idf."""
+        return find_terms(self._everything.typed, QueryTerms(*queries.terms), self.rows)
 
     def count(
-        self, queries: Queries, lists: list[Array], weights: Array, selection: Selection, query: int
+        self, queries: Queries, found: tuple[Array, Array], selection: Selection, query: int
     ) -> int:
-        """The number of one query's hits."""
-        total, scratch = 0, self._take_scratch()
-        for own, tables in zip(lists, selection, strict=True):
-            if tables is not None:
-                matcher = Matcher(
-                    queries.clauses, weights, own, tables.postings, tables.lengths, tables.texts
-                )
-                total += count_hits(matcher, query, tables.pool, scratch)
+        """The number of one query's hits, given what `find` returned."""
+        scratch = self._take_scratch()
+        total = count_hits(*selection[1:], QueryClauses(*queries.clauses), found, query, scratch)
         self._spare_scratch.append(scratch)
         return total
 
-    def ids_of(self, ranking: Ranking) -> Sequence[Id]:
-        spelled = text_of(ranking.id_codes).split("\0")
+    def _ids(self, addresses: Array, codes: Array) -> Sequence[Id]:
+        if len(self._kinds_of_id) > 1:
+            places = map(self.at, addresses.tolist())
+            return [segment.id_at(segment.owner(row)) for segment, row in places]
+        spelled = text_of(codes).split("\0")
         spelled.pop()
-        if True not in self._kinds_of_id:
-            return spelled
-        if False not in self._kinds_of_id:
-            return list(map(int, spelled))
-        places = map(self.at, ranking.addresses.tolist())
-        return [segment.id_at(segment.owner(row)) for segment, row in places]
+        return list(map(int, spelled)) if True in self._kinds_of_id else spelled
 
     @cached_property
     def _kinds_of_id(self) -> set[bool]:
@@ -172,27 +143,30 @@ class Snapshot:
         return {bool(kind) for is_number in flags for kind in (is_number.any(), is_number.all())}
 
     @cached_property
-    def _scoring_tables(self) -> list[ScoringTables]:
+    def _everything(self) -> Selection:
         mean = max(sum(segment.live_length for segment in self.segments), 1) / max(self.rows, 1)
-        return [
-            ScoringTables(
-                segment.file["postings"],
-                segment.lengths,
-                1 / mean,
-                # Peaks are found at the segment's own mean, and tf grows no faster than the mean.
-                max(1.0, mean / segment.mean_length),
-                segment.row_ids.codes,
-                segment.row_ids.offsets,
-                _NO_POOL,
-                segment.stored_texts(self.analyzer.built_in.table),
-            )
-            for segment in self.segments
-        ]
+        return Selection.of(
+            [
+                SegmentTables(
+                    segment.inverted_index,
+                    ScoringTables(
+                        segment.file["postings"],
+                        segment.lengths,
+                        1 / mean,
+                        # Peaks are of the segment's own mean; tf grows no faster than the mean.
+                        max(1.0, mean / segment.mean_length),
+                        segment.row_ids.codes,
+                        segment.row_ids.offsets,
+                        segment.stored_texts(self.analyzer.built_in.table),
+                    ),
+                )
+                for segment in self.segments
+            ]
+        )
 
     def _take_scratch(self) -> Array:
         """Scratch space is kept between calls: clearing it would cost more than a query does."""
         try:
             return self._spare_scratch.pop()
         except IndexError:
-            rows = self.segments[0].rows if self.segments else 0
-            return np.zeros((2, rows + 1), np.int32)
+            return np.zeros((2, self.segments[0].rows + 1), np.int32)
