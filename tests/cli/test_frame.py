@@ -96,7 +96,7 @@ def test_a_skipped_file_is_explained_in_options_on_screen_and_in_a_report(wenhen
     Path("essays/c.csv").write_text("text,content\na,b\n")
     Path("essays/d.txt").write_bytes(b"a\0" * 50)
     stderr = wenheng("copies", "essays", "--report", "r.html", status=3).stderr
-    assert "choose with --text-column\n" in stderr and "pass --encoding 'utf-16-le'\n" in stderr
+    assert "choose with --text-column\n" in stderr and 'pass --encoding "utf-16-le"\n' in stderr
     assert "choose with --text-column" in Path("r.html").read_text("utf-8")
     with pytest.warns(UnreadableFileWarning) as caught:
         Reader().read("essays")

@@ -119,5 +119,5 @@ def _showing(table: Table, shown: Sequence[str] | None) -> Table:
         return table
     names = list(table)
     first_stored = names.index("snippet") + 1
-    chosen = [find_column(name, names[first_stored:], "the hits") for name in shown]
+    chosen = [find_column(name, names[first_stored:]) for name in shown]
     return {name: table[name] for name in names[:first_stored] + chosen}

@@ -21,11 +21,14 @@ def flag(argument: str) -> str:
 
 
 def in_options(error: WenhengError) -> str:
-    """A string in the advice becomes the option's value: `sheet='*'` reads `--sheet '*'`."""
+    """A string in the advice becomes the option's value: `sheet='*'` reads `--sheet "*"`.
+
+    Single quotes would stay in the value in cmd.exe.
+    """
 
     def spell(name: str, usage: str) -> str:
         if (name, usage) == ("header", "=False"):
             return "--no-header"
-        return f"{flag(name)} {usage[1:]}" if usage.startswith("='") else flag(name)
+        return f'{flag(name)} "{usage[2:-1]}"' if usage.startswith("='") else flag(name)
 
     return error.worded(spell)

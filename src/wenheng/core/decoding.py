@@ -8,6 +8,8 @@ from pathlib import Path
 
 from wenheng.core.atomic import StrPath
 from wenheng.core.errors import InputError
+from wenheng.core.foreign_errors import os_reason
+from wenheng.core.messages import tr_later
 
 # The encodings that are detected, each with its prior odds, which settle texts of a word or two.
 _PRIORS = {"gb18030": 4, "big5hkscs": 3, "cp1252": 1.2, "mac-roman": 1, "cp1251": 0.25}
@@ -25,7 +27,7 @@ _ASCII = bytes(range(128))
 
 # What Windows saves under these names has more characters, such as 镕 and 裏.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950"}
-_USUAL_NAMES = {"gb18030": "GBK or Big5", "cp950": "Big5", "cp1252": "Windows-1252"}
+_USUAL_NAMES = {"gb18030": "GBK/Big5", "cp950": "Big5", "cp1252": "Windows-1252"}
 _BOMS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF32_LE: "utf-32",
@@ -80,7 +82,9 @@ def codec_name(encoding: str) -> str:
     try:
         "a".encode(encoding)
     except (LookupError, ValueError) as error:
-        raise InputError(f"{encoding!r} is no encoding; try utf-8, gbk, big5 or utf-16") from error
+        raise InputError(
+            "{name!r} is no encoding; try utf-8, gbk, big5 or utf-16", name=encoding
+        ) from error
     name = codecs.lookup(encoding).name
     return _SUPERSETS.get(name, name)
 
@@ -98,9 +102,9 @@ codecs.register_error("wenheng.strict", _strict_but_for_euro)
 
 
 def as_utf_8(
-    chunks: Iterable[bytes], name: str, encoding: str, line: int = 1, *, guessed: bool = False
+    chunks: Iterable[bytes], encoding: str, line: int = 1, *, guessed: bool = False
 ) -> Iterator[bytes]:
-    """Decode strictly. An error has the stream's `name` and a line's number, from `line`."""
+    """Decode strictly. An error has a line's number, counted from `line`."""
     decoder = codecs.getincrementaldecoder(encoding)("wenheng.strict")
     usual = _USUAL_NAMES.get(encoding, encoding.upper())
     try:
@@ -108,30 +112,36 @@ def as_utf_8(
             # Much UTF-8 is valid in the older encodings too, as other characters.
             if guessed and not encoding.startswith("utf") and (found := _UTF_8_HAN.search(chunk)):
                 line += chunk.count(b"\n", 0, found.start())
-                problem = f"{name}: line {line:,} is in UTF-8, and other lines are in {usual}"
-                raise InputError(problem, advice="save each part as UTF-8, and join them again")
+                raise InputError(
+                    "line {line:,} is in UTF-8, and other lines are in {encoding}",
+                    line=line,
+                    encoding=usual,
+                    advice="save each part as UTF-8, and join them again",
+                )
             chunk = decoder.decode(chunk).encode()
             line += chunk.count(b"\n")
             yield chunk
         # The decoder holds back what follows a € until it is asked again.
         yield (decoder.decode(b"", final=True) + decoder.decode(b"", final=True)).encode()
     except UnicodeDecodeError as error:
-        raise bad_byte(error, name, encoding, line) from error
+        raise bad_byte(error, encoding, line) from error
     except UnicodeError as error:  # UTF-16 with no BOM
-        problem = f"{name}: it is not valid {usual}"
-        raise InputError(problem, advice="name the encoding with {encoding}") from error
+        raise InputError(
+            "it is not valid {encoding}", encoding=usual, advice="name the encoding with {encoding}"
+        ) from error
 
 
-def bad_byte(error: UnicodeDecodeError, name: str, encoding: str, line: int) -> InputError:
+def bad_byte(error: UnicodeDecodeError, encoding: str, line: int) -> InputError:
     """Says where decoding failed, in bytes that began at `line`."""
-    line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
-    advice = "mend the line, or name the encoding with {encoding}"
+    advice = tr_later("mend the line, or name the encoding with {encoding}")
     if b"\0" in error.object and not encoding.startswith(("utf-16", "utf-32")):
-        advice = "mend the line; or for UTF-16 with no BOM, pass {encoding:='utf-16-le'}"
+        advice = tr_later("mend the line; or for UTF-16 with no BOM, pass {encoding:='utf-16-le'}")
     return InputError(
-        f"{name}: line {line:,} has a byte, 0x{error.object[error.start]:02X}, that is not valid "
-        f"{_USUAL_NAMES.get(encoding, encoding.upper())}: a character was cut, or is in another "
-        "encoding",
+        "line {line:,} has a byte, 0x{byte:02X}, that is not valid {encoding}: a character was "
+        "cut, or is in another encoding",
+        line=line + error.object[: error.start].decode(error.encoding, "replace").count("\n"),
+        byte=error.object[error.start],
+        encoding=_USUAL_NAMES.get(encoding, encoding.upper()),
         advice=advice,
     )
 
@@ -140,22 +150,31 @@ def decode(data: bytes, name: str, encoding: str | None = None, declared: str | 
     """The text of bytes whose encoding no argument names, such as a word list's."""
     codec = codec_name(encoding or detect_encoding(data, declared))
     try:
-        recoded = b"".join(as_utf_8([data], name, codec, guessed=not encoding))
+        recoded = b"".join(as_utf_8([data], codec, guessed=not encoding))
     except InputError as error:
-        raise InputError(error.problem, advice="mend it, and save it as UTF-8") from error
+        raise InputError(
+            "{name}: {problem}",
+            name=name,
+            problem=error.problem,
+            advice="mend it, and save it as UTF-8",
+        ) from error
     return recoded.decode().removeprefix("\ufeff")
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:
     """A whole small file with an entry on each line, such as a word list."""
-    advice = "save it as plain text in UTF-8, with one entry on each line"
+    advice = tr_later("save it as plain text in UTF-8, with one entry on each line")
     try:
         data = Path(path).read_bytes()
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
+        raise InputError(
+            "cannot read {path}: {reason}", path=path, reason=os_reason(error)
+        ) from error
     if _BINARY.match(data) or (b"\0" in data and not (encoding or data.startswith(tuple(_BOMS)))):
-        raise InputError(f"{path} is a workbook, a PDF or another binary file", advice=advice)
+        raise InputError(
+            "{path} is a workbook, a PDF or another binary file", path=path, advice=advice
+        )
     text = decode(data, str(path), encoding)
     if _JSON.match(text):
-        raise InputError(f"{path} is JSON", advice=advice)
+        raise InputError("{path} is JSON", path=path, advice=advice)
     return text

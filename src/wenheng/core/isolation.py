@@ -16,6 +16,7 @@ from typing import IO, Any, TypeVar
 import psutil
 
 from wenheng.core.errors import InputError, WenhengError
+from wenheng.core.messages import language, speaking
 
 Result = TypeVar("Result")
 
@@ -40,7 +41,7 @@ def isolated(
         if child.pipes.poll() is not None:
             child.close()
             child = _Child()
-        result, error = child.call((function, arguments), memory, seconds, advice)
+        result, error = child.call((function, arguments, language()), memory, seconds, advice)
         # What it has not given back would count against the next call.
         if child.process.memory_info().rss > memory // 3:
             child.close()
@@ -72,7 +73,9 @@ class _Child:
             # On Windows, a virtual environment's Python only launches the one that does the work.
             self.process = psutil.Process(pickle.load(self.pipes.stdout))
         except (EOFError, pickle.UnpicklingError) as error:
-            raise WenhengError(f"cannot start {sys.executable} to parse a file in") from error
+            raise WenhengError(
+                "cannot start {python} to parse a file in", python=sys.executable
+            ) from error
 
     def call(self, request: object, memory: int, seconds: float, advice: str) -> Any:
         """Watched from outside, since only Linux enforces a process's own limit on memory."""
@@ -81,17 +84,22 @@ class _Child:
             reply = self._talker.submit(self._exchange, request)
             while not wait([reply], _POLL_SECONDS).done:
                 if self.process.memory_info().rss > memory:
-                    problem = f"reading it takes over {memory >> 20:,} MB of memory, the limit"
-                    raise InputError(problem, advice=advice)
+                    raise InputError(
+                        "reading it takes over {limit:,} MB of memory, the limit",
+                        limit=memory >> 20,
+                        advice=advice,
+                    )
                 if self._seconds() > min(deadline, self._step_deadline):
-                    problem = "it is damaged, or reading it takes more time than the limit"
-                    raise InputError(problem, advice=advice)
+                    raise InputError(
+                        "it is damaged, or reading it takes more time than the limit", advice=advice
+                    )
             return reply.result()
         except BaseException as error:
             self.close()
             if isinstance(error, EOFError | OSError | psutil.NoSuchProcess):
-                problem = "it is damaged, or too large for the memory at hand"
-                raise InputError(problem, advice=advice) from error
+                raise InputError(
+                    "it is damaged, or too large for the memory at hand", advice=advice
+                ) from error
             raise
 
     def _seconds(self) -> float:
@@ -136,9 +144,10 @@ def _end_with(parent: int) -> None:
     os._exit(1)
 
 
-def _answer(function: Callable[..., object], arguments: tuple[object, ...]) -> object:
+def _answer(function: Callable[..., object], arguments: tuple[object, ...], spoken: str) -> object:
     try:
-        return function(*arguments), None
+        with speaking(spoken):
+            return function(*arguments), None
     except (InputError, MemoryError) as error:
         return None, error
     except Exception as error:  # A library's own error may not survive pickling.

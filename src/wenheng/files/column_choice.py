@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr, tr_later
 from wenheng.files.columns import Column, Table, cell_text, unnamed, values
 
 
@@ -49,7 +50,9 @@ _NAME_BYTES = 15
 _SENTENCE_BYTES = 90
 _CODE = re.compile(r"(?=.*[\d/])[!-~]+")
 _BILINGUAL = re.compile(r"[A-Za-z ]+[-/(（]([^\0-\x7f]+?)[)）]?")
-_NAME_TEXT = "choose with {text_columns}"
+_NAME_TEXT = tr_later("choose with {text_columns}")
+_NAME_ID = tr_later("choose with {id_column}")
+NAME_LABEL = tr_later("choose with {label_column}")
 _FILLER = re.compile(r"[\s_\-\ufeff\u200b]+")
 
 
@@ -97,28 +100,28 @@ class ColumnChoice:
         """The text columns that were given by number, from 0."""
         return [int(name) - 1 for name in self.text_columns if name.isdecimal()]
 
-    def roles(self, table: Table, source: str) -> Roles:
+    def roles(self, table: Table) -> Roles:
         """Choose the columns from a table's first rows."""
         names = list(table)
 
         def named(wanted: str | None) -> str | None:
             if wanted is None or self.names_optional:
                 return wanted and _match(wanted, names)
-            return find_column(wanted, names, source)
+            return find_column(wanted, names)
 
         text = list(filter(None, map(named, self.text_columns)))
         id_, label = named(self.id_column), named(self.label_column)
         try:
-            id_ = id_ or _usual(ID, [name for name in names if name not in text], "id_column")
+            id_ = id_ or _usual(ID, [name for name in names if name not in text], _NAME_ID)
             if self.labelled and not label:
-                label = _usual(LABEL, [n for n in names if n not in (*text, id_)], "label_column")
+                label = _usual(LABEL, [n for n in names if n not in (*text, id_)], NAME_LABEL)
             rest = {name: table[name] for name in names if name not in (id_, label)}
             if self.paired:
                 first, second = _pair(text, rest)
                 return Roles((first,), id_, label, second)
             return Roles(tuple(text or _title_and_body(rest)), id_, label)
         except InputError as error:
-            raise column_error(source, error.problem, names, error.advice) from None
+            raise column_error(error.problem, names, error.advice) from None
 
     def unread(self, table: Table, roles: Roles, *, more_rows: bool) -> list[str]:
         """The columns with no use that hold words, or are empty so far and may yet."""
@@ -137,10 +140,10 @@ def _is_among(cell: str, named: Sequence[str | None]) -> bool:
     return any(name_key(n) == name_key(cell[:100]) for n in named if n and not n.isdecimal())
 
 
-def find_column(wanted: str, names: Sequence[str], source: str) -> str:
+def find_column(wanted: str, names: Sequence[str]) -> str:
     """The column that a user means by a name in any letter case, or by its number."""
     if (found := _match(wanted, names)) is None:
-        raise column_error(source, f"there is no column {wanted!r}", names)
+        raise column_error(tr("there is no column {name!r}", name=wanted), names)
     return found
 
 
@@ -150,19 +153,25 @@ def _match(wanted: str, names: Sequence[str]) -> str | None:
     return wanted if wanted in names else next(alike, by_number.get(wanted))
 
 
-def _usual(tiers: Sequence[frozenset[str]], names: Collection[str], argument: str) -> str | None:
+def _usual(tiers: Sequence[frozenset[str]], names: Collection[str], advice: str) -> str | None:
     for tier in tiers:
         found = [name for name in names if _usual_key(name) in tier]
         if len(found) > 1:
-            problem = f"{found[0]} or {found[1]} could be meant"
-            raise InputError(problem, advice=f"choose with {{{argument}}}")
+            raise InputError(
+                "{one} or {other} could be meant", one=found[0], other=found[1], advice=advice
+            )
         if found:
             return found[0]
     return None
 
 
-def column_error(source: str, problem: str, names: Sequence[str], advice: str = "") -> InputError:
-    return InputError(f"{source}: {problem} (its columns are {listed(names, 40)})", advice=advice)
+def column_error(problem: str, names: Sequence[str], advice: str = "") -> InputError:
+    return InputError(
+        "{problem} (its columns are {names})",
+        problem=problem,
+        names=listed(names, 40),
+        advice=advice,
+    )
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:
@@ -195,10 +204,12 @@ def _is_code(cell: str) -> bool:
 
 
 def _title_and_body(table: Table) -> list[str]:
-    title = _usual(TITLE, table, "text_columns")
-    body = _usual(BODY, table, "text_columns") or _only_ending(table, BODY_ENDINGS)
+    title = _usual(TITLE, table, _NAME_TEXT)
+    body = _usual(BODY, table, _NAME_TEXT) or _only_ending(table, BODY_ENDINGS)
     if body and f"{body}_2" in table:  # The header has this name twice.
-        raise InputError(f"{body} or {body}_2 could be meant", advice=_NAME_TEXT)
+        raise InputError(
+            "{one} or {other} could be meant", one=body, other=f"{body}_2", advice=_NAME_TEXT
+        )
     key = name_key(body or "")
     # A column called `text` is meant, however little it holds.
     sparse = body is not None and key != "text" and _is_sparse(table[body])
@@ -216,8 +227,12 @@ def _title_and_body(table: Table) -> list[str]:
     longest = max(_SENTENCE_BYTES, 2 * max(map(_mean, sizes)))
     for name, other in _phrases(_without_labels(table)).items():
         if name not in chosen and (sum(other) > most or _mean(other) > longest):
-            problem = f"the text could be in {chosen[-1]}, {name} or both"
-            raise InputError(problem, advice=_NAME_TEXT)
+            raise InputError(
+                "the text could be in {one}, {other} or both",
+                one=chosen[-1],
+                other=name,
+                advice=_NAME_TEXT,
+            )
     return chosen
 
 

@@ -22,6 +22,11 @@ from wenheng.files.columns import (
 )
 
 
+def in_file(name: str, error: InputError) -> InputError:
+    """The same error, opening with the file that it is about."""
+    return InputError("{name}: {problem}", name=name, problem=error.problem, advice=error.advice)
+
+
 @dataclass(frozen=True)
 class Part:
     """Records from one place, all with the same columns.
@@ -61,7 +66,9 @@ class Part:
     def labels(self) -> list[str]:
         cells: list[Any] = self.label_cells()
         if list in map(type, cells):
-            raise InputError(f"{self.source}: a record has several labels; it can have only one")
+            raise InputError(
+                "{path}: a record has several labels; it can have only one", path=self.source
+            )
         return cells
 
     def label_cells(self) -> list[str | list[str]]:
@@ -153,7 +160,10 @@ class Records:
         """Any column, by its name in any letter case, as strings without spaces around them."""
         if not self.parts:
             return []
-        found = find_column(name, self.names, self.parts[0].source)
+        try:
+            found = find_column(name, self.names)
+        except InputError as error:
+            raise in_file(self.parts[0].source, error) from None
         return [cell.strip() for part in self.parts for cell in part.cells(found)]
 
     def own_columns(self) -> dict[str, Column]:

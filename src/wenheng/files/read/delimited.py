@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from wenheng.core.errors import InputError
 from wenheng.files import limits
 from wenheng.files.column_choice import ColumnChoice
 from wenheng.files.columns import FORMULA_START, row_count, unnamed
 from wenheng.files.read.dialect import find_dialect, parse
 from wenheng.files.read.grid import OpenTable, RowBlock, block_of_arrow, block_of_rows
 from wenheng.files.read.header import CODE_FENCE, is_blank
-from wenheng.files.read.source import Source
+from wenheng.files.read.source import ROW_TOO_LARGE, Source
 
 _QUOTE, _LINE_FEED = b'"\n'
 _CELLS_PER_BYTE = 8
@@ -39,8 +40,9 @@ class _Parser:
     def blocks(self) -> Iterator[RowBlock]:
         data, enough = b"", 0
         for block in self.source.blocks():
-            problem = "a row is over the limit of {limit:,} MB"
-            self.source.check(len(data), limits.DOCUMENT_BYTES, problem, "look for an open quote")
+            self.source.check(
+                len(data), limits.DOCUMENT_BYTES, ROW_TOO_LARGE, advice="look for an open quote"
+            )
             data += block
             if len(data) >= enough:
                 table, rest = self._take_regular(data) or self._take_any(data, final=False)
@@ -68,9 +70,13 @@ class _Parser:
         for row, offset in zip(rows[start:], offsets[start:], strict=True):
             if len(row) > width and not self._shorten(row):
                 line = self.lines_done + text.count("\n", 0, offset) + 1
-                raise self.source.error(
-                    f"line {line} has {len(row)} cells, but the table has {width} columns; "
-                    f"put quotes around a cell that holds {delimiter!r}"
+                raise InputError(
+                    "line {line} has {cells} cells, but the table has {width} columns; "
+                    "put quotes around a cell that holds {delimiter!r}",
+                    line=line,
+                    cells=len(row),
+                    width=width,
+                    delimiter=delimiter,
                 )
             if padded:
                 row[:] = map(str.strip, row)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import compress, count
 
+from wenheng.core.errors import InputError
+from wenheng.core.messages import tr_later
 from wenheng.files import limits
 from wenheng.files.column_choice import Roles
 from wenheng.files.columns import Column
@@ -50,7 +52,7 @@ def _fasttext_table(lines: list[str], labelled: bool) -> dict[str, Column]:
 def _text(source: Source, format_: str) -> str:
     parse: Callable[..., str] = partial(source.parse_apart, memory=limits.DOCUMENT_PARSER_BYTES)
     if format_ == "text":
-        advice = "split it, or make each line a record with {lines:=True}"
+        advice = tr_later("split it, or make each line a record with {lines:=True}")
         return source.text(limits.DOCUMENT_BYTES, advice)
     if format_ == "html":
         return parse("HTML", "markup:article_text", source.text(limits.MARKUP_BYTES))
@@ -63,7 +65,7 @@ def _text(source: Source, format_: str) -> str:
     styles = _word_part(source, "styles") if b"Style" in body else b""
     text = parse("Word", "word:word_text", body, styles)
     if not text and any("/media/" in name for name in source.archive.namelist()):
-        raise source.error("it holds only pictures; run OCR on them first")
+        raise InputError("it holds only pictures; run OCR on them first")
     return text
 
 

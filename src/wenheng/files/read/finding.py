@@ -76,7 +76,7 @@ def _matches(pattern: Path) -> list[Path]:
     for spelling in (str(pattern).replace("[", "[[]"), str(pattern)):
         if matches := glob.glob(spelling, recursive=True):  # noqa: PTH207
             return sorted(map(Path, matches))
-    raise InputError(f"there is no file or folder {pattern}")
+    raise InputError("there is no file or folder {path}", path=pattern)
 
 
 def is_report(path: Path) -> bool:

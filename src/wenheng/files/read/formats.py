@@ -3,6 +3,8 @@
 import re
 from pathlib import PurePath
 
+from wenheng.core.errors import InputError
+from wenheng.core.messages import tr_later
 from wenheng.files.column_choice import ColumnChoice
 from wenheng.files.read.dialect import DELIMITERS, is_regular, parse
 from wenheng.files.read.header import TITLE_ROWS
@@ -33,12 +35,18 @@ _BY_EXTENSION = {
 _UNSUPPORTED = {
     extension: advice
     for advice, extensions in {
-        "this old or foreign Word format is not read; save it as .docx": "doc wps rtf odt pages",
-        "this kind of workbook is not read; save it as .xlsx": "xlsb ods numbers",
-        "slides are not read; save them as PDF": "ppt pptx dps odp key",
-        "pictures are not read; run OCR on it first": "jpg jpeg png gif bmp tif tiff webp heic",
-        "archives are not read; unpack it first": "zip rar 7z tar tgz bz2 xz zst",
-        "this kind of file is not read; save it as PDF or text": "epub mobi caj ofd mht mhtml",
+        tr_later(
+            "this old or foreign Word format is not read; save it as .docx"
+        ): "doc wps rtf odt pages",
+        tr_later("this kind of workbook is not read; save it as .xlsx"): "xlsb ods numbers",
+        tr_later("slides are not read; save them as PDF"): "ppt pptx dps odp key",
+        tr_later(
+            "pictures are not read; run OCR on it first"
+        ): "jpg jpeg png gif bmp tif tiff webp heic",
+        tr_later("archives are not read; unpack it first"): "zip rar 7z tar tgz bz2 xz zst",
+        tr_later(
+            "this kind of file is not read; save it as PDF or text"
+        ): "epub mobi caj ofd mht mhtml",
     }.items()
     for extension in extensions.split()
 }
@@ -72,22 +80,22 @@ def find_format(source: Source, choice: ColumnChoice, *, lines: bool, bare_table
             return "docx"
         # Calamine would open these under any extension, and they are not supported.
         if any(member.lower().endswith(("workbook.bin", "content.xml")) for member in members):
-            raise source.error(_UNSUPPORTED.get(extension, _UNSUPPORTED["ods"]))
+            raise InputError(_UNSUPPORTED.get(extension, _UNSUPPORTED["ods"]))
         if any(member.startswith("xl/") for member in members):
             return "xlsx"
-        raise source.error(_UNSUPPORTED.get(extension, _UNSUPPORTED["zip"]))
+        raise InputError(_UNSUPPORTED.get(extension, _UNSUPPORTED["zip"]))
     if source.start.startswith(_OLD_OFFICE) and extension not in _UNSUPPORTED:
         if named == "docx":
-            raise source.error("it needs a password, or is an old .doc; save it as a plain .docx")
+            raise InputError("it needs a password, or is an old .doc; save it as a plain .docx")
         return "xlsx"
     if extension in _UNSUPPORTED:
-        raise source.error(_UNSUPPORTED[extension])
+        raise InputError(_UNSUPPORTED[extension])
     if extension == "xls" and source.start:
         if _TAG.match(source.head) and _HTML_ROW.search(source.head):
             return "html table"
         # Excel 2003's XML, a page of frames whose tables are in other files, or a web archive.
         if _TAG.match(source.head) or _ARCHIVED_PAGE.match(source.head):
-            raise source.error(_UNSUPPORTED["ods"])
+            raise InputError(_UNSUPPORTED["ods"])
         return "tsv"
     return named or _text_format(source.head, extension, choice, lines, bare_tables)
 

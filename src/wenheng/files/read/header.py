@@ -6,6 +6,7 @@ from itertools import islice, pairwise, zip_longest
 from statistics import median, multimode
 from typing import Any, NamedTuple
 
+from wenheng.core.messages import tr_later
 from wenheng.files import limits
 from wenheng.files.column_choice import BODY_ENDINGS, ColumnChoice
 from wenheng.files.columns import cell_text, free_name, unnamed
@@ -21,9 +22,9 @@ CODE_FENCE = ["```"]
 _LONE_NAME_BYTES = 18
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ %-]*")
 _SENTENCE = re.compile(r"[，。！；,!]|.{41}", re.DOTALL)
-_NO_HEADER = "the table starts at row {row}, with no header"
-_BELOW_TITLE = "the records start at row {row}, below a title"
-_TAKEN_FOR_HEADER = "the records start at row {row}, below what seems a header"
+_NO_HEADER = tr_later("the table starts at row {row}, with no header")
+_BELOW_TITLE = tr_later("the records start at row {row}, below a title")
+_TAKEN_FOR_HEADER = tr_later("the records start at row {row}, below what seems a header")
 
 
 class Header(NamedTuple):

@@ -10,6 +10,8 @@ from typing import Any
 
 import msgspec
 
+from wenheng.core.errors import InputError
+from wenheng.core.messages import tr_later
 from wenheng.files.column_choice import ColumnChoice
 from wenheng.files.columns import Column, cell_text
 from wenheng.files.read.source import Source
@@ -28,7 +30,7 @@ def read_json(source: Source, choice: ColumnChoice) -> Iterator[dict[str, Column
             yield _table(_values(block, source, lines_done), source)
             lines_done += block.count(b"\n")
         return
-    advice = "save it as JSON Lines"
+    advice = tr_later("save it as JSON Lines")
     found = _values(source.joined(source.blocks(), source.whole_limit, advice), source)
     rows = _rows_within(found[0], choice) if len(found) == 1 else found
     for start in range(0, len(rows), _SLICE_ROWS):
@@ -51,10 +53,13 @@ def _values(data: bytes, source: Source, lines_done: int = 0) -> list[Any]:
     try:
         return list(_lenient_values(text))
     except json.JSONDecodeError as error:
-        problem = f"line {lines_done + error.lineno} is not valid JSON ({error.msg})"
-        raise source.error(problem) from error
+        raise InputError(
+            "line {line} is not valid JSON, from character {place}",
+            line=lines_done + error.lineno,
+            place=error.colno,
+        ) from error
     except (RecursionError, ValueError) as error:
-        raise source.error("its JSON nests too deeply, or has an endless number") from error
+        raise InputError("its JSON nests too deeply, or has an endless number") from error
 
 
 def _lenient_values(text: str) -> Iterator[Any]:
@@ -110,7 +115,7 @@ def _rows_within(whole: Any, choice: ColumnChoice) -> list[Any]:
 def _table(rows: list[Any], source: Source) -> dict[str, Column]:
     if set(map(type, rows)) - {dict}:
         if any(isinstance(row, list) for row in rows):
-            raise source.error('a record is a list; it must be an object, such as {"text": "..."}')
+            raise InputError('a record is a list; it must be an object, such as {"text": "..."}')
         rows = [row if isinstance(row, dict) else {"text": row} for row in rows if row is not None]
     if len(set(map(len, rows))) == 1:
         with suppress(KeyError):  # Most often, every record has the same fields.

@@ -12,7 +12,7 @@ from pyarrow import parquet
 
 from wenheng.files import limits
 from wenheng.files.columns import Column, free_name
-from wenheng.files.read.source import BLOCK_BYTES, UNPACKS_TOO_LARGE, Source
+from wenheng.files.read.source import BLOCK_BYTES, ROW_TOO_LARGE, UNPACKS_TOO_LARGE, Source
 
 _MAX_ROWS = 8192
 # What a batch may take if each of its rows holds the longest values.
@@ -84,11 +84,7 @@ def _batch_rows(coded: Any, group: int, strings: list[str], source: Source) -> i
         if pa.types.is_dictionary(column.type) and len(column.dictionary):
             usual += column.dictionary.nbytes / len(column.dictionary)
             longest += pc.max(pc.binary_length(column.dictionary)).as_py()
-    source.check(
-        longest,
-        min(limits.DOCUMENT_BYTES, source.whole_limit),
-        "a row is over the limit of {limit:,} MB",
-    )
+    source.check(longest, min(limits.DOCUMENT_BYTES, source.whole_limit), ROW_TOO_LARGE)
     most = min(BLOCK_BYTES / (usual + 1), _WORST_BATCH_BYTES / (longest + 1))
     return min(1 + int(most), _MAX_ROWS)
 

@@ -13,7 +13,9 @@ from typing import Any
 from wenheng.core.atomic import StrPath
 from wenheng.core.decoding import codec_name
 from wenheng.core.errors import InputError, check_choice
-from wenheng.files.column_choice import ColumnChoice, column_error
+from wenheng.core.foreign_errors import os_reason
+from wenheng.core.messages import tr
+from wenheng.files.column_choice import NAME_LABEL, ColumnChoice, column_error
 from wenheng.files.columns import text_cells
 from wenheng.files.read.delimited import read_delimited
 from wenheng.files.read.documents import line_records, whole_document
@@ -23,7 +25,7 @@ from wenheng.files.read.grid import OpenTable, RowBlock
 from wenheng.files.read.skipping import UnreadableFileWarning
 from wenheng.files.read.source import Source
 from wenheng.files.read.tables import table_parts
-from wenheng.files.records import Part, Preview, Records
+from wenheng.files.records import Part, Preview, Records, in_file
 
 Paths = StrPath | Iterable[StrPath]
 
@@ -72,9 +74,9 @@ class Reader(ColumnChoice):
 
     def read_bytes(self, data: bytes, name: str) -> Records:
         """The records of a file that is already in memory, such as an upload."""
-        source = Source(io.BufferedReader(io.BytesIO(data)), name, self.encoding, self.max_unpacked)
-        parts = self._parts(source, in_class_folder=False)
-        return Records([self._labelled(part, "") for part in parts])
+        with self._source(io.BufferedReader(io.BytesIO(data)), name) as source:
+            parts = self._parts(source, in_class_folder=False)
+            return Records([self._labelled(part, "") for part in parts])
 
     def batches(
         self, paths: Paths, progress: Callable[[float | None], None] | None = None
@@ -115,7 +117,7 @@ class Reader(ColumnChoice):
                 unreadable += 1
             done += file.size
         if files and unreadable == len(files):
-            raise InputError(f"none of the {unreadable} files could be read")
+            raise InputError("none of the {count} files could be read", count=unreadable)
         if batch:
             yield Records(batch)
 
@@ -137,7 +139,7 @@ class Reader(ColumnChoice):
             table = next(iter(self._tables(source, format_)), table)
             columns = next((block.columns for block in table.blocks if block.columns), {})
             with suppress(InputError):
-                roles = self.roles(columns, table.name)
+                roles = self.roles(columns)
         else:
             part = next(self._document_parts(source, format_))
             columns, roles = part.columns, part.roles
@@ -149,16 +151,25 @@ class Reader(ColumnChoice):
 
     @contextmanager
     def _opened(self, file: InputFile) -> Iterator[Source]:
-        stream: Any
         try:
-            with (
-                nullcontext(sys.stdin.buffer)
-                if file.path == STDIN
-                else file.path.open("rb") as stream
-            ):
-                yield Source(stream, file.name, self.encoding, self.max_unpacked)
+            opened: Any = (
+                nullcontext(sys.stdin.buffer) if file.path == STDIN else file.path.open("rb")
+            )
+            with opened as stream, self._source(stream, file.name) as source:
+                yield source
         except OSError as error:
-            raise InputError(f"cannot read {file.name}: {error.strerror or error}") from None
+            raise InputError(
+                "cannot read {path}: {reason}", path=file.name, reason=os_reason(error)
+            ) from None
+
+    @contextmanager
+    def _source(self, stream: io.BufferedReader, name: str) -> Iterator[Source]:
+        """Every error within it is given the file's name."""
+        source = None
+        try:
+            yield (source := Source(stream, name, self.encoding, self.max_unpacked))
+        except InputError as error:
+            raise in_file(source.place if source else name, error) from error
 
     def _folder_label(self, file: InputFile, several: bool, several_named: bool) -> str:
         """The class that a file's place gives it: a subfolder, a named folder, or its own name."""
@@ -179,11 +190,11 @@ class Reader(ColumnChoice):
             return replace(part, folder_labels=[label] * len(part))
         if part.numbers is None or list(part.columns) == ["text"]:
             raise InputError(
-                f"{part.source}: it has no labels; use a table with a label column, lines of "
+                "it has no labels; use a table with a label column, lines of "
                 "text<TAB>label, or a folder for each class"
             )
-        problem = "cannot tell which column holds the labels"
-        raise column_error(part.source, problem, list(part.columns), "choose with {label_column}")
+        problem = tr("cannot tell which column holds the labels")
+        raise column_error(problem, list(part.columns), NAME_LABEL)
 
     def _format(self, source: Source, *, in_class_folder: bool) -> str:
         bare_tables = (self.labelled or self.paired) and not in_class_folder
@@ -195,13 +206,16 @@ class Reader(ColumnChoice):
             return self._document_parts(source, format_)
         tables = list(self._tables(source, format_))
         if len(tables) > 1 and self.sheet != "*":
-            advice = "choose one with {sheet}, or all with {sheet:='*'}"
-            raise source.error(f"it has the sheets {', '.join(t.sheet for t in tables)}", advice)
+            raise InputError(
+                "it has the sheets {names}",
+                names=", ".join(table.sheet for table in tables),
+                advice="choose one with {sheet}, or all with {sheet:='*'}",
+            )
         return (part for table in tables for part in table_parts(table, source, self))
 
     def _document_parts(self, source: Source, format_: str) -> Iterator[Part]:
         if self.paired:
-            raise source.error("pairs need a table with two columns of text")
+            raise InputError("pairs need a table with two columns of text")
         if self.lines or format_ == "fasttext":
             return line_records(source, format_, labelled=self.labelled)
         return iter([whole_document(source, format_)])
@@ -227,5 +241,5 @@ def _found(paths: Paths) -> tuple[list[Path], list[InputFile]]:
     named = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
     files = list(find_files(named))
     if named and not files:
-        raise InputError(f"there is no file to read in {', '.join(map(str, named))}")
+        raise InputError("there is no file to read in {paths}", paths=", ".join(map(str, named)))
     return named, files

@@ -48,8 +48,12 @@ def read_workbook(
         if not named or width in widths:
             continue
         if every:
-            problem = f"{source.name}[{name}]: no column is named as text"
-            error = InputError(problem, advice="read it with {sheet} and {text_columns}")
+            error = InputError(
+                "{path}[{name}]: no column is named as text",
+                path=source.name,
+                name=name,
+                advice="read it with {sheet} and {text_columns}",
+            )
             warnings.warn(SkippedWarning(error), stacklevel=2)
             del headers[name]
         elif 2 * sizes[name] < sizes[named[0]] or (width == 1 and sizes[name] < _NOTE_BYTES):

@@ -1,6 +1,7 @@
 """Warnings about input that was skipped."""
 
 from wenheng.core.errors import WenhengError
+from wenheng.core.messages import tr
 
 
 class SkippedWarning(UserWarning):
@@ -11,7 +12,7 @@ class SkippedWarning(UserWarning):
         self.error = error
 
     def __str__(self) -> str:
-        return f"skipped {self.error}"
+        return tr("skipped {problem}", problem=self.error)
 
 
 class UnreadableFileWarning(SkippedWarning):

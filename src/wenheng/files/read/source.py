@@ -14,13 +14,15 @@ from typing import Any, BinaryIO, cast
 
 from wenheng.core.decoding import as_utf_8, bad_byte, codec_name, detect_encoding
 from wenheng.core.errors import InputError, WenhengError
+from wenheng.core.messages import tr_later
 from wenheng.files import limits
 
 # Text up to this size is one block, which is read without loading Arrow.
 FIRST_BLOCK_BYTES = 1 << 17
 BLOCK_BYTES = 1 << 20
-TOO_LARGE = "it is over the limit of {limit:,} MB"
-UNPACKS_TOO_LARGE = "its unpacked size is over the limit of {limit:,} MB"
+TOO_LARGE = tr_later("it is over the limit of {limit:,} MB")
+ROW_TOO_LARGE = tr_later("a row is over the limit of {limit:,} MB")
+UNPACKS_TOO_LARGE = tr_later("its unpacked size is over the limit of {limit:,} MB")
 _HEAD_BYTES = 1 << 22
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 
@@ -32,6 +34,7 @@ class Source:
         self, stream: io.BufferedReader, name: str, encoding: str | None, max_unpacked: int | None
     ) -> None:
         self.name, self.max_unpacked = name, max_unpacked
+        self.place = name  # What an error is about: the file, or its sheet that is being read.
         self.whole_limit = max_unpacked or limits.WHOLE_FILE_BYTES
         self.size = self.bytes_read = self.unpacked = self.record_bytes = 0  # So far.
         self._stream, self._encoding = stream, encoding
@@ -46,13 +49,10 @@ class Source:
         self.size = max(self.size, self.bytes_read)
         return data
 
-    def error(self, problem: str, advice: str = "") -> InputError:
-        return InputError(f"{self.name}: {problem}", advice=advice)
-
     def check(self, size: int, limit: int, problem: str, advice: str = "split it") -> None:
         """`problem` has a field for the `limit`, in megabytes."""
         if size > limit:
-            raise self.error(problem.format(limit=limit // limits.MEGABYTE), advice)
+            raise InputError(problem, limit=limit // limits.MEGABYTE, advice=advice)
 
     @property
     def room(self) -> int:
@@ -63,7 +63,9 @@ class Source:
     def note_records(self, rows: int, columns: int, text_bytes: int = 0) -> None:
         """Count records, with any text that the file does not spell out, before they are made."""
         if columns > limits.COLUMNS:
-            raise self.error(f"it has over {limits.COLUMNS:,} columns, which is the limit")
+            raise InputError(
+                "it has over {limit:,} columns, which is the limit", limit=limits.COLUMNS
+            )
         self.record_bytes += rows * (limits.RECORD_BYTES + columns * limits.CELL_BYTES) + text_bytes
         self.check(self.record_bytes, self.room, UNPACKS_TOO_LARGE)
 
@@ -82,8 +84,8 @@ class Source:
             raise
         except BaseException as error:
             if "password" in f"{type(error).__name__} {error}".lower():
-                raise self.error("it needs a password; save a copy without one") from error
-            raise self.error(f"it is damaged, or not the {kind} file it seems") from error
+                raise InputError("it needs a password; save a copy without one") from error
+            raise InputError("it is damaged, or not the {kind} file it seems", kind=kind) from error
 
     def parse_apart(
         self, kind: str, parser: str, *arguments: Any, memory: int = 0, advice: str = "split it"
@@ -96,13 +98,9 @@ class Source:
         megabytes = self.size // limits.MEGABYTE
         seconds = min(limits.PARSER_SECONDS * (1 + megabytes), limits.MOST_PARSER_SECONDS)
         with self.parsing(kind):
-            try:
-                return isolated(
-                    _call, parser, *arguments, memory=memory, seconds=seconds, advice=advice
-                )
-            except InputError as error:
-                problem = error.problem.removeprefix(f"{self.name}: ")
-                raise self.error(problem, error.advice) from error
+            return isolated(
+                _call, parser, *arguments, memory=memory, seconds=seconds, advice=advice
+            )
 
     @cached_property
     def whole(self) -> BinaryIO:
@@ -150,19 +148,23 @@ class Source:
         try:
             return block.decode()
         except UnicodeDecodeError as error:
-            raise bad_byte(error, self.name, "utf-8", lines_before + 1) from error
+            raise bad_byte(error, "utf-8", lines_before + 1) from error
 
     def text(self, limit: int, advice: str = "split it") -> str:
         return self.decoded(self.joined(self.blocks(), limit, advice))
 
     def _gunzipped(self) -> Iterator[bytes]:
-        problem = f"it unpacks to over {limits.GZIP_RATIO} times its size, which is the limit"
         with self.parsing("gzip"), gzip.GzipFile(fileobj=cast("BinaryIO", self)) as file:
             for chunk in _chunks(file.read):
                 self.unpacked += len(chunk)
                 self.check(self.unpacked, self.max_unpacked or self.unpacked, UNPACKS_TOO_LARGE)
                 most = max(limits.DOCUMENT_BYTES, limits.GZIP_RATIO * self.bytes_read)
-                self.check(self.unpacked, most, problem, "unpack it first")
+                if self.unpacked > most:
+                    raise InputError(
+                        "it unpacks to over {ratio} times its size, which is the limit",
+                        ratio=limits.GZIP_RATIO,
+                        advice="unpack it first",
+                    )
                 yield chunk
 
     @cached_property
@@ -172,8 +174,9 @@ class Source:
         if first.count(b"\n") < 2:  # One line cannot show that a file has a record on each.
             first += next(blocks, b"")
         if first.count(0) > 2 + len(first) // 200:
-            advice = "for UTF-16 with no BOM, pass {encoding:='utf-16-le'}"
-            raise self.error("it is not text", advice)
+            raise InputError(
+                "it is not text", advice="for UTF-16 with no BOM, pass {encoding:='utf-16-le'}"
+            )
         while first.startswith(codecs.BOM_UTF8):
             first = first.removeprefix(codecs.BOM_UTF8)
         # Files that were joined, or appended to, have a BOM before each repeat of the header.
@@ -195,7 +198,7 @@ class Source:
                 yield b"".join([*pending, memoryview(chunk)[:end]])
                 pending, chunk = [], chunk[end:]
             pending.append(chunk)
-            problem = "one line is over the limit of {limit:,} MB"
+            problem = tr_later("one line is over the limit of {limit:,} MB")
             self.check(sum(map(len, pending)), limits.DOCUMENT_BYTES, problem)
         if last := b"".join(pending):
             yield last
@@ -210,7 +213,7 @@ class Source:
         encoding = codec_name(self._encoding or detect_encoding(chunk + following))
         chunks: Iterator[bytes] = chain([chunk, following], self._chunks)
         if not encoding.startswith("utf-8"):
-            chunks = as_utf_8(chunks, self.name, encoding, line, guessed=not self._encoding)
+            chunks = as_utf_8(chunks, encoding, line, guessed=not self._encoding)
         yield from chunks
 
 
@@ -222,6 +225,9 @@ def _chunks(read: Callable[[int], bytes]) -> Iterator[bytes]:
 def _call(parser: str, *arguments: Any) -> Any:
     result = pkgutil.resolve_name(f"{__package__}.{parser}")(*arguments)
     if isinstance(result, str) and len(result) > limits.PARSED_CHARACTERS:
-        problem = f"its text is over the limit of {limits.PARSED_CHARACTERS:,} characters"
-        raise InputError(problem, advice="split it")
+        raise InputError(
+            "its text is over the limit of {limit:,} characters",
+            limit=limits.PARSED_CHARACTERS,
+            advice="split it",
+        )
     return result

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr, tr_as
 from wenheng.files.column_choice import ColumnChoice, Roles, listed
 from wenheng.files.columns import Column, row_count
 from wenheng.files.read.grid import OpenTable, RowBlock, without_totals
@@ -12,9 +13,11 @@ from wenheng.files.records import Part
 
 
 def table_parts(table: OpenTable, source: Source, choice: ColumnChoice) -> Iterator[Part]:
+    source.place = table.name
     if table.header and table.header.doubtful:
         raise InputError(
-            f"{table.name}: cannot tell whether {listed(table.header.cells)} is a header",
+            "cannot tell whether {cells} is a header",
+            cells=listed(table.header.cells),
             advice="say so with {header:=True}, or else {header:=False}",
         )
     roles, done = None, 0
@@ -25,7 +28,7 @@ def table_parts(table: OpenTable, source: Source, choice: ColumnChoice) -> Itera
         is_first = roles is None
         # In JSON, the first record with a body or an id may come late.
         if roles is None or any(map(choice.knows, new)):
-            roles = choice.roles(seen | columns, table.name)
+            roles = choice.roles(seen | columns)
             _check_computed(table, roles, numbers[0] if numbers else 1)
         seen |= {name: [] for name in new}
         source.note_records(0, len(seen))
@@ -44,8 +47,10 @@ def _check_computed(table: OpenTable, roles: Roles, first_row: int) -> None:
     for name in (*roles.text, roles.second_text, roles.id, roles.label):
         if name and table.uncomputed.get(name, 0) >= first_row:
             raise InputError(
-                f"{table.name}: row {table.uncomputed[name]} of {name} is a formula with no stored "
-                "value; open the workbook in Excel or WPS, and save it again"
+                "row {row} of {name} is a formula with no stored value; open the workbook in "
+                "Excel or WPS, and save it again",
+                row=table.uncomputed[name],
+                name=name,
             )
 
 
@@ -54,9 +59,16 @@ def _note(table: OpenTable, roles: Roles, unread: list[str], numbers: Sequence[i
     header, names = table.header, [name for name in (*roles.text, roles.second_text) if name]
     if header and not header.cells:
         names = [str(header.names.index(name) + 1) for name in names if name in header.names]
-    said = [header.guess.format(row=numbers[0])] if header and header.guess and numbers else []
+    said = [tr(header.guess, row=numbers[0])] if header and header.guess and numbers else []
     if unread:
-        said.append(f"columns left out: {listed(unread)}")
+        said.append(tr("columns left out: {names}", names=listed(unread)))
     if table.unread_sheets:
-        said.append(f"sheet read: {table.sheet}; sheets left out: {listed(table.unread_sheets)}")
-    return "; ".join([f"columns read as text: {listed(names)}", *said]) if said else ""
+        said.append(
+            tr(
+                "sheet read: {sheet}; sheets left out: {names}",
+                sheet=table.sheet,
+                names=listed(table.unread_sheets),
+            )
+        )
+    read = tr("columns read as text: {names}", names=listed(names))
+    return tr_as("between clauses", "; ").join([read, *said]) if said else ""

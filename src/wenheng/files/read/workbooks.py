@@ -13,12 +13,13 @@ from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr_later
 from wenheng.files.column_choice import name_key
 from wenheng.files.read.header import is_blank
 
 EVERY_SHEET = "*"
 _SLICE_ROWS = 2048
-STRAY_CELLS = "delete any stray cells far from the table, or split it"
+STRAY_CELLS = tr_later("delete any stray cells far from the table, or split it")
 _XML_BLOCK_BYTES = 1 << 20
 _FORMULA_BYTES = 1 << 15
 _BOOK_PARTS = ("workbook.xml", "_rels/workbook.xml.rels")
@@ -49,15 +50,20 @@ def workbook_cells(data: bytes, wanted: str | None, optional: bool) -> dict[str,
     named = [name for name in found if wanted and name_key(name) == name_key(wanted)]
     named += [name for number, name in enumerate(found, 1) if str(number) == wanted]
     if not (named or optional or wanted in (None, EVERY_SHEET)):
-        raise InputError(f"there is no sheet {wanted!r} (its sheets are {', '.join(found)})")
+        raise InputError(
+            "there is no sheet {name!r} (its sheets are {names})",
+            name=wanted,
+            names=", ".join(found),
+        )
     for name in named[:1] or [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]:
         try:
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
         except CalamineError as error:
             if "limit" not in str(error):
                 raise
-            problem = f"the sheet {name} spans more cells than the limit"
-            raise InputError(problem, advice=STRAY_CELLS) from error
+            raise InputError(
+                "the sheet {name} spans more cells than the limit", name=name, advice=STRAY_CELLS
+            ) from error
         left, uncomputed = (sheet.start or (0, 0))[1], {}
         # An .xls always stores its values, and Calamine opens some that are out of shape.
         with suppress(zipfile.BadZipFile, KeyError, ElementTree.ParseError, RuntimeError):

@@ -169,7 +169,9 @@ def write_parquet(tables: Iterable[Any], out: IO[bytes]) -> None:
                     ):
                         writer.write_table(_conformed(table, schema))
     except pa.ArrowException as error:
-        raise InputError(f"Parquet cannot hold these columns ({error}); write .jsonl") from error
+        raise InputError(
+            "Parquet cannot hold these columns ({reason}); write .jsonl", reason=error
+        ) from error
 
 
 def _unified(known: Any, new: Any) -> Any:

@@ -25,7 +25,7 @@ def destination(path: Path | None, *, seekable: bool) -> Iterator[IO[bytes]]:
         out: IO[bytes]
         if path is not None and (path.is_file() or not path.exists()):
             if path.exists() and not os.access(path, os.W_OK):
-                raise InputError(f"cannot write {path}: it is read-only")
+                raise InputError("cannot write {path}: it is read-only", path=path)
             draft = stack.enter_context(replacing(path))
             with draft.open("w+b") as out:
                 yield out
@@ -60,7 +60,9 @@ def is_in_use(path: Path) -> bool:
 def _kept_beside(draft: Path, path: Path) -> InputError:
     names = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
     kept = shutil.move(draft, next(name for name in names if not name.exists()))
-    return InputError(f"{path} is open in another program, so the results are in {kept}")
+    return InputError(
+        "{path} is open in another program, so the results are in {kept}", path=path, kept=kept
+    )
 
 
 def stdout_is_file() -> bool:

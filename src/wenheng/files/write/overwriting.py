@@ -17,14 +17,22 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
     for output in outputs:
         target = output.resolve()
         if target in seen:
-            raise InputError(f"{output} is named for two outputs; give each a file of its own")
+            raise InputError(
+                "{path} is named for two outputs; give each a file of its own", path=output
+            )
         seen.add(target)
         if not target.parent.is_dir():
-            raise InputError(f"cannot write {output}: there is no folder {output.parent}")
+            raise InputError(
+                "cannot write {path}: there is no folder {folder}",
+                path=output,
+                folder=output.parent,
+            )
         if target.is_dir():
-            raise InputError(f"cannot write {output}: it is a folder; name a file")
+            raise InputError("cannot write {path}: it is a folder; name a file", path=output)
         if target.is_file() and is_in_use(target):
-            raise InputError(f"cannot write {output}: it is open in another program; close it")
+            raise InputError(
+                "cannot write {path}: it is open in another program; close it", path=output
+            )
         # The reader skips some of a folder's files, such as an index's, that matter too.
         inside = not is_report(target) and any(path.resolve() in target.parents for path in inputs)
         check_not_among(output, [target] if inside else (f for p in inputs for f in _files(p)))
@@ -35,7 +43,9 @@ def check_not_among(output: Path, files: Iterable[Path]) -> None:
     if output.is_file():
         target = output.stat()
         if any(_is(file, target) for file in files):
-            raise InputError(f"{output} is one of the inputs; write the results somewhere else")
+            raise InputError(
+                "{path} is one of the inputs; write the results somewhere else", path=output
+            )
 
 
 def _files(path: Path) -> list[Path]:

@@ -70,8 +70,11 @@ def lines_of(page: Any, number: int) -> list[Line]:
     """In the order in which they are drawn."""
     layer = page.get_textpage()
     if layer.count_chars() > _PAGE_CHARACTERS:
-        problem = f"page {number + 1:,} is over the limit of {_PAGE_CHARACTERS:,} characters"
-        raise InputError(problem)
+        raise InputError(
+            "page {page:,} is over the limit of {limit:,} characters",
+            page=number + 1,
+            limit=_PAGE_CHARACTERS,
+        )
     runs: list[list[_Character]] = []
     for character in _without_overprint(_characters(layer)):
         if not runs or _starts_line(character, runs[-1][-1]):
