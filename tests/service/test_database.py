@@ -6,9 +6,9 @@ import pytest
 
 from tests.service import stream
 from wenheng.core.errors import DamagedFileError, InputError, NewerFormatError, StoredFileError
+from wenheng.service.archive.finder import ItemFilter
 from wenheng.service.core import Service
 from wenheng.service.database import Database, insert_new
-from wenheng.service.finder import ItemFilter
 from wenheng.service.schema import MIGRATIONS
 
 ADD_COLUMN = "ALTER TABLE topics ADD COLUMN colour TEXT DEFAULT 'red'"

@@ -15,7 +15,7 @@ import pytest
 from tests.service import stream
 from tests.service.remote import Reply
 from tests.service.test_uploads import upload
-from wenheng.service import item_index
+from wenheng.service.archive import index as item_index
 from wenheng.service.intake import ingest
 
 TEXTS = {

@@ -9,7 +9,7 @@ from tests.service import stream
 from tests.service.remote import Reply, wait_for
 from wenheng.core.errors import InputError
 from wenheng.service import limits
-from wenheng.service.server import check_exposure
+from wenheng.service.folder import check_exposure
 
 
 def log_in(desk):

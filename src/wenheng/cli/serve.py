@@ -54,10 +54,10 @@ def command(
     if not all(map(find_spec, _EXTRA_MODULES)):
         raise missing_extra("wenheng serve", "serve")
     from wenheng.service.core import Service
+    from wenheng.service.folder import check_exposure
     from wenheng.service.intake.uploads import id_of
     from wenheng.service.items import NewItem
     from wenheng.service.learning.labels import as_label
-    from wenheng.service.server import check_exposure
     from wenheng.service.web.app import create_app
     from wenheng.web import server
 

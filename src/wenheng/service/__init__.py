@@ -1,5 +1,5 @@
 """The push service: classify a stream, push what matters, learn from the reviewer.
 
-`intake` takes items in, `learning` labels them, `push` sends them out, and `web` is the API and the
-page. `core.Service` joins the first three over one SQLite database.
+`intake` takes items in, `learning` labels them, `push` sends them out, and `archive` finds and
+deletes them. `core.Service` joins these over one SQLite database. `web` is the API and the page.
 """

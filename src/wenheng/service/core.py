@@ -5,23 +5,23 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from wenheng.service.archive.deletion import Deletion
+from wenheng.service.archive.finder import Finder
+from wenheng.service.archive.index import ItemIndex
 from wenheng.service.database import Database, put_setting
-from wenheng.service.deletion import Deletion
-from wenheng.service.finder import Finder
 from wenheng.service.folder import DATABASE_NAME, Folder
 from wenheng.service.intake.feeds import Feeds
 from wenheng.service.intake.ingest import Ingest
 from wenheng.service.intake.uploads import Uploads
-from wenheng.service.item_index import ItemIndex
 from wenheng.service.items import Items
 from wenheng.service.learning.claims import Claims
 from wenheng.service.learning.feedback import Feedback
 from wenheng.service.learning.fitting import Recipe, check_examples
 from wenheng.service.learning.labels import Example, Labels
 from wenheng.service.learning.review import ReviewQueue
+from wenheng.service.learning.topics import TopicEditor
 from wenheng.service.learning.trainer import Trainer
 from wenheng.service.push.dispatch import Dispatch
-from wenheng.service.topics import TopicEditor
 from wenheng.text.lexicon import JIEBA
 
 

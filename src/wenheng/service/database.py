@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from wenheng.core.errors import DamagedFileError, NewerFormatError, StoredFileError
-from wenheng.core.messages import tr
 from wenheng.service.schema import MIGRATIONS
 
 Transaction = sqlite3.Connection
@@ -92,7 +91,7 @@ class Database:
             raise
 
     def _damaged(self) -> DamagedFileError:
-        return DamagedFileError(tr("{path} is damaged; restore it from a backup", path=self.path))
+        return DamagedFileError("{path} is damaged; restore it from a backup", path=self.path)
 
     def _prepare(self, migrations: Sequence[str]) -> None:
         try:
@@ -103,18 +102,14 @@ class Database:
         except sqlite3.DatabaseError as error:
             raise self._damaged() from error
         if not empty and self.value("PRAGMA application_id") != APPLICATION_ID:
-            raise StoredFileError(
-                tr("{path} is not a database of wenheng's service", path=self.path)
-            )
+            raise StoredFileError("{path} is not a database of wenheng's service", path=self.path)
         if version > len(migrations):
             raise NewerFormatError(
-                tr(
-                    "{path} has the newer schema {version}, and this release reads up to {known}; "
-                    "upgrade wenheng",
-                    path=self.path,
-                    version=version,
-                    known=len(migrations),
-                )
+                "{path} has the newer schema {version}, and this release reads up to {known}; "
+                "upgrade wenheng",
+                path=self.path,
+                version=version,
+                known=len(migrations),
             )
         if not whole:
             raise self._damaged()
@@ -134,7 +129,7 @@ class Database:
                 )
         except sqlite3.Error as error:
             raise StoredFileError(
-                tr("cannot bring {path} up to date: {reason}", path=self.path, reason=error)
+                "cannot bring {path} up to date: {reason}", path=self.path, reason=error
             ) from error
 
 

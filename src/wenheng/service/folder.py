@@ -1,15 +1,17 @@
 """The service's folder: private files, the token, and one process at a time."""
 
+import ipaddress
 import os
 import secrets
 import sqlite3
 from pathlib import Path
 
 from wenheng.core.errors import InputError, StoredFileError
-from wenheng.core.messages import tr
 
 DATABASE_NAME = "service.db"
 TOKEN_VARIABLE = "WENHENG_TOKEN"
+# A shorter token could be guessed by anyone who can reach the port.
+SHORTEST_PUBLIC_TOKEN = 16
 
 
 class Folder:
@@ -23,14 +25,14 @@ class Folder:
             )
         except OSError as error:
             raise StoredFileError(
-                tr("cannot use {path} as a folder: {reason}", path=path, reason=error.strerror)
+                "cannot use {path} as a folder: {reason}", path=path, reason=error.strerror
             ) from error
         try:
             self._lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:
             self._lock.close()
             raise StoredFileError(
-                tr("another wenheng service is running in {path}", path=path)
+                "another wenheng service is running in {path}", path=path
             ) from error
 
     def private(self, name: str) -> Path:
@@ -50,7 +52,7 @@ class Folder:
                 token = secrets.token_urlsafe(32)
                 file.write_text(f"{token}\n", "utf-8")
         if not (token.isascii() and token.isprintable()):
-            raise InputError(tr("the token must be printable ASCII, since it travels in a header"))
+            raise InputError("the token must be printable ASCII, since it travels in a header")
         return token
 
     def close(self) -> None:
@@ -59,3 +61,12 @@ class Folder:
 
 def token_from_environment() -> str:
     return os.environ.get(TOKEN_VARIABLE, "").strip()
+
+
+def check_exposure(host: str, token: str) -> None:
+    if len(token) < SHORTEST_PUBLIC_TOKEN and not ipaddress.ip_address(host).is_loopback:
+        raise InputError(
+            "beyond loopback, {variable} needs at least {count} characters",
+            variable=TOKEN_VARIABLE,
+            count=SHORTEST_PUBLIC_TOKEN,
+        )

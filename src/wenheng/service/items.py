@@ -10,7 +10,6 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from wenheng.core.errors import NotFoundError
-from wenheng.core.messages import tr
 from wenheng.service import limits
 from wenheng.service.database import AMONG, Database
 from wenheng.service.outbound import is_web_url
@@ -103,7 +102,7 @@ class Items:
     def get(self, item_id: str) -> Item:
         if found := self._select("id = ?", item_id):
             return found[0]
-        raise NotFoundError(tr("there is no item with the id {id!r:.80}", id=item_id))
+        raise NotFoundError("there is no item with the id {id!r:.80}", id=item_id)
 
     def with_ids(self, ids: Iterable[str]) -> list[Item]:
         return self._select(f"id {AMONG}", json.dumps(list(ids)))

@@ -140,8 +140,9 @@ async def _read(response: httpx.Response, limit: int, deadline: float) -> Answer
             async for chunk in response.aiter_raw():
                 body += unpacker.decompress(chunk, limit + 1 - len(body)) if packed else chunk
                 if max(len(body), response.num_bytes_downloaded) > limit:
-                    too_long = tr_later("The answer is over the limit of {limit:,} bytes.")
-                    cut_short = RemoteError(too_long, limit=limit)
+                    cut_short = RemoteError(
+                        "The answer is over the limit of {limit:,} bytes.", limit=limit
+                    )
                     break
     except _BROKE_OFF as error:
         cut_short = _explained(error)
@@ -152,13 +153,13 @@ async def _read(response: httpx.Response, limit: int, deadline: float) -> Answer
 
 def _explained(error: BaseException) -> RemoteError:
     if isinstance(error, TimeoutError):
-        late = tr_later("There was no full answer within {seconds:g} seconds.")
-        return NoAnswerError(late, seconds=DEADLINE_SECONDS)
+        return NoAnswerError(
+            "There was no full answer within {seconds:g} seconds.", seconds=DEADLINE_SECONDS
+        )
     if isinstance(error, httpx.ProxyError):
         return RemoteError("The proxy refused the connection.")
     if not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
-        broken = tr_later("The exchange broke off ({kind}).")
-        return NoAnswerError(broken, kind=type(error).__name__)
+        return NoAnswerError("The exchange broke off ({kind}).", kind=type(error).__name__)
     while cause := error.__cause__ or error.__context__:
         error = cause
         if isinstance(error, ssl.SSLCertVerificationError):
@@ -172,10 +173,9 @@ def _transport(proxy: str | None) -> httpx.AsyncHTTPTransport:
     try:
         return httpx.AsyncHTTPTransport(proxy=proxy, limits=httpx.Limits())
     except (ValueError, httpx.InvalidURL):
-        unusable = tr_later(
+        raise RemoteError(
             "The proxy that is set cannot be used: it must be http, https or socks5."
-        )
-        raise RemoteError(unusable) from None
+        ) from None
 
 
 _starting = threading.Lock()

@@ -7,6 +7,8 @@ from typing import TypeVar
 
 import anyio
 
+from wenheng.core.messages import tr
+
 PAUSE_AFTER_FAULT = 10.0
 # Stopping waits no longer for a step: all that one does is safe to do again after a restart.
 STOP_SECONDS = 3.0
@@ -52,5 +54,5 @@ class Worker(threading.Thread):
                 if self._stopping:
                     return
                 # A full disk, say, must not end the job for good.
-                log.exception("%s failed, and will try again", self.name)
+                log.exception(tr("A background task failed, and will be tried again."))
                 pause = PAUSE_AFTER_FAULT

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from wenheng.core.errors import InputError, NotFoundError
-from wenheng.core.messages import tr_later
+from wenheng.core.messages import tr, tr_later
 from wenheng.service.database import Database
 from wenheng.service.errors import Reason, RemoteError
 from wenheng.service.intake.feed_entries import sight
@@ -164,7 +164,7 @@ class Feeds:
             unreadable = tr_later("The feed could not be read ({kind}).")
             problem = Reason(unreadable, {"kind": type(error).__name__})
         if problem:
-            log.warning("feed %d: %s", feed.id, problem)
+            log.warning(tr("feed {number}: {reason}", number=feed.id, reason=problem))
         now = time.time()
         self._database.execute(
             "UPDATE feeds SET polled = ?, error = ?, last_read = coalesce(?, last_read) "
@@ -237,7 +237,7 @@ class Feeds:
             with self._turns:
                 self.poll(feed)
         except sqlite3.Error as error:
-            log.error("feed %d: the database failed: %s", feed.id, error)
+            log.error(tr("feed {number}: {reason}", number=feed.id, reason=error))
             time.sleep(PAUSE_AFTER_FAULT)
         self._under_way.remove(feed.id)
         self.worker.wake()

@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -79,7 +79,7 @@ class Uploads:
 
     def remove(self, number: int) -> None:
         if not self._database.execute("DELETE FROM uploads WHERE id = ?", [number]):
-            raise NotFoundError(tr("there is no upload {number}", number=number))
+            raise NotFoundError("there is no upload {number}", number=number)
 
 
 def source(number: int) -> str:
@@ -149,15 +149,15 @@ def _checked(items: list[NewItem], name: str) -> list[NewItem]:
         fault = error.errors()[0]
         row, field = fault["loc"]
         most = fault.get("ctx", {}).get("max_length")
-        place = {"name": name, "number": int(row) + 1, "field": field}
-        raise InputError(
-            tr(
+        place: dict[str, Any] = {"name": name, "number": int(row) + 1, "field": field}
+        if most:
+            raise InputError(
                 "{name}: the {field} of item {number:,} has over {most:,} characters",
                 most=most,
                 **place,
-            )
-            if most
-            else tr("{name}: the {field} of item {number:,} is not valid text", **place)
+            ) from error
+        raise InputError(
+            "{name}: the {field} of item {number:,} is not valid text", **place
         ) from error
 
 

@@ -41,7 +41,7 @@ class Feedback:
             (subject.content, subject.seq) if isinstance(subject, Item) else (subject.strip(), None)
         )
         if not text:
-            raise InputError(tr("an empty text cannot be judged"))
+            raise InputError("an empty text cannot be judged")
 
         def settle(transaction: Transaction, text: str, seq: int | None, label: Label) -> None:
             if expected:
@@ -68,14 +68,12 @@ class Feedback:
     def _check_unchanged(self, text: str, label: Label, expected: Expected) -> None:
         """Runs within the new judgement's transaction, whose writes these reads do not see."""
         if label is not None and label not in self._labels.topics():
-            raise InputError(tr("The topic “{topic}” has been renamed or deleted.", topic=label))
+            raise InputError("The topic “{topic}” has been renamed or deleted.", topic=label)
         theirs = self._labels.judged.get(text, label)
         if theirs != label and self.holding(text) != expected.judgement:
             raise ConflictError(
-                tr(
-                    "Another reviewer has judged this item as “{topic}”. Yours was not saved.",
-                    topic=theirs or tr("Off topic"),
-                )
+                "Another reviewer has judged this item as “{topic}”. Yours was not saved.",
+                topic=theirs or tr("Off topic"),
             )
 
     def _settle_pushes(

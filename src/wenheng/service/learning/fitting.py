@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from wenheng.classify import MIN_UNLABELLED, BaseClassifier, Classifier, WeightSumClassifier
 from wenheng.core.errors import InputError
-from wenheng.core.messages import tr
 from wenheng.service.learning.labels import Example
 from wenheng.service.learning.lesson import Lesson
 from wenheng.service.learning.model import Model, scored
@@ -62,7 +61,7 @@ def check_examples(recipe: Recipe, rows: Sequence[Example]) -> None:
     """Refuse examples before they take the place of good ones."""
     topics = {label for _, label in rows} - {None}
     if recipe.closed_set and len(topics) < 2:
-        raise InputError(tr("needs texts under at least two labels"), about="closed_set")
+        raise InputError("needs texts under at least two labels", about="closed_set")
     if not topics:
-        raise InputError(tr("needs texts under at least one label"), about="examples")
+        raise InputError("needs texts under at least one label", about="examples")
     fit_model(recipe, Lesson([row for row in rows if row[0].strip()], {}, []))

@@ -27,9 +27,7 @@ def as_label(name: str) -> Label:
 
 def check_name(name: str) -> None:
     if as_label(name) is None:
-        raise InputError(
-            tr("“{name}” stands for none of the topics. Choose another name.", name=name)
-        )
+        raise InputError("“{name}” stands for none of the topics. Choose another name.", name=name)
 
 
 class Labels:
@@ -54,11 +52,9 @@ class Labels:
         for label in labels:
             if label not in topics:
                 raise InputError(
-                    tr(
-                        "There is no topic “{name}”. The topics are: {topics}",
-                        name=label[:60],
-                        topics=", ".join(topics)[:300],
-                    )
+                    "There is no topic “{name}”. The topics are: {topics}",
+                    name=label[:60],
+                    topics=", ".join(topics)[:300],
                 )
 
     @contextmanager
@@ -136,7 +132,7 @@ class Labels:
         """Take a judgement back, so that the one before it on the same text holds again."""
         rows = self._database.rows("SELECT text, item FROM judgements WHERE id = ?", [number])
         if not rows:
-            raise NotFoundError(tr("There is no judgement {number}.", number=number))
+            raise NotFoundError("There is no judgement {number}.", number=number)
         text, item = rows[0]
         self._change(text, item, "DELETE FROM judgements WHERE id = ?", [number], then)
 

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 
+from wenheng.core.messages import tr
 from wenheng.service.learning.labels import Labels
 from wenheng.service.push.destination import Cause, Failure
 from wenheng.service.push.outbox import Outbox, Push
@@ -100,7 +101,9 @@ class Courier:
                 self._failures = 0
             # A failure under terms that have since been changed says nothing of the new ones.
             elif self._subscriptions.find(to.id) == to:
-                log.warning("subscription %d: %s", to.id, failure.reason)
+                log.warning(
+                    tr("subscription {number}: {reason}", number=to.id, reason=failure.reason)
+                )
                 self._retry_or_fail(pushes, failure)
                 self._rest(pushes, failure)
         finally:

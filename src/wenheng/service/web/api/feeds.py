@@ -6,9 +6,9 @@ from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from wenheng.service import limits
+from wenheng.service.archive.finder import ItemFilter
 from wenheng.service.core import Service
 from wenheng.service.errors import Reason
-from wenheng.service.finder import ItemFilter
 from wenheng.service.intake.feeds import Feed, FeedState
 from wenheng.service.outbound import Address, host_of
 from wenheng.service.web.api.shared import Number, Running

@@ -14,8 +14,8 @@ from starlette.background import BackgroundTask
 from wenheng.core.tables import Table
 from wenheng.files import Writer
 from wenheng.service import limits
+from wenheng.service.archive.finder import ItemFilter
 from wenheng.service.core import Service
-from wenheng.service.finder import ItemFilter
 from wenheng.service.items import Item, Text, mended
 
 MAX_NUMBER = (1 << 63) - 1  # SQLite's largest integer.

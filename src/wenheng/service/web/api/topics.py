@@ -12,14 +12,14 @@ from wenheng.core.errors import InputError
 from wenheng.core.messages import tr
 from wenheng.files import Writer
 from wenheng.service import limits
+from wenheng.service.archive.finder import ItemFilter
 from wenheng.service.core import Service
-from wenheng.service.finder import ItemFilter
 from wenheng.service.items import ItemId
 from wenheng.service.learning.figures import Estimate
 from wenheng.service.learning.labels import NONE_IN_FILES, Example, as_label
 from wenheng.service.learning.readings import Movement, movements
+from wenheng.service.learning.topics import MIN_TEXTS
 from wenheng.service.push.subscriptions import Name
-from wenheng.service.topics import MIN_TEXTS
 from wenheng.service.web.api.shared import Count, Running
 
 router = APIRouter(tags=["topics"])

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, UploadFile
 from pydantic import BaseModel, Field
 
-from wenheng.service.finder import ItemFilter
+from wenheng.service.archive.finder import ItemFilter
 from wenheng.service.intake.uploads import read_upload, source
 from wenheng.service.web.api.shared import Count, Number, Offset, Push, Running
 

@@ -44,7 +44,7 @@ def facet(name: str, value: str = "") -> str:
     return f"{_RESERVED}{digest}0"  # The stemmer leaves a word that ends in a digit alone.
 
 
-def fingerprint(content: str) -> str:
+def content_term(content: str) -> str:
     """A term that items with the same content share, as may a few others."""
     return f"{_RESERVED}{zlib.crc32(content.encode(errors='replace'))}"
 

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Sequence
 
+from wenheng.service.archive.finder import Finder
 from wenheng.service.database import AMONG, Database, put_setting
-from wenheng.service.finder import Finder
 from wenheng.service.items import DELETED_COUNT, Items
 from wenheng.service.learning.labels import Labels
 from wenheng.service.learning.trainer import Trainer

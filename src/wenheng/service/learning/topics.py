@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from wenheng.core.errors import InputError
-from wenheng.core.messages import tr
 from wenheng.service.database import Database
 from wenheng.service.items import Item, Items
 from wenheng.service.learning.labels import Label, Labels
@@ -58,7 +57,7 @@ class TopicEditor:
             found = [item.content for item in self._items.with_ids(ids) if item.content]
             if not found:
                 raise InputError(
-                    tr("The items of “{name}” are gone. Look for topics again.", name=topic)
+                    "The items of “{name}” are gone. Look for topics again.", name=topic
                 )
             texts |= dict.fromkeys(found, topic)
         self._labels.add_seeds(texts)

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from wenheng.core.errors import StoredFileError
 from wenheng.core.messages import tr
+from wenheng.service.archive.terms import TERMS_VERSION, content_term, facet, spaced
 from wenheng.service.database import AMONG, Database, Transaction, put_setting
 from wenheng.service.folder import Folder
 from wenheng.service.items import Items, content_of
 from wenheng.service.learning.labels import Label, Labels
-from wenheng.service.search_terms import TERMS_VERSION, facet, fingerprint, spaced
 from wenheng.service.worker import Worker, log
 from wenheng.text.analyzer import Analyzer
 
@@ -123,7 +123,7 @@ class ItemIndex:
                 judged = self._labels.judged
             stale = {seq for seq, _ in changes if seq and seq <= done.item}
             for text in {text for _, text in changes if text}:
-                stale.update(self.matching(fingerprint(text), range(done.item + 1), -1))
+                stale.update(self.matching(content_term(text), range(done.item + 1), -1))
             seqs = [*sorted(stale), *range(done.item + 1, reached.item + 1)]
             with self._entries.write() as transaction:
                 _remove(transaction, stale)
@@ -147,7 +147,7 @@ class ItemIndex:
             entries += (
                 seq,
                 (
-                    f"{words} {EVERY} {topic} {facet('source', source)} {fingerprint(content)} "
+                    f"{words} {EVERY} {topic} {facet('source', source)} {content_term(content)} "
                     f"{JUDGED * (content in judged)} {PUSHED * pushed}"
                 ),
             )

@@ -7,10 +7,10 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from wenheng.service.item_index import EVERY, JUDGED, PUSHED, ItemIndex
+from wenheng.service.archive.index import EVERY, JUDGED, PUSHED, ItemIndex
+from wenheng.service.archive.terms import content_term, facet, phrases
 from wenheng.service.items import Items
 from wenheng.service.learning.labels import Labels, as_label
-from wenheng.service.search_terms import facet, fingerprint, phrases
 
 
 class ItemFilter(NamedTuple):
@@ -55,7 +55,7 @@ class Finder:
         return {
             content
             for content in contents
-            for seq in self._index.matching(fingerprint(content), every, -1)
+            for seq in self._index.matching(content_term(content), every, -1)
             if seq not in without and any(i.content == content for i in self._items.at([seq]))
         }
 

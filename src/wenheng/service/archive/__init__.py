@@ -1,0 +1,1 @@
+"""The stored items as a whole: finding, counting and deleting them."""
