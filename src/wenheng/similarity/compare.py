@@ -104,8 +104,10 @@ class Comparison:
     def _check_size(self) -> None:
         if len(self) > MAX_MATRIX_TEXTS:
             raise InputError(
-                f"{len(self):,} texts are too many to score all against all (the limit is "
-                f"{MAX_MATRIX_TEXTS:,}); find duplicates to get the similar pairs alone"
+                "{count:,} texts are too many to score all against all (the limit is {limit:,}); "
+                "find duplicates to get the similar pairs alone",
+                count=len(self),
+                limit=MAX_MATRIX_TEXTS,
             )
 
     def _rows(self, positions: Positions) -> Array:
@@ -113,7 +115,11 @@ class Comparison:
         try:
             rows: Array = self._vectors.row_of[given if given.size else slice(0)]
         except IndexError as error:
-            raise InputError(f"{positions!r:.40} is no position among {len(self)} texts") from error
+            raise InputError(
+                "{positions!r:.40} is no position among {count} texts",
+                positions=positions,
+                count=len(self),
+            ) from error
         return rows
 
 
@@ -152,4 +158,6 @@ def _vectors_of(texts: list[str], given: ScoringOptions, function: str) -> TextV
 
 def _check_lengths(left: int, right: int) -> None:
     if left != right:
-        raise InputError(f"pairs need two sides of one length, not {left:,} and {right:,}")
+        raise InputError(
+            "pairs need two sides of one length, not {left:,} and {right:,}", left=left, right=right
+        )

@@ -65,8 +65,11 @@ class TextVectors:
         if max_terms is not None:
             check_count("max_terms", max_terms)
             if weighting is None:
-                problem = "belongs to the textbook's method"
-                raise InputError(problem, about="max_terms", advice="give {weighting} too")
+                raise InputError(
+                    "belongs to the textbook's method",
+                    about="max_terms",
+                    advice="give {weighting} too",
+                )
         self.options = options
         self._model_numbers = None if weighting else ModelNumbers(options)
         if weighting:  # The textbook counts a text as often as it is given.

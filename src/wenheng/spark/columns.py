@@ -23,7 +23,7 @@ def classify(
 ) -> DataFrame:
     """Add `label` and `confidence`, as `classifier.classify` gives them, named after `prefix`."""
     if not isinstance(classifier, BaseClassifier):
-        raise InputError(f"expected a fitted classifier, not {classifier!r:.40}")
+        raise InputError("expected a fitted classifier, not {value!r:.40}", value=classifier)
     labels = pa.array(classifier.classes_.tolist())
     result_type = pa.struct({"label": labels.type, "confidence": pa.float64()})
     check_new_columns(df, [prefix + field.name for field in result_type], "prefix")
@@ -53,7 +53,7 @@ def vectorize(
 ) -> DataFrame:
     """Add each text's row of `vectorizer.transform`, as a sparse vector of Spark ML."""
     if not isinstance(vectorizer, Vectorizer):
-        raise InputError(f"expected a fitted Vectorizer, not {vectorizer!r:.40}")
+        raise InputError("expected a fitted Vectorizer, not {value!r:.40}", value=vectorizer)
     check_new_columns(df, [output], "output")
     # Spark 4.3 cannot add vectors straight to a columnar scan, such as Parquet's. Exploding an
     # array of one puts a row-based step between, and keeps the partitions and filter pushdown.

@@ -7,7 +7,6 @@ from pyspark.sql import DataFrame, Window, functions
 from pyspark.sql.types import LongType, StructField, StructType
 
 from wenheng.core.errors import InputError
-from wenheng.core.messages import tr
 from wenheng.similarity.distinct import collapse
 from wenheng.similarity.duplicates.form_kernels import NO_TERMS
 from wenheng.similarity.duplicates.forms import KeptForms, form_keys, forms_of
@@ -70,12 +69,10 @@ def _check_ids(ids: DataFrame, name: str) -> None:
     counts = ids.groupBy("id").count()
     if bad := counts.where("count > 1 OR id IS NULL").first():
         if bad.id is None:
-            problem = tr("The column {name!r} lacks an id in some rows.", name=name)
-        else:
-            problem = tr(
-                "The column {name!r} has the id {id!r} more than once.", name=name, id=bad.id
-            )
-        raise InputError(problem)
+            raise InputError("the column {name!r} lacks an id in some rows", name=name)
+        raise InputError(
+            "the column {name!r} has the id {id!r} more than once", name=name, id=bad.id
+        )
 
 
 def _and_long(df: DataFrame, name: str) -> StructType:

@@ -17,7 +17,12 @@ Model = TypeVar("Model")
 
 def named_column(df: DataFrame, name: str, option: str) -> Column:
     if name not in df.columns:
-        raise InputError(f"there is no column {name!r}; pass {option}= one of {df.columns}")
+        raise InputError(
+            "there is no column {name!r}; pass {option}= one of {columns}",
+            name=name,
+            option=option,
+            columns=df.columns,
+        )
     # Quoted, since the name may hold a dot or a backtick.
     return functions.col("`" + name.replace("`", "``") + "`")
 
@@ -25,7 +30,9 @@ def named_column(df: DataFrame, name: str, option: str) -> Column:
 def text_column(df: DataFrame, name: str) -> Column:
     column, found = named_column(df, name, "column"), df.schema[name].dataType
     if not isinstance(found, StringType | NullType):
-        raise InputError(f"column {name!r} holds {found.simpleString()}, not strings")
+        raise InputError(
+            "column {name!r} holds {kind}, not strings", name=name, kind=found.simpleString()
+        )
     return column.cast("string")
 
 
@@ -34,7 +41,9 @@ def check_new_columns(df: DataFrame, names: list[str], option: str) -> None:
     for name in names:
         if name.lower() in map(str.lower, df.columns):
             raise InputError(
-                f"the frame already has a column {name!r}; rename it or pass {option}="
+                "the frame already has a column {name!r}; rename it or pass {option}=",
+                name=name,
+                option=option,
             )
 
 

@@ -105,12 +105,16 @@ class IdfTable:
         given = resolve_analyzer(analyzer)
         if given in (DEFAULT_ANALYZER, self.analyzer):
             return self.analyzer
-        if given.stem != self.analyzer.stem:
-            stemmed = "stems" if self.analyzer.stem else "does not stem"
-            raise InputError(f"{stemmed} English words; this job must do the same", about="idf")
+        if self.analyzer.stem and not given.stem:
+            raise InputError("stems English words; this job must do the same", about="idf")
+        if given.stem and not self.analyzer.stem:
+            raise InputError("does not stem English words; this job must do the same", about="idf")
         if given.keeping_lexicon_of(self.analyzer).lexicon != self.analyzer.lexicon:
-            problem = f"was counted with the lexicon {self.analyzer.lexicon!r}; use the same here"
-            raise InputError(problem, about="idf")
+            raise InputError(
+                "was counted with the lexicon {lexicon!r}; use the same here",
+                lexicon=self.analyzer.lexicon,
+                about="idf",
+            )
         return self.analyzer.with_words(given.words).with_learned(given.learned)
 
     def save(self, path: StrPath) -> None:
@@ -138,7 +142,9 @@ class IdfTable:
         try:
             is_ours = model_file.is_model_file(path)
         except OSError as error:
-            raise StoredFileError(f"cannot read {path}: {error.strerror}") from error
+            raise StoredFileError(
+                "cannot read {path}: {reason}", path=path, reason=error.strerror
+            ) from error
         return cls.load(path) if is_ours else cls.read_jieba(path, analyzer=analyzer)
 
     @classmethod
@@ -169,7 +175,9 @@ class IdfTable:
             with replacing(path) as draft:
                 draft.write_text("".join(lines), "utf-8", "replace", newline="\n")
         except OSError as error:
-            raise StoredFileError(f"cannot write {path}: {error.strerror}") from error
+            raise StoredFileError(
+                "cannot write {path}: {reason}", path=path, reason=error.strerror
+            ) from error
 
     def _df(self, columns: Array) -> Array:
         df = np.zeros(len(columns), np.int64)
@@ -193,11 +201,16 @@ def _parse_jieba(path: StrPath) -> tuple[list[str], list[float]]:
             value = math.nan
         if not math.isfinite(value):
             raise InputError(
-                f"{path}, line {number}: expected a word and its idf, such as '电池 7.5', "
-                f"not {line!r:.40}"
+                "{path}, line {number}: expected a word and its idf, such as '电池 7.5', "
+                "not {line!r:.40}",
+                path=path,
+                number=number,
+                line=line,
             )
         words.append(word)
         values.append(max(value, 0.0))  # log(N / (df + 1)) dips below 0 for a word in every text.
     if not words:
-        raise InputError(f"{path} is empty; an IDF file has a word and its idf on each line")
+        raise InputError(
+            "{path} is empty; an IDF file has a word and its idf on each line", path=path
+        )
     return words, values

@@ -73,9 +73,13 @@ def _open_table(idf: object, analyzer: Analyzer | None) -> IdfTable | None:
     if idf is None or isinstance(idf, IdfTable):
         return idf
     if not isinstance(idf, str | PathLike):
-        raise InputError(f"is {idf!r:.40}; give a wenheng.IdfTable or its file", about="idf")
+        raise InputError(
+            "is {value!r:.40}; give a wenheng.IdfTable or its file", value=idf, about="idf"
+        )
     if not Path(idf).exists():
-        raise InputError(f"is {str(idf)!r:.80}, and there is no such IDF table", about="idf")
+        raise InputError(
+            "is {path!r:.80}, and there is no such IDF table", path=str(idf), about="idf"
+        )
     return IdfTable.open(idf, analyzer=analyzer)
 
 

@@ -70,9 +70,10 @@ class _Fit:
         if vectorizer.max_features is not None:
             by_frequency = np.argsort(-vocabulary.totals[kept], kind="stable")
             kept = np.sort(kept[by_frequency[: vectorizer.max_features]])
+        if not len(vocabulary):
+            raise InputError("there are no terms to count: the texts hold none")
         if not len(kept):
-            cause = "min_df and max_df leave none" if len(vocabulary) else "the texts hold none"
-            raise InputError(f"there are no terms to count: {cause}")
+            raise InputError("there are no terms to count: min_df and max_df leave none")
         table, weighting = vectorizer._table_and_weighting()
         idf = idf_of(vocabulary, table, None if table else weighting)[kept]
         numbers = column_numbers(kept, len(vocabulary))
@@ -234,7 +235,9 @@ class Vectorizer(Estimator):
             is_count = isinstance(limit, Integral)
             if not (isinstance(limit, Real) and limit >= 0 and (is_count or limit <= 1)):
                 raise InputError(
-                    f"is {limit!r}; give a number of texts or a share up to 1", about=name
+                    "is {value!r}; give a number of texts or a share up to 1",
+                    value=limit,
+                    about=name,
                 )
             limits.append(limit if is_count else limit * text_count)
         return limits

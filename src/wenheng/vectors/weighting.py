@@ -100,9 +100,13 @@ class Weighting:
         check_choice("idf", self.idf or "none", IDF_SCHEMES)
         check_choice("norm", self.norm, NORMS)
         if not (isinstance(self.base, int | float) and 1 < self.base < math.inf):
-            raise InputError(f"is {self.base!r}; it must be a number above 1", about="base")
+            raise InputError(
+                "is {value!r}; it must be a number above 1", value=self.base, about="base"
+            )
         if not (0 <= self.k1 < math.inf and 0 <= self.b <= 1):
-            raise InputError(f"BM25 needs k1 from 0 up and b from 0 to 1, not {self.k1}, {self.b}")
+            raise InputError(
+                "BM25 needs k1 from 0 up and b from 0 to 1, not {k1}, {b}", k1=self.k1, b=self.b
+            )
 
     def idf_of(self, df: Array, text_count: int) -> Array:
         """The float64 idf of each df. Where a formula divides by df, 0 counts as 1."""

@@ -43,8 +43,9 @@ class Letters:
         separators = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
         if separators[-1] >= MAX_CHARACTERS:
             raise InputError(
-                f"one check takes up to {MAX_CHARACTERS:,} characters of texts, and as many of "
-                "sources; split them"
+                "one check takes up to {limit:,} characters of texts, and as many of "
+                "sources; split them",
+                limit=MAX_CHARACTERS,
             )
         characters = folding_table().take(code_points("\n".join(["", *texts, ""])))
         kept = (characters & (_LETTERS << CLASS_SHIFT)).astype(np.bool_)

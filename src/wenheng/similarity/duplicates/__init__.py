@@ -42,8 +42,11 @@ def find_duplicates(
     if threshold is not None and (
         isinstance(threshold, bool) or not isinstance(threshold, Real) or not 0 < threshold <= 1
     ):
-        problem = f"is {threshold!r}; it must be above 0 and at most 1, like 0.8"
-        raise InputError(problem, about="threshold")
+        raise InputError(
+            "is {value!r}; it must be above 0 and at most 1, like 0.8",
+            value=threshold,
+            about="threshold",
+        )
     for collection in (texts, against):  # The result speaks of positions.
         check_ordered(collection, "texts")
     options = Options(analyzer, stop_words, synonyms, idf)

@@ -113,7 +113,9 @@ class Duplicates:
         """Where two texts differ, or None if they do only in layout and credits."""
         sides = (left, self._texts), (right, self._others)
         if not all(isinstance(at, Integral) and 0 <= at < len(texts) for at, texts in sides):
-            raise InputError(f"there is no pair of positions {left!r} and {right!r}")
+            raise InputError(
+                "there is no pair of positions {left!r} and {right!r}", left=left, right=right
+            )
         ours, theirs = self._texts[left], self._others[right]
         if ours == theirs:
             return None
