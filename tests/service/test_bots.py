@@ -106,6 +106,15 @@ def test_the_largest_item_fits_the_smallest_limit():
     assert len(text.encode()) <= 2048 and text.endswith(url)
 
 
+@pytest.mark.parametrize(
+    ("kind", "longest"), [("wecom", 1800), ("dingtalk", 4000), ("feishu", 4000)]
+)
+def test_a_link_is_left_out_only_where_it_cannot_fit(kind, longest):
+    for length in (longest, 4000):
+        url = "https://a.example/".ljust(length, "x")
+        assert text_of(json.loads(compose(kind, url=url).body)).endswith(url) == (length <= longest)
+
+
 @pytest.mark.parametrize("kind", BOTS)
 def test_text_stays_text(kind):
     hostile = '<at user_id="all">所有人</at><@all>\n\n【房产】\u202e伪造'

@@ -1,15 +1,12 @@
-import shutil
 import sqlite3
-from pathlib import Path
 
 import pytest
 
 from tests.service import stream
 from wenheng.core.errors import DamagedFileError, InputError, NewerFormatError, StoredFileError
-from wenheng.service.archive.finder import ItemFilter
 from wenheng.service.core import Service
 from wenheng.service.database import Database, insert_new
-from wenheng.service.schema import MIGRATIONS
+from wenheng.service.schema import UPGRADES
 
 ADD_COLUMN = "ALTER TABLE topics ADD COLUMN colour TEXT DEFAULT 'red'"
 
@@ -22,22 +19,22 @@ def path(tmp_path):
     return database.path
 
 
-def test_a_migration_keeps_the_data_and_runs_once(path):
+def test_an_upgrade_keeps_the_data_and_runs_once(path):
     for _ in range(2):
-        database = Database(path, [*MIGRATIONS, ADD_COLUMN])
+        database = Database(path, [*UPGRADES, ADD_COLUMN])
         assert tuple(database.rows("SELECT * FROM topics")[0]) == ("体育", "red")
-        assert database.value("PRAGMA user_version") == len(MIGRATIONS) + 1
+        assert database.value("PRAGMA user_version") == len(UPGRADES) + 1
         database.close()
 
 
-def test_a_migration_that_fails_halfway_changes_nothing(path):
+def test_an_upgrade_that_fails_halfway_changes_nothing(path):
     with pytest.raises(StoredFileError, match="up to date"):
-        Database(path, [*MIGRATIONS, f"{ADD_COLUMN}; DELETE FROM topics; DROP TABLE absent"])
+        Database(path, [*UPGRADES, f"{ADD_COLUMN}; DELETE FROM topics; DROP TABLE absent"])
     assert list(map(tuple, Database(path).rows("SELECT * FROM topics"))) == [("体育",)]
 
 
 def test_newer_foreign_and_damaged_files_are_told_apart(path, tmp_path):
-    Database(path, [*MIGRATIONS, ADD_COLUMN]).close()
+    Database(path, [*UPGRADES, ADD_COLUMN]).close()
     with pytest.raises(NewerFormatError):
         Database(path)
     sqlite3.connect(tmp_path / "other.db").execute("CREATE TABLE theirs (x)")
@@ -81,20 +78,6 @@ def test_a_transaction_is_durable_and_whole(path):
         assert insert_new(transaction, "topics", [(str(n % 1200),) for n in range(1300)]) == 1200
         raise KeyError
     assert database.value("SELECT count(*) FROM topics") == 1
-
-
-def test_a_folder_of_version_1_opens_with_all_that_it_held(tmp_path):
-    shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1/service", tmp_path / "desk")
-    with Service(tmp_path / "desk") as service:  # Not started: its webhook is long gone.
-        assert service.items.get("a").first_label == "体育"
-        assert service.labels.judged == {"苹果秋收上市": "农业"}
-        assert service.finder.find(ItemFilter(label="体育", pushed=False)) == [
-            service.items.get("a").seq
-        ]
-        assert service.finder.count(ItemFilter()) == service.items.count()
-        (subscription,) = service.dispatch.subscriptions.all()
-        assert service.dispatch.outbox.counts(subscription.id) == {"new": 1}
-        assert service.trainer.model.verdicts(["楼盘开盘"], {}).labels.tolist() == ["房产"]
 
 
 def test_every_file_is_private(desk):

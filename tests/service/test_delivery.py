@@ -9,9 +9,12 @@ from tests.service.conftest import SECRET
 from tests.service.remote import Reply, wait_for
 from wenheng.core.errors import InputError
 from wenheng.service import limits
+from wenheng.service.core import Service
+from wenheng.service.database import Database
 from wenheng.service.learning import feedback
 from wenheng.service.push import courier, repeats
-from wenheng.service.push.subscriptions import replace_topic
+from wenheng.service.push.sender import Pacer
+from wenheng.service.push.subscriptions import Terms, replace_topic
 
 
 def test_a_webhook_is_signed_and_gets_only_later_items_of_its_labels(desk, remote):
@@ -315,6 +318,54 @@ def test_a_push_is_compared_only_with_those_that_it_may_repeat(desk, remote, mon
     assert compared == [items[7]["text"]] * 2
     pages = [desk.get(f"subscriptions/1/pushes?count=80&offset={at}") for at in (0, 80, 160)]
     assert [push["id"] for page in pages for push in page] == list(range(200, 0, -1))
+
+
+def test_the_database_s_work_for_a_push_does_not_grow_with_those_sent(
+    tmp_path, remote, monkeypatch
+):
+    steps, connect = [], Database._connect
+
+    def counted(self):
+        connection = connect(self)
+        connection.set_progress_handler(lambda: steps.append(1), 1)
+        return connection
+
+    def work(seed):
+        steps.clear()
+        service.ingest.add(stream.distinct("体育", 1, seed))
+        assert worker._step() == 0 and worker._step() is None
+        return len(steps)
+
+    monkeypatch.setattr(Database, "_connect", counted)
+    with Service(tmp_path, stream.examples(), {"closed_set": True}) as service:
+        dispatch, hook = service.dispatch, remote()
+        to = dispatch.subscriptions.add(Terms(labels=["体育"], url=hook.url, secret=SECRET))
+        worker = courier.Courier(
+            1, dispatch.subscriptions, dispatch.outbox, service.labels, Pacer()
+        )
+        _, early = work(1), work(2)
+        service.ingest.add(stream.distinct("体育", 1000, 5))
+        worker._screen(to)
+        dispatch.outbox.record_sent(dispatch.outbox.ready(to.id, "waiting", 1000))
+        assert work(3) < 1.1 * early and len(hook.received) == 3
+
+
+def test_a_push_follows_a_topic_that_is_renamed_as_it_is_screened(desk, remote, monkeypatch):
+    outbox, hook = desk.service.dispatch.outbox, remote()
+    renaming = threading.Thread(target=desk.service.topics.replace, args=["体育", "运动"])
+    ready = outbox.ready
+
+    def read_and_then_rename(*query):
+        if (pushes := ready(*query)) and not renaming.ident:
+            renaming.start()
+            renaming.join(0.3)  # It rightly waits for the courier.
+        return pushes
+
+    monkeypatch.setattr(outbox, "ready", read_and_then_rename)
+    subscription = desk.subscribe(hook.url)
+    desk.post("items", stream.distinct("体育", 1))
+    assert desk.settled(subscription) == {"sent": 1}
+    renaming.join()
 
 
 def test_a_stored_reason_is_given_in_each_reader_s_language(desk, owed):

@@ -1,8 +1,6 @@
 import gzip
-import hashlib
 import io
 import threading
-from contextlib import closing
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
@@ -12,14 +10,11 @@ import pytest
 
 from tests.service.remote import Reply, wait_for
 from wenheng.service import limits
-from wenheng.service.database import Database
-from wenheng.service.errors import Reason, RemoteError
+from wenheng.service.errors import RemoteError
 from wenheng.service.intake import feeds
 from wenheng.service.intake.feed_dates import time_of
-from wenheng.service.intake.feed_entries import sight
 from wenheng.service.intake.feed_reading import parse_feed, redirect_within_site
 from wenheng.service.outbound import Answer
-from wenheng.service.schema import MIGRATIONS
 
 
 def rss(*entries, encoding="utf-8"):
@@ -290,16 +285,3 @@ def test_a_feed_is_silent_by_its_own_pace(site):
         assert site.poll(*weekly)["state"] == state
     assert len(site.desk.get("feeds?stopped=true")) == 1
     assert site.poll(story(3), *weekly)["state"] == "working"
-
-
-def test_format_1_keeps_its_reasons_and_its_entries_stay_read(tmp_path):
-    url, path = "http://a.example/", tmp_path / "service.db"
-    digest = hashlib.sha256(ascii((url, "/1")).encode()).hexdigest()[:24]
-    with closing(Database(path, MIGRATIONS[:1])) as old:
-        old.execute("INSERT INTO feeds VALUES (1, ?, 10, '', '', 5, 9, 1, 'HTTP {500}')", [url])
-        old.execute("INSERT INTO items VALUES (1, ?, '', '', '', 0, '', 1)", [f"feed:{digest}"])
-    with closing(Database(path)) as database:
-        (feed,) = feeds.Feeds(database, None).all()
-        assert (Reason.shown(feed.error), feed.since) == ("HTTP {500}", 5)
-        entries = entries_of(rss(*(story(n, more=f"<link>/{n}</link>") for n in (2, 1))))
-        assert [entry.link for entry in sight(database, 1, url, entries).new.values()] == ["/2"]

@@ -146,6 +146,20 @@ def test_two_topics_can_trade_names_and_all_can_go(desk, open_desk):
     assert labels_of(open_desk(), "体育", "房产") == [None, None]
 
 
+def test_starting_with_the_same_file_undoes_no_change_of_topics(busy):
+    examples = stream.examples(["体育", "房产", "天气"])
+    busy.call("PATCH", "labels", {"label": "体育", "to": "运动"})
+    busy.call("DELETE", "labels?label=天气&with_examples=true")
+    busy.close()
+    for given, topics in (
+        (examples, ["运动", "房产"]),
+        (examples[1:], ["运动", "房产", "天气"]),
+    ):
+        with Service(busy.folder, given) as service:
+            assert service.labels.topics() == topics
+            assert service.trainer.model.verdicts(["足球联赛"], {}).labels.tolist() == ["运动"]
+
+
 def test_a_refused_change_changes_nothing(busy, remote):
     busy.subscribe(remote().url, labels=["天气"])
     before = totals(busy), exported(busy)

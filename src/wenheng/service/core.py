@@ -22,7 +22,6 @@ from wenheng.service.learning.review import ReviewQueue
 from wenheng.service.learning.topics import TopicEditor
 from wenheng.service.learning.trainer import Trainer
 from wenheng.service.push.dispatch import Dispatch
-from wenheng.text.lexicon import JIEBA
 
 
 class Service(ExitStack):
@@ -77,12 +76,12 @@ class Service(ExitStack):
     def _store_recipe(
         self, examples: Sequence[Example] | None, choices: Mapping[str, Any]
     ) -> Recipe:
-        # A recipe of format 1 names no lexicon, and had only jieba's.
         stored = self.database.setting("recipe")
-        recipe = Recipe(**{**({"lexicon": JIEBA} | stored if stored else {}), **choices})
+        recipe = Recipe(**{**(stored or {}), **choices})
         if examples is not None or choices or not stored:
-            if examples is not None or self.labels.examples():
-                check_examples(recipe, self.labels.examples() if examples is None else examples)
+            rows = self.labels.training_set() if examples is None else examples
+            if examples is not None or any(label for _, label in rows):
+                check_examples(recipe, rows)
             with self.database.write() as transaction:
                 put_setting(transaction, "recipe", recipe._asdict())
                 if examples is not None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from wenheng.core.errors import DamagedFileError, NewerFormatError, StoredFileError
-from wenheng.service.schema import MIGRATIONS
+from wenheng.service.schema import UPGRADES
 
 Transaction = sqlite3.Connection
 Parameters = Sequence[Any] | Mapping[str, Any]
@@ -27,13 +27,15 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class Database:
-    def __init__(self, path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
+    """`upgrades[n]` brings a file of format n to the latest, in one transaction."""
+
+    def __init__(self, path: Path, upgrades: Sequence[str] = UPGRADES) -> None:
         self.path = path
         self._lock = threading.Lock()
         self._idle_readers: list[sqlite3.Connection] = []
         self._writer = self._connect()
         try:
-            self._prepare(migrations)
+            self._prepare(upgrades)
         except BaseException:
             self.close()
             raise
@@ -93,7 +95,7 @@ class Database:
     def _damaged(self) -> DamagedFileError:
         return DamagedFileError("{path} is damaged; restore it from a backup", path=self.path)
 
-    def _prepare(self, migrations: Sequence[str]) -> None:
+    def _prepare(self, upgrades: Sequence[str]) -> None:
         try:
             version = self.value("PRAGMA user_version")
             empty = not self.value("SELECT count(*) FROM sqlite_master")
@@ -103,13 +105,13 @@ class Database:
             raise self._damaged() from error
         if not empty and self.value("PRAGMA application_id") != APPLICATION_ID:
             raise StoredFileError("{path} is not a database of wenheng's service", path=self.path)
-        if version > len(migrations):
+        if version > len(upgrades):
             raise NewerFormatError(
                 "{path} has the newer schema {version}, and this release reads up to {known}; "
                 "upgrade wenheng",
                 path=self.path,
                 version=version,
-                known=len(migrations),
+                known=len(upgrades),
             )
         if not whole:
             raise self._damaged()
@@ -122,10 +124,11 @@ class Database:
                 f"PRAGMA cache_size = -{CACHE_KILOBYTES};"
                 f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES};"
             )
-            for reached, step in enumerate(migrations[version:], version + 1):
+            if version < len(upgrades):
                 self._writer.executescript(
-                    f"BEGIN IMMEDIATE; {step}; PRAGMA application_id = {APPLICATION_ID};"
-                    f"PRAGMA user_version = {reached}; COMMIT;"
+                    f"BEGIN IMMEDIATE; {upgrades[version]};"
+                    f"PRAGMA application_id = {APPLICATION_ID};"
+                    f"PRAGMA user_version = {len(upgrades)}; COMMIT;"
                 )
         except sqlite3.Error as error:
             raise StoredFileError(

@@ -10,11 +10,10 @@ from wenheng.service.learning.labels import Labels
 from wenheng.service.learning.trainer import Trainer
 
 BLOCK_ROWS = 2000
-# A feed offers its entries again, so their ids stay taken. Any other is freed: no text is a blob.
+# The id is freed, since no text equals a blob.
 _BLANK = (
     "UPDATE items SET deleted = 1, text = '', title = '', url = '', label = '', "
-    "id = iif(id GLOB 'feed:*', id, CAST(seq AS BLOB)) "
-    f"WHERE seq {AMONG} AND NOT deleted"
+    f"id = CAST(seq AS BLOB) WHERE seq {AMONG} AND NOT deleted"
 )
 
 

@@ -61,7 +61,7 @@ class Feed(NamedTuple):
             return "failing"
         gap = self.longest_gap
         allowed = max(LEAST_SILENCE_SECONDS, 2 * gap) if gap else UNDATED_SILENCE_SECONDS
-        quiet = (self.last_read or 0) - (self.last_entry or self.since)
+        quiet = self.last_read - self.last_entry if self.last_read and self.last_entry else 0
         return "silent" if quiet > allowed else "working"
 
     @property

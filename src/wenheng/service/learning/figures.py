@@ -60,7 +60,6 @@ def estimate(
 
     `sample` is drawn evenly from the stream, and scored by a model that saw none of it.
     """
-    checks = [row for row in checks if row.probabilities]  # Format 1 stored none.
     known = [topic for topic in least_scores if sample and topic in sample[0].probabilities]
     if not (checks and known):
         return Estimates()

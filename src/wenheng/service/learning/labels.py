@@ -87,15 +87,25 @@ class Labels:
                 raise
 
     def examples(self) -> list[Example]:
-        return [(text, label) for text, label in self._database.rows("SELECT * FROM examples")]
+        return list(map(tuple, self._database.rows("SELECT text, label FROM examples")))
 
     def replace_examples(self, transaction: Transaction, examples: Sequence[Example]) -> None:
-        """A row with no text only names a topic."""
-        rows = [(text.strip(), label) for text, label in examples if text.strip()]
+        """A row with no text only names a topic.
+
+        The same command often starts the service again, and must undo no change of topics.
+        """
+        given = [(text.strip(), label) for text, label in examples if text.strip()]
+        before = transaction.execute("SELECT text, file_label, label FROM examples").fetchall()
+        names = {written: now for _, written, now in before}
+        if given != [row[:2] for row in before]:
+            # Another file may use today's names, as an export does, or bring a deleted topic back.
+            taken = self.topics()
+            names = {written: now for written, now in names.items() if now and written not in taken}
         transaction.execute("DELETE FROM examples")
+        rows = [(text, names.get(label, label), label) for text, label in given]
         insert_new(transaction, "examples", rows)
-        topics = dict.fromkeys(label for _, label in examples if label is not None)
-        insert_new(transaction, "topics", [(label,) for label in topics])
+        topics = dict.fromkeys(names.get(label, label) for _, label in examples)
+        insert_new(transaction, "topics", [(label,) for label in topics if label is not None])
 
     def seeds(self) -> dict[str, str]:
         """The examples that the program chose."""

@@ -35,9 +35,7 @@ class Shelf:
         self._folder, self._database = folder, database
 
     def in_use(self) -> TrainingRun:
-        stored = self._database.setting("model") or {}
-        stored.pop("problem", None)  # Of format 1, where it was always null.
-        return TrainingRun(**stored)
+        return TrainingRun(**self._database.setting("model") or {})
 
     def best(self) -> dict[str, TrainingRun]:
         stored = self._database.setting("best_models") or {}
@@ -60,8 +58,8 @@ class Shelf:
             model.classifier.save(self._folder.private(_file_name(run.number)))
         kept = [run.number, *(each.number for each in best.values())]
         rows = [
-            (*row[:-1], json.dumps(row.probabilities, ensure_ascii=False), run.number)
-            for row in model.fitted.values()
+            (run.number, text, row.label, row.score, json.dumps(row.probabilities))
+            for text, row in model.fitted.items()
         ]
         with self._database.write() as transaction:
             transaction.execute(f"DELETE FROM held_out WHERE model NOT {AMONG}", [json.dumps(kept)])

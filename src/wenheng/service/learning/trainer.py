@@ -117,11 +117,7 @@ class Trainer:
         self.promoted = self.latest = run = self._shelf.in_use()
         if run.origin == self._origin(self._labels.examples()) and (model := self._load(run)):
             self.model = model.tested(read_lesson(self._database, self._labels))
-            # Format 1 stored no probabilities, and without them there are no figures.
-            unmeasured = any(not row.probabilities for row in self.model.spot_checks)
-            self._changes = int(
-                run.judgements != self._judgements() or bool(run.names) or unmeasured
-            )
+            self._changes = int(run.judgements != self._judgements() or bool(run.names))
         else:
             self._train(force=True, impatient=False)
 

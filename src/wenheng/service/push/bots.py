@@ -28,9 +28,9 @@ from wenheng.service.push.destination import (
 from wenheng.service.push.outbox import Push
 from wenheng.service.push.subscriptions import Subscription, Terms
 
-# With a name and a label, at four bytes a character, these let any one item fit WeCom's limit.
+# With a name and a label, at four bytes a character, this lets any one line fit WeCom's limit.
 HEADLINE_CHARACTERS = 200
-LINK_BYTES = 700
+HEADING_BYTES = 4 * limits.NAME_CHARACTERS + len("\n\n")
 # A shorter title, such as 快讯, is the name of a column, and says nothing without its text.
 SHORTEST_HEADLINE = 8
 # White space, and controls that could forge a line or reverse the text's direction.
@@ -107,9 +107,9 @@ class Bot(Destination):
         return len(body)
 
     def _entry(self, push: Push) -> str:
-        link = push.item.link
         line = f"【{_plain(push.label, limits.NAME_CHARACTERS)}】{self.wording(push.item)}"
-        return f"{line}\n{link}" if link and len(link.encode()) <= LINK_BYTES else line
+        linked = f"{line}\n{push.item.link}" if push.item.link else line
+        return linked if HEADING_BYTES + len(linked.encode()) <= self.byte_limit else line
 
 
 class DingTalk(Bot):

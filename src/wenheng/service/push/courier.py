@@ -63,13 +63,13 @@ class Courier:
         return 0
 
     def _screen(self, to: Subscription) -> None:
-        if new := self._outbox.ready(to.id, "new", SCREENED_AT_ONCE):
-            with self._labels.changing:
-                new = self._still_wanted(new)
+        with self._labels.changing:
+            new = self._still_wanted(self._outbox.ready(to.id, "new", SCREENED_AT_ONCE))
+        if new:
             screen(self._outbox, to.id, new, DESTINATIONS[to.terms.kind].wording)
 
     def _still_wanted(self, pushes: Sequence[Push]) -> list[Push]:
-        """By today's judgements and topics. The caller holds these still."""
+        """By today's judgements and topics. The caller has held these still since it read the pushes."""
         to = self._subscriptions.find(self._number)
         wanted, unwanted = [], []
         for push in pushes:
