@@ -1,17 +1,19 @@
-"""How often a file's encoding is known, among short, damaged and mostly ASCII files.
+"""How often a file is read right, and how often garbled: short, damaged and mostly ASCII files.
 
-The priors were chosen on waimai10k, CSL's keywords and Banking77, and the sample's context on
-files of the same kinds as these.
+A file that is refused is neither, unless it is damaged. The least confidence and the sample's
+context were chosen on other files of the same kinds, from the same corpora.
 """
 
 import random
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 import chardet
 
 from benchmarks.corpora import Corpora
 from benchmarks.measure import Line
-from wenheng.core.decoding import codec_name, detect_encoding
+from wenheng.core.decoding import decode
+from wenheng.core.errors import InputError
 
 _FILES = 200
 
@@ -33,24 +35,36 @@ def run(corpora: Corpora) -> Iterator[Line]:
     def amid_english(middle: bytes) -> bytes:
         return lines(english, 9, "ascii") + middle + b" " + lines(english, 1, "ascii")
 
-    kinds: dict[str, tuple[str, Callable[[], bytes]]] = {
+    kinds: dict[str, tuple[str | None, Callable[[], bytes]]] = {
         "one GBK word": ("gbk", lambda: lines(words, 1, "gbk")),
         "three GBK words": ("gbk", lambda: lines(words, 3, "gbk")),
         "a GBK word amid English": ("gbk", lambda: amid_english(lines(words, 1, "gbk"))),
-        "GBK with a cut character": ("gbk", lambda: cut("gbk")),
-        "UTF-8 with a cut character": ("utf-8", lambda: cut("utf-8")),
+        "GBK with a cut character": (None, lambda: cut("gbk")),
+        "UTF-8 with a cut character": (None, lambda: cut("utf-8")),
         "Windows-1252 with one curly quote": ("cp1252", lambda: amid_english(b" it\x92s")),
         "Mac Roman with one curly quote": ("mac-roman", lambda: amid_english(b" it\xd5s")),
     }
     for kind, (encoding, make) in kinds.items():
         files = [make() for _ in range(_FILES)]
-        ours, theirs = (
-            sum(codec_name(detect(data)) == codec_name(encoding) for data in files) / _FILES
-            for detect in (detect_encoding, _chardet)
-        )
-        peer = f"chardet alone: {theirs:.3f}"
-        yield Line(f"encoding known, {kind}", f"{ours:.3f}", peer, f"{ours - theirs:+.3f}")
+        truths = [encoding and data.decode(encoding) for data in files]
+        ours, theirs = (_shares(list(map(read, files)), truths) for read in (_ours, _chardet))
+        for outcome in ours:
+            peer, lead = f"chardet alone: {theirs[outcome]:.3f}", ours[outcome] - theirs[outcome]
+            yield Line(f"{outcome}, {kind}", f"{ours[outcome]:.3f}", peer, f"{lead:+.3f}")
 
 
-def _chardet(data: bytes) -> str:
-    return chardet.detect(data)["encoding"] or "ascii"
+def _shares(texts: list[str | None], truths: list[str | None]) -> dict[str, float]:
+    wrong = [text for text, truth in zip(texts, truths, strict=True) if text != truth]
+    return {"right": 1 - len(wrong) / _FILES, "garbled": sum(map(bool, wrong)) / _FILES}
+
+
+def _ours(data: bytes) -> str | None:
+    with suppress(InputError):
+        return decode(data, "")
+    return None
+
+
+def _chardet(data: bytes) -> str | None:
+    with suppress(UnicodeError):
+        return data.decode(chardet.detect(data)["encoding"] or "ascii")
+    return None

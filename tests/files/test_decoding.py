@@ -102,24 +102,38 @@ def test_a_file_in_two_encodings_is_refused():
 @pytest.mark.parametrize(
     ("typed", "encoding"),
     [
-        ("村庄\n博士\n玻璃", "gbk"),
         ("浙江", "gbk"),
-        (f"{ENGLISH}汶川 {ENGLISH}", "gbk"),
-        ("id,text\r1,It’s a “great” café — really\r2,The résumé isn’t good\r", "mac-roman"),
+        ("电池\n续航\n充电", "gbk"),
+        (f'<meta charset="iso-8859-1">{ENGLISH}£5 {ENGLISH}', "cp1252"),
         ("id,text\n1,It’s a “great” café — really\n2,The résumé isn’t good\n", "cp1252"),
-        ("Die Größe der Straße überrascht die Fußgänger.", "mac-roman"),
-        (f"{ENGLISH}It’s {ENGLISH}", "mac-roman"),
-        ("오늘은 날씨가 좋아서 친구와 함께 공원에 산책을 갔습니다.", "cp949"),
         (f"{ENGLISH}It’s {ENGLISH}", "cp1252"),
-        ("今日は天気がとても良いので、公園へ散歩に行きました。", "cp932"),
-        ("Сегодня хорошая погода, и мы пошли гулять в парк за рекой.", "cp1251"),
         ('<meta charset="koi8-r">Привет', "koi8-r"),
         ('<meta charset="gbk">电池', "utf-8"),
         ('<meta charset="utf-8">电池', "gbk"),
     ],
 )
-def test_short_foreign_and_mislabelled_texts(typed, encoding):
+def test_short_and_mislabelled_texts(typed, encoding):
     assert decode(typed.encode(encoding), "a.txt") == typed
+
+
+@pytest.mark.parametrize(
+    ("typed", "encoding"),
+    [
+        ("村庄\n博士\n玻璃", "gbk"),
+        (f"{ENGLISH}汶川 {ENGLISH}", "gbk"),
+        ("id,text\r1,It’s a “great” café — really\r2,The résumé isn’t good\r", "mac-roman"),
+        ("Die Größe der Straße überrascht die Fußgänger.", "mac-roman"),
+        (f"{ENGLISH}It’s {ENGLISH}", "mac-roman"),
+        ("오늘은 날씨가 좋아서 친구와 함께 공원에 산책을 갔습니다.", "cp949"),
+        ("今日は天気がとても良いので、公園へ散歩に行きました。", "cp932"),
+        ("Сегодня хорошая погода, и мы пошли гулять в парк за рекой.", "cp1251"),
+    ],
+)
+def test_what_is_unclear_is_refused_and_read_once_named(typed, encoding):
+    data = f"a\n{typed}".encode(encoding)
+    with pytest.raises(InputError, match=r"^a.txt: line 2 .* encoding=$"):
+        read(data)
+    assert read(data, encoding=encoding) == ["a", *typed.splitlines()]
 
 
 @pytest.mark.parametrize(

@@ -11,18 +11,15 @@ from wenheng.core.errors import InputError
 from wenheng.core.foreign_errors import os_reason
 from wenheng.core.messages import tr_later
 
-# The encodings that are detected, each with its prior odds, which settle texts of a word or two.
-_PRIORS = {"gb18030": 4, "big5hkscs": 3, "cp1252": 1.2, "mac-roman": 1, "cp1251": 0.25}
-_PRIORS |= dict.fromkeys(("cp932", "euc_jis_2004", "cp949", "cp1250"), 1)
-# One bad byte rules GBK and Big5 out, and those that accept any bytes then score below this.
-_LEAST_ODDS = 0.003
+_DETECTED = {"gb18030": "gb18030", "big5hkscs": "cp950", "cp1252": "cp1252"}
+# Korean and Japanese are valid GBK too. The detector's confidence in them is noise below this.
+_FOREIGN, _FOREIGN_CONFIDENCE = ("cp949", "euc_jis_2004"), 0.2
+# The detector is believed at this confidence, and this many times its second choice's.
+_LEAST_CONFIDENCE = 0.01
+_LEAST_LEAD = 1.3
 _SAMPLE_BYTES = 1 << 16
-# Amid much ASCII, any text passes for Western. Accents are judged by the words around them, but
-# a run of four bytes is no accent, and is judged alone.
-_NEEDLESS_ASCII = re.compile(
-    rb"(?<=[\0-\x7f]{24})[\0-\x7f]+(?=[\0-\x7f]{24}|\Z)"
-    rb"|(?<=[\0-\x7f])[\0-\x7f]{1,24}(?=[\x80-\xff]{4})|(?<=[\x80-\xff]{4}[\0-\x7f])[\0-\x7f]{1,23}"
-)
+# Amid much ASCII, any text passes for Western.
+_FAR_ASCII = re.compile(rb"(?<=[\0-\x7f]{2})[\0-\x7f]+(?=[\0-\x7f]{2})")
 _ASCII = bytes(range(128))
 
 # What Windows saves under these names has more characters, such as 镕 and 裏.
@@ -44,37 +41,57 @@ _BINARY = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0|%PDF-|\x1f\x8b")
 _JSON = re.compile(r'\s*(?:\{\s*"[^"\n]*"\s*:|\[\s*(?:[\[{]\s*)*"[^"\n]*"\s*[,:\]])')
 
 
-def detect_encoding(data: bytes, declared: str | None = None) -> str:
-    """By its BOM; or else UTF-8; or as a page or its server has `declared`; or as it seems."""
+def detect_encoding(data: bytes, declared: str | None = None) -> str | None:
+    """By its BOM; or UTF-8; or as a page or its server has `declared`; or if chardet is sure."""
     for bom, encoding in _BOMS.items():
         if data.startswith(bom):
             return encoding
-    start = max(len(data) - len(data.lstrip(_ASCII)) - 24, 0)
+    start = max(len(data) - len(data.lstrip(_ASCII)) - 4, 0)
     sample = data[start : start + _SAMPLE_BYTES]
     # Damaged UTF-8 is still UTF-8, and other encodings are seldom valid as that for long.
     invalid = len(sample) - len(sample.decode(errors="ignore").encode())
     if not invalid or 5 * invalid < len(sample.translate(None, _ASCII)):
         return "utf-8"
-    own = _DECLARATION.match(data)
+    own, named = _DECLARATION.match(data), None
     with suppress(InputError):
         named = codec_name(own[1].decode() if own else declared or "utf-8")
-        if named not in _DECLARED_BY_DEFAULT:
-            return named
+    if named and named not in _DECLARED_BY_DEFAULT:
+        return named
 
     import chardet
 
+    # Windows' € would rule GBK out. `@` is valid wherever that byte is.
     guesses = chardet.detect_all(
-        _NEEDLESS_ASCII.sub(b"\n", sample),
+        _FAR_ASCII.sub(b" ", sample).replace(b"\x80", b"@"),
         ignore_threshold=True,
         max_bytes=_SAMPLE_BYTES // 4,
         compat_names=False,
-        include_encodings=_PRIORS,
+        include_encodings=[*_DETECTED, *_FOREIGN],
+        no_match_encoding=None,
+        empty_input_encoding=None,
     )
-    odds, name = max(
-        ((g["confidence"] * _PRIORS.get(g["encoding"] or "", 0), g["encoding"]) for g in guesses),
-        key=lambda guess: guess[0],
+    first, *others = [
+        guess
+        for guess in guesses
+        if guess["encoding"] not in _FOREIGN or guess["confidence"] > _FOREIGN_CONFIDENCE
+    ] or guesses
+    # A page that says Latin-1 may have little to show for it, such as one ©.
+    least = _LEAST_CONFIDENCE / 5 if named in ("iso8859-1", "cp1252") else _LEAST_CONFIDENCE
+    least = max([least, *(_LEAST_LEAD * other["confidence"] for other in others)])
+    return _DETECTED.get(first["encoding"] or "") if first["confidence"] > least else None
+
+
+def certain_encoding(data: bytes, line: int = 1) -> str:
+    """As detected, or else an error with a line's number, counted from `line`."""
+    if encoding := detect_encoding(data):
+        return encoding
+    # Most often one bad byte has ruled GBK and Big5 out, and this names it.
+    next(as_utf_8([data], "gb18030", line, guessed=True))
+    raise InputError(
+        "line {line:,} is not UTF-8, and its encoding is unclear",
+        line=line + data.count(b"\n", 0, len(data) - len(data.lstrip(_ASCII))),
+        advice="name the encoding with {encoding}",
     )
-    return name.replace("big5hkscs", "cp950") if name and odds > _LEAST_ODDS else "gb18030"
 
 
 def codec_name(encoding: str) -> str:
@@ -146,10 +163,10 @@ def bad_byte(error: UnicodeDecodeError, encoding: str, line: int) -> InputError:
     )
 
 
-def decode(data: bytes, name: str, encoding: str | None = None, declared: str | None = None) -> str:
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """The text of bytes whose encoding no argument names, such as a word list's."""
-    codec = codec_name(encoding or detect_encoding(data, declared))
     try:
+        codec = codec_name(encoding or certain_encoding(data))
         recoded = b"".join(as_utf_8([data], codec, guessed=not encoding))
     except InputError as error:
         raise InputError(

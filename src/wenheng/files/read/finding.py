@@ -9,7 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from wenheng.core.decoding import decode
 from wenheng.core.errors import InputError
 
 STDIN = Path("-")
@@ -21,6 +20,7 @@ _REPORT_START = re.compile(
     rb'.*<link rel="icon" href="data:,">',
     re.DOTALL,
 )
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _SYSTEM_FILES = frozenset({"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin"})
 
 
@@ -59,15 +59,10 @@ def find_files(paths: Iterable[Path]) -> Iterator[InputFile]:
 
 def readable_name(name: str) -> str:
     """A zip from Chinese Windows unpacks elsewhere to names that are still in GBK."""
-    if name.isprintable():
-        return name
-    parts = []
-    for part in map(os.fsencode, name.split("/")):
-        try:
-            parts.append(decode(part, name))
-        except InputError:
-            parts.append(part.decode(errors="backslashreplace"))
-    return "/".join(parts)
+    return "/".join(
+        os.fsencode(part).decode("gb18030", "backslashreplace") if _UNDECODED.search(part) else part
+        for part in name.split("/")
+    )
 
 
 def _matches(pattern: Path) -> list[Path]:

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, BinaryIO, cast
 
-from wenheng.core.decoding import as_utf_8, bad_byte, codec_name, detect_encoding
+from wenheng.core.decoding import as_utf_8, bad_byte, certain_encoding, codec_name
 from wenheng.core.errors import InputError, WenhengError
 from wenheng.core.messages import tr_later
 from wenheng.files import limits
@@ -210,7 +210,7 @@ class Source:
             line += chunk.count(b"\n")
             yield chunk
         following = next(self._chunks, b"")
-        encoding = codec_name(self._encoding or detect_encoding(chunk + following))
+        encoding = codec_name(self._encoding or certain_encoding(chunk + following, line))
         chunks: Iterator[bytes] = chain([chunk, following], self._chunks)
         if not encoding.startswith("utf-8"):
             chunks = as_utf_8(chunks, encoding, line, guessed=not self._encoding)

@@ -73,7 +73,7 @@ def redirect_within_site(url: str, location: str) -> str:
 def parse_feed(answer: Answer) -> FeedContents:
     charset = _CHARSET.search(answer.headers.get("content-type", ""))
     # Sites cut summaries by bytes. That costs one character, and must not cost the feed.
-    encoding = detect_encoding(answer.body, charset[1] if charset else None)
+    encoding = detect_encoding(answer.body, charset[1] if charset else None) or "gb18030"
     body = answer.body.decode(encoding, "replace").lstrip("\ufeff \t\r\n").encode()
     prologue = _FIRST_ELEMENT.split(body, maxsplit=1)[0]
     if b"<!ENTITY" in prologue:
