@@ -67,7 +67,7 @@ def duplicates(texts, carry=as_is, **options):
 
 def topics(texts, carry=as_is, **options):
     """Unshuffled: the shuffle follows the texts as typed, and so would the random starts."""
-    with patch("wenheng.topics.clustering._shuffled", lambda rows: (rows, np.arange(len(rows)))):
+    with patch("wenheng.topics.clustering._shuffled", lambda rows, _: (rows, np.arange(len(rows)))):
         return np.array(carry(find_topics(texts_of(texts), 2, **options)).typicality)
 
 

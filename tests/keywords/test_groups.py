@@ -58,7 +58,7 @@ def test_food_reviews(corpora):
 
 @pytest.mark.parametrize(
     ("groups", "message"),
-    [([1, 1, 1, 1], "two groups"), ([1, 2], "4 texts, but groups has 2"), ("label", "for each")],
+    [([1, 1, 1, 1], "two groups"), ([1, 2], "groups has 2 values for 4"), ("label", "for each")],
 )
 def test_mistakes_are_named(groups, message):
     with pytest.raises(WenhengError, match=message):

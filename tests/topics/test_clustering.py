@@ -19,6 +19,7 @@ COMPLAINTS = """
     停车场太小，没有车位 停车要另外收费 车位紧张，停车不方便 地下停车场很难找
     量子力学的诠释
 """.split()  # noqa: SIM905
+CANNED = ("房间隔音太差，半夜被隔壁吵醒", "早餐种类丰富，面条味道很好", "停车场车位太少，收费也贵")
 
 
 def generate(sizes, seed=0):
@@ -68,9 +69,50 @@ def test_reposts_weigh_once_and_share_their_label():
     assert set(labels[300:]) == {labels[0]} == {0}
 
 
-def test_reposts_of_a_stray_make_no_topic():
-    labels = labels_of(COMPLAINTS + [f"量子力学的诠释 {number}" for number in range(30)])
-    assert set(labels[19:]) == {NO_TOPIC}
+def test_reposts_of_a_stray_make_no_topic_while_they_are_rare():
+    texts = generate([300, 200])[0]
+    assert set(labels_of(texts + [f"量子力学的诠释 {n}" for n in range(4)])[500:]) == {NO_TOPIC}
+
+
+@pytest.mark.parametrize("count", [None, 3, 8])
+@pytest.mark.parametrize("form", ["{}", "{}，第{}次入住", "您好，我的问题是{}，请尽快处理，单号{}"])
+def test_canned_answers_are_topics(form, count):
+    texts = [form.format(CANNED[number % 3], number) for number in range(90)]
+    found = Clustering(texts, count, Options())
+    assert adjusted_rand_score([0, 1, 2] * 30, found.found.labels) == 1
+    others = ["隔壁太吵，隔音差", "早餐的面条好吃", "电梯太慢"]
+    assert found.place(others).labels.tolist() == [*found.found.labels[:2], NO_TOPIC]
+
+
+def test_canned_answers_on_one_subject_share_a_topic():
+    labels = labels_of(COMPLAINTS * 5)
+    assert adjusted_rand_score([*np.repeat(range(4), 5)[:19], 4], labels[:20]) == 1
+
+
+def test_a_canned_answer_joins_the_free_texts_on_its_subject_or_stands_alone():
+    texts = COMPLAINTS + [CANNED[0]] * 10 + ["发票抬头开错了"] * 10
+    labels = labels_of(texts)
+    assert set(labels[20:30]) == {labels[0]}
+    assert labels[30] not in {*labels[:30], NO_TOPIC}
+    assert labels_of(texts, 4).max() == 3
+
+
+def test_a_canned_answer_is_in_every_sample(monkeypatch):
+    monkeypatch.setattr(clustering, "SAMPLE_TEXTS", 50)
+    labels = labels_of(generate([600, 400])[0] + ["发票抬头开错了"] * 20)
+    assert labels[-1] not in {*labels[:1000], NO_TOPIC}
+
+
+@pytest.mark.parametrize(("subjects", "each"), [(1, 2), (2, 2), (3, 2), (4, 3), (3, 5)])
+def test_a_handful_of_texts(subjects, each):
+    labels = labels_of([COMPLAINTS[5 * n + at] for n in range(subjects) for at in range(each)])
+    assert labels.min() == 0
+    assert adjusted_rand_score(np.repeat(range(subjects), each), labels) == 1
+
+
+def test_a_week_of_news_has_no_topic_that_catches_all(corpora):
+    labels = labels_of(corpora.articles()[:1800])
+    assert np.bincount(labels + 1).max() < 0.25 * len(labels)
 
 
 def test_texts_that_fill_in_one_form_are_not_reposts():
@@ -96,7 +138,7 @@ def test_a_text_that_mixes_topics_is_less_typical():
 
 
 @pytest.mark.parametrize("count", [None, 1, 50])
-@pytest.mark.parametrize("texts", [[], [""], ["！", "。"], ["球队"] * 9, ["球队", "\ud800楼盘"]])
+@pytest.mark.parametrize("texts", [[], [""], ["！", "。"], ["球队"], ["球队", "\ud800楼盘"]])
 def test_texts_with_nothing_in_common_get_no_topic(texts, count):
     assert labels_of(texts, count).tolist() == [NO_TOPIC] * len(texts)
 

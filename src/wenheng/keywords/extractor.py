@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 
 from wenheng.core.columns import check_ordered
-from wenheng.core.errors import InputError, check_count, check_names, check_type
+from wenheng.core.errors import InputError, check_count, check_length, check_names, check_type
 from wenheng.core.threads import collector_paused, map_threads
 from wenheng.keywords.candidates.units import WordFilter
 from wenheng.keywords.groups import GroupedTerms, number_groups
@@ -145,8 +145,7 @@ class KeywordExtractor:
             raise InputError("there is nothing to set a group against: give two groups or more")
         reading, parts = self._read(self._reading, texts)
         terms = GroupedTerms(map(reading.blank, parts), reading.words)
-        if (count := terms.vocabulary.text_count) != len(numbers):
-            raise InputError(f"there are {count:,} texts, but groups has {len(numbers):,} values")
+        check_length("groups", len(numbers), terms.vocabulary.text_count)
         return GroupKeywords.of(names, terms.distinctive(numbers, len(names), top))
 
     def _read(self, reading: _Reading, texts: Texts) -> tuple[_Reading, Iterator[list[Any]]]:
@@ -176,7 +175,7 @@ class KeywordExtractor:
             return lambda chunk: method.find(reading.blank(chunk), top)
         if top > MAX_PHRASES:
             raise InputError(
-                f"may be at most {MAX_PHRASES:,}, except with plain TF-IDF", about="top"
+                "may be at most {most:,}, except with plain TF-IDF", most=MAX_PHRASES, about="top"
             )
         return lambda chunk: find_phrases(
             analyzer.tokenize(reading.blank(chunk)), words, table, top

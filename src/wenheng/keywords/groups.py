@@ -153,6 +153,8 @@ def number_groups(groups: Iterable[Any]) -> tuple[list[Any], Array]:
     numbers = []
     for name in in_order(groups, "groups"):
         if not isinstance(name, Hashable):
-            raise InputError(f"a group is one value, not {type(name).__name__} {name!r:.40}")
+            raise InputError(
+                "a group is one value, not {kind} {name!r:.40}", kind=type(name).__name__, name=name
+            )
         numbers.append(-1 if is_missing(name) or name == "" else names.setdefault(name, len(names)))
     return list(names), np.array(numbers, np.int64)

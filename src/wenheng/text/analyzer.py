@@ -14,6 +14,7 @@ from typing import Any
 from wenheng.core.arrays import Array
 from wenheng.core.atomic import StrPath
 from wenheng.core.errors import AnalysisVersionWarning, check_choice, check_type
+from wenheng.core.messages import tr
 from wenheng.core.tables import Table
 from wenheng.core.threads import collector_paused, map_threads
 from wenheng.text.batch import Texts, as_text, chunks
@@ -177,8 +178,12 @@ class Analyzer:
         analyzer = cls.restored(settings)
         if settings["version"] != analyzer.version:
             warnings.warn(
-                f"this file was made under analysis version {settings['version']}, and this "
-                f"installation has {analyzer.version}; some scores may differ until you refit it",
+                tr(
+                    "this file was made under analysis version {stored}, and this "
+                    "installation has {current}; some scores may differ until you refit it",
+                    stored=settings["version"],
+                    current=analyzer.version,
+                ),
                 AnalysisVersionWarning,
                 stacklevel=2,
             )

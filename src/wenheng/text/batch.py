@@ -27,11 +27,19 @@ def as_text(value: object) -> str:
         return ""
     if isinstance(value, Iterable) and not isinstance(value, bytes):
         raise InputError(
-            f"expected one text, not a whole {type(value).__name__}; use the call for many texts, "
-            "such as segment_many, KeywordExtractor.extract, compare_pairs or search_many"
+            "expected one text, not a whole {kind}; use the call for many texts, "
+            "such as segment_many, KeywordExtractor.extract, compare_pairs or search_many",
+            kind=type(value).__name__,
         )
-    hint = "decode it first" if isinstance(value, bytes) else "convert it with str()"
-    raise InputError(f"a text must be a string, not {type(value).__name__} {value!r:.40}; {hint}")
+    if isinstance(value, bytes):
+        raise InputError(
+            "a text must be a string, not bytes {value!r:.40}; decode it first", value=value
+        )
+    raise InputError(
+        "a text must be a string, not {kind} {value!r:.40}; convert it with str()",
+        kind=type(value).__name__,
+        value=value,
+    )
 
 
 def as_list(texts: Texts) -> list[str]:
@@ -70,7 +78,9 @@ def _checked_blocks(texts: Texts, *, allow_tokens: bool) -> Iterator[list[Any]]:
 
 def _as_row(row: object) -> str:
     if isinstance(row, Iterable) and not isinstance(row, str | bytes):
-        raise InputError(f"a text must be a string, not {type(row).__name__} {row!r:.40}")
+        raise InputError(
+            "a text must be a string, not {kind} {row!r:.40}", kind=type(row).__name__, row=row
+        )
     return as_text(row)
 
 
@@ -104,12 +114,13 @@ def _is_tokens(row: object) -> bool:
 
 
 def _blocks(texts: Any) -> Iterator[list[Any]]:
+    kind = type(texts).__name__
     if isinstance(texts, str | bytes | PathLike):
-        raise InputError(f"expected many texts, not one {type(texts).__name__}; pass [text]")
+        raise InputError("expected many texts, not one {kind}; pass [text]", kind=kind)
     if isinstance(texts, Mapping) or len(getattr(texts, "shape", ())) > 1:
-        raise InputError(f"expected one column of texts, not a whole {type(texts).__name__}")
+        raise InputError("expected one column of texts, not a whole {kind}", kind=kind)
     if not isinstance(texts, Iterable) or getattr(texts, "ndim", 1) == 0:
-        raise InputError(f"expected a list of texts, not {type(texts).__name__}")
+        raise InputError("expected a list of texts, not {kind}", kind=kind)
     column: Any = texts
     convert = list_method(column)  # Columns convert a slice far faster than they iterate.
     if convert or isinstance(column, list):

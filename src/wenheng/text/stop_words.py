@@ -41,7 +41,9 @@ def read_stop_words(given: StopList | None) -> list[str | bool]:
     if isinstance(given, str | PathLike):
         return [True] if given == BUILT_IN else read_stop_words(_file_entries(given))
     if not isinstance(given, Iterable) or isinstance(given, bytes):
-        raise InputError(f"is {given!r:.40}; give a list, a file or True", about="stop_words")
+        raise InputError(
+            "is {given!r:.40}; give a list, a file or True", given=given, about="stop_words"
+        )
     entries: set[str | bool] = set()
     for entry in given if isinstance(given, set | frozenset) else in_order(given, "stop words"):
         is_word = not isinstance(entry, bool | PathLike)
@@ -51,9 +53,13 @@ def read_stop_words(given: StopList | None) -> list[str | bool]:
 
 def _file_entries(path: StrPath) -> list[str]:
     if not Path(path).exists():
-        advice = f"give a list of words in a file, or {BUILT_IN!r}"
-        problem = f"is {str(path)!r:.80}, and there is no such file"
-        raise InputError(problem, about="stop_words", advice=advice)
+        raise InputError(
+            "is {path!r:.80}, and there is no such file; "
+            "give a list of words in a file, or {name!r}",
+            path=str(path),
+            name=BUILT_IN,
+            about="stop_words",
+        )
     # A spreadsheet may have quoted its cells.
     return [entry.strip().strip('"') for entry in re.split(_SEPARATORS, read_text(path))]
 

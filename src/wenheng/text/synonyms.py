@@ -36,11 +36,16 @@ def read_synonyms(source: SynonymList | None) -> Groups:
         return _cilin()
     if isinstance(source, str | PathLike):
         if not Path(source).exists():
-            raise InputError(f"is {str(source)!r:.80}, and there is no such file", about="synonyms")
+            raise InputError(
+                "is {path!r:.80}, and there is no such file", path=str(source), about="synonyms"
+            )
         return _cleaned(_file_groups(source))
     if not isinstance(source, Iterable) or isinstance(source, dict):
         raise InputError(
-            f"is {source!r:.40}; give lists of words, a file or {CILIN!r}", about="synonyms"
+            "is {source!r:.40}; give lists of words, a file or {name!r}",
+            source=source,
+            name=CILIN,
+            about="synonyms",
         )
     return _cleaned(source)
 
@@ -54,8 +59,11 @@ def _file_groups(path: StrPath) -> Iterator[list[str]]:
         elif line and not line.startswith("#"):
             if not _SEPARATORS.search(line):
                 raise InputError(
-                    f"{path}, line {number}: {line!r:.40} is no group of synonyms; "
-                    "put commas between its words"
+                    "{path}, line {number}: {line!r:.40} is no group of synonyms; "
+                    "put commas between its words",
+                    path=path,
+                    number=number,
+                    line=line,
                 )
             # A spreadsheet may have quoted its cells.
             yield [word.strip().strip('"') for word in _SEPARATORS.split(line)]
@@ -66,7 +74,9 @@ def _cleaned(groups: Iterable[Iterable[str]]) -> Groups:
     for group in groups:
         words = list(group) if isinstance(group, Iterable) and not isinstance(group, str) else None
         if words is None or not all(isinstance(word, str) for word in words):
-            raise InputError(f"a group of synonyms is a list of words, not {group!r:.40}")
+            raise InputError(
+                "a group of synonyms is a list of words, not {group!r:.40}", group=group
+            )
         cleaned.append(tuple(dict.fromkeys(filter(None, map(str.strip, words)))))
     return tuple(group for group in cleaned if len(group) > 1)
 

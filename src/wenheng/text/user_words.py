@@ -43,7 +43,11 @@ def read_words(path: StrPath) -> list[str]:
     for number, line in enumerate(lines, 1):
         line = line.removeprefix("\ufeff").strip()  # Files that were joined keep their BOMs.
         if len(line) > MAX_WORD_LENGTH:
-            raise InputError(f"{path}, line {number}: too long for a word; write one word a line")
+            raise InputError(
+                "{path}, line {number}: too long for a word; write one word a line",
+                path=path,
+                number=number,
+            )
         if entry := _ENTRY.fullmatch(line):
             words.append(entry["cell"] or entry["counted"] or entry["tagged"] or entry["plain"])
     return words
@@ -57,7 +61,9 @@ def clean_words(words: Iterable[str]) -> tuple[str, ...]:
     for word in words:
         if not isinstance(word, str) or len(word) > MAX_WORD_LENGTH:
             raise InputError(
-                f"a user word is a string of at most {MAX_WORD_LENGTH} characters, not {word!r:.40}"
+                "a user word is a string of at most {most} characters, not {word!r:.40}",
+                most=MAX_WORD_LENGTH,
+                word=word,
             )
         cleaned.add(word.strip())
     return tuple(sorted(cleaned - {""}))

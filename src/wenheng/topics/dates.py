@@ -65,7 +65,9 @@ def read_dates(values: Iterable[Any]) -> Array:
     dates: Array = min(readings, key=_disorder)[places]
     if len(dates) and np.isnat(dates).all():
         first = next(filter(str.strip, cells), "")
-        raise InputError(f"holds no date such as 2024-03-05, but {first!r:.40}", about="dates")
+        raise InputError(
+            "holds no date such as 2024-03-05, but {first!r:.40}", first=first, about="dates"
+        )
     return dates
 
 

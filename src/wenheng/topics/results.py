@@ -119,11 +119,13 @@ class Topics:
     def rename(self, names: Mapping[TopicKey, str | None]) -> Topics:
         """Give topics new names. Those that then share a name merge, and None deletes one."""
         if not isinstance(names, Mapping):
-            raise InputError(f"must map topics to new names, and is {names!r:.40}", about="names")
+            raise InputError(
+                "must map topics to new names, and is {names!r:.40}", names=names, about="names"
+            )
         new: list[str | None] = [topic.name for topic in self.topics]
         for topic, name in names.items():
             if name is not None and not (isinstance(name, str) and name.strip()):
-                raise InputError(f"a topic's name is some text, not {name!r:.40}")
+                raise InputError("a topic's name is some text, not {name!r:.40}", name=name)
             new[self._number(topic)] = name and name.strip()
         kept = list(dict.fromkeys(filter(None, new)))
         joined = np.array([*(kept.index(name) if name else -1 for name in new), -1])
@@ -195,9 +197,13 @@ class Topics:
         if view == "topics":
             return self._summary()
         if view == "trends":
-            return self._split_table("period", self.timeline, "dates")
+            if self.timeline is None:
+                raise InputError("there are no dates", advice="find topics with {dates}")
+            return self._split_table("period", self.timeline)
         if view == "groups":
-            return self._split_table("group", self.grouping, "groups")
+            if self.grouping is None:
+                raise InputError("there are no groups", advice="find topics with {groups}")
+            return self._split_table("group", self.grouping)
         ids = row_names(ids, self.text_count)
         if view == "texts":
             table: Table = {"id": list(ids)}
@@ -221,9 +227,7 @@ class Topics:
                 table[name] = [trend[place] for trend in trends]
         return table | {"found_as": [list(topic.found_as) for topic in self.topics]}
 
-    def _split_table(self, column: str, split: Timeline | Grouping | None, argument: str) -> Table:
-        if split is None:
-            raise InputError(f"there are no {argument}", advice=f"find topics with {{{argument}}}")
+    def _split_table(self, column: str, split: Timeline | Grouping) -> Table:
         counts = self.counts(split)
         return {
             "topic": [topic.name for topic in self.topics for _ in split.names],
@@ -238,9 +242,17 @@ class Topics:
             return int(topic)
         if isinstance(topic, str) and topic in names:
             return names.index(topic)
-        likely = get_close_matches(str(topic), names, 1, 0.3)
-        hint = f"did you mean {likely[0]!r}?" if likely else f"there are {len(names)}, from 0"
-        raise InputError(f"there is no topic {topic!r:.60}; {hint}")
+        if likely := get_close_matches(str(topic), names, 1, 0.3):
+            raise InputError(
+                "there is no topic {topic!r:.60}; did you mean {likely!r}?",
+                topic=topic,
+                likely=likely[0],
+            )
+        raise InputError(
+            "there is no topic {topic!r:.60}; there are {count}, from 0",
+            topic=topic,
+            count=len(names),
+        )
 
     def _typical(self, number: int, top: int) -> list[int]:
         clean = self.passages.clean

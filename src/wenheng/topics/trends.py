@@ -71,7 +71,12 @@ def timeline_of(dates: Array, period: str | None) -> Timeline | None:
     serials = _serials(dates[dated], period)
     first, count = serials.min(), int(np.ptp(serials)) + 1
     if count > MOST_PERIODS:
-        raise InputError(f"makes {count:,} {period}s; choose a longer one", about="period")
+        raise InputError(
+            "is {period!r}, which makes {count:,} periods; choose a longer one",
+            period=period,
+            count=count,
+            about="period",
+        )
     numbers = np.full(len(dates), -1)
     numbers[dated] = serials - first
     sizes = np.bincount(numbers[dated])

@@ -76,5 +76,7 @@ def read_hmm_table(name: str) -> Any:
 def _read(package: str, name: str) -> str:
     spec = find_spec(package)
     if spec is None or spec.origin is None:
-        raise WenhengError(f"the data files of {package} are missing; install wenheng again")
+        raise WenhengError(
+            "the data files of {package} are missing; install wenheng again", package=package
+        )
     return (Path(spec.origin).parent / name).read_text(encoding="utf-8")

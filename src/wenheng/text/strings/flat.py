@@ -22,7 +22,9 @@ _CODE_POINT = np.dtype(np.uint32)
 
 def _check_length(characters: int) -> None:
     if characters > MAX_CHARACTERS:
-        raise InputError(f"a text may have up to {MAX_CHARACTERS:,} characters; split this one")
+        raise InputError(
+            "a text may have up to {most:,} characters; split this one", most=MAX_CHARACTERS
+        )
 
 
 def code_points(text: str) -> Array:
