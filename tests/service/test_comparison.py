@@ -48,7 +48,7 @@ def test_a_topic_cannot_sink_by_small_steps_even_across_restarts(open_desk, monk
         new = fit_model(recipe, lesson, **options)
         missed = [text for text, label in lesson.rows if label == "体育"][:lost]
         fitted = new.fitted | {text: new.fitted[text]._replace(label=None) for text in missed}
-        return Model(new.classifier, new.ready, fitted).tested(lesson)
+        return Model(new.classifier, new.ready, fitted=fitted).tested(lesson)
 
     monkeypatch.setattr(trainer, "fit_model", sinking)
     while not desk.service.trainer.problem and lost < 60:

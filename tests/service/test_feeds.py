@@ -262,6 +262,28 @@ def test_a_feed_that_is_soon_added_again_goes_on_from_where_it_was(site, days, p
     assert site.pushed() == pushed
 
 
+def test_an_entry_whose_item_was_deleted_is_not_read_again(site):
+    site.holds(story(1))
+    site.add()
+    site.desk.service.deletion.delete([1])
+    site.poll(story(2), story(1))
+    assert site.desk.get("status")["items"] == 1
+
+
+def test_a_home_page_leads_to_the_feed_that_it_names_on_its_own_site(desk, remote):
+    def page(href):
+        link = f'<link rel="alternate" type="application/rss+xml" href="{href}">'
+        return Reply(f"<!doctype html><html><head>{link}</head><body><br>首页".encode())
+
+    elsewhere = remote()
+    replies = {"/": page("/rss"), "/loop": page("/loop"), "/away": page(elsewhere.url)}
+    site = remote(lambda request: replies.get(request.path, Reply(rss(story(1)))))
+    home, loop, away = (desk.post("feeds", {"url": site.url + path}) for path in replies)
+    assert (home["error"], home["items"]) == (None, 1)
+    assert "not an RSS" in loop["error"] and "another site" in away["error"]
+    assert not elsewhere.received
+
+
 def test_a_new_address_repeats_nothing_and_misses_nothing(site):
     first, second = (story(number, more=f"<guid>{number}</guid>") for number in (1, 2))
     site.holds(first)

@@ -95,6 +95,7 @@ def test_a_folder_in_use_opens_whole(copy, name, estate):
         assert "HTTP 503" in outbox.current_error(1)
         working, failing = service.feeds.all()
         assert (working.state, failing.state) == ("working", "failing")
+        assert service.finder.count(ItemFilter(source=f"feed:{working.id}")) == working.items == 1
         assert "HTTP 500" in Reason.shown(failing.error)
         entries = [Entry("", f"https://news.example/{n}", "", "", "", "", None) for n in (1, 2)]
         entries[0] = entries[0]._replace(title="门将教练赛季")

@@ -19,7 +19,7 @@ CREATE TABLE IF NOT EXISTS items (
     received INTEGER NOT NULL,
     label TEXT NOT NULL,
     pushable INTEGER NOT NULL,
-    -- 'api', 'feed:N' or 'upload:N'. Format 1 did not record it.
+    -- 'api', 'feed:N' or 'upload:N'; from format 1, mostly ''.
     source TEXT NOT NULL DEFAULT '',
     pushed INTEGER NOT NULL DEFAULT 0,
     -- A deleted item leaves a blank row, so that its seq is never given again.
@@ -157,6 +157,10 @@ ALTER TABLE items ADD COLUMN source TEXT NOT NULL DEFAULT '';
 ALTER TABLE items ADD COLUMN pushed INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE items ADD COLUMN deleted INTEGER NOT NULL DEFAULT 0;
 UPDATE items SET pushed = 1 WHERE seq IN (SELECT item FROM outbox WHERE state = 'sent');
+-- An item's feed was not recorded, and shows only where one feed had them all.
+UPDATE items SET source = 'feed:' || (SELECT id FROM feeds ORDER BY feeds.items DESC)
+WHERE id GLOB 'feed:*'
+    AND (SELECT max(items) FROM feeds) = (SELECT count(*) FROM items WHERE id GLOB 'feed:*');
 -- The search index gives the daily counts.
 DROP TABLE volume;
 

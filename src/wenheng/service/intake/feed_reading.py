@@ -17,6 +17,7 @@ from wenheng.service.items import NewItem, mended
 from wenheng.service.outbound import BAD_STATUS, Answer, exchange, is_web_url
 
 _CHARSET = re.compile(r"(?i)charset=\W?([\w-]+)")
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 _FIRST_ELEMENT = re.compile(rb"<\w")
 
 
@@ -41,8 +42,23 @@ class FeedContents(NamedTuple):
     entries: list[Entry]
 
 
+class _NoFeedError(RemoteError):
+    """Where the answer is a web page that names its site's feed, `feed_link` is that."""
+
+    feed_link = ""
+
+
 def fetch_feed(url: str, etag: str) -> FeedContents | None:
-    """None if the feed has not changed since it had this `etag`."""
+    """None if the feed has not changed since it had this `etag`. `url` may be the site's page."""
+    try:
+        return _fetch(url, etag)
+    except _NoFeedError as page:
+        if not page.feed_link:
+            raise
+        return _fetch(redirect_within_site(url, page.feed_link), etag)
+
+
+def _fetch(url: str, etag: str) -> FeedContents | None:
     headers = {"If-None-Match": etag} if etag else {}
     answer = exchange(url, limit=limits.FEED_BYTES, headers=headers, redirect=redirect_within_site)
     if answer.status == 304:
@@ -86,7 +102,10 @@ def parse_feed(answer: Answer) -> FeedContents:
         resolve_relative_uris=False,
     )
     if not parsed.get("version") and not parsed.entries:
-        raise RemoteError("This is not an RSS or Atom feed.")
+        error = _NoFeedError("This is not an RSS or Atom feed.")
+        links = (each for each in parsed.feed.get("links", ()) if each.get("type") in _FEED_TYPES)
+        error.feed_link = next((urljoin(answer.url, each.get("href")) for each in links), "")
+        raise error
     title = _text(parsed.feed.get("title_detail"))[: limits.TITLE_CHARACTERS]
     # Feeds list the newest first.
     entries = [_entry(entry, answer.url) for entry in reversed(parsed.entries)]
