@@ -1,4 +1,4 @@
-"""The Subscriptions and Sources tabs, in real Chromium."""
+"""The Pushes and Sources tabs, in real Chromium."""
 
 from playwright.sync_api import expect
 
@@ -20,7 +20,7 @@ def test_pushes_page_and_fit_a_phone(desk, visit, remote):
     desk.post("items", [*items, items[0] | {"id": "again"}])
     desk.settled(1)
     page = visit(desk, viewport=PHONE)
-    page.get_by_role("link", name="Subscriptions").click()
+    page.get_by_role("link", name="Pushes").click()
     page.get_by_role("button", name="Sent 25").click()
     expect(page.locator("main li")).to_have_count(20)
     page.get_by_role("button", name="Next").click()
@@ -32,7 +32,7 @@ def test_pushes_page_and_fit_a_phone(desk, visit, remote):
 
 def test_a_pasted_address_chooses_its_bot(desk, visit):
     page = visit(desk)
-    page.get_by_role("link", name="Subscriptions").click()
+    page.get_by_role("link", name="Pushes").click()
     page.get_by_role("button", name="New subscription").click()
     page.get_by_label("Address").fill("https://a.example/open-apis/bot/v2/hook/k")
     expect(page.get_by_label("Destination")).to_have_value("feishu")
@@ -63,7 +63,7 @@ def test_a_stopped_feed_shows_on_every_tab_until_it_is_mended(desk, visit, remot
 
 def test_subscribe_test_retry_and_release(desk, visit, remote):
     bot, page = remote(Reply({"code": 0})), visit(desk)
-    page.get_by_role("link", name="Subscriptions").click()
+    page.get_by_role("link", name="Pushes").click()
     expect(page.locator(".card.empty")).to_be_visible()  # The form needs the topics to have loaded.
     page.get_by_role("button", name="New subscription").click()
     page.get_by_label("Name").first.fill("Sport desk")

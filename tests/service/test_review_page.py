@@ -153,4 +153,33 @@ def test_a_label_is_corrected_by_a_click_alone_and_can_be_undone(desk, visit, re
     assert desk.counts(subscription) == {"new": 1}
     page.get_by_role("button", name="Undo").click()
     expect(page.locator(".item .tag")).to_have_text("体育")
-    assert desk.service.labels.judged == desk.counts(subscription) == {}
+    assert (desk.service.labels.judged, desk.counts(subscription)) == ({}, {"cancelled": 1})
+
+
+def test_a_judgement_that_fails_is_named_and_asked_again(desk, page):
+    first = shown(page)
+    page.context.set_offline(True)
+    page.keyboard.press("1")
+    expect(page.get_by_role("status")).to_contain_text(re.compile(f"{first[:4]}.* was not saved"))
+    page.context.set_offline(False)
+    press(page, "0")
+    assert shown(page) == first
+
+
+def test_a_skipped_item_is_not_judged_and_does_not_come_back(desk, page):
+    skipped = set()
+    for _ in range(40):
+        skipped.add(shown(page))
+        page.keyboard.press("s")
+    expect(page.locator(".question")).to_contain_text("40 items are not reviewed")
+    assert (len(skipped), desk.service.labels.judged) == (40, {})
+
+
+def test_a_renamed_topic_keeps_its_key_and_enter_does_not_dismiss_its_item(desk, page):
+    first = shown(page)
+    expect(page.locator(".suggested")).to_contain_text("体育")
+    desk.call("PATCH", "labels", {"label": "体育", "to": "运动"})
+    expect(page.locator(".choice").first).to_contain_text("1运动")
+    page.keyboard.press("Enter")
+    press(page, "1")
+    assert desk.service.labels.judged == {first: "运动"}

@@ -13,6 +13,7 @@ PHONE = {"width": 340, "height": 700}
 def test_from_an_empty_folder_to_watched_topics(open_desk, visit, tmp_path):
     desk = open_desk()
     page = visit(desk)
+    page.goto("/#topics")
     expect(page.get_by_text("Topics show here once")).to_be_visible()
     file = tmp_path / "past.txt"
     file.write_text("\n".join(item["text"] for item in stream.mixed(400)), "utf-8")
@@ -20,6 +21,11 @@ def test_from_an_empty_folder_to_watched_topics(open_desk, visit, tmp_path):
     sport = re.compile("|".join(stream.WORDS["体育"].split()))
     name = page.locator(".suggestion", has_text=sport).first.get_by_label("Name", exact=True)
     name.fill("Off topic")
+    expect(page.get_by_text("stored of 400 read")).to_be_visible()
+    other = page.locator(".suggestion", has_not_text=sport).first
+    other.get_by_label("Name", exact=True).fill("Off topic")
+    expect(page.get_by_role("button", name="Watch this topic")).to_be_visible()
+    other.get_by_role("checkbox").uncheck()
     page.get_by_role("button", name="Watch this topic").click()
     expect(page.locator("#toast")).to_contain_text("Choose another name")
     name.fill("Sport")
@@ -68,12 +74,14 @@ def test_on_a_phone_nothing_is_cut_off_and_counts_lead_to_their_items(desk, visi
         desk.post("retrain")
     desk.call("PATCH", "labels", {"label": "体育", "to": "W&#" * 16})
     page = visit(desk, locale, viewport=PHONE)
-    page.goto("/#topics")
+    for tab, part in {"review": ".choice", "items": ".item", "topics": ".estimate"}.items():
+        page.goto(f"/#{tab}")
+        expect(page.locator(part).first).to_be_visible()
+        edges = page.locator("main *, #tabs a").evaluate_all(
+            "all => all.map(e => e.getBoundingClientRect().right)"
+        )
+        assert max(edges) <= PHONE["width"], tab
     expect(page.locator(".estimate")).to_have_count(4)
-    edges = page.locator("main *").evaluate_all(
-        "all => all.map(e => e.getBoundingClientRect().right)"
-    )
-    assert max(edges) <= PHONE["width"]
     links = page.locator(".topic a.count").all()
     assert len(links) == 9
     for link in links:

@@ -10,8 +10,7 @@ SESSION_SECONDS = 14 * 24 * 3600
 
 
 class Sessions:
-    """A session is stored as a digest under the token, so a new token ends them all."""
-
+    # A session is stored as a digest under the token, so a new token ends them all.
     def __init__(self, database: Database, token: str) -> None:
         self._database = database
         self._token = token.encode()

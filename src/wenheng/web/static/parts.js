@@ -41,6 +41,7 @@ export const acting = (work) => async (event) => {
   event.preventDefault();
   const control = event.submitter ?? event.currentTarget;
   control.disabled = true;
+  document.querySelector("#toast.bad")?.replaceChildren();
   await Promise.resolve().then(work).catch(complain);
   control.disabled = false;
 };

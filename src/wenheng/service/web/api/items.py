@@ -10,7 +10,6 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from wenheng.core.errors import InputError, TooLargeError
-from wenheng.core.messages import tr
 from wenheng.service import limits
 from wenheng.service.core import Service
 from wenheng.service.items import Item, NewItem, mended
@@ -75,7 +74,7 @@ async def add_items(request: Request, service: Running, push: Push = True) -> Re
         items = _parsed(body)
         if len(items) > limits.BATCH_ITEMS:
             raise TooLargeError(
-                tr("a request may hold {count:,} items; send it in parts", count=limits.BATCH_ITEMS)
+                "a request may hold {count:,} items; send it in parts", count=limits.BATCH_ITEMS
             )
         new = service.ingest.add(items, push=push)
         return Receipt(
@@ -130,7 +129,7 @@ def _parsed(body: bytes) -> list[NewItem]:
     try:
         text = json.dumps(json.loads(body), ensure_ascii=False)
     except (ValueError, RecursionError) as error:
-        raise InputError(tr("the body is not JSON in UTF-8 ({reason})", reason=error)) from error
+        raise InputError("the body is not JSON in UTF-8 ({reason})", reason=error) from error
     return _BATCH.validate_json(mended(text))
 
 

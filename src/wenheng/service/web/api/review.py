@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 
 from wenheng.core.errors import InputError
 from wenheng.core.marks import marked_runs
-from wenheng.core.messages import tr
 from wenheng.service.items import ItemId
 from wenheng.service.learning.feedback import Expected
 from wenheng.service.learning.labels import as_label
@@ -100,7 +99,7 @@ def review_queue(
 def judge(judgement: Judgement, service: Running) -> Recorded:
     """Give a text its label. That holds at once, and trains the next model."""
     if (judgement.id is None) == (judgement.text is None):
-        raise InputError(tr("give either an item's id or a text"))
+        raise InputError("give either an item's id or a text")
     subject = service.items.get(judgement.id) if judgement.id else judgement.text or ""
     label = judgement.label
     if label is not None and label not in service.labels.topics():

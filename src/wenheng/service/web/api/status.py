@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from wenheng.classify import MIN_UNLABELLED
 from wenheng.core.errors import InputError
-from wenheng.core.messages import tr
+from wenheng.core.messages import tr, tr_as
 from wenheng.service.learning.trainer import Problem
 from wenheng.service.web.api.shared import Running
 
@@ -79,7 +79,7 @@ def release(service: Running) -> Status:
     service.trainer.retrain(impatient=True)
     if not service.trainer.model.ready:
         raise InputError(
-            tr("Nothing shows yet what is off topic. Add more items, or judge some as off topic.")
+            "Nothing shows yet what is off topic. Add more items, or judge some as off topic."
         )
     return status(service)
 
@@ -90,5 +90,5 @@ def _reason(problem: Problem) -> str:
     return tr(
         "The new model is clearly worse at {topics}, so the last one stays in use. "
         "Check the recent judgements.",
-        topics=", ".join(problem.topics),
+        topics=tr_as("between the items of a list", ", ").join(problem.topics),
     )

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Query
+from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 
 from wenheng.core.messages import language
@@ -13,7 +13,7 @@ from wenheng.service.learning.held_out import Cutoff
 from wenheng.service.outbound import host_of
 from wenheng.service.push.outbox import State
 from wenheng.service.push.subscriptions import PublicTerms, Subscription, Terms
-from wenheng.service.web.api.shared import MAX_NUMBER, Count, Number, Running, ShownItem
+from wenheng.service.web.api.shared import Count, Number, Offset, Running, ShownItem
 from wenheng.service.worker import apart
 
 router = APIRouter(tags=["push"])
@@ -94,7 +94,7 @@ def list_pushes(
     service: Running,
     state: State = "sent",
     count: Count = 50,
-    offset: Annotated[int, Query(ge=0, le=MAX_NUMBER)] = 0,
+    offset: Offset = 0,
 ) -> list[ShownPush]:
     """The latest pushes in one state. Those that are `new` also count as `waiting`."""
     service.dispatch.subscriptions.get(number)

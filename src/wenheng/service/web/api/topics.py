@@ -1,16 +1,12 @@
 """Topics: how each is doing, finding new ones, changing them, and their examples."""
 
 from collections import Counter
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from wenheng.core.errors import InputError
-from wenheng.core.messages import tr
-from wenheng.files import Writer
 from wenheng.service import limits
 from wenheng.service.archive.finder import ItemFilter
 from wenheng.service.core import Service
@@ -20,7 +16,7 @@ from wenheng.service.learning.labels import NONE_IN_FILES, Example, as_label
 from wenheng.service.learning.readings import Movement, movements
 from wenheng.service.learning.topics import MIN_TEXTS
 from wenheng.service.push.subscriptions import Name
-from wenheng.service.web.api.shared import Count, Running
+from wenheng.service.web.api.shared import Count, FileFormat, Offset, Running, download
 
 router = APIRouter(tags=["topics"])
 
@@ -162,16 +158,13 @@ def add_label(new: NewLabel, service: Running) -> list[str]:
 @router.patch("/labels")
 def rename_label(renaming: Renaming, service: Running) -> list[str]:
     """Rename a topic or merge it into another, with its items, judgements and subscriptions."""
-    if renaming.to != renaming.label and not renaming.merge:
-        if renaming.to in service.labels.topics():
-            raise InputError(
-                tr(
-                    "There is already a topic “{name}”. Merge them, or choose another name.",
-                    name=renaming.to,
-                )
-            )
-    elif renaming.merge:
+    if renaming.merge:
         service.labels.check_topics([renaming.to])
+    elif renaming.to != renaming.label and renaming.to in service.labels.topics():
+        raise InputError(
+            "There is already a topic “{name}”. Merge them, or choose another name.",
+            name=renaming.to,
+        )
     service.topics.replace(renaming.label, renaming.to)
     return service.labels.topics()
 
@@ -180,9 +173,7 @@ def rename_label(renaming: Renaming, service: Running) -> list[str]:
 def remove_label(label: str, service: Running, with_examples: bool = False) -> None:
     """Delete a topic. One that has examples needs `with_examples`, and they become off topic."""
     if not with_examples and any(label == used for _, used in service.labels.given()):
-        raise InputError(
-            tr("This topic has examples. To make them off topic, add with_examples=true.")
-        )
+        raise InputError("This topic has examples. To make them off topic, add with_examples=true.")
     service.topics.replace(label, None)
 
 
@@ -192,7 +183,7 @@ def list_examples(
     chosen_by: Chooser,
     service: Running,
     count: Count = 50,
-    offset: Annotated[int, Query(ge=0)] = 0,
+    offset: Offset = 0,
 ) -> Examples:
     """A topic's examples from the training file, or those that the program chose."""
     wanted = as_label(label)
@@ -201,7 +192,7 @@ def list_examples(
 
 
 @router.get("/labels/export", response_class=Response)
-def export_labels(service: Running, format: Literal["csv", "xlsx", "jsonl"] = "csv") -> Response:
+def export_labels(service: Running, format: FileFormat = "csv") -> Response:
     """The labels that people gave, as a file that can train another service.
 
     `none` means no topic. A topic with no such label has a row with no text.
@@ -210,11 +201,7 @@ def export_labels(service: Running, format: Literal["csv", "xlsx", "jsonl"] = "c
     used = {label for _, label in rows}
     rows += [("", topic) for topic in service.labels.topics() if topic not in used]
     labels = [label or NONE_IN_FILES for _, label in rows]
-    with TemporaryDirectory() as folder:
-        file = Path(folder, f"labels.{format}")
-        Writer(file).write({"text": [text for text, _ in rows], "label": labels})
-        headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
-        return Response(file.read_bytes(), headers=headers, media_type="application/octet-stream")
+    return download(f"labels.{format}", [{"text": [text for text, _ in rows], "label": labels}])
 
 
 def _chosen_by(service: Service, chooser: str) -> list[Example]:

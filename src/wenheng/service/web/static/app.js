@@ -13,17 +13,18 @@ import * as subscriptions from "./subscriptions.js";
 import * as topics from "./topics.js";
 
 const REFRESH_MS = 3000;
+const NEED_TOPICS = ["review", "topics"];
 const modules = new Map(Object.entries({ review, items, topics, subscriptions, sources, start }));
 const titles = {
   review: tr_as("tab", "Review"),
   items: tr_as("tab", "Items"),
   topics: tr_as("tab", "Topics"),
-  subscriptions: tr_as("tab", "Subscriptions"),
+  subscriptions: tr_as("tab", "Pushes"),
   sources: tr_as("tab", "Sources"),
 };
 const tabOf = (view) => (view === "start" ? "topics" : view);
 const byId = (id) => document.getElementById(id);
-let openName, openView, banners = [];
+let openName, openView, banners = [], failing = 0;
 
 const drawTabs = redrawing(byId("tabs"), ({ open, failing }) =>
   Object.entries(titles).map(([name, title]) =>
@@ -35,16 +36,17 @@ const drawTabs = redrawing(byId("tabs"), ({ open, failing }) =>
 const drawBanners = redrawing(byId("banners"), (all) =>
   all.map(({ text, bad, progress, link, action }, place) =>
     el(bad ? "div.banner.bad" : "div.banner", { role: bad ? "alert" : null }, el("p", text),
-      progress && el("progress", { max: progress[1], value: progress[0] }),
       link && el("a", { href: link[1] }, link[0]),
-      action && button(action[0], () => banners[place].action[1]()))),
+      action && button(action[0], () => banners[place].action[1]()),
+      progress && el("progress", { max: progress[1], value: progress[0] }))),
 );
 
 async function refresh() {
   try {
     const status = await get("status");
-    if (openName === "review" && !status.labels.length) return location.replace("#start");
-    drawTabs({ open: tabOf(openName), failing: status.failing_pushes });
+    if (NEED_TOPICS.includes(openName) && !status.labels.length) return location.replace("#start");
+    failing = status.failing_pushes;
+    drawTabs({ open: tabOf(openName), failing });
     const asked = [...modules.values()].map((module) => module.banners?.(status, refresh) ?? []);
     drawBanners((banners = (await Promise.all(asked)).flat().filter(Boolean)));
     await openView.refresh(status);
@@ -60,6 +62,7 @@ function open() {
   fill(byId("view"), root);
   openView = modules.get(openName)[openName](root, refresh, new URLSearchParams(query));
   document.title = `${titles[tabOf(openName)]} · 文衡 wenheng`;
+  if (byId("tabs").firstChild) drawTabs({ open: tabOf(openName), failing });
   refresh();
 }
 

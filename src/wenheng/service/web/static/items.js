@@ -1,14 +1,12 @@
 // Every stored item: found, corrected, deleted and exported. The address holds the search.
 // Rows never move by themselves, so that a click lands on the item that it was meant for.
 import { get, post, remove } from "./api.js";
-import { itemsHash, itemsQuery, oneClick, tag, tellIfGone, topicName } from "./desk_parts.js";
+import { exportLinks, headline, itemsHash, itemsQuery, oneClick, tag, tellIfGone, topicName } from "./desk_parts.js";
 import { language, tr, tr_as, tr_plural } from "./messages.js";
 import { acting, button, el, field, fill, heading, list, option, outLink, pager, redrawing } from "./parts.js";
 
 const PAGE_SIZE = 30;
-const SHOWN_CHARACTERS = 300;
 const FILTERS = ["q", "label", "source", "since", "until", "judged", "pushed"];
-const EXPORTS = { csv: "CSV", xlsx: "Excel", jsonl: "JSONL" };
 const timeFormat = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
 export function items(root, refreshAll, parameters) {
@@ -17,7 +15,7 @@ export function items(root, refreshAll, parameters) {
   // `page` is what is on the screen: { rows, count, newest }. `changing` shows its topics.
   let labels, sources, page, changing, searches = 0, stored;
   const [form, results] = [el("form.card.stack", { role: "search", onsubmit: acting(searchAgain) }), el("section.card.stack", el("p.empty", tr("Loading…")))];
-  const [summary, news, rows, pages] = [el("div.row.small"), el("span"), el("div"), el("div")];
+  const [summary, news, rows, pages] = [el("div.row"), el("span"), el("div"), el("div")];
   fill(root, heading(tr_as("tab", "Items")), form, results);
 
   function drawForm() {
@@ -30,7 +28,7 @@ export function items(root, refreshAll, parameters) {
     const day = (name) => el("input", { name, type: "date", max: "9999-12-31", value: filters[name], onchange: () => form.requestSubmit() });
     fill(form,
       el("div.row",
-        el("input.grow", { name: "q", type: "search", maxLength: 200, value: filters.q, ariaLabel: tr("Words to find"), placeholder: tr("Words, or a “whole phrase”") }),
+        el("input.grow", { name: "q", type: "search", maxLength: 200, value: filters.q, ariaLabel: tr("Words to find"), placeholder: tr("Words, or a “phrase”") }),
         el("button.primary", tr_as("button", "Search"))),
       el("div.filters",
         field(tr("Topic"), choose("label", [...labels.map((label) => [label, label]), ["none", topicName(null)]])),
@@ -56,8 +54,7 @@ export function items(root, refreshAll, parameters) {
     history.replaceState(null, "", itemsHash({ ...asked, offset: offset || null }));
     drawNews(0);
     fill(summary, el("strong", tr_plural("{count} item", "{count} items", page.count)), news, el("span.grow"),
-      page.count > 0 && [el("span.hint", tr("Export")), ...Object.entries(EXPORTS).map(([format, name]) =>
-        el("a.button", { href: `/api/matches/export?${itemsQuery({ ...asked, newest: page.newest, format })}`, download: "" }, name))]);
+      page.count > 0 && el("div.row.small", el("span.hint", tr("Export")), exportLinks("matches/export", { ...asked, newest: page.newest })));
     fill(pages, pager({ offset, size: PAGE_SIZE, total: page.count }, (to) => show(to, page.newest).then(() => results.scrollIntoView())));
     drawRows();
     fill(results, summary, rows, pages);
@@ -78,7 +75,7 @@ export function items(root, refreshAll, parameters) {
     const choice = (label) => Object.assign(button(topicName(label), () => correct(item, label)), { ariaPressed: label === item.label });
     return el("li.item",
       el("details", { open: unfolded.has(item.number), ontoggle: ({ target }) => unfolded[target.open ? "add" : "delete"](item.number) },
-        el("summary", (item.title || item.text).slice(0, SHOWN_CHARACTERS).trim() || el("span.hint", tr("(empty)"))),
+        el("summary", headline(item).trim() || el("span.hint", tr("(empty)"))),
         el("p.body.hint", item.text, "\n", el("code", `id: ${item.id}`))),
       el("div.facts", tag(item.label),
         item.judged && el("span.hint", tr("Reviewed")), item.pushed && el("span.hint.good", tr("Pushed")),
@@ -86,7 +83,7 @@ export function items(root, refreshAll, parameters) {
         sources[item.source] && el("span.hint.clip", sources[item.source]),
         item.link && outLink("a.hint", item.link, tr("Read the original ↗")),
         el("div.actions",
-          item.judged && action(tr("Undo"), () => undo(item)),
+          item.judged && action(tr("Undo review"), () => undo(item)),
           action(tr("Change topic"), toggle, { ariaExpanded: changing === item.number }),
           action(tr("Delete"), () => discard(item)))),
       changing === item.number && el("div.row", [...labels, null].map(choice)));
@@ -108,7 +105,7 @@ export function items(root, refreshAll, parameters) {
   }
 
   async function discard(item) {
-    if (!confirm(tr("Delete “{name}” for good?", { name: (item.title || item.text).slice(0, 60) }))) return;
+    if (!confirm(tr("Delete “{name}” for good?", { name: headline(item, 40) }))) return;
     await remove(`items/${encodeURIComponent(item.id)}`);
     await show(offset, page.newest);
   }

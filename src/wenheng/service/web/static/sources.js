@@ -1,6 +1,6 @@
 // Where items come from: feeds and files.
 import { get, patch, post, remove } from "./api.js";
-import { itemsLink } from "./desk_parts.js";
+import { itemsLink, thisMinute } from "./desk_parts.js";
 import { tr, tr_plural } from "./messages.js";
 import { acting, button, el, field, fill, heading, list, option, redrawing, toast, when } from "./parts.js";
 import { uploads } from "./uploads.js";
@@ -36,7 +36,7 @@ export function sources(root, refreshAll) {
   async function refreshFeeds() {
     const all = await get("feeds");
     const isOpen = all.some(({ id }) => id === editing) && feeds.querySelector("form")?.name === `feed-${editing}`;
-    if (!isOpen) draw({ all, editing, minute: Math.floor(Date.now() / 60000) });
+    if (!isOpen) draw({ all, editing, minute: thisMinute() });
   }
 
   async function edit(id) {
@@ -70,7 +70,7 @@ export function sources(root, refreshAll) {
 function condition({ state, error, last_read, last_entry, entries }) {
   if (state === "failing") {
     const since = last_read ? tr("It last worked {when}.", { when: when(last_read) }) : tr("It has not been read yet.");
-    return el("p.hint.bad", `${error} ${since}`);
+    return el("div.hint.bad", el("p", error), el("p", since));
   }
   if (state === "silent") return el("p.hint.bad", tr("It still answers, but last had a new entry {when}.", { when: when(last_entry) }));
   return last_read && entries !== null

@@ -12,13 +12,13 @@ const ENOUGH_ITEMS = 500;
 
 export function start(root, refreshAll) {
   const [inlet, found] = [el("div.stack"), el("div.stack")];
-  const sourcesView = sources(inlet, refreshAll, new URLSearchParams());
-  const bringIn = el("details.bring-in", el("summary", tr("Add a feed or upload past items")), inlet);
+  const sourcesView = sources(inlet, refreshAll);
+  const bringIn = el("details.bring-in", { ontoggle: refreshAll }, el("summary", tr("Add a feed or upload past items")), inlet);
   const count = el("select", { ariaLabel: tr("How many topics"), onchange: acting(look) },
     option("", tr("As many as there are")), COUNTS.map((each) => option(each, tr("Up to {count} topics", { count: each }))));
   const submit = el("button.primary");
   const scant = el("p.banner", tr("With so few items, the topics are rough. Upload some past items, or come back when a feed has brought more."));
-  const form = el("form.stack", { hidden: true, onsubmit: acting(watch), onchange: showPicked }, scant,
+  const form = el("form.stack", { hidden: true, onsubmit: acting(watch), oninput: showPicked }, scant,
     el("div.row", el("p.grow", tr("Tick the topics to watch, and name them. Those with the same name become one.")), count, button(tr("Look again"), look)),
     found, el("div.row.confirm", submit));
   const waiting = el("p.empty");
@@ -35,9 +35,13 @@ export function start(root, refreshAll) {
       cards = topics.map(suggestion);
       fill(found, el("div.suggestions", cards.map(({ node }) => node)));
       waiting.textContent = tr("Topics show here once there are {count} different items with no topic. A thousand or more show them best.", { count: texts_needed });
-      form.hidden = bringIn.open = !cards.length;
+      const arrived = form.hidden && cards.length > 0;
+      form.hidden = !cards.length;
       waiting.hidden = !form.hidden;
       scant.hidden = lookedAt >= ENOUGH_ITEMS;
+      // Once open, the sources stay so: they say what was read, and another may be half typed.
+      bringIn.open ||= form.hidden;
+      if (arrived && bringIn.open) form.scrollIntoView();
       showPicked();
     } catch (error) {
       lookedAt = null;
@@ -48,7 +52,7 @@ export function start(root, refreshAll) {
   }
 
   function showPicked() {
-    const { length } = picked();
+    const length = new Set(picked().map(({ name }) => name.value.trim())).size;
     submit.disabled = !length;
     submit.textContent = length ? tr_plural("Watch this topic", "Watch these {count} topics", length) : tr("Tick a topic to watch");
   }
@@ -56,7 +60,7 @@ export function start(root, refreshAll) {
   async function watch() {
     submit.textContent = tr("Learning the topics…");
     await post("topics", picked().map(({ name, seeds }) => ({ label: name.value, seeds }))).finally(showPicked);
-    toast(tr("Next, judge some items under Review, and make a subscription to have them pushed."));
+    toast(tr("Next, review some items, and make a subscription under Pushes."));
     showTopics();
   }
 

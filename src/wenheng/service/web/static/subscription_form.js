@@ -5,7 +5,7 @@ import { acting, button, el, field, option, percent } from "./parts.js";
 
 const PRECISIONS = [0.8, 0.85, 0.9, 0.95];
 const BOT_ADDRESSES = { dingtalk: "://oapi.dingtalk.com/robot/", wecom: "://qyapi.weixin.qq.com/cgi-bin/webhook/", feishu: "/open-apis/bot/" };
-const THRESHOLDS = { all: tr("Everything with the label"), mean: tr("Above the class mean") };
+const THRESHOLDS = { all: tr("Every item of the topic"), mean: tr("Above the topic's mean score") };
 
 export const KINDS = { dingtalk: tr("DingTalk"), wecom: tr("WeCom"), feishu: tr("Feishu"), webhook: "Webhook" };
 export const thresholdName = (value) => THRESHOLDS[value] ?? tr("Aim for {share} precision", { share: percent(value) });

@@ -1,9 +1,9 @@
 // Subscriptions, each with its pushes.
 import { get, post, remove } from "./api.js";
-import { headline, tag } from "./desk_parts.js";
+import { headline, tag, thisMinute } from "./desk_parts.js";
 import { estimate } from "./figures.js";
-import { tr } from "./messages.js";
-import { button, el, fill, heading, list, number, pager, redrawing, toast, when } from "./parts.js";
+import { tr, tr_as } from "./messages.js";
+import { button, el, fill, heading, list, number, outLink, pager, redrawing, toast, when } from "./parts.js";
 import { KINDS, subscriptionForm, thresholdName } from "./subscription_form.js";
 
 const PAGE_SIZE = 20;
@@ -11,7 +11,7 @@ const STATES = { sent: tr("Sent"), waiting: tr("Waiting"), withheld: tr("Duplica
 const countOf = ({ pushes }, state) => (pushes[state] ?? 0) + (state === "waiting" ? pushes.new ?? 0 : 0);
 
 export function subscriptions(root, refreshAll) {
-  const [editor, cards] = [el("div", { hidden: true }), el("div.stack")];
+  const [editor, cards] = [el("div.editor"), el("div.stack")];
   let labels = [];
   // The one list of pushes that is unfolded.
   let unfolded = {};
@@ -22,9 +22,7 @@ export function subscriptions(root, refreshAll) {
   }
 
   function edit(subscription) {
-    editor.hidden = false;
     fill(editor, subscriptionForm(subscription, labels, () => {
-      editor.hidden = true;
       fill(editor);
       return refreshAll();
     }));
@@ -65,17 +63,17 @@ export function subscriptions(root, refreshAll) {
 
   function pushRow(push) {
     const action = { withheld: tr("Send anyway"), failed: tr("Retry"), waiting: push.error && tr("Retry") }[push.state];
-    const original = push.duplicate_of?.title || push.duplicate_of?.text.slice(0, 300);
+    const [text, { link }] = [headline(push.item), push.item];
     return el("li",
-      el("div.grow", headline(push.item),
-        push.state === "withheld" && original && el("span.hint.clip", tr("Repeats: {text}", { text: original })),
+      el("div.grow", Object.assign(link ? outLink("a.clip", link, text) : el("span.clip", text), { title: text }),
+        push.state === "withheld" && push.duplicate_of && el("span.hint.clip", tr("Repeats: {text}", { text: headline(push.duplicate_of) })),
         push.error && push.state !== "cancelled" && el("span.hint.bad", push.error)),
       tag(push.label),
       el("span.hint", when(push.time)),
       action && button(action, () => post(`pushes/${push.id}/send`).then(refreshAll)));
   }
 
-  fill(root, heading(tr("Subscriptions"), button(tr("New subscription"), () => edit(null), ".primary")), editor, cards);
+  fill(root, heading(tr_as("tab", "Pushes"), button(tr("New subscription"), () => edit(null), ".primary")), editor, cards);
   return {
     async refresh(status) {
       labels = status.labels;
@@ -83,7 +81,7 @@ export function subscriptions(root, refreshAll) {
       const all = await get("subscriptions");
       const shown = all.some(({ id }) => id === asked.id);
       const pushes = shown ? await get(`subscriptions/${asked.id}/pushes?state=${asked.state}&count=${PAGE_SIZE}&offset=${asked.offset}`) : [];
-      if (asked === unfolded) draw({ all, pushes, unfolded, minute: Math.floor(Date.now() / 60000) });
+      if (asked === unfolded) draw({ all, pushes, unfolded, minute: thisMinute() });
     },
   };
 }

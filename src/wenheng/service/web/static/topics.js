@@ -1,12 +1,10 @@
 // Each topic's volume, precision and recall, and the banners about training.
 import { get, post } from "./api.js";
-import { itemsHash, itemsLink, topicName } from "./desk_parts.js";
+import { exportLinks, itemsHash, itemsLink, topicName } from "./desk_parts.js";
 import { estimate, rangeBar } from "./figures.js";
 import { tr, tr_as, tr_plural } from "./messages.js";
 import { button, el, fill, heading, redrawing, toast, when } from "./parts.js";
 import { addTopic, editTopic, showExamples } from "./topic_dialogs.js";
-
-const EXPORTS = { csv: "CSV", xlsx: "Excel", jsonl: "JSONL" };
 
 export function banners({ labels, holding, model }, refreshAll) {
   if (!labels.length) return [!location.hash.startsWith("#start") && { text: tr("No topic is watched yet."), link: [tr("Find topics"), "#start"] }];
@@ -14,7 +12,7 @@ export function banners({ labels, holding, model }, refreshAll) {
   return [
     untaught && { text: tr("No topic has an example yet. Find a few items of each, and give them their topic."), link: [tr_as("tab", "Items"), itemsHash()] },
     holding && !untaught && {
-      text: tr("Pushes are held while the model learns what else your stream holds: {texts_seen} of {texts_needed} texts so far. Then the held items that are due go out. Uploading past items gets there sooner.", holding),
+      text: tr("Pushes are held until the model has seen {texts_needed} texts ({texts_seen} so far), and go out then. Upload past items to get there sooner.", holding),
       progress: [holding.texts_seen, holding.texts_needed],
       action: [tr("Start pushing now"), () => confirm(tr("With so few texts, more pushes will be wrong. Start anyway?")) && post("release").then(refreshAll)],
     },
@@ -31,8 +29,6 @@ export function topics(root, refreshAll) {
     if (!status.model.problem) toast(tr("The model is updated."));
     await refreshAll();
   };
-  const downloads = Object.entries(EXPORTS).map(([format, name]) =>
-    el("a.button", { href: `/api/labels/export?format=${format}`, download: "" }, name));
   fill(root,
     heading(tr_as("tab", "Topics"),
       el("div.row", button(tr("New topic"), () => addTopic(root, refreshAll)), el("a.button", { href: "#start" }, tr("Find topics")))),
@@ -40,7 +36,7 @@ export function topics(root, refreshAll) {
     el("p.hint", tr("Precision is the share of a topic's labels that are right, and recall the share of its items that were found. Both are estimated from the spot checks under Review. The range holds the truth nine times in ten, and narrows as you judge.")),
     el("section.card.stack",
       el("div.row", trained, button(tr("Retrain now"), retrain)),
-      el("div.row", el("span.grow", tr("Export the judgements and the training file's examples")), downloads)));
+      el("div.row", el("span.grow", tr("Export the judgements and the training file's examples")), exportLinks("labels/export"))));
   return {
     async refresh({ model }) {
       trained.textContent = model.training ? tr("Retraining…")
@@ -70,7 +66,7 @@ const noneCard = ({ days, unlabelled_volume, none_judged }) =>
   el("section.card.topic", el("div.row.head", el("h2.hint", topicName(null))), volume("none", days, unlabelled_volume),
     el("div.row.hint.foot", judged("none", none_judged)));
 
-const judged = (label, count) => itemsLink(tr_plural("{count} item judged", "{count} items judged", count), { label, judged: true });
+const judged = (label, count) => itemsLink(tr_plural("{count} item reviewed", "{count} items reviewed", count), { label, judged: true });
 
 function volume(label, days, counts) {
   const [most, total] = [Math.max(1, ...counts), counts.reduce((sum, count) => sum + count)];
