@@ -17,6 +17,7 @@ SHORT_STREAM = 1500
 
 def run(corpora: Corpora) -> Iterator[Line]:
     every: list[dict[int, Stop]] = []
+    pooled: list[Outcome] = []
     for corpus, file in CORPORA.items():
         rows = corpora.rows(file)
         plain = [dict(replay(draw(rows, seed), STOPS)) for seed in SEEDS]
@@ -36,7 +37,9 @@ def run(corpora: Corpora) -> Iterator[Line]:
                     for stop in stops
                     for outcome in list(run[stop].by_topic.values())[topics]
                 ]
+                pooled += outcomes
                 yield Line(f"{corpus}, {name}, after {stage} judgements", _coverage(outcomes))
+    yield Line("all of these", _coverage(pooled))
     arrows = [agrees for run in every for agrees in _arrows(run)]
     yield Line("arrows that point the way the truth moved", f"{mean(arrows):.0%} of {len(arrows)}")
     refused = [stop.refused for run in every for stop in run.values()]

@@ -62,7 +62,8 @@ def test_every_sheet_is_read_or_named(desk):
     receipt = upload(desk, "a.xlsx", book).json()
     read = [(table["name"], table["items"]) for table in receipt["tables"]]
     assert read == [("a.xlsx[一月]", 1), ("a.xlsx[二月]", 2)]
-    assert any("名单" in note for note in receipt["notes"])
+    (note,) = receipt["notes"]
+    assert "名单" in note
     assert desk.get("uploads")["uploads"][0]["tables"] == receipt["tables"]
     upload(desk, "a.xlsx", book, sheet="名单", text_column=["甲", "乙", "丙"])
     last = desk.get("items")[0]

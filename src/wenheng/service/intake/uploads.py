@@ -19,6 +19,7 @@ from wenheng.core.messages import tr
 from wenheng.files import Reader, Records
 from wenheng.files.column_choice import name_key
 from wenheng.files.read.skipping import SkippedWarning
+from wenheng.files.read.workbooks import EVERY_SHEET
 from wenheng.files.records import Part
 from wenheng.service import limits
 from wenheng.service.database import Database
@@ -28,6 +29,8 @@ from wenheng.service.outbound import is_web_url
 
 _LINK_NAME = re.compile("url|link|href|链接|鏈接|連結|网址|網址|原文|来源|來源")
 _PICTURE_NAME = re.compile("image|img|pic|photo|cover|avatar|图|圖|封面|头像|頭像")
+# The reader adds it when it reads every sheet.
+_SHEET_COLUMN = "sheet"
 _CHECKED = TypeAdapter(list[NewItem])
 # Catching warnings changes the whole process's filters.
 _catching = threading.Lock()
@@ -79,7 +82,7 @@ class Uploads:
 
     def remove(self, number: int) -> None:
         if not self._database.execute("DELETE FROM uploads WHERE id = ?", [number]):
-            raise NotFoundError("there is no upload {number}", number=number)
+            raise NotFoundError("There is no upload {number}.", number=number)
 
 
 def source(number: int) -> str:
@@ -125,7 +128,7 @@ def _records(reader: Reader, data: bytes, name: str) -> Records:
     except InputError as error:
         if reader.sheet or "sheet" not in error.advised:
             raise
-    return replace(reader, sheet="*").read_bytes(data, name)
+    return replace(reader, sheet=EVERY_SHEET, other_columns=[_SHEET_COLUMN]).read_bytes(data, name)
 
 
 def _advice(error: InputError) -> str:
@@ -177,9 +180,9 @@ def _link_column(part: Part) -> str | None:
 
 def _reading(part: Part, link: str | None, count: int) -> TableReading:
     text, id_, *_ = part.roles
-    if part.numbers is None or list(part.columns) == ["text"]:
+    if part.numbers is None or part.columns.keys() <= {"text", _SHEET_COLUMN}:
         return TableReading(part.source, count, [], None, None, [])
-    unread = [name for name in part.columns if name not in (*text, id_, link, "sheet")]
+    unread = [name for name in part.columns if name not in (*text, id_, link, _SHEET_COLUMN)]
     return TableReading(part.source, count, list(text), id_, link, unread)
 
 

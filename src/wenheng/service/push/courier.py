@@ -69,7 +69,7 @@ class Courier:
             screen(self._outbox, to.id, new, DESTINATIONS[to.terms.kind].wording)
 
     def _still_wanted(self, pushes: Sequence[Push]) -> list[Push]:
-        """By today's judgements and topics. The caller has held these still since it read the pushes."""
+        """By today's judgements and topics. The caller holds these still from its read on."""
         to = self._subscriptions.find(self._number)
         wanted, unwanted = [], []
         for push in pushes:
