@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from scipy.sparse import random as sparse_random
 from scipy.stats import entropy
 from sklearn.naive_bayes import ComplementNB
@@ -10,14 +11,13 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.classify_setups import load_set
 from wenheng import Classifier
-from wenheng.classify import bayes, examples
+from wenheng.classify import examples, svm
 from wenheng.classify.calibration import calibrate, right_columns
 from wenheng.classify.evaluation import evaluate
 from wenheng.classify.examples import Targets
-from wenheng.classify.linear import fit
-from wenheng.classify.training_kernels import INTERCEPT_VALUE, divergences
-from wenheng.core.simd import as_table
-from wenheng.vectors.mixture import scores_of, softmax
+from wenheng.classify.linear import bayes, fit
+from wenheng.classify.svm_kernels import INTERCEPT_VALUE
+from wenheng.vectors.mixture import softmax
 from wenheng.vectors.weighting import Rows
 
 ROWS, WIDTH, CLASSES = 300, 80, 11
@@ -28,34 +28,34 @@ CODES = RANDOM.integers(CLASSES, size=ROWS, dtype=np.int32)
 TARGETS = Targets(np.arange(ROWS), CODES, RANDOM.uniform(0.5, 2, ROWS).astype("f4"), CLASSES)
 
 
-def test_sparse_products_match_scipy():
-    table = RANDOM.normal(size=(WIDTH, CLASSES))
-    scores = scores_of(VECTORS, np.array([7, 3]), as_table(table))
-    np.testing.assert_allclose(scores[:, :CLASSES], MATRIX[[7, 3]] @ table, atol=1e-5)
+def test_sums_match_dense_products():
     expected = MATRIX.T @ (np.eye(CLASSES)[CODES] * TARGETS.trust[:, None])
-    np.testing.assert_allclose(TARGETS.sums(VECTORS, WIDTH)[:, :CLASSES], expected, atol=1e-5)
+    np.testing.assert_allclose(TARGETS.sums(VECTORS, WIDTH).toarray().T, expected, atol=1e-5)
 
 
 def test_the_svm_converges_to_liblinears(monkeypatch):
-    monkeypatch.setattr(fit, "MAX_PASSES", 60)
+    monkeypatch.setattr(svm, "MAX_PASSES", 60)
     targets = TARGETS._replace(trust=np.ones(ROWS, np.float32))
-    oracle = LinearSVC(C=fit.COST, intercept_scaling=INTERCEPT_VALUE, tol=1e-7)
+    oracle = LinearSVC(C=svm.COST, intercept_scaling=INTERCEPT_VALUE, tol=1e-7)
     oracle.fit(MATRIX, CODES)
-    table = fit.solve_svm(VECTORS, targets, WIDTH)[:, :CLASSES]
+    table = fit.solve_svm(targets, VECTORS, WIDTH, range(CLASSES))[:, :CLASSES]
     np.testing.assert_allclose(table[:-1], oracle.coef_.T, atol=1e-3)
     np.testing.assert_allclose(table[-1] * INTERCEPT_VALUE, oracle.intercept_, atol=1e-3)
 
 
 def test_complement_bayes_matches_scikit_learn_up_to_a_constant_in_each_row():
     oracle = ComplementNB(alpha=0.1).fit(MATRIX, CODES, TARGETS.trust).feature_log_prob_.T
-    ours = bayes.complement(TARGETS.sums(VECTORS, WIDTH), CLASSES, 0.1)[:, :CLASSES]
+    weights, common = bayes.complement(TARGETS.sums(VECTORS, WIDTH), 0.1)
+    ours = weights.toarray() + common
     np.testing.assert_allclose(ours - ours[:, :1], oracle - oracle[:, :1], atol=1e-4)
 
 
 def test_divergences_match_scipy():
     counts, shares = RANDOM.poisson(0.4, (50, CLASSES)), TARGETS.shares()
     expected = [entropy(row + 2 * shares, shares) for row in counts]
-    np.testing.assert_allclose(divergences(as_table(counts), shares, 2.0), expected, atol=1e-9)
+    np.testing.assert_allclose(
+        bayes.divergences(csr_array(counts.T), shares, 2.0), expected, atol=1e-9
+    )
 
 
 def test_calibration_recovers_a_known_blend_and_tail():

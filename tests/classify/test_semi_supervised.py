@@ -7,7 +7,7 @@ from numba.extending import is_jitted
 
 from benchmarks.classify_setups import draw_few, load_set
 from wenheng import Analyzer, Classifier, WeightSumClassifier
-from wenheng.classify import class_priors, semi_supervised, table_kernels, training_kernels
+from wenheng.classify import class_priors, semi_supervised, svm_kernels, table_kernels
 from wenheng.core.errors import InputError
 
 WATCHED = {"体育": 20, "房产": 20}
@@ -128,11 +128,13 @@ def test_each_kernel_compiles_once(kind, headlines):
     for open_set in (False, True):
         model = kind(open_set=open_set).fit(texts, labels, headlines(STREAM)[0][:70])
         model.classify(texts), model.classify(texts[:1]), model.classify([]), model.explain("球队")
-    kernels = (*vars(table_kernels).values(), *vars(training_kernels).values())
+    kernels = (*vars(table_kernels).values(), *vars(svm_kernels).values())
     compiled = [
         each for each in kernels if is_jitted(each) and not each.targetoptions.get("forceinline")
     ]
-    assert [each.__name__ for each in compiled if len(each.signatures) > 1] == []
+    for each in compiled:  # Sparse weights have a version of their own.
+        is_sparse = ["Rows" in str(signature) for signature in each.signatures]
+        assert len(is_sparse) == len(set(is_sparse)), each.__name__
 
 
 @pytest.fixture(scope="module")

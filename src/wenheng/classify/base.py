@@ -1,18 +1,17 @@
-"""What both classifiers share: the checks at the door, the prediction path and the file."""
+"""What both classifiers share: the checks at the door, the calls and the file."""
 
 from __future__ import annotations
 
 import operator
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import chain
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from wenheng.classify import explanation
+from wenheng.classify.evaluation import evaluate
 from wenheng.classify.examples import HeldOut, TrainingSet
 from wenheng.classify.labels import (
     NONE,
@@ -24,17 +23,11 @@ from wenheng.classify.labels import (
     labelled_texts,
     rarest_labels,
 )
-from wenheng.classify.multi_label.table import LabelSetTable
-from wenheng.classify.results import (
-    DecidingWords,
-    Decisions,
-    LabelSetDecisions,
-    Prediction,
-    Predictions,
-    TopLabels,
-    TopTerms,
-)
+from wenheng.classify.model import FittedModel, OneLabelModel
+from wenheng.classify.multi_label.model import LabelSetModel
+from wenheng.classify.results import DecidingWords, Decisions, Prediction, TopLabels, TopTerms
 from wenheng.classify.table import Judged, WeightTable
+from wenheng.classify.weights import MOST_DENSE_CLASSES, Weights
 from wenheng.core import model_file
 from wenheng.core.arrays import Array
 from wenheng.core.atomic import StrPath
@@ -47,47 +40,16 @@ from wenheng.core.errors import (
 )
 from wenheng.core.estimator import Estimator, not_fitted
 from wenheng.core.messages import tr
-from wenheng.core.threads import collector_paused, map_threads
 from wenheng.text.analyzer import Analyzer
-from wenheng.text.batch import Texts, as_list, as_text, chunks
+from wenheng.text.batch import Texts, as_list, as_text
 from wenheng.text.stop_words import StopList
 from wenheng.text.synonyms import SynonymList
 from wenheng.vectors.options import Idf, Options, restore_arguments, store_arguments
-
-Result = TypeVar("Result")
 
 _FILE_KIND = "classifier"
 # More texts than this add time and no accuracy. Many classes lower it, to bound memory.
 MAX_UNLABELLED = 100_000
 MAX_UNLABELLED_CELLS = 10_000_000
-# A named tuple's own constructor is Python code, and three times as slow.
-_prediction = partial(tuple.__new__, Prediction)
-
-
-class FittedModel(NamedTuple):
-    table: WeightTable
-    classes: Array
-    mean_scores: Array  # With several labels, their thresholds.
-    arguments: dict[str, Any]  # As they were at the fit, and naming no file.
-
-    @property
-    def is_multi_label(self) -> bool:
-        return isinstance(self.table, LabelSetTable)
-
-    def decisions(self, judged: Judged, min_confidence: float = 0.0) -> Decisions:
-        scores, probabilities, best, confidence, labelled = judged
-        if self.is_multi_label:
-            given = probabilities >= np.maximum(self.mean_scores, min_confidence)
-            labelled = np.count_nonzero(given, axis=1) > 0
-            by_text = (best, labelled, confidence, confidence, labelled)
-            return LabelSetDecisions(self.classes, *by_text, scores[:, :-1], probabilities, given)
-        scores, labelled = scores[:, : len(self.classes)], labelled & (confidence >= min_confidence)
-        score = self.table.push_scores(scores, probabilities)[np.arange(len(best)), best]
-        score = np.where(confidence > 0, score, 0)  # No known term: the class sizes alone spoke.
-        pushed = labelled & (score > self.mean_scores[best])
-        return Decisions(
-            self.classes, best, labelled, confidence, score, pushed, scores, probabilities
-        )
 
 
 class BaseClassifier(Estimator, ABC):
@@ -103,15 +65,16 @@ class BaseClassifier(Estimator, ABC):
     synonyms: SynonymList | None
     idf: Idf | None
     _model: FittedModel | None = None
+    _arguments: dict[str, Any]
 
     @abstractmethod
     def _train(self, training: TrainingSet) -> tuple[WeightTable, HeldOut]:
         """The table, and the scores that labelled rows got while they were held out."""
 
     def _train_label_sets(
-        self, training: TrainingSet, marks: Array
-    ) -> tuple[WeightTable, HeldOut, Array]:
-        """`_train` for a method that takes `multi_label`, and each label's threshold."""
+        self, training: TrainingSet, classes: Array, marks: Weights
+    ) -> tuple[LabelSetModel, HeldOut]:
+        """`_train` for a method that takes `multi_label`."""
         raise NotImplementedError
 
     def fit(self, texts: Texts, labels: Labels, unlabeled: Texts | None = None) -> Self:
@@ -131,7 +94,8 @@ class BaseClassifier(Estimator, ABC):
         That is every row but a class's only text. Confidence was calibrated on these same rows, so
         use `evaluation.cross_validate` for figures to report.
         """
-        return self._fit(texts, labels, unlabeled, hold_out_all=True)
+        held_out = self._fit(texts, labels, unlabeled, hold_out_all=True)
+        return held_out.rows, self._fitted().decide_held_out(held_out)
 
     @property
     def classes_(self) -> Array:
@@ -139,19 +103,22 @@ class BaseClassifier(Estimator, ABC):
         return self._fitted().classes
 
     @property
-    def mean_scores_(self) -> Array:
-        """By class, the mean score that its own texts got while held out: the push threshold."""
-        return self._fitted().mean_scores
+    def thresholds_(self) -> Array:
+        """By class, the score that a text needs to be pushed, or with `multi_label` labelled."""
+        return self._fitted().thresholds
 
     @property
-    def thresholds_(self) -> Array:
-        """With `multi_label`, the probability from which each label is given."""
-        return self.mean_scores_
+    def mean_scores_(self) -> Array:
+        """By class, the mean score that its own texts got while held out: the push threshold."""
+        if isinstance(self._fitted(), LabelSetModel):
+            raise AttributeError(tr("a model of several labels has thresholds_, not mean_scores_"))
+        return self.thresholds_
 
     @property
     def fitted_arguments(self) -> dict[str, Any]:
         """The arguments of the fit, with its files and iterators already read."""
-        return self._fitted().arguments
+        self._fitted()
+        return self._arguments
 
     def classify(self, texts: Texts, *, min_confidence: float = 0.0) -> Any:
         """Each text's label and confidence.
@@ -159,44 +126,22 @@ class BaseClassifier(Estimator, ABC):
         The label is None for a text with no known term, for one that is none of an open set's
         classes, and below `min_confidence`. With `multi_label`, each text has a list of them.
         """
-        model = self._fitted()
-        if model.is_multi_label:
-            decisions: Any = self.decide(texts, min_confidence=min_confidence)
-            return decisions.predictions()
-        least = _checked_confidence(min_confidence)
-
-        def predictions(judged: Judged) -> list[Prediction]:
-            labels = model.classes.take(judged.best).tolist()
-            rows = zip(labels, judged.confidence.tolist(), judged.labelled.tolist(), strict=True)
-            return [_prediction((it if given and p >= least else None, p)) for it, p, given in rows]
-
-        return Predictions(chain.from_iterable(self._map(predictions, texts)))
+        return self._fitted().classify(texts, _checked_confidence(min_confidence))
 
     def decide(self, texts: Texts, *, min_confidence: float = 0.0) -> Decisions:
         """All that is known of each text, as arrays."""
-        model, least = self._fitted(), _checked_confidence(min_confidence)
-        parts = zip(*self._map(lambda judged: judged, texts), strict=True)
-        return model.decisions(Judged(*map(np.concatenate, parts)), least)
+        return self._fitted().decide(texts, _checked_confidence(min_confidence))
 
     def predict(self, texts: Texts) -> Any:
         """An array of the best labels, as scikit-learn expects. `classify` can answer None.
 
         With `multi_label`, it is a list of each text's labels.
         """
-        if self._fitted().is_multi_label:
-            return self.decide(texts).labels()
-        table, classes = self._fitted()[:2]
-
-        def best(chunk: list[str]) -> Array:
-            scores = table.score_chunk(chunk)[0][:, : len(classes)]
-            labels: Array = classes.take(scores.argmax(axis=1))
-            return labels
-
-        return np.concatenate([classes[:0], *map_threads(best, chunks(texts))])
+        return self._fitted().predict(texts)
 
     def predict_proba(self, texts: Texts) -> Array:
         """Each class's probability. An open set's rows lack the probability of none."""
-        return np.concatenate([*self._map(lambda judged: judged.probabilities, texts)])
+        return np.concatenate([*self._fitted().map(lambda judged: judged.probabilities, texts)])
 
     def top_labels(self, texts: Texts, top: int = 3) -> TopLabels:
         """Each text's likeliest labels, best first; none where `classify` gives no label."""
@@ -209,21 +154,18 @@ class BaseClassifier(Estimator, ABC):
             rows = zip(labels[order].tolist(), chances, judged.labelled.tolist(), strict=True)
             return [list(map(Prediction, *row)) if labelled else [] for *row, labelled in rows]
 
-        return TopLabels(chain.from_iterable(self._map(ranked, texts)))
+        return TopLabels(chain.from_iterable(self._fitted().map(ranked, texts)))
 
     def score(self, texts: Texts, labels: Labels, sample_weight: Any = None) -> float:
         """Accuracy: of `predict`, or in an open set of `classify`, where None can be right.
 
         With `multi_label`, it is the micro F1.
         """
-        texts, wanted = labelled_texts(texts, labels, self._fitted().is_multi_label)
+        if isinstance(self._fitted(), LabelSetModel):
+            return evaluate(self, texts, labels).weighted_micro_f1(sample_weight)
+        texts, wanted = labelled_texts(texts, labels)
         if not wanted:
             raise InputError("there are no labelled texts to score the model on")
-        if self._fitted().is_multi_label:
-            pairs = zip(self.predict(texts), wanted, strict=True)
-            counts = [(2 * len({*a} & {*b}), len(a) + len(b)) for a, b in pairs]
-            hits, total = np.average(counts, axis=0, weights=sample_weight)
-            return float(hits / total) if total else 1.0
         found = self.decide(texts).labels() if self.open_set else self.predict(texts).tolist()
         return float(np.average(list(map(operator.eq, found, wanted)), weights=sample_weight))
 
@@ -293,59 +235,42 @@ class BaseClassifier(Estimator, ABC):
 
     def _fit(
         self, texts: Texts, labels: Labels, unlabeled: Texts | None, *, hold_out_all: bool
-    ) -> tuple[Array, Decisions]:
+    ) -> HeldOut:
         options = Options(self.analyzer, self.stop_words, self.synonyms, self.idf)
         texts, labels = labelled_texts(texts, labels, self.multi_label)
+        unlabelled = [] if unlabeled is None else as_list(unlabeled)
         if self.multi_label:
-            if self.open_set or (unlabeled is not None and as_list(unlabeled)):
-                raise InputError(
-                    "learns from labelled texts alone, where an empty list means none",
-                    about="multi_label",
-                    advice="leave out {open_set} and {unlabeled}",
-                )
-            return self._fit_label_sets(texts, labels, options, hold_out_all)
-        classes, codes = encode(labels)
-        if joined := joined_labels(classes.tolist()):
-            warning = tr("{label!r:.60} is one class here, not several labels", label=joined)
-            warnings.warn(warning, stacklevel=3)
-        unlabelled = [] if unlabeled is None else _sample(as_list(unlabeled), texts, len(classes))
-        self._check_classes(classes, codes, unlabelled)
-        table, held_out = self._train(TrainingSet(texts, codes, unlabelled, options, hold_out_all))
-        judged = table.judge(held_out.scores, held_out.known, len(classes))
-        push_scores = table.push_scores(judged.scores, judged.probabilities)
-        means = _mean_scores(push_scores, codes[held_out.rows], len(classes))
-        self._model = FittedModel(table, classes, means, self.get_params() | options.arguments)
-        return held_out.rows, self._model.decisions(judged)
-
-    def _fit_label_sets(
-        self, texts: list[str], lists: list[list[Any]], options: Options, hold_out_all: bool
-    ) -> tuple[Array, Decisions]:
-        classes, marks = encode_lists(lists)
-        if marks.all():
-            raise InputError("to learn a label, some texts must have it and some must lack it")
-        training = TrainingSet(texts, rarest_labels(marks), [], options, hold_out_all)
-        table, held_out, thresholds = self._train_label_sets(training, marks)
-        self._model = FittedModel(table, classes, thresholds, self.get_params() | options.arguments)
-        judged = table.judge(held_out.scores, held_out.known, len(classes))
-        return held_out.rows, self._model.decisions(judged)
+            classes, marks = encode_lists(labels)
+            self._check_label_sets(marks, unlabelled)
+            training = TrainingSet(texts, rarest_labels(marks), [], options, hold_out_all)
+            self._model, held_out = self._train_label_sets(training, classes, marks)
+        else:
+            classes, codes = encode(labels)
+            if joined := joined_labels(classes.tolist()):
+                warning = tr("{label!r:.60} is one class here, not several labels", label=joined)
+                warnings.warn(warning, stacklevel=3)
+            unlabelled = _sample(unlabelled, texts, len(classes), open_set=self.open_set)
+            self._check_classes(classes, codes, unlabelled)
+            training = TrainingSet(texts, codes, unlabelled, options, hold_out_all)
+            table, held_out = self._train(training)
+            self._model = OneLabelModel.of(table, classes, held_out, codes)
+        self._arguments = self.get_params() | options.arguments
+        return held_out
 
     def _fitted(self) -> FittedModel:
         if self._model is None:
             raise not_fitted(tr("this {kind} is not fitted yet", kind=type(self).__name__))
         return self._model
 
-    def _map(self, convert: Callable[[Judged], Result], texts: Texts) -> Iterable[Result]:
-        """Judge and convert each chunk. There is always at least one, though it may be empty."""
-        model = self._fitted()
-        table = model.table
-
-        def work(chunk: list[str]) -> Result:
-            return convert(table.judge(*table.score_chunk(chunk), len(model.classes)))
-
-        if type(texts) is list and len(texts) == 1:  # Chunks and threads would double its time.
-            return (work([as_text(texts[0])]),)
-        with collector_paused():
-            return list(map_threads(work, chunks(texts))) or (work([]),)
+    def _check_label_sets(self, marks: Weights, unlabelled: list[str]) -> None:
+        if self.open_set or unlabelled:
+            raise InputError(
+                "learns from labelled texts alone, where an empty list means none",
+                about="multi_label",
+                advice="leave out {open_set} and {unlabeled}",
+            )
+        if marks.nnz == np.prod(marks.shape):
+            raise InputError("to learn a label, some texts must have it and some must lack it")
 
     def _check_classes(self, classes: Array, codes: Array, unlabelled: list[str]) -> None:
         marked_none = int(np.count_nonzero(codes == NONE))
@@ -374,7 +299,7 @@ class BaseClassifier(Estimator, ABC):
     def _to_stored(self) -> model_file.Stored:
         model = self._fitted()
         table = model.table.to_stored()
-        parameters, arrays = store_arguments(model.arguments)
+        parameters, arrays = store_arguments(self._arguments)
         settings = {
             "method": self.METHOD,
             "parameters": parameters,
@@ -382,20 +307,20 @@ class BaseClassifier(Estimator, ABC):
             "table": table.settings,
         }
         return model_file.Stored(
-            settings, arrays | table.arrays | {"mean_scores": model.mean_scores}
+            settings, arrays | table.arrays | {model.THRESHOLDS_ENTRY: model.thresholds}
         )
 
     def _restore(self, stored: model_file.Stored) -> dict[str, Any]:
         settings, arrays = stored
-        kind = LabelSetTable if settings["parameters"].get("multi_label") else self._TABLE
-        table = kind.from_stored(model_file.Stored(settings["table"], arrays))
-        classes, mean_scores = class_array(settings["classes"]), arrays["mean_scores"]
-        if not 0 < len(classes) == len(mean_scores) <= len(table.bias):
+        kind = LabelSetModel if settings["parameters"].get("multi_label") else OneLabelModel
+        table = self._TABLE.from_stored(model_file.Stored(settings["table"], arrays))
+        classes, thresholds = class_array(settings["classes"]), arrays[kind.THRESHOLDS_ENTRY]
+        if not 0 < len(classes) == len(thresholds) <= len(table.bias):
             raise ValueError("the classes do not match the table")
         parameters = model_file.Stored(settings["parameters"], arrays)
-        arguments = restore_arguments(parameters, table.features.analyzer)
-        self._model = FittedModel(table, classes, mean_scores, arguments)
-        return arguments
+        self._arguments = restore_arguments(parameters, table.features.analyzer)
+        self._model = kind(table, classes, thresholds)
+        return self._arguments
 
 
 def _checked_confidence(value: float) -> float:
@@ -406,23 +331,21 @@ def _checked_confidence(value: float) -> float:
     return value
 
 
-def _sample(unlabelled: list[str], labelled: list[str], class_count: int) -> list[str]:
+def _sample(
+    unlabelled: list[str], labelled: list[str], class_count: int, *, open_set: bool
+) -> list[str]:
     """Distinct texts with no label, since repeats would pass for a topic, and not too many."""
+    most = min(MAX_UNLABELLED, MAX_UNLABELLED_CELLS // max(class_count, 1))
+    # Guessing holds each labelled row's share in each class, and so few guesses would add little.
+    outnumbered = class_count > MOST_DENSE_CLASSES and len(labelled) > most
+    if not unlabelled or (outnumbered and not open_set):
+        return []
     known = set(map(str.strip, labelled))
     texts = [
         text
         for text in dict.fromkeys(map(str.strip, unlabelled))
         if text not in known and any(map(str.isalnum, text))
     ]
-    most = min(MAX_UNLABELLED, MAX_UNLABELLED_CELLS // max(class_count, 1))
     if len(texts) <= most:
         return texts
     return [texts[row] for row in np.random.default_rng(0).choice(len(texts), most, replace=False)]
-
-
-def _mean_scores(scores: Array, codes: Array, class_count: int) -> Array:
-    """Each class's mean score for its own rows. One that has none takes the mean of all, or 0."""
-    rows = np.flatnonzero(codes != NONE)
-    own, counts = scores[rows, codes[rows]], np.bincount(codes[rows], minlength=class_count)
-    means = np.bincount(codes[rows], own, class_count) / np.maximum(counts, 1)
-    return np.where(counts > 0, means, own.mean() if len(own) else 0.0)

@@ -5,11 +5,10 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from wenheng.classify.base import BaseClassifier
 from wenheng.classify.labels import (
     NEVER_HELD_OUT,
     NONE,
@@ -21,11 +20,15 @@ from wenheng.classify.labels import (
     rarest_labels,
 )
 from wenheng.classify.results import LabelSetDecisions
-from wenheng.core.arrays import Array
+from wenheng.classify.weights import Weights
+from wenheng.core.arrays import Array, rows_of
 from wenheng.core.errors import InputError, check_count
 from wenheng.core.tables import Table
 from wenheng.text.batch import Texts, as_list
 from wenheng.vectors.foreground import heaviest
+
+if TYPE_CHECKING:
+    from wenheng.classify.base import BaseClassifier
 
 _CALIBRATION_BINS = 15
 
@@ -92,8 +95,13 @@ class Evaluation:
     @property
     def micro_f1(self) -> float:
         """F1 over all the labels that texts have or were given."""
-        has, got = self.truth != NONE, self.given != NONE
-        return float(2 * (has & (self.given == self.truth)).sum() / max(has.sum() + got.sum(), 1))
+        return self.weighted_micro_f1(None)
+
+    def weighted_micro_f1(self, text_weights: Any) -> float:
+        weights = 1 if text_weights is None else np.asarray(text_weights)[self.positions]
+        has, got = (self.truth != NONE) * weights, (self.given != NONE) * weights
+        total = has.sum() + got.sum()
+        return float(2 * has[self.given == self.truth].sum() / total) if total else 1.0
 
     @property
     def calibration_error(self) -> float:
@@ -231,7 +239,7 @@ def _rounded(value: Any) -> Any:
 
 
 def _scored(
-    model: BaseClassifier, texts: list[str], positions: Array, truth: Array, classes: list[Any]
+    model: BaseClassifier, texts: list[str], positions: Array, truth: Weights, classes: list[Any]
 ) -> tuple[Any, ...]:
     """The arrays of an `Evaluation` for the texts at these positions, and then the time."""
     started = time.perf_counter()
@@ -250,19 +258,14 @@ def _scored(
             found.pushed,
             seconds,
         )
-    has, chances = truth[positions], np.zeros((len(texts), len(classes)))
-    chances[:, codes] = found.probabilities * found.given
-    counted = has | (chances > 0)
-    counted[:, 0] |= ~counted.any(axis=1)  # A text that rightly has no label is an item too.
-    rows, labels = np.nonzero(counted)
-    has, chances = has[counted], chances[counted]
-    given = np.where(chances > 0, labels, NONE)
-    return (
-        positions[rows],
-        np.where(has, labels, NONE),
-        given,
-        chances,
-        chances,
-        chances > 0,
-        seconds,
-    )
+    # A row and a label make one key. A text that rightly has no label is an item too.
+    own, width = truth[positions], len(classes)
+    has = rows_of(own.indptr).astype(np.int64) * width + own.indices
+    got = rows_of(found.given.offsets).astype(np.int64) * width + codes[found.given.columns]
+    bare = np.flatnonzero((np.diff(own.indptr) == 0) & ~found.labelled) * width
+    keys = np.unique(np.r_[has, got, bare])
+    rows, labels = np.divmod(keys, width)
+    chances = np.zeros(len(keys))
+    chances[keys.searchsorted(got)] = found.given.values
+    wanted, given = (np.where(np.isin(keys, each), labels, NONE) for each in (has, got))
+    return positions[rows], wanted, given, chances, chances, given != NONE, seconds

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wenheng.classify import weights
 from wenheng.classify.labels import NONE, assign_folds
+from wenheng.classify.weights import Weights, rows_at_once, sparse
 from wenheng.core.arrays import Array
 from wenheng.core.errors import InputError
 from wenheng.core.simd import new_table
@@ -17,7 +19,6 @@ from wenheng.text.batch import chunks
 from wenheng.vectors.bag import Bag
 from wenheng.vectors.corpus import Corpus
 from wenheng.vectors.keys import WORD
-from wenheng.vectors.mixture_kernels import accumulate
 from wenheng.vectors.options import Options
 from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows
@@ -26,7 +27,7 @@ FOLDS = 5
 # Enough held-out rows to fit a few numbers on. More would only cost time.
 ENOUGH_HELD_OUT = 1500
 MOST_HELD_OUT = 5000
-# The rarest features are dropped where a table would have more cells than this.
+# The rarest features are dropped where a dense table would have more cells than this.
 MAX_TABLE_CELLS = 40_000_000
 
 
@@ -59,13 +60,12 @@ class Targets(NamedTuple):
     trust: Array  # float32
     column_count: int
 
-    def sums(self, vectors: Rows, width: int) -> Array:
-        """A table of each column's summed vectors, over `width` features."""
-        table = new_table(width, self.column_count)
-        identity = new_table(self.column_count, self.column_count)
-        np.fill_diagonal(identity, 1)
-        accumulate(*vectors, self.rows, identity, self.columns, self.trust, table)
-        return table
+    def sums(self, vectors: Rows, width: int) -> Weights:
+        """Each column's summed vectors, as a sparse array by column and feature."""
+        trust = Rows(np.arange(len(self.rows) + 1), self.columns, self.trust)
+        members = trust.to_csr(self.column_count).T.tocsr()
+        members = Rows(members.indptr, self.rows[members.indices], members.data)
+        return sparse(members, len(vectors.offsets) - 1) @ sparse(vectors, width)
 
     def shares(self) -> Array:
         """Each column's share of the trust. None is quite zero."""
@@ -105,11 +105,11 @@ class Examples:
         if WORD not in vocabulary.kinds[:labelled_width]:
             raise InputError("the labelled texts hold no terms to learn from")
         class_count = class_count or int(codes.max()) + 1
-        room = MAX_TABLE_CELLS // new_table(0, class_count).shape[1]
-        if len(vocabulary) > room:
-            kept = np.sort(np.argsort(-vocabulary.df, kind="stable")[:room])
+        is_dense = class_count <= weights.MOST_DENSE_CLASSES
+        kept = commonest(vocabulary, class_count if is_dense else weights.BLOCK_CLASSES)
+        if len(kept) < len(vocabulary):
             counts, vocabulary = counts.select(kept, len(vocabulary)), vocabulary.select(kept)
-        return cls(vocabulary, counts, codes, list(_splits(training)), class_count)
+        return cls(vocabulary, counts, codes, list(_splits(training, class_count)), class_count)
 
     @property
     def labelled(self) -> Array:
@@ -133,12 +133,21 @@ class Examples:
         return Targets(rows, columns.astype(np.int32), np.ones(len(rows), np.float32), column_count)
 
 
-def _splits(training: TrainingSet) -> Iterator[Split]:
+def commonest(vocabulary: Vocabulary, class_count: int) -> Array:
+    """The features that a dense table of so many classes has room for, in their order."""
+    room = MAX_TABLE_CELLS // new_table(0, class_count).shape[1]
+    if len(vocabulary) <= room:
+        return np.arange(len(vocabulary))
+    return np.sort(np.argsort(-vocabulary.df, kind="stable")[:room])
+
+
+def _splits(training: TrainingSet, class_count: int) -> Iterator[Split]:
     """Folds, until enough rows have been held out: one of a large set, all of a small one."""
     folds, taken = assign_folds(training.texts, training.codes, FOLDS), 0
+    most = min(MOST_HELD_OUT, rows_at_once(class_count))
     for fold in range(FOLDS):
         rows = np.flatnonzero(folds == fold)
-        if len(rows) and (training.hold_out_all or taken < ENOUGH_HELD_OUT):
+        if len(rows) and (training.hold_out_all or taken < min(ENOUGH_HELD_OUT, most)):
             taken += len(rows)
-            stride = 1 if training.hold_out_all else -(-len(rows) // MOST_HELD_OUT)
+            stride = 1 if training.hold_out_all else -(-len(rows) // most)
             yield Split(np.flatnonzero(folds != fold), rows[::stride].copy())

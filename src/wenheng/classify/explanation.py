@@ -1,9 +1,12 @@
 """Which words decided a prediction, and which terms stand for a class."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from wenheng.classify.results import DecidingWord
 from wenheng.classify.table import WeightTable, bag_of
+from wenheng.classify.weights import Weights, dense, rows_at_once
 from wenheng.core.arrays import Array, span_indices
 from wenheng.vectors.foreground import heaviest
 from wenheng.vectors.keys import SPAN_MASK, SPAN_SHIFT, WORD
@@ -43,19 +46,26 @@ def deciding_words(
 def top_terms(table: WeightTable, class_count: int, top: int) -> list[list[str]]:
     """The words that favour each class most and most often, as first typed."""
     words = np.flatnonzero(table.vocabulary.kinds == WORD)
-    weights = table.weights[words]
-    # Against the strongest rival, or a word that two classes share would lead both lists.
-    second, first = np.partition(weights, -2, axis=1)[:, -2:].T
-    strength = (first - second) * np.log1p(table.vocabulary.df[words])
-    leaders = weights.argmax(axis=1)
-    return [
-        table.vocabulary.spellings.tolist(words[heaviest(strength * (leaders == c), top)])
-        for c in range(class_count)
-    ]
+    weights, step = table.weights, rows_at_once(len(table.bias))
+    leaders, leads = np.zeros(len(words), np.int64), np.zeros(len(words))
+    for start in range(0, len(words), step):
+        some = slice(start, start + step)
+        rows = dense(weights[words[some]])
+        leaders[some] = rows.argmax(axis=1)
+        first = rows.max(axis=1)
+        # Against the strongest rival, or a word that two classes share would lead both lists.
+        rows[np.arange(len(rows)), leaders[some]] = -np.inf
+        leads[some] = first - rows.max(axis=1)
+    order = heaviest(leads * np.log1p(table.vocabulary.df[words]), None)
+    order = order[np.argsort(leaders[order], kind="stable")]
+    ends = leaders[order].searchsorted(np.arange(class_count + 1))
+    spellings = table.vocabulary.spellings
+    return [spellings.tolist(words[order[start:end][:top]]) for start, end in pairwise(ends)]
 
 
-def _advantage(added: Array, column: int) -> Array:
+def _advantage(added: Weights, column: int) -> Array:
     """A feature's weight in this column, above its mean in the others."""
-    others = (added.sum(axis=1) - added[:, column]) / (added.shape[1] - 1)
-    advantage: Array = added[:, column] - others
+    contrast = np.full(added.shape[1], -1 / (added.shape[1] - 1))
+    contrast[column] = 1
+    advantage: Array = (added * contrast).sum(axis=1)
     return advantage

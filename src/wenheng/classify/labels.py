@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from wenheng.core.arrays import Array
+from wenheng.classify.weights import Weights, sparse
+from wenheng.core.arrays import Array, offsets_of
 from wenheng.core.columns import check_ordered, in_order, is_missing
 from wenheng.core.errors import InputError
 from wenheng.text.batch import Texts, as_list
+from wenheng.vectors.weighting import Rows
 
 Labels = Iterable[Any]
 
@@ -57,18 +59,21 @@ def encode(labels: list[Any]) -> tuple[Array, Array]:
     return class_array(classes), np.fromiter(map(numbers.get, labels), np.int32, len(labels))
 
 
-def encode_lists(lists: list[list[Any]]) -> tuple[Array, Array]:
-    """The sorted classes, and for each list, whether it has each of them."""
+def encode_lists(lists: list[list[Any]]) -> tuple[Array, Weights]:
+    """The sorted classes, and a sparse array that marks those of each list."""
     classes, codes = encode([label for labels in lists for label in labels])
-    marks = np.zeros((len(lists), len(classes)), np.bool_)
-    marks[np.arange(len(lists)).repeat(list(map(len, lists))), codes] = True
-    return classes, marks
+    offsets = offsets_of(np.fromiter(map(len, lists), np.int64))
+    return classes, sparse(Rows(offsets, codes, np.ones(len(codes), np.bool_)), len(classes))
 
 
-def rarest_labels(marks: Array) -> Array:
+def rarest_labels(marks: Weights) -> Array:
     """Each row's rarest class, or NONE. Folds that go by it spread every class."""
-    sizes = np.where(marks, marks.sum(axis=0), len(marks) + 1)
-    return np.where(marks.any(axis=1), sizes.argmin(axis=1) if marks.size else NONE, NONE)
+    rows, codes = marks.nonzero()
+    order = np.lexsort((codes, np.bincount(codes)[codes], rows))
+    marked, firsts = np.unique(rows[order], return_index=True)
+    rarest = np.full(marks.shape[0], NONE)
+    rarest[marked] = codes[order][firsts]
+    return rarest
 
 
 def split_labels(cell: str) -> list[str]:

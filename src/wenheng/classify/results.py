@@ -1,13 +1,16 @@
 """What a classifier answers."""
 
-from dataclasses import dataclass
-from itertools import compress, pairwise
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wenheng.core.arrays import Array
+from wenheng.core.arrays import Array, rows_of
 from wenheng.core.tables import RecordList, Table
+from wenheng.vectors.weighting import Rows
 
 # Of the figures in a table.
 DECIMALS = 4
@@ -65,11 +68,17 @@ class TopTerms(dict[Any, list[str]]):
         return {"label": list(self), "terms": list(self.values())}
 
 
+class Matrices(NamedTuple):
+    scores: Array
+    probabilities: Array
+
+
 @dataclass(frozen=True)
 class Decisions:
     """Arrays with a row for each text. The matrices have a column for each of `classes`."""
 
     classes: Array
+    _make_matrices: Callable[[], Matrices] = field(repr=False)
     best: Array
     """The position in `classes` of the best class."""
     labelled: Array
@@ -80,9 +89,19 @@ class Decisions:
     """What a push threshold applies to: the confidence, or the weight-sum method's sum."""
     pushed: Array
     """Whether the text is labelled and scores above the mean of its class."""
-    scores: Array
-    probabilities: Array
-    """In an open set, what a row lacks of 1 is the probability of "none of these"."""
+
+    @property
+    def scores(self) -> Array:
+        return self._matrices.scores
+
+    @property
+    def probabilities(self) -> Array:
+        """In an open set, what a row lacks of 1 is the probability of "none of these"."""
+        return self._matrices.probabilities
+
+    @cached_property
+    def _matrices(self) -> Matrices:
+        return self._make_matrices()
 
     def __len__(self) -> int:
         return len(self.best)
@@ -115,21 +134,21 @@ class PredictionLists(list[list[Prediction]]):
 class LabelSetDecisions(Decisions):
     """Where a text may have any number of labels. Each has a probability of its own."""
 
-    given: Array
-    """By text and class, whether the text has that label."""
+    given: Rows
+    """By text, the positions in `classes` of its labels, and their probabilities."""
 
     def predictions(self) -> PredictionLists:
-        rows, codes = np.nonzero(self.given)
-        chances = self.probabilities[rows, codes]
-        order = np.lexsort((-chances, rows))
-        found = list(map(Prediction, self.classes[codes[order]].tolist(), chances[order].tolist()))
-        ends = rows.searchsorted(np.arange(len(self) + 1)).tolist()
-        return PredictionLists(found[start:end] for start, end in pairwise(ends))
+        offsets, codes, chances = self.given
+        order = np.lexsort((-chances, rows_of(offsets)))
+        found = map(Prediction, self.classes[codes[order]].tolist(), chances[order].tolist())
+        return PredictionLists(self._by_text(list(found)))
 
     def labels(self) -> list[Any]:
         """Each text's list of labels, in the order of `classes`."""
-        classes = self.classes.tolist()
-        return [list(compress(classes, row)) for row in self.given.tolist()]
+        return self._by_text(self.classes[self.given.columns].tolist())
+
+    def _by_text(self, items: list[Any]) -> list[list[Any]]:
+        return [items[start:end] for start, end in pairwise(self.given.offsets.tolist())]
 
     def to_table(self, *, push: bool = False) -> Table:
         """As `PredictionLists.to_table`, and if asked for, whether each text has a label."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from wenheng.classify import class_priors
 from wenheng.classify.calibration import right_columns
-from wenheng.classify.examples import FOLDS, Examples, Targets
+from wenheng.classify.examples import FOLDS, Examples, Targets, commonest
 from wenheng.classify.labels import NONE
 from wenheng.core.arrays import Array
 from wenheng.text.language.script import FIRST_WIDE
@@ -62,7 +62,8 @@ class _SelfLabeller:
 
     def __init__(self, examples: Examples) -> None:
         vocabulary = examples.vocabulary
-        shared = np.flatnonzero(vocabulary.df > 1)
+        kept = commonest(vocabulary, examples.class_count)
+        shared = kept[vocabulary.df[kept] > 1]
         idf = idf_of(vocabulary, None, Weighting(idf="smooth"))
         self.term_weights = (idf * _kind_weights(vocabulary.keys))[shared]
         self.counts = examples.counts.select(shared, len(vocabulary))

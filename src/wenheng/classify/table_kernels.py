@@ -8,6 +8,7 @@ from numpy import float32
 from wenheng.core.arrays import Array
 from wenheng.core.jit import kernel, pick, step
 from wenheng.core.simd import add_row, prefetch
+from wenheng.vectors.weighting import Rows
 from wenheng.vectors.weighting_kernels import log_tf
 
 # A table's last two lanes. Keeping them beside the weights makes a feature one cache line.
@@ -18,12 +19,18 @@ MAX_EXPONENT = 600.0
 
 @kernel
 def score_texts(
-    offsets: Array, columns: Array, counts: Array, table: Array, bias: Array, as_vector: bool
+    offsets: Array,
+    columns: Array,
+    counts: Array,
+    table: Array,
+    entries: Rows | None,
+    bias: Array,
+    as_vector: bool,
 ) -> tuple[Array, Array]:
     """Each text's float64 scores, and whether it has a known term.
 
     With `as_vector`, a feature counts by its log tf, and the sum is divided by the text's norm.
-    Otherwise each counts once. The table's last row stands for every unknown feature.
+    Otherwise each counts once. See `Cells` for `table` and `entries`.
     """
     scores = np.empty((len(offsets) - 1, len(bias)), np.float64)
     known = np.empty(len(offsets) - 1, np.bool_)
@@ -41,8 +48,17 @@ def score_texts(
             add_row(sums, 0, table, row, float32(tf))
             squares += tf * tf * table[row, width + SQUARED_WEIGHT]
         scale = 1 / math.sqrt(squares) if as_vector and squares > 0 else 1.0
-        for column in range(len(bias)):
-            scores[text, column] = sums[0, column] * scale + bias[column]
+        if entries is None:
+            for column in range(len(bias)):
+                scores[text, column] = sums[0, column] * scale + bias[column]
+        else:
+            for column in range(len(bias)):
+                scores[text, column] = bias[column]
+            for entry in range(offsets[text], offsets[text + 1]):
+                row = pick(columns[entry] < 0, len(table) - 1, columns[entry])
+                value = scale * (log_tf(counts[entry], 1.0) if as_vector else 1.0)
+                for place in range(entries.offsets[row], entries.offsets[row + 1]):
+                    scores[text, entries.columns[place]] += value * entries.values[place]
         known[text] = sums[0, width + IS_TERM] > 0
     return scores, known
 

@@ -19,8 +19,10 @@ from wenheng.classify.linear.fit import (
     LinearFit,
 )
 from wenheng.classify.multi_label.fit import fit_label_sets
+from wenheng.classify.multi_label.model import LabelSetModel
 from wenheng.classify.semi_supervised import ClosedLabeller, OpenLabeller
-from wenheng.classify.table import WeightTable, bag_of, make_cells, term_columns
+from wenheng.classify.table import WeightTable, bag_of, term_columns
+from wenheng.classify.weights import Cells, Weights
 from wenheng.core.arrays import Array
 from wenheng.core.threads import map_threads
 from wenheng.text import characters
@@ -80,9 +82,10 @@ class Classifier(BaseClassifier):
         self.idf = idf
 
     def _train_label_sets(
-        self, training: TrainingSet, marks: Array
-    ) -> tuple[WeightTable, HeldOut, Array]:
-        return fit_label_sets(linear_features(training.options, training.texts), training, marks)
+        self, training: TrainingSet, classes: Array, marks: Weights
+    ) -> tuple[LabelSetModel, HeldOut]:
+        features = linear_features(training.options, training.texts)
+        return fit_label_sets(features, training, classes, marks)
 
     def _train(self, training: TrainingSet) -> tuple[WeightTable, HeldOut]:
         features = linear_features(training.options, training.texts)
@@ -187,11 +190,15 @@ class _Trainer:
 def _make_table(features: Features, vocabulary: Vocabulary, trial: _Trial) -> WeightTable:
     weights, bias = trial.fit.blended(trial.calibration.blend)
     term_weights, seen = trial.fit.term_weights, trial.fit.seen
+    if not seen.all():
+        kept = np.flatnonzero(seen)
+        vocabulary, weights, term_weights = (
+            vocabulary.select(kept),
+            weights[kept],
+            term_weights[kept],
+        )
     # The table holds each weight times the term's, so that predicting needs one look-up.
     weights *= term_weights[:, None].astype(np.float32)
     squares = term_weights**2
-    if not seen.all():
-        vocabulary = vocabulary.select(np.flatnonzero(seen))
-        weights, squares = weights[seen], squares[seen]
-    cells = make_cells(weights, term_columns(vocabulary), np.r_[squares, UNKNOWN_SQUARE])
+    cells = Cells.of(weights, term_columns(vocabulary), np.r_[squares, UNKNOWN_SQUARE])
     return WeightTable(features, vocabulary, cells, bias, trial.calibration.tail)

@@ -1,21 +1,19 @@
 """One fit of the default model: an SVM and two kinds of naive Bayes, over one set of vectors."""
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from wenheng.classify import bayes
+from wenheng.classify import svm
 from wenheng.classify.examples import Targets
-from wenheng.classify.training_kernels import INTERCEPT_VALUE, descend, divergences
+from wenheng.classify.linear import bayes
+from wenheng.classify.svm_kernels import descend
+from wenheng.classify.weights import Weights, dense, sparse
 from wenheng.core.arrays import Array
 from wenheng.core.simd import new_table
-from wenheng.vectors.mixture import scores_of, unit_vectors
+from wenheng.vectors.mixture import unit_vectors
 from wenheng.vectors.weighting import Rows
 
-COST = 0.5
-# A large set has converged after the fewest passes. A small one can afford many.
-MIN_PASSES, MAX_PASSES = 3, 12
-ROW_VISITS = 60_000
 COMPLEMENT_SMOOTHING = 0.1
 MULTINOMIAL_SMOOTHING = 0.005
 # Rows at the overall class shares that each feature is given, before its own are believed.
@@ -36,58 +34,59 @@ class LinearFit:
     def __init__(self, counts: Rows, base_weights: Array, targets: Targets) -> None:
         self.column_count, width = targets.column_count, len(base_weights)
         self.targets, self.shares = targets, targets.shares()
-        telling = divergences(
+        telling = bayes.divergences(
             _text_counts(counts, targets, width), self.shares, DIVERGENCE_SMOOTHING
         )
         typical = telling.sum() / max(np.count_nonzero(telling > 1e-9), 1) or 1.0
         self.term_weights = base_weights * np.sqrt(telling / typical + DIVERGENCE_FLOOR)
         self.vectors = unit_vectors(counts, self.term_weights)
-        self.sums = targets.sums(self.vectors, width)
-        self.margins = solve_svm(self.vectors, targets, width)
-
-    @property
-    def seen(self) -> Array:
-        """Whether each feature was in any row that was learnt from."""
-        seen: Array = np.einsum("fc->f", self.sums) > 0
-        return seen
+        sums = targets.sums(self.vectors, width)
+        # Whether each feature was in any row that was learnt from.
+        self.seen = np.bincount(sums.indices, minlength=width) > 0
+        self.mean_mass = sums.data.sum() / targets.trust.sum()
+        self.complement, self.for_any_feature = bayes.complement(sums, COMPLEMENT_SMOOTHING)
+        self.multinomial = bayes.multinomial(sums, MULTINOMIAL_SMOOTHING)
+        self.margins, intercepts = svm.solve_in_blocks(
+            partial(solve_svm, targets), self.vectors, sums
+        )
+        self.biases = np.stack([intercepts, 0 * intercepts, 0 * intercepts, np.log(self.shares)])
 
     def part_scores(self, rows: Array) -> Array:
         """The scores of these rows by part, row and column."""
-        scores = [scores_of(self.vectors, rows, table) for table in self._tables()]
-        parts = np.stack([*scores, np.zeros_like(scores[0])])[:, :, : self.column_count]
-        biased: Array = parts + self._biases()[:, None, :]
-        return biased
+        vectors = sparse(self.vectors, len(self.seen))[rows]
+        parts = np.repeat(self.biases[:, None].astype(np.float32), len(rows), axis=1)
+        for part, weights in enumerate((self.margins, self.complement, self.multinomial)):
+            parts[part] += dense(vectors @ weights)
+        parts[1] += np.outer(vectors @ self.seen, self.for_any_feature)
+        return parts
 
-    def blended(self, blend: Array) -> tuple[Array, Array]:
-        """The weights and the bias that give the blended scores of a text's unit vector."""
-        tables = self._tables()
-        weights = next(tables) * float(blend[0])
-        for share, table in zip(blend[1:].tolist(), tables, strict=False):
-            table *= share
-            weights += table
-        return weights[:, : self.column_count], np.einsum("p,pc->c", blend, self._biases())
+    def blended(self, blend: Array) -> tuple[Weights, Array]:
+        """The weights and the bias that give the blended scores of a text's unit vector.
 
-    def _tables(self) -> Iterator[Array]:
-        yield self.margins[:-1]
-        yield bayes.complement(self.sums, self.column_count, COMPLEMENT_SMOOTHING)
-        yield bayes.multinomial(self.sums, self.column_count, MULTINOMIAL_SMOOTHING)
+        They are written over the SVM's, so this is the fit's last use.
+        """
+        of_svm, of_complement, of_multinomial, _ = blend.tolist()
+        weights = self.complement * of_complement + self.multinomial * of_multinomial
+        bias, common = blend @ self.biases, self.for_any_feature * of_complement
+        if not isinstance(self.margins, np.ndarray):
+            # The common part would fill a sparse array, so every text gets a mean text's share.
+            return (weights + self.margins * of_svm).tocsr(), bias + common * self.mean_mass
+        added, weights = weights.tocoo(), self.margins
+        weights *= of_svm
+        weights += common.astype(np.float32)
+        weights[added.row, added.col] += added.data
+        return weights, bias
 
-    def _biases(self) -> Array:
-        intercept = INTERCEPT_VALUE * self.margins[-1, : self.column_count]
-        return np.stack([intercept, 0 * intercept, 0 * intercept, np.log(self.shares)])
 
-
-def _text_counts(counts: Rows, targets: Targets, width: int) -> Array:
+def _text_counts(counts: Rows, targets: Targets, width: int) -> Weights:
     """In how many of each column's texts every feature occurs."""
     return targets.sums(counts._replace(values=np.ones(len(counts.columns), np.float32)), width)
 
 
-def solve_svm(vectors: Rows, targets: Targets, width: int) -> Array:
-    row_count = len(targets.rows)
-    table = new_table(width + 1, targets.column_count)
-    duals = np.zeros((row_count, targets.column_count), np.float32)
-    costs, random = COST * targets.trust, np.random.default_rng(0)
-    for _ in range(np.clip(ROW_VISITS // row_count, MIN_PASSES, MAX_PASSES)):
-        order = random.permutation(row_count)
-        descend(*vectors, targets.rows, targets.columns, costs, order, duals, table)
+def solve_svm(targets: Targets, vectors: Rows, width: int, columns: range) -> Array:
+    table = new_table(width + 1, len(columns))
+    duals = np.zeros((len(targets.rows), len(columns)), np.float32)
+    places, costs = targets.columns - columns.start, svm.COST * targets.trust
+    for order in svm.passes(len(targets.rows)):
+        descend(*vectors, targets.rows, places, costs, order, duals, table)
     return table

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wenheng.classify.multi_label.table import sigmoid
+from wenheng.classify.multi_label.model import sigmoid
 from wenheng.core.arrays import Array
 
 # The slope and the shift that margins usually need, and how firmly a fit is held to its prior.

@@ -1,22 +1,23 @@
 """Training: each label weighs the features by what they say of it (Wang and Manning, 2012)."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
+from wenheng.classify import svm
 from wenheng.classify.examples import Examples, HeldOut, Split, TrainingSet
-from wenheng.classify.linear.fit import COST, MAX_PASSES, MIN_PASSES, ROW_VISITS
 from wenheng.classify.multi_label.calibration import log_odds_of, thresholds_of
+from wenheng.classify.multi_label.model import LabelSetModel, sigmoid
 from wenheng.classify.multi_label.svm_kernels import descend_scaled
-from wenheng.classify.multi_label.table import LabelSetTable, sigmoid
-from wenheng.classify.table import bag_of, make_cells, term_columns
-from wenheng.classify.training_kernels import INTERCEPT_VALUE
+from wenheng.classify.table import WeightTable, bag_of, term_columns
+from wenheng.classify.weights import Cells, Weights, dense, sparse
 from wenheng.core.arrays import Array
 from wenheng.core.simd import as_table, new_table
 from wenheng.core.threads import map_threads
 from wenheng.vectors.bag import Features
 from wenheng.vectors.corpus import idf_of
-from wenheng.vectors.mixture import scores_of, unit_vectors
+from wenheng.vectors.mixture import unit_vectors
 from wenheng.vectors.weighting import Rows
 
 # Rows at the label's overall share that each feature is given, before its own are believed.
@@ -26,49 +27,49 @@ _LEAST_SCALE = 0.1
 
 
 def fit_label_sets(
-    features: Features, training: TrainingSet, marks: Array
-) -> tuple[LabelSetTable, HeldOut, Array]:
-    """The table, the held-out rows' scores, and each label's threshold.
+    features: Features, training: TrainingSet, classes: Array, marks: Weights
+) -> tuple[LabelSetModel, HeldOut]:
+    """`marks` says which of the classes each row has."""
+    from scipy.sparse import diags_array
 
-    `marks` says which labels each row has.
-    """
-    examples = Examples.count(partial(bag_of, features), training, marks.shape[1])
-    vocabulary, count = examples.vocabulary, marks.shape[1]
+    count = len(classes)
+    examples = Examples.count(partial(bag_of, features), training, count)
+    vocabulary, rows = examples.vocabulary, examples.held_out
     term_weights = np.sqrt(idf_of(vocabulary, training.options.idf))
     vectors = unit_vectors(examples.counts, term_weights)
+    matrix = sparse(vectors, len(vocabulary))
 
-    def work(split: Split | None) -> Array:
-        table = _solve(
-            vectors, len(vocabulary), marks, split.training if split else examples.labelled
+    def work(split: Split | None) -> Any:
+        learnt = split.training if split else examples.labelled
+        sums = marks[learnt].T.tocsr() @ matrix[learnt]
+        weights, intercepts = svm.solve_in_blocks(partial(_solve, marks, learnt), vectors, sums)
+        return (
+            dense(matrix[split.held_out] @ weights) + intercepts if split else (weights, intercepts)
         )
-        table[-1] *= INTERCEPT_VALUE
-        if split is None:
-            return table[:, :count]
-        margins: Array = (scores_of(vectors, split.held_out, table[:-1]) + table[-1])[:, :count]
-        return margins
 
-    table, *parts = map_threads(work, [None, *examples.splits])
-    margins, rows = np.concatenate([table[:0], *parts]).astype(np.float64), examples.held_out
-    slopes, shifts = log_odds_of(margins, marks[rows])
+    (weights, intercepts), *parts = map_threads(work, [None, *examples.splits])
+    margins, truth = np.concatenate([np.zeros((0, count)), *parts]), marks[rows].toarray()
+    slopes, shifts = log_odds_of(margins, truth)
     held_out = margins * slopes + shifts
-    weights = _with_absence(table[:-1] * slopes.astype(np.float32))
-    weights *= term_weights[:, None].astype(np.float32)
+    weights = weights @ diags_array(slopes, shape=(count, count + 1), dtype=np.float32)
+    weights = weights * term_weights[:, None].astype(np.float32)
     squares = np.r_[term_weights**2, term_weights.max() ** 2]
-    cells = make_cells(weights, term_columns(vocabulary), squares)
+    cells = Cells.of(weights, term_columns(vocabulary), squares)
+    table = WeightTable(features, vocabulary, cells, _with_absence(intercepts * slopes + shifts))
     return (
-        LabelSetTable(features, vocabulary, cells, _with_absence(table[-1] * slopes + shifts)),
+        LabelSetModel(table, classes, thresholds_of(sigmoid(held_out), truth)),
         HeldOut(rows, _with_absence(held_out), np.diff(vectors.offsets)[rows] > 0),
-        thresholds_of(sigmoid(held_out), marks[rows]),
     )
 
 
-def _solve(vectors: Rows, width: int, marks: Array, rows: Array) -> Array:
-    """The SVMs' weights, with the intercepts in a last row."""
+def _solve(all_marks: Weights, rows: Array, vectors: Rows, width: int, labels: range) -> Array:
+    """The weights of these labels' SVMs, with the intercepts in a last row."""
+    marks = all_marks[:, labels.start : labels.stop].toarray()
     squared_scales = as_table(_squared_scales(vectors, width, marks, rows))
-    table, random = new_table(width + 1, marks.shape[1]), np.random.default_rng(0)
+    table = new_table(width + 1, len(labels))
     signs, duals = np.where(marks, 1, -1).astype(np.float32), np.zeros(marks.shape, np.float32)
-    for _ in range(np.clip(ROW_VISITS // len(rows), MIN_PASSES, MAX_PASSES)):
-        descend_scaled(vectors, random.permutation(rows), signs, squared_scales, COST, duals, table)
+    for order in svm.passes(len(rows)):
+        descend_scaled(vectors, rows[order], signs, squared_scales, svm.COST, duals, table)
     return table
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import float32
 
-from wenheng.classify.training_kernels import INTERCEPT_VALUE
+from wenheng.classify.svm_kernels import INTERCEPT_VALUE
 from wenheng.core.arrays import Array
 from wenheng.core.jit import kernel
 from wenheng.core.simd import add_row
@@ -20,7 +20,7 @@ def descend_scaled(
     duals: Array,
     table: Array,
 ) -> None:
-    """A pass as in `training_kernels.descend`, over the rows in `order`.
+    """A pass as in `svm_kernels.descend`, over the rows in `order`.
 
     `table` holds each weight times its feature's scale, and so applies to unscaled vectors.
     """

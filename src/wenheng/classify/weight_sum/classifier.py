@@ -13,10 +13,11 @@ from wenheng.classify.calibration import calibrate, right_columns
 from wenheng.classify.examples import Examples, HeldOut, Split, Targets, TrainingSet
 from wenheng.classify.linear.classifier import linear_features
 from wenheng.classify.semi_supervised import OpenLabeller
-from wenheng.classify.table import bag_of, make_cells
-from wenheng.classify.weight_sum.table import WeightSumTable, expanded
+from wenheng.classify.table import bag_of
+from wenheng.classify.weight_sum.table import WeightSumTable, expanded, with_synonyms
 from wenheng.classify.weight_sum.thesaurus import synonym_pairs
-from wenheng.core.arrays import Array
+from wenheng.classify.weights import Cells, Weights, sparse
+from wenheng.core.arrays import Array, span_indices
 from wenheng.core.errors import check_choice, check_count
 from wenheng.core.threads import map_threads
 from wenheng.text import pieces
@@ -30,7 +31,7 @@ from wenheng.vectors.corpus import idf_of
 from wenheng.vectors.foreground import foregrounds, heaviest
 from wenheng.vectors.idf_table import IdfTable
 from wenheng.vectors.options import Idf
-from wenheng.vectors.weighting import Weighting
+from wenheng.vectors.weighting import Rows, Weighting
 
 EXPANSIONS = ("classes", "text")
 _IS_QUANTITY = np.isin(WORD_CLASSES, list(AMOUNT_CLASSES | TIME_CLASSES))
@@ -103,14 +104,17 @@ class WeightSumClassifier(BaseClassifier):
 
         def fit(rows: Array) -> WeightSumTable:
             weights = weigh(targets_of(rows))
-            cells, bias = make_cells(weights, weights.max(axis=1) > 0), np.zeros(weights.shape[1])
-            floor = float(weights[weights > 0].min(initial=1))
+            cells, bias = Cells.of(weights, weights.sum(axis=1) > 0), np.zeros(weights.shape[1])
+            floor = float(weights.data.min(initial=1))
             return WeightSumTable(
                 features, examples.vocabulary, cells, bias, floor=floor, expansions=expansions
             )
 
         def held_out(split: Split) -> Array:
-            return fit(split.training).scores(entries)[0][split.held_out]
+            rows = split.held_out
+            places, offsets = span_indices(entries.offsets[rows], entries.offsets[rows + 1])
+            held = Rows(offsets, entries.columns[places], entries.values[places])
+            return fit(split.training).scores(held)[0]
 
         table, splits, rows = fit(examples.labelled), examples.splits, examples.held_out
         scores = np.concatenate([np.zeros((0, len(table.bias))), *map_threads(held_out, splits)])
@@ -119,9 +123,8 @@ class WeightSumClassifier(BaseClassifier):
         (power,), tail = calibrate(
             logits[None], right, np.ones(len(codes)), _USUAL_POWER, _POWER_FIRMNESS
         )
-        return _pruned(replace(table, power=float(power), tail=tail)), HeldOut(
-            rows, scores, scores.sum(axis=1) > 0
-        )
+        table = _pruned(replace(table, power=float(power), tail=tail))
+        return table, HeldOut(rows, scores, scores.sum(axis=1) > 0)
 
     def _targets_of(self, examples: Examples, training: TrainingSet) -> Callable[[Array], Targets]:
         """An open set guesses labels as the default model does: words alone are too sparse."""
@@ -133,31 +136,43 @@ class WeightSumClassifier(BaseClassifier):
 
     def _weigher(
         self, examples: Examples, pairs: Array, table: IdfTable | None
-    ) -> Callable[[Targets], Array]:
+    ) -> Callable[[Targets], Weights]:
         vocabulary = examples.vocabulary
         idf = idf_of(vocabulary, table, None if table else Weighting(idf="smooth"))
         longest = MAX_LENGTH_WEIGHT if self.length_weight else 1
         boost = np.minimum(vocabulary.spellings.lengths, longest)
+        added = pairs if self.expand == "classes" else pairs[:, :0]
 
-        def weigh(targets: Targets) -> Array:
+        def weigh(targets: Targets) -> Weights:
             groups = np.full(len(examples.counts.offsets) - 1, -1)
             groups[targets.rows] = targets.columns
-            weights = np.zeros((len(vocabulary), targets.column_count), np.float32)
+            by_column = []
             totals = np.zeros((2, len(vocabulary)))  # In the classes, and in other text.
-            for column, terms in enumerate(foregrounds(examples.counts, groups, weights.shape[1])):
+            for column, terms in enumerate(
+                foregrounds(examples.counts, groups, targets.column_count)
+            ):
                 totals[int(column >= examples.class_count), terms.columns] += terms.totals
                 found = terms.weights(idf[terms.columns], boost[terms.columns])
                 kept = heaviest(found, self.terms)
                 words, found = terms.columns[kept], found[kept]
-                weights[words, column] = found / np.linalg.norm(found / idf[words])
+                by_column.append((words, found / np.linalg.norm(found / idf[words])))
             # A sum knows nothing of sizes: a few stray texts could speak for a topic's own words.
             outside = np.minimum(totals[1] / np.maximum(totals[0], 1), 1)
-            weights[:, examples.class_count :] *= outside[:, None]
-            if self.expand == "classes":
-                np.maximum.at(weights, pairs[1], weights[pairs[0]])
-            return weights
+            rows = []
+            for column, (words, found) in enumerate(by_column):
+                scaled = found * outside[words] if column >= examples.class_count else found
+                rows.append(_class_row(words, scaled, added))
+            return sparse(Rows.stack(rows, dtype="float32"), len(vocabulary)).T
 
         return weigh
+
+
+def _class_row(words: Array, weights: Array, pairs: Array) -> Rows:
+    """A class's words and their synonyms, each at the highest weight that it is given."""
+    words, weights = with_synonyms(words, weights, pairs)
+    order = heaviest(weights, None)
+    words, firsts = np.unique(words[order], return_index=True)
+    return Rows(np.array([0, len(words)]), words, weights[order][firsts])
 
 
 def _content_words(features: Features, function_words: StopWords, chunk: list[str]) -> Bag:
@@ -173,12 +188,12 @@ def _content_words(features: Features, function_words: StopWords, chunk: list[st
 
 def _pruned(table: WeightSumTable) -> WeightSumTable:
     """Without the words that can add to no score."""
-    has_weight = table.weights.max(axis=1) > 0
+    has_weight = table.weights.sum(axis=1) > 0
     expansions = table.expansions[:, has_weight[table.expansions[1]]]
     kept = np.union1d(np.flatnonzero(has_weight), expansions[0])
     return replace(
         table,
         vocabulary=table.vocabulary.select(kept),
-        cells=make_cells(table.weights[kept], has_weight[kept]),
+        cells=Cells.of(table.weights[kept], has_weight[kept]),
         expansions=np.searchsorted(kept, expansions),
     )

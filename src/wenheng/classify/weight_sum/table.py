@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from wenheng.classify.table import WeightTable
+from wenheng.classify.table import Judged, WeightTable
 from wenheng.core.arrays import Array, rows_of, span_indices
 from wenheng.core.model_file import Stored
 from wenheng.vectors.background import background_idf
@@ -38,8 +38,8 @@ class WeightSumTable(WeightTable):
         logits: Array = self.power * np.log(scores + self.floor)
         return logits
 
-    def push_scores(self, scores: Array, probabilities: Array) -> Array:
-        return scores
+    def push_scores(self, judged: Judged) -> Array:
+        return judged.scores
 
     def contributions(self, bag: Bag) -> Array:
         each_alone = Rows(np.arange(len(bag.keys) + 1), self._columns(bag), bag.counts)
@@ -53,7 +53,7 @@ class WeightSumTable(WeightTable):
     @classmethod
     def from_stored(cls, stored: Stored, **more: Any) -> Self:
         settings, expansions = stored.settings, stored.arrays["expansions"]
-        if expansions.max(initial=-1) >= len(stored.arrays["weights"]):
+        if expansions.max(initial=-1) >= len(stored.arrays["is_term"]):
             raise ValueError("a synonym lies outside the table")
         return super().from_stored(
             stored, floor=settings["floor"], power=settings["power"], expansions=expansions
@@ -76,11 +76,15 @@ def expanded(entries: Rows, pairs: Array) -> Rows:
         return entries
     known = entries.columns >= 0
     texts, columns = rows_of(entries.offsets)[known].astype(np.int64), entries.columns[known]
-    places, ends = span_indices(*(pairs[0].searchsorted(columns, side) for side in _SIDES))
-    texts, columns = np.r_[texts, np.repeat(texts, np.diff(ends))], np.r_[columns, pairs[1, places]]
+    columns, texts = with_synonyms(columns, texts, pairs)
     both = np.unique(texts << 32 | columns)
     offsets = np.searchsorted(both >> 32, np.arange(len(entries.offsets)))
     return Rows(offsets, (both & 0xFFFFFFFF).astype(np.int32), np.ones(len(both), np.int32))
 
 
-_SIDES: tuple[Any, Any] = ("left", "right")
+def with_synonyms(columns: Array, values: Array, pairs: Array) -> tuple[Array, Array]:
+    """The columns and then their synonyms, each with the value of the column that brought it."""
+    places, ends = span_indices(
+        pairs[0].searchsorted(columns), pairs[0].searchsorted(columns, "right")
+    )
+    return np.r_[columns, pairs[1, places]], np.r_[values, np.repeat(values, np.diff(ends))]

@@ -1,6 +1,4 @@
-"""Passes over sparse float32 rows, each for all classes at once. See `simd` for the tables."""
-
-import math
+"""An SVM for every class at once, over sparse float32 rows. See `simd` for the tables."""
 
 import numpy as np
 from numpy import float32
@@ -66,24 +64,3 @@ def descend(
         add_row(table, intercept, change, 0, float32(INTERCEPT_VALUE))
         for entry in range(first, last):
             add_row(table, columns[entry], change, 0, values[entry])
-
-
-@kernel
-def divergences(counts: Array, shares: Array, smoothing: float) -> Array:
-    """How far each feature's classes are from the `shares` of all rows, as a KL divergence.
-
-    Each feature is given `smoothing` more rows at those shares. Most occur in one or two classes,
-    and the classes without them have one ratio, so they take one logarithm together.
-    """
-    result = np.zeros(len(counts), np.float64)
-    for feature in range(len(counts)):
-        total, absent, summed = smoothing, 1.0, 0.0
-        for column in range(len(shares)):
-            if counts[feature, column] > 0:
-                smoothed = counts[feature, column] + smoothing * shares[column]
-                summed += smoothed * math.log(smoothed / shares[column])
-                total += counts[feature, column]
-                absent -= shares[column]
-        summed += absent * smoothing * math.log(smoothing)
-        result[feature] = max(summed / total - math.log(total), 0.0)
-    return result
