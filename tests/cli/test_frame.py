@@ -1,5 +1,6 @@
 """What every command shares: help, messages, exit statuses, and safety of the inputs."""
 
+import errno
 import os
 import signal
 import subprocess
@@ -13,7 +14,7 @@ import pytest
 from pyarrow import parquet
 
 from wenheng import Analyzer, __version__
-from wenheng.cli import COMMANDS
+from wenheng.cli import COMMANDS, _is_closed_pipe
 from wenheng.core.errors import AnalysisVersionWarning
 from wenheng.files import Reader, UnreadableFileWarning
 
@@ -166,6 +167,13 @@ def test_a_closed_pipe_ends_quietly(table):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_windows_reports_a_closed_pipe_as_an_invalid_argument(monkeypatch):
+    closed, bad_name = OSError(errno.EINVAL, ""), OSError(errno.EINVAL, "", "a?.csv")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        assert _is_closed_pipe(closed) and not _is_closed_pipe(bad_name)
 
 
 @posix_only

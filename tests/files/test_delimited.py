@@ -147,6 +147,7 @@ def test_training_files_without_a_header(content):
         ),
         ("好,甲\n电池续航很长,乙\n球队赢得比赛,丙\n", {"text_columns": ["1"]}, "header=False"),
         ("text,text\na,b\n", {}, "text or text_2"),
+        ("编号,日期\n1,2024-05-01\n", {}, "cannot tell which column holds the text"),
         ("text,n\na,1\n", {"labelled": True}, "label_column="),
         ("text,n\na,1\n", {"text_columns": ["body"]}, "no column 'body'.*text, n"),
         ('text,label\n"a\nb",x\nc, d,y\n', {}, "line 4 has 3 cells"),
@@ -277,6 +278,7 @@ def test_a_short_first_row_is_kept_where_columns_are_given_by_number(first, head
         ("标题,正文,作者\n电池,续航很长,甲某\n", {"text_columns": ["正文"]}, None),
         ("标题,正文,作者\n电池,续航很长,甲某\n", {"other_columns": ["作者"]}, None),
         ("序号,来源,您有何感想\n1,微信,窗口排队太久了\n", {}, "您有何感想; columns left out: 来源"),
+        ("主题,正文\n电池鼓包要求退货,见图\n", {}, "正文; columns left out: 主题"),
         ("1,电池续航很长\n2,球队赢得比赛\n", {}, "2; the table starts at row 1, with no header"),
         ("汇总\n\nid,text\n1,电池\n", {}, "text; the records start at row 4, below a title"),
         ("短评\n电池续航很长\n", {}, "短评; the records start at row 2, below what seems a header"),
@@ -300,3 +302,8 @@ def test_a_bad_byte_deep_in_a_file_names_the_option():
 def test_the_column_numbers_that_pandas_writes_are_no_record(content):
     texts = ["物流很快包装也好", "屏幕有坏点"]
     assert read(content.format(*texts)).texts == texts
+
+
+def test_unicode_text_is_a_table_under_any_names():
+    data = "得分\t感想\n5\t很好\n4\t一般\n".encode("utf-16")
+    assert read(data, "a.txt").texts == ["很好", "一般"]

@@ -95,7 +95,7 @@ def test_an_unreadable_file_is_named_with_its_cause(name, data, cause):
     ("name", "data"),
     [
         ("a.txt", b"word\n" * 500_000),
-        ("a.jsonl", b'{"text": "a"}\n' * 2 + b"a" * 2_500_000),
+        ("a.jsonl", b'{"text": "a"}\n' * 2 + b'"%s"' % (b"a" * 2_500_000)),
         ("a.csv", b'text\n"' + b"open\n" * 500_000),
         ("a.csv.gz", gzip.compress(b"text\n" + b"\n" * 2_500_000)),
         ("a.docx", zipped({"word/document.xml": " " * 2_500_000})),
@@ -142,6 +142,7 @@ def word_body(body):
         ("<vanish/>", False),
         ('<rStyle val="Child"/>', False),
         ('<color val="FFFFFF"/>', False),
+        ('<color val="fefdfe"/>', False),
         ('<sz val="2"/>', False),
         ('<vanish val="0"/>', True),
         ('<rStyle val="Secret"/><vanish val="false"/>', True),
@@ -173,7 +174,7 @@ def test_a_document_that_takes_too_much_memory_is_refused_by_name(monkeypatch):
 
 
 def test_a_small_file_cannot_hold_an_endless_text():
-    with pytest.raises(InputError, match=r"a\.docx: its text is over the limit of 10,000,000"):
+    with pytest.raises(InputError, match=r"a\.docx: its text is over the limit of 5,000,000"):
         word_body(f"<p><r><t>{'a' * 999}</t></r></p>" * 10_001)
 
 
@@ -187,3 +188,11 @@ def test_word_styles_may_come_in_any_order_and_even_in_a_circle(last, expected):
         "word/styles.xml": f"<styles>{styles}</styles>",
     }
     assert text(zipped(parts), "a.docx") == expected
+
+
+@pytest.mark.parametrize("tag", ["script", "template", "title", "select"])
+def test_markdown_may_mention_a_tag_that_hides_its_contents(tag):
+    assert (
+        text(f"先写 <{tag}> 标签。\n\n再保存。".encode(), "a.md")
+        == f"先写 <{tag}> 标签。\n再保存。"
+    )

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 
 import pyarrow as pa
 import pytest
@@ -79,3 +80,12 @@ def test_lists_in_parquet_are_read():
 def test_an_uploads_rows_count_towards_its_limit():
     with pytest.raises(InputError, match="limit of 1 MB"):
         Reader(lines=True, max_unpacked=limits.MEGABYTE).read_bytes(b"a\n" * 10_000, "a.txt")
+
+
+def test_json_on_one_line_is_limited_by_its_rows(monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", limits.MEGABYTE)
+    assert len(Reader().read_bytes(json.dumps([{"text": LONG}] * 5).encode(), "a.json")) == 5
+    long = LONG * 4
+    for name, data in (("a.json", json.dumps([long]).encode()), ("a.parquet", parquet_of([long]))):
+        with pytest.raises(InputError, match="a row is over the limit of 1 MB"):
+            Reader().read_bytes(data, name)

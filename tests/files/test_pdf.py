@@ -157,3 +157,20 @@ def test_full_width_letters_are_spaced_only_between_words():
         text(column(["加入ＷＴＯ以后，ＩＴ　ｃｉｔｙ增多。"]))
         == "加入ＷＴＯ以后，ＩＴ ｃｉｔｙ增多。"
     )
+
+
+def test_garbled_chinese_is_found_amid_sound_english():
+    rare = "".join(chr(0x3400 + ord(character) % 0x900) for character in ORCHARD)
+    assert is_garbled(rare * 2 + ENGLISH * 9)
+
+
+def test_scanned_pages_among_others_are_named():
+    data = pdf_pages(column(wrap(ORCHARD, 25)), PICTURE, column([LIBRARY]))
+    notes = Reader().read_bytes(data, "a.pdf").notes
+    assert notes == ["a.pdf: pages that are pictures, and need OCR: 2"]
+
+
+def test_a_title_that_slides_share_is_read_once():
+    title = column(["入冬前的工作"], size=24)
+    slides = [title + column(wrap(words, 25), top=700) for words in (ORCHARD, LIBRARY)]
+    assert text(*slides) == f"入冬前的工作\n{ORCHARD}\n\f{LIBRARY}"

@@ -35,10 +35,13 @@ def pairs(records):
         "\n".join(json.dumps(row, indent=2) for row in ROWS),
         json.dumps(ROWS),
         json.dumps({"code": 0, "message": "ok", "data": {"total": 2, "list": ROWS}}),
+        json.dumps({"result": {"items": ROWS}, "took": 3}),
+        json.dumps({"title": "五月", "articles": ROWS, "links": [{"rel": "next"}]}),
         json.dumps({"007": "电池", "008": "比赛"}),
         json.dumps({"007": {"text": "电池"}, "008": {"text": "比赛"}}),
         json.dumps(FRAME.to_dict("list")),
         FRAME.to_json(),
+        FRAME.to_json(orient="table"),
         FRAME.to_json(orient="split"),
     ],
 )
@@ -304,3 +307,12 @@ def test_parquet():
         read(file.getvalue(), "a.parquet", max_unpacked=10)
     with pytest.raises(InputError, match="damaged"):
         read(file.getvalue()[:-20], "a.parquet")
+
+
+def test_an_object_may_hold_an_array_of_strings():
+    assert read('{"items": ["电池", "比赛"], "total": 2}', "a.json").texts == ["电池", "比赛"]
+
+
+def test_a_frame_or_a_style_in_an_exported_cell_is_no_row_or_text():
+    page = "<table><tr><td>id<td>text<tr><td>007<td><table><tr><td>电池</table><tr><td>008<td>比赛"
+    assert pairs(read(page + "<style>p {}</style></table>", "a.xls")) == ROWS

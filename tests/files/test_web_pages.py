@@ -86,3 +86,23 @@ def test_a_story_may_open_with_the_words_of_a_notice(lead):
     page = f"""<title>渔港建成新冷库_海风网</title><ul>{MENU}</ul>
         <article><h1>渔港建成新冷库</h1><p>{lead}<p>{STORY[0]}<p>{STORY[1]}</article>"""
     assert text(page).split("\n") == ["渔港建成新冷库", lead, *STORY]
+
+
+@pytest.mark.parametrize(
+    "part",
+    ["<ol><li>制冰车间<li>库位</ol>", "<blockquote>日日新</blockquote>", "<section>完。</section>"],
+)
+def test_what_opens_or_ends_an_article_is_kept(part):
+    story = f"{part}<p>{STORY[0]}</p><p>{STORY[1]}</p>{part}"
+    page = f"<title>渔港建成新冷库_海风网</title><ul>{MENU}</ul><div class=x1>{story}</div>"
+    assert text(page) == f"渔港建成新冷库\n{visible_text(story)}"
+
+
+def test_no_post_of_a_thread_is_lost():
+    posts = [STORY[0][:14] + "。", STORY[0], "顶", STORY[1] * 4]
+    thread = "".join(f"<div class=post><div class=msg>{post}</div></div>" for post in posts)
+    assert text(f"<title>求助</title><ul>{MENU}</ul>{thread}").split("\n") == ["求助", *posts]
+
+
+def test_a_page_of_links_gives_them_all():
+    assert text(f"<title>海风网</title><p>导航<ul>{MENU}</ul>").endswith("体育\n娱乐\n登录")

@@ -1,8 +1,10 @@
 import csv
 import datetime
+import errno
 import json
 import os
 import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -176,10 +178,24 @@ def test_the_writer_never_replaces_what_was_read():
         Writer("./a.csv").write_rows(Reader().read("a.csv"))
 
 
-@pytest.mark.skipif(sys.platform != "win32", reason="only Windows keeps an open file in place")
+@contextmanager
+def open_elsewhere(path):
+    """Windows refuses to rename an open file, or to rename another over it."""
+
+    def replace(source, target):
+        if path.resolve() in (source.resolve(), Path(target).resolve()):
+            raise PermissionError(errno.EACCES, "in use", str(source))
+        os.replace(source, target)  # noqa: PTH105
+
+    with path.open(), pytest.MonkeyPatch.context() as patch:
+        if sys.platform != "win32":
+            patch.setattr(Path, "replace", replace)
+        yield
+
+
 def test_an_output_that_is_open_elsewhere_fails_early_or_is_kept_beside():
     (path := Path("out.csv")).write_text("before")
-    with path.open():
+    with open_elsewhere(path):
         with pytest.raises(InputError, match="open in another program"):
             check_outputs([path], [])
         with pytest.raises(InputError, match=r"the results are in out \(2\)\.csv"):

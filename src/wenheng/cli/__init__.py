@@ -1,6 +1,7 @@
 """The `wenheng` command. `options.py` shows how each of its commands is written."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -92,20 +93,26 @@ def _run(arguments: list[str]) -> int:
         return done.exit_code
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
     except typer.TyperException as error:
         say(tr("wenheng: {problem} (see --help)", problem=misuse(error)))
         return MISUSED
     except WenhengError as error:
         return _fail(in_options(error))
     except OSError as error:
+        if _is_closed_pipe(error):
+            # Python flushes standard output once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return PIPE_CLOSED
         return _fail(": ".join(map(str, filter(None, (error.filename, os_reason(error))))))
     except MemoryError:
         return _fail(tr("out of memory; try fewer inputs at a time"))
     return 0
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to one as an invalid argument."""
+    invalid = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (invalid and not sys.stdout.isatty())
 
 
 def _fail(message: str) -> int:

@@ -129,8 +129,9 @@ class ColumnChoice:
         used.update(_match(name, list(table)) for name in self.other_columns)
         return [
             name
-            for name, column in _without_labels(table).items()
+            for name, column in table.items()
             if name not in used and not self.text_columns
+            if not _is_label(name, column)
             if _prose(column) or (more_rows and not any(_sample(column)))
         ]
 
@@ -176,6 +177,11 @@ def column_error(problem: str, names: Sequence[str], advice: str = "") -> InputE
 
 def listed(names: Sequence[str], most: int = 8) -> str:
     return ", ".join(name[:30] for name in names[:most]) + " ..." * (len(names) > most)
+
+
+def _is_label(name: str, column: Column) -> bool:
+    """主题 may head labels, or a subject line for each text."""
+    return name_key(name) in _USUAL_LABELS and _mean(_prose(column)) <= _NAME_BYTES
 
 
 def _without_labels(table: Table) -> Table:
@@ -261,12 +267,14 @@ def _phrases(table: Table) -> dict[str, list[int]]:
 
 
 def _only_text(table: Table) -> list[str]:
-    """The only column; or the only one with words; or the only one with more than names."""
+    """The only one with words; or the only one with more than names. Figures are no text."""
     worded = {name: column for name, column in table.items() if _worded(column)}
     # With no header, the others may be more of the text, cut off at a comma.
-    for candidates in (table, worded, worded if unnamed(0) in table else _phrases(table)):
+    for candidates in (worded, worded if unnamed(0) in table else _phrases(table)):
         if len(candidates) == 1:
             return list(candidates)
+    if len(table) == 1 and not any(map(_sample, table.values())):
+        return list(table)
     raise InputError("cannot tell which column holds the text", advice=_NAME_TEXT)
 
 

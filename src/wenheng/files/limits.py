@@ -3,8 +3,8 @@
 MEGABYTE = 1 << 20
 
 # The text of one document, row or line.
-DOCUMENT_BYTES = 32 * MEGABYTE
-PARSED_CHARACTERS = 10_000_000
+DOCUMENT_BYTES = 16 * MEGABYTE
+PARSED_CHARACTERS = 5_000_000
 # HTML, Markdown, or the XML inside a Word file. A parser's tree takes ten times as much.
 MARKUP_BYTES = 64 * MEGABYTE
 # What is held in memory whole: a JSON array, a workbook, a PDF, or a binary file from a pipe.

@@ -1,14 +1,14 @@
 """The text of documents. All but plain text are parsed in a child process."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import compress, count
 
 from wenheng.core.errors import InputError
-from wenheng.core.messages import tr_later
+from wenheng.core.messages import tr, tr_later
 from wenheng.files import limits
-from wenheng.files.column_choice import Roles
+from wenheng.files.column_choice import Roles, listed
 from wenheng.files.columns import Column
 from wenheng.files.read.formats import FASTTEXT_PREFIX
 from wenheng.files.read.source import UNPACKS_TOO_LARGE, Source
@@ -18,17 +18,20 @@ _FASTTEXT_LABEL = re.compile(rf"{FASTTEXT_PREFIX}(\S+?),?(?:\s+,(?=\s))?(?=\s|$|
 
 
 def whole_document(source: Source, format_: str) -> Part:
-    text = _text(source, format_)
+    text, note = _text(source, format_)
     source.unpacked = max(source.unpacked, len(text))
-    return Part(source.name, {"id": [source.name], "text": [text]}, Roles(("text",), "id"))
+    columns = {"id": [source.name], "text": [text]}
+    return Part(source.name, columns, Roles(("text",), "id"), note=note)
 
 
 def line_records(source: Source, format_: str, *, labelled: bool) -> Iterator[Part]:
     """A record for each line that is not blank."""
     plain = format_ in ("text", "fasttext")
+    text, note = ("", "") if plain else _text(source, format_)
     done = 0
-    for block in source.blocks() if plain else [_text(source, format_).encode()]:
+    for block in source.blocks() if plain else [text.encode()]:
         lines = source.decoded(block, done).removesuffix("\n").split("\n")
+        source.check_cells({"text": lines}, len(block))
         filled = list(map(str.strip, lines))
         texts, numbers = list(compress(lines, filled)), list(compress(count(done + 1), filled))
         done += len(lines)
@@ -37,7 +40,7 @@ def line_records(source: Source, format_: str, *, labelled: bool) -> Iterator[Pa
             roles = Roles(("text",), label="label")
             yield Part(source.name, _fasttext_table(texts, labelled), roles, numbers)
         else:
-            yield Part(source.name, {"text": texts}, Roles(("text",)), numbers)
+            yield Part(source.name, {"text": texts}, Roles(("text",)), numbers, note=note)
 
 
 def _fasttext_table(lines: list[str], labelled: bool) -> dict[str, Column]:
@@ -49,24 +52,32 @@ def _fasttext_table(lines: list[str], labelled: bool) -> dict[str, Column]:
     return {"text": texts, "label": labels}
 
 
-def _text(source: Source, format_: str) -> str:
-    parse: Callable[..., str] = partial(source.parse_apart, memory=limits.DOCUMENT_PARSER_BYTES)
+def _text(source: Source, format_: str) -> tuple[str, str]:
+    """With a note of any pages that could not be read."""
     if format_ == "text":
         advice = tr_later("split it, or make each line a record with {lines:=True}")
-        return source.text(limits.DOCUMENT_BYTES, advice)
+        return source.text(limits.DOCUMENT_BYTES, advice), ""
+    parse, note = partial(source.parse_apart, memory=limits.DOCUMENT_PARSER_BYTES), ""
     if format_ == "html":
-        return parse("HTML", "markup:article_text", source.text(limits.MARKUP_BYTES))
-    if format_ == "markdown":
-        return parse("Markdown", "markup:markdown_text", source.text(limits.MARKUP_BYTES))
-    if format_ == "pdf":
-        return parse("PDF", "pdf:pdf_text", source.data())
-    # Only these parts are opened, so that pictures, and broken links to them, cost nothing.
-    body = _word_part(source, "document")
-    styles = _word_part(source, "styles") if b"Style" in body else b""
-    text = parse("Word", "word:word_text", body, styles)
-    if not text and any("/media/" in name for name in source.archive.namelist()):
-        raise InputError("it holds only pictures; run OCR on them first")
-    return text
+        text = parse("HTML", "markup:article_text", source.text(limits.MARKUP_BYTES))
+    elif format_ == "markdown":
+        text = parse("Markdown", "markup:markdown_text", source.text(limits.MARKUP_BYTES))
+    elif format_ == "pdf":
+        text, scans = parse("PDF", "pdf:pdf_text", source.data())
+        if scans:
+            note = tr("pages that are pictures, and need OCR: {pages}", pages=listed(scans))
+    else:
+        # Only these parts are opened, so that pictures, and broken links to them, cost nothing.
+        body = _word_part(source, "document")
+        styles = _word_part(source, "styles") if b"Style" in body else b""
+        text = parse("Word", "word:word_text", body, styles)
+        if not text and any("/media/" in name for name in source.archive.namelist()):
+            raise InputError("it holds only pictures; run OCR on them first")
+    if len(text) > (limit := limits.PARSED_CHARACTERS):
+        raise InputError(
+            "its text is over the limit of {limit:,} characters", limit=limit, advice="split it"
+        )
+    return text, note
 
 
 def _word_part(source: Source, name: str) -> bytes:

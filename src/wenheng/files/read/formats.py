@@ -1,5 +1,6 @@
 """Which format an input is in. Its first bytes overrule its extension, which is often wrong."""
 
+import codecs
 import re
 from pathlib import PurePath
 
@@ -97,12 +98,13 @@ def find_format(source: Source, choice: ColumnChoice, *, lines: bool, bare_table
         if _TAG.match(source.head) or _ARCHIVED_PAGE.match(source.head):
             raise InputError(_UNSUPPORTED["ods"])
         return "tsv"
-    return named or _text_format(source.head, extension, choice, lines, bare_tables)
+    return named or _text_format(source, extension, choice, lines, bare_tables)
 
 
 def _text_format(
-    head: str, extension: str, choice: ColumnChoice, lines: bool, bare_tables: bool
+    source: Source, extension: str, choice: ColumnChoice, lines: bool, bare_tables: bool
 ) -> str:
+    head = source.head
     top = head.lstrip("\n").split("\n", TITLE_ROWS)[:TITLE_ROWS]
     marked = [
         FASTTEXT_PREFIX in line if bare_tables else line.lstrip().startswith(FASTTEXT_PREFIX)
@@ -116,12 +118,13 @@ def _text_format(
         if not extension and _HTML.match(head):
             return "html"
     # Excel's "Unicode text" is a table with the extension .txt, and may have a title.
+    from_excel = source.start.startswith(codecs.BOM_UTF16_LE) and top[0].find("\t") > 0
     for delimiter in DELIMITERS[:3]:
         split = [line for line in top if delimiter in line.strip()]
         tabbed = delimiter == "\t"
         if not split or not (tabbed or delimiter in top[0]):
             continue
-        if (bare_tables and tabbed) or _has_header(split, delimiter, choice):
+        if (tabbed and (bare_tables or from_excel)) or _has_header(split, delimiter, choice):
             rows = parse(head, delimiter, final=False).rows
             title_rows = next((at for at, row in enumerate(rows[:3]) if len(row) > 1), 0)
             table = rows[title_rows:]

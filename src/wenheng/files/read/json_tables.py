@@ -11,7 +11,6 @@ from typing import Any
 import msgspec
 
 from wenheng.core.errors import InputError
-from wenheng.core.messages import tr_later
 from wenheng.files.column_choice import ColumnChoice
 from wenheng.files.columns import Column, cell_text
 from wenheng.files.read.source import Source
@@ -20,21 +19,32 @@ _DECODER = msgspec.json.Decoder()
 # Also the fences around JSON that was pasted from a chat, and the BOMs of files that were joined.
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*(?:```\w*[\s,\ufeff]*)*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+# Beside an array of texts, these describe the array.
+_ABOUT_AN_ARRAY = {"title", "description", "message"}
 _SLICE_ROWS = 4096
 
 
 def read_json(source: Source, choice: ColumnChoice) -> Iterator[dict[str, Column]]:
+    for rows, size in _batches(source, choice):
+        table = _table(rows, source)
+        source.check_cells(table, size)
+        yield table
+
+
+def _batches(source: Source, choice: ColumnChoice) -> Iterator[tuple[list[Any], int]]:
+    """Records, with the size of the text that they came from."""
     if _one_record_a_line(source.head):
         lines_done = 0
         for block in source.blocks():
-            yield _table(_values(block, source, lines_done), source)
+            yield _values(block, source, lines_done), len(block)
             lines_done += block.count(b"\n")
         return
-    advice = tr_later("save it as JSON Lines")
-    found = _values(source.joined(source.blocks(), source.whole_limit, advice), source)
+    data = source.joined(source.blocks(), source.whole_limit, advice="save it as JSON Lines")
+    found, size = _values(data, source), len(data)
+    del data
     rows = _rows_within(found[0], choice) if len(found) == 1 else found
     for start in range(0, len(rows), _SLICE_ROWS):
-        yield _table(rows[start : start + _SLICE_ROWS], source)
+        yield rows[start : start + _SLICE_ROWS], size
 
 
 def _one_record_a_line(head: str) -> bool:
@@ -80,36 +90,42 @@ def _rows_within(whole: Any, choice: ColumnChoice) -> list[Any]:
     """The records of a file that is one JSON value."""
     if not isinstance(whole, dict):
         return whole if isinstance(whole, list) else [whole]
-    has_text = any(choice.knows_text(key) and isinstance(item, str) for key, item in whole.items())
-    # An API's reply has a `message` beside its `data`.
-    if has_text and not isinstance(whole.get("data"), list | dict):
+    items = list(whole.values())
+    kinds, tables = set(map(type, items)), list(filter(_is_table, items))
+    texts = {key for key, item in whole.items() if choice.knows_text(key) and type(item) is str}
+    worded = [table for table in tables if any(map(choice.knows_text, table[0]))]
+    if len(worded) == 1 and texts <= _ABOUT_AN_ARRAY:
+        return worded[0]
+    if texts and not isinstance(whole.get("data"), list | dict):
         return [whole]
     if isinstance(whole.get("columns"), list) and isinstance(whole.get("data"), list):
         names = list(map(cell_text, whole["columns"]))
         if all(isinstance(row, list) and len(row) == len(names) for row in whole["data"]):
             return [dict(zip(names, row, strict=True)) for row in whole["data"]]
-    items = list(whole.values())
-    kinds = set(map(type, items))
-    tables = [item for item in items if isinstance(item, list) and item and type(item[0]) is dict]
     if len(tables) == 1:
         return tables[0]
-    if any(map(choice.knows, whole)):
-        if kinds == {list} and len(set(map(len, items))) == 1:
-            return [dict(zip(whole, row, strict=True)) for row in zip(*items, strict=True)]
-        if kinds == {dict}:  # As pandas writes a table.
-            rows: dict[str, dict[str, Any]] = {}
-            for name, column in whole.items():
-                for key, cell in column.items():
-                    rows.setdefault(key, {})[name] = cell
-            return list(rows.values())
-    if isinstance(whole.get("data"), dict):
-        return _rows_within(whole["data"], choice)
+    if kinds in ({list}, {dict}) and not tables and any(map(choice.knows, whole)):
+        rows: dict[object, dict[str, Any]] = {}  # As pandas writes a table, by columns.
+        for name, column in whole.items():
+            for key, cell in column.items() if kinds == {dict} else enumerate(column):
+                rows.setdefault(key, {})[name] = cell
+        return list(rows.values())
+    nested = [item for item in items if isinstance(item, list | dict)]
+    match whole.get("data", nested[0] if len(nested) == 1 else None):
+        case dict(inner) if "data" in whole or any(map(_is_table, inner.values())):
+            return _rows_within(inner, choice)
+        case [str(), *_] as strings if str not in kinds or "data" in whole:
+            return list(strings)
     if kinds == {dict}:
         return [{"id": key} | item for key, item in whole.items()]
     keys_are_ids = all(any(map(str.isdigit, key)) and not choice.knows(key) for key in whole)
     if kinds == {str} and keys_are_ids and not choice.paired:
         return [{"id": key, "text": item} for key, item in whole.items()]
     return [whole]
+
+
+def _is_table(item: Any) -> bool:
+    return isinstance(item, list) and bool(item) and isinstance(item[0], dict)
 
 
 def _table(rows: list[Any], source: Source) -> dict[str, Column]:

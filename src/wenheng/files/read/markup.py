@@ -72,7 +72,7 @@ class _Page:
         self.links = self._line = 0
         self.too_deep = False
         self._open: list[_Element] = []
-        self._hidden_depth = self._prose = 0
+        self._hidden_depth = self.prose = 0
         self._around_headline: list[tuple[int, list[str]]] = []
         parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
         markup = _MISLEADING_TAGS.sub("", markup)
@@ -120,7 +120,7 @@ class _Page:
             del self.markup[element.first_tag :]
         if element.has_headline and not self.too_deep:
             self._around_headline.append((element.prose, self.markup[element.first_tag :]))
-        self._prose = max(self._prose, element.prose)
+        self.prose = max(self.prose, element.prose)
         for parent in self._open[-1:]:
             parent.has_headline |= element.has_headline
             parent.characters += element.characters
@@ -161,7 +161,7 @@ class _Page:
             markup = "".join(box)
             # A short story may be followed by much more prose than its own.
             is_story = markup.startswith("<article") or markup.count("。") > _SUMMARY_SENTENCES
-            if prose > _ARTICLE_SHARE * self._prose or (is_story and prose > _SHORTEST_ARTICLE):
+            if prose > _ARTICLE_SHARE * self.prose or (is_story and prose > _SHORTEST_ARTICLE):
                 return f"<html><body>{markup}"
         return "".join(self.markup)
 
@@ -207,7 +207,8 @@ def article_text(markup: str) -> str:
     page = _Page(markup, find_headline=True)
     in_site = page.links >= _MENU_LINKS and len(page.markup) < _ARTICLE_TAGS and not page.too_deep
     box = _Page(article := page.article() if in_site else "")
-    if (shown := _lines(box.pieces)) not in ("", page.headline):
+    # A page with no sentence outside its links is a list, and has no article.
+    if box.prose and (shown := _lines(box.pieces)) != page.headline:
         body = _completed(visible_text(_extracted(article)), box, page.headline)
         # The extractor has been misled if it keeps so little.
         if len(body) - len(page.headline) < _LEAST_KEPT * len(shown):
@@ -220,10 +221,10 @@ def article_text(markup: str) -> str:
 
 
 def _completed(extracted: str, box: _Page, headline: str) -> str:
-    """The extracted lines, with all that lies between them in the block that holds most of them.
+    """The extracted lines, with the rest of the block that holds most of them.
 
     The extractor finds the article, but drops what it does not expect in one, such as a list or a
-    <section>. Words that mark a notice are likewise believed only outside the article.
+    <section>. Words that mark a notice are likewise believed only at the article's ends.
     """
     kept, shown = extracted.split("\n"), _paragraphs(box.pieces)
     # The extractor respaces text. A line that the page repeats cannot say where the article is.
@@ -237,15 +238,18 @@ def _completed(extracted: str, box: _Page, headline: str) -> str:
     sizes = [len(key) if key in ranks and counts[key] == 1 else 0 for key in keys]
     before = [0, *accumulate(sizes)]
     enough = max(_BODY_SHARE * before[-1], max(sizes))
-    block = next((s for s in box.spans if before[s.stop] - before[s.start] > enough), range(0))
+    spans = [*box.spans, range(len(shown))]
+    block = next((s for s in spans if before[s.stop] - before[s.start] > enough), range(0))
     places = [place for place in block if sizes[place]]
-    start = end = 0
-    body: list[str] = []
-    if places:
-        found = [ranks[keys[place]] for place in places]
-        start, end = min(found), max(found) + 1
-        body = shown[places[0] : places[-1] + 1]
-    head, tail = (filterfalse(_is_notice, part) for part in (kept[:start], kept[end:]))
+    if not places:
+        return "\n".join(filterfalse(_is_notice, kept))
+    within, inner = set(keys[block.start : block.stop]), range(places[0], places[-1] + 1)
+    trusted = range(0) if block is spans[-1] else inner
+    body = [shown[at] for at in block if at in trusted or not _is_notice(shown[at])]
+    head, tail = (
+        [line for line in part if not _is_notice(line) and "".join(line.split()) not in within]
+        for part in (kept[: ranks[keys[inner[0]]]], kept[ranks[keys[inner[-1]]] :])
+    )
     return "\n".join(filter(None, [*head, *body, *tail]))
 
 
@@ -265,4 +269,9 @@ def markdown_text(markdown: str) -> str:
         title = re.search(r"^title:(.*)", front[1], re.MULTILINE)
         heading = title[1].strip(" \"'") if title else ""
         markdown = f"{heading}\n\n{markdown[front.end() :]}"
-    return visible_text(MarkdownIt().enable(["table", "strikethrough"]).render(markdown))
+    page = MarkdownIt().enable(["table", "strikethrough"]).render(markdown)
+    # A text that merely mentions <script> would lose all that follows it.
+    for tag in (*_HIDDEN, "title"):
+        if f"</{tag}" not in page:
+            page = page.replace(f"<{tag}", f"&lt;{tag}")
+    return visible_text(page)

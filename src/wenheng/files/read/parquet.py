@@ -64,7 +64,9 @@ def _tables(file: Any, source: Source) -> Iterator[dict[str, Column]]:
             table: dict[str, Column] = {}
             for name, column in zip(batch.schema.names, batch.columns, strict=True):
                 table[free_name(name, table)] = _plain(column)
-            source.note_records(len(batch), len(table), sum(c.nbytes for c in table.values()))
+            size = sum(column.nbytes for column in table.values())
+            source.note_records(len(batch), len(table), size)
+            source.check_cells(table, size)
             source.bytes_read = source.whole.tell()
             yield table
 

@@ -25,7 +25,7 @@ def read_workbook(
     found: dict[str, SheetCells | None]
     if is_page:
         found = source.parse_apart(
-            "Excel", "workbooks:page_cells", source.text(limits.DOCUMENT_BYTES)
+            "Excel", "workbooks:page_cells", source.text(limits.MARKUP_BYTES)
         )
     else:
         arguments = source.data(), wanted, choice.names_optional
@@ -77,6 +77,7 @@ def _blocks(
         source.note_records(len(rows), max(len(header.names), *map(len, rows)), size)
         block = block_of_rows(rows[start:], numbers[start:], header, None)
         table, start = _rejoined(block.columns), 0
+        source.check_cells(table, size)
         if sheet is not None:
             table[free_name("sheet", table)] = [sheet] * row_count(table)
         yield RowBlock(table, block.numbers)

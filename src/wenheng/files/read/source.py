@@ -16,6 +16,7 @@ from wenheng.core.decoding import as_utf_8, bad_byte, certain_encoding, codec_na
 from wenheng.core.errors import InputError, WenhengError
 from wenheng.core.messages import tr_later
 from wenheng.files import limits
+from wenheng.files.columns import Table, values
 
 # Text up to this size is one block, which is read without loading Arrow.
 FIRST_BLOCK_BYTES = 1 << 17
@@ -24,6 +25,7 @@ TOO_LARGE = tr_later("it is over the limit of {limit:,} MB")
 ROW_TOO_LARGE = tr_later("a row is over the limit of {limit:,} MB")
 UNPACKS_TOO_LARGE = tr_later("its unpacked size is over the limit of {limit:,} MB")
 _HEAD_BYTES = 1 << 22
+_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*[\[{]\s*[{"]')
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 
 
@@ -74,6 +76,12 @@ class Source:
         if len(data) > 2 * BLOCK_BYTES:
             size = limits.VALUE_BYTES * sum(map(data.count, marks))
             self.check(size, min(self.room, self.whole_limit), UNPACKS_TOO_LARGE)
+
+    def check_cells(self, table: Table, size: int) -> None:
+        """For rows that came from this many bytes, in a format whose lines do not bound them."""
+        for column in table.values() if size > limits.DOCUMENT_BYTES else ():
+            longest = max((c for c in values(column) if type(c) is str), key=len, default="")
+            self.check(len(longest.encode()), limits.DOCUMENT_BYTES, ROW_TOO_LARGE)
 
     @contextmanager
     def parsing(self, kind: str) -> Iterator[None]:
@@ -187,6 +195,8 @@ class Source:
     def _whole_lines(self) -> Iterator[bytes]:
         pending: list[bytes] = []
         after_return = False
+        # Programs write a whole JSON file on one line.
+        most = self.whole_limit if _JSON_START.match(self.start) else limits.DOCUMENT_BYTES
         for chunk in filter(None, self._recoded()):
             chunk, after_return = chunk[after_return and chunk[0] == 10 :], chunk.endswith(b"\r")
             if b"\r" in chunk:
@@ -199,7 +209,7 @@ class Source:
                 pending, chunk = [], chunk[end:]
             pending.append(chunk)
             problem = tr_later("one line is over the limit of {limit:,} MB")
-            self.check(sum(map(len, pending)), limits.DOCUMENT_BYTES, problem)
+            self.check(sum(map(len, pending)), most, problem)
         if last := b"".join(pending):
             yield last
 
@@ -223,11 +233,4 @@ def _chunks(read: Callable[[int], bytes]) -> Iterator[bytes]:
 
 
 def _call(parser: str, *arguments: Any) -> Any:
-    result = pkgutil.resolve_name(f"{__package__}.{parser}")(*arguments)
-    if isinstance(result, str) and len(result) > limits.PARSED_CHARACTERS:
-        raise InputError(
-            "its text is over the limit of {limit:,} characters",
-            limit=limits.PARSED_CHARACTERS,
-            advice="split it",
-        )
-    return result
+    return pkgutil.resolve_name(f"{__package__}.{parser}")(*arguments)

@@ -1,5 +1,6 @@
 """The text that a Word file shows, with a line for each paragraph."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -14,7 +15,7 @@ _MARKS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 # Formatting, deleted and moved-away text, pinyin guides, and the second copy of each text box.
 _SKIPPED = {"pPr", "rPr", "del", "moveFrom", "rt", "Fallback"}
 _OFF = ("0", "false", "off")
-_WHITE = ("FFFFFF", "ffffff")
+_WHITE = re.compile("(?i)f.f.f.")  # Or too near it to tell.
 _SPECK_SIZES = ("1", "2", "3", "4")  # In half points.
 _PARSER = etree.XMLParser(resolve_entities=False)
 
@@ -90,7 +91,8 @@ def _is_hidden(format_: Format) -> bool:
 def _is_invisible(format_: Format) -> bool:
     """White on white, or too small to be seen."""
     on_white = format_.keys().isdisjoint(("background", "shd", "highlight"))
-    return (on_white and format_.get("color") in _WHITE) or format_.get("sz") in _SPECK_SIZES
+    is_white = bool(_WHITE.fullmatch(format_.get("color", "")))
+    return (on_white and is_white) or format_.get("sz") in _SPECK_SIZES
 
 
 def _format(properties: Any, styles: _Styles) -> Format:
@@ -98,7 +100,7 @@ def _format(properties: Any, styles: _Styles) -> Format:
     own = {}
     for item in properties:
         name = _local(item.tag)
-        if name != "shd" or _attribute(item, "fill") not in ("auto", *_WHITE):
+        if name != "shd" or _attribute(item, "fill").upper() not in ("AUTO", "FFFFFF"):
             own[name] = _attribute(item, "val")
     style = own.get("rStyle") or own.get("pStyle") or own.get("basedOn")
     return styles[style] | own if style else own

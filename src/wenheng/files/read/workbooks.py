@@ -138,11 +138,13 @@ def _page_rows(markup: str) -> Iterator[list[str | None]]:
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(markup)
+    page.strip_tags(["style", "script"])
     for node in page.css("br, p, div"):
         node.insert_before("\n")
     # By column: the text of a cell that is merged downwards, and the row that it ends before.
     merged: dict[int, tuple[str, int]] = {}
-    for number, line in enumerate(page.css("tr")):
+    # A table of one cell, within a cell, is only a frame for that cell's text.
+    for number, line in enumerate(page.css("tr:not(td tr:only-child:has(> :only-child))")):
         cells = {place: text for place, (text, end) in merged.items() if number < end}
         place = 0
         for cell in (cell for cell in line.iter() if cell.tag in ("td", "th")):

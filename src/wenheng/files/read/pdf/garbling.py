@@ -19,7 +19,11 @@ def is_garbled(text: str) -> bool:
         kinds[_kind(character)] += count
     del kinds["neutral"]
     total, latin = kinds.total(), kinds.pop("LATIN", 0)
-    known = latin + kinds.pop("CJK", 0)
+    common, rare = kinds.pop("CJK", 0), kinds.pop("rare", 0)
+    # Each font has its own map, so the Chinese may be garbled amid sound English.
+    if rare > max(_ENOUGH_LETTERS, _MAX_ODD_SHARE * (common + rare)):
+        return True
+    known = latin + common
     kinds.pop("odd", 0)
     # A real text has at most one more script. Arbitrary codes fall in many.
     known += max(kinds.values(), default=0)
@@ -29,7 +33,7 @@ def is_garbled(text: str) -> bool:
 
 
 def _kind(character: str) -> str:
-    """A letter's script; or whether the character is odd in any text, or neutral."""
+    """A letter's script; or whether it is a rare ideograph, odd in any text, or neutral."""
     category = unicodedata.category(character)
     if character.isspace():
         return "neutral"
@@ -38,7 +42,7 @@ def _kind(character: str) -> str:
     if any(start <= ord(character) < end for start, end in HAN_RANGES):
         big5 = character.encode("big5", "ignore")
         frequent = _BIG5_FREQUENT[0] <= big5 <= _BIG5_FREQUENT[1]
-        return "CJK" if frequent or character.encode("gb2312", "ignore") else "odd"
+        return "CJK" if frequent or character.encode("gb2312", "ignore") else "rare"
     if category[0] != "L":
         return "neutral"
     script = unicodedata.name(character, "odd").split()[0]

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from statistics import median
 
 from wenheng.files.read.pdf.lines import COLUMN_GAP, SAME_ROW, Line
 from wenheng.files.read.wrapping import unwrapped
@@ -14,6 +15,7 @@ COLUMN_WIDTH = 6
 
 _FURNITURE_ROWS = 3
 _SAME_PLACE = 4  # Points.
+_HEADING_SIZE = 1.4  # Times the usual size.
 _FIGURES = re.compile(r"[\d\s]+")
 _PAGE_NUMBER = re.compile(
     r"(?i)\W*(?:(?:第|page)?\s*\d{1,4}\s*页?(?:\W*(?:/|of|共)\s*\d+\s*页?)?)\W*"
@@ -34,14 +36,22 @@ def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
             for other in places[wording(row)]
         )
 
+    sizes = [line.size for lines in pages for line in lines]
+    heading_size = _HEADING_SIZE * median(sizes or [0])
     furniture: set[Line] = set()
+    headings = {""}
     for rows in edges:
         outer = rows[: _FURNITURE_ROWS + 1]
         count = next((at for at, row in enumerate(outer) if not repeats(row)), 0)
         # If every row repeats, the whole page does.
         if not count and rows and len(rows[0]) == 1 and _PAGE_NUMBER.fullmatch(rows[0][0].text):
             count = 1
-        furniture.update(line for row in rows[:count] for line in row)
+        for row in rows[:count]:
+            # A title that several slides share is read once.
+            if row[0].size > heading_size and wording(row) not in headings:
+                headings.add(wording(row))
+            else:
+                furniture.update(row)
     return [[line for line in lines if line not in furniture] for lines in pages]
 
 
