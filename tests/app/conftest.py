@@ -58,8 +58,9 @@ class RunningApp:
         self.process.communicate(timeout=60)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def app(tmp_path_factory):
+    """One for all tests, since each start runs every example in the background."""
     running = RunningApp(tmp_path_factory.mktemp("temporary"), "--no-browser")
     yield running
     running.close()

@@ -61,13 +61,16 @@ def test_a_messy_sheet_gives_topics_in_two_clicks_which_can_be_renamed_and_appli
     report_says(page, "<b>噪声</b>")
 
     page.get_by_text("给话题改名").click()
-    other = "评价\n隔壁太吵，隔音差\n早餐的面条好吃\n".encode("gbk")
+    other = workbook({"一月": [["留言"], ["车位太少"]], "二月": [["意见"], ["隔壁太吵，隔音差"]]})
     page.locator(".renaming input[type=file]").first.set_input_files(
-        {"name": "二月.csv", "mimeType": "text/csv", "buffer": other}
+        {"name": "新.xlsx", "mimeType": "application/octet-stream", "buffer": other}
     )
-    report_says(page, "二月.csv")
+    page.get_by_text("只读取工作表“一月”").wait_for()
+    page.get_by_label("读哪个工作表").select_option("二月")
+    click(page, "按这些话题归类")
+    report_says(page, "新.xlsx（工作表“二月”）")
     name, found = downloaded(page)
-    assert name == "归纳话题.xlsx"
+    assert name == "新-归纳话题.xlsx"
     assert {"隔壁太吵，隔音差", "<b>噪声</b>"} <= found
 
 
@@ -83,7 +86,7 @@ def test_the_user_can_choose_other_columns(page):
     assert "早餐" not in downloaded(page)[1]
 
 
-def test_a_folder_of_essays_is_checked_and_its_unreadable_file_named(page, tmp_path):
+def test_a_folder_of_essays_is_checked_and_hidden_names_outlast_a_reload(page, tmp_path):
     shared = "清晨的薄雾还没有散去，石板路两旁的店铺已经陆续卸下门板，蒸笼里的热气飘出半条街。"
     (folder := tmp_path / "一班").mkdir()
     for name in ("甲", "乙"):
@@ -93,8 +96,16 @@ def test_a_folder_of_essays_is_checked_and_its_unreadable_file_named(page, tmp_p
     page.get_by_text("一班（3 个文件）").wait_for()
     click(page, "作文查重")
     click(page, "开始")
-    page.get_by_text("有些文件无法读取").wait_for()
     report_says(page, "丙.doc")
+
+    report = page.frame_locator("iframe")
+    report.get_by_role("link", name="甲.txt").first.click()
+    page.evaluate("addEventListener('message', (event) => (window.place = event.data))")
+    report.get_by_label("隐藏同学姓名").check()
+    page.wait_for_function("() => window.place?.startsWith('#student')")
+    page.reload()
+    assert report.get_by_label("隐藏同学姓名").is_checked()
+    assert "乙.txt" not in report.locator("body").inner_text()
 
 
 def test_pasted_answers_are_marked_and_outlast_a_change_of_language(page):
@@ -113,8 +124,10 @@ def test_pasted_answers_are_marked_and_outlast_a_change_of_language(page):
     report_says(page, "甲同学")
 
 
-def test_long_work_can_be_cancelled(page):
-    drop(page, "大.csv", "\n".join(["评价", *REVIEWS * 3000]).encode())
+def test_long_work_can_be_cancelled(page, tmp_path):
+    (tmp_path / "大.csv").write_text("\n".join(["评价", *REVIEWS * 3000]), "utf-8")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "大.csv")
+    page.locator(".drop.filled").wait_for()
     click(page, "归纳话题")
     click(page, "开始")
     page.locator(".working").get_by_text("取消").click()

@@ -1,16 +1,21 @@
 """Each task, from dropped files to its report and workbook."""
 
 import io
+from contextlib import closing
 
 import openpyxl
 import pytest
 
-from wenheng.app.tasks import tasks
+from wenheng.app import orders
+from wenheng.app.private_folder import PrivateFolder
+from wenheng.app.tasks import in_page_terms, tasks
+from wenheng.cli import main
+from wenheng.core.messages import speaking
 
 # What each example's report must have found, in Chinese and in English.
 FINDINGS = {
     "words": ("早餐", "breakfast"),
-    "keywords": ("固态电池", "study rooms"),
+    "keywords": ("停车场", "breakfast"),
     "topics": ("隔音", "noise"),
     "duplicates": ("地铁五号线", "southern extension"),
     "match": ("宁波远帆物流有限公司", "Leeds Far Sail Logistics Ltd"),
@@ -36,22 +41,96 @@ def cells(content):
     return {str(cell) for sheet in book for row in sheet.values for cell in row}
 
 
-def preview(app, given, by_line=True, choices=()):
-    return app.post("preview", {"input": given, "by_line": by_line, "choices": list(choices)})
+def preview(app, given, by_line=True, choices=(), **more):
+    body = {"input": given, "by_line": by_line, "choices": list(choices), **more}
+    return app.post("preview", body)
+
+
+@pytest.fixture(scope="module")
+def home():
+    with closing(PrivateFolder()) as folder:
+        yield folder
+
+
+@pytest.fixture
+def run_here(home, monkeypatch):
+    """Runs an order's command in this process, which is far quicker. Gives the page and cells."""
+
+    def run(order):
+        folder = home.new_folder()
+        arguments = orders.prepare(order, home, folder)
+        monkeypatch.chdir(folder / orders.INPUTS)
+        assert main(arguments) == 0
+        page = (folder / orders.REPORT).read_text("utf-8")
+        return page, cells((folder / orders.WORKBOOK).read_bytes())
+
+    return run
+
+
+def pile_of(home, name, content, **choices):
+    pile = home.new_folder()
+    (pile / name).write_text(content, "utf-8")
+    return orders.Input(pile=pile.name, **choices)
 
 
 @pytest.mark.parametrize("language", ["zh", "en"])
 @pytest.mark.parametrize("task", tasks())
-def test_every_example_gives_its_report_and_workbook(app, task, language, monkeypatch):
-    monkeypatch.setitem(app.client.headers, "Accept-Language", language)
-    status = app.run(app.post(f"tasks/{task}/example"))
-    report = app.result(status, "report.html").text
+def test_every_example_gives_its_report_and_workbook(home, run_here, task, language):
+    with speaking(language):
+        report, written = run_here(orders.example_order(task, home))
     found = FINDINGS[task][language == "en"]
-    assert status["state"] == "done"
     assert f'<html lang="{language}' in report
     assert found in report
-    assert any(found in cell for cell in cells(app.result(status, "workbook.xlsx").content))
+    assert any(found in cell for cell in written)
     assert "wenheng-app-" not in report
+
+
+def test_a_job_speaks_the_language_of_the_browser(app, monkeypatch):
+    monkeypatch.setitem(app.client.headers, "Accept-Language", "zh")
+    status = app.run(app.post("tasks/words/example"))
+    assert status["state"] == "done"
+    assert "最常见的词是：隔音" in app.result(status, "report.html").text
+
+
+def test_lists_are_matched_by_their_names_and_not_their_addresses(app):
+    sheet = "地址,企业名称\n海淀区中关村大街二十八号,星河\n浦东新区世纪大道二百号,云杉\n"
+    given = app.drop({"名录.csv": sheet})
+    assert preview(app, given)["text"] == ["地址"]
+    assert preview(app, given, of_names=True)["input"] == {"text": ["企业名称"]}
+    assert preview(app, given | {"text": ["地址"]}, of_names=True)["text"] == ["地址"]
+
+
+def test_a_pasted_list_is_matched_line_by_line(home, run_here):
+    inputs = {
+        "": pile_of(home, "客户.csv", "编号,名称\n1,青禾农业\n2,蓝桥软件\n"),
+        "--against": pile_of(home, "名录.txt", "蓝桥软件\n青禾农业有限公司\n", lines=True),
+    }
+    _, written = run_here(orders.Order(task="match", inputs=inputs))
+    assert "2 of 2 rows have a match in the second list." in written
+    assert "Only the second has “有限公司”" in written
+
+
+def test_a_model_answer_stays_whole_beside_pasted_lines(home, run_here):
+    inputs = {
+        "": pile_of(home, "作答.txt", "制造有机物\n释放氧气\n", lines=True),
+        "--against": pile_of(home, "答案.txt", "制造有机物。\n释放氧气。\n"),
+    }
+    assert (
+        "Answers against the model answer" in run_here(orders.Order(task="mark", inputs=inputs))[1]
+    )
+
+
+def test_the_preview_of_a_folder_names_its_files(app):
+    shown = preview(app, app.drop({"班/1.txt": "春天", "班/2.doc": b"old", "班/3.txt": "秋天"}))
+    first, (name, reason), last = shown["rows"]
+    assert (first, name, last) == (["1.txt", "春天"], "2.doc", ["3.txt", "秋天"])
+    assert reason.startswith("⚠") and "wenheng-app-" not in reason
+
+
+def test_advice_that_the_page_cannot_follow_is_left_out():
+    label = tasks()["label"]
+    assert in_page_terms("只有一类；至少要两类；请用 --open-set", label) == "只有一类；至少要两类"
+    assert "--" not in in_page_terms("two; add --multi-label, or --single-label if not", label)
 
 
 def test_where_the_command_would_ask_the_preview_chooses(app):
@@ -92,10 +171,10 @@ def test_an_unreadable_file_is_named_as_the_user_knows_it(app):
 
 
 @pytest.mark.parametrize("name", ["--help.csv", "wenheng.py.csv", "report.html.csv", "a b&c%.csv"])
-def test_names_of_files_and_columns_stay_names(app, name):
-    given = app.drop({name: "--help,=1+1\n固态电池量产,x\n固态电池涨价,y\n"})
-    order = {"task": "words", "inputs": {"": given | {"text": ["--help"], "header": True}}}
-    assert "电池" in app.result(app.run(order), "report.html").text
+def test_names_of_files_and_columns_stay_names(home, run_here, name):
+    sheet = "--help,=1+1\n固态电池量产,x\n固态电池涨价,y\n"
+    given = pile_of(home, name, sheet, text=["--help"], header=True)
+    assert "电池" in run_here(orders.Order(task="words", inputs={"": given}))[0]
 
 
 def test_a_dropped_module_is_read_and_not_run(app):

@@ -208,3 +208,43 @@ def test_the_worst_confusions_and_every_doubted_row_are_given(wenheng):
 def test_a_text_that_is_applied_again_keeps_its_topic(wenheng):
     topics = ("topics", "folder", "--clauses", "--format", "jsonl")
     assert wenheng(*topics, "--apply", "folder").rows == wenheng(*topics).rows
+
+
+def test_why_a_file_was_not_read_is_in_the_language_that_the_texts_chose(wenheng, monkeypatch):
+    Path("folder/小王.docx").write_bytes(b"PK\3\4 cut short")
+    wenheng("words", "folder", *BOTH, "--language", "zh", status=INCOMPLETE)
+    in_chinese = shown("#skipped li")
+    monkeypatch.setenv("WENHENG_LANGUAGE", "C")
+    said = wenheng("words", "folder", *BOTH, status=INCOMPLETE).stderr
+    assert shown("#skipped li") == in_chinese
+    assert said.count("小王.docx") == 1 and in_chinese[0] not in said
+
+
+def test_a_report_names_its_sheet_its_blank_texts_and_what_a_number_is(wenheng):
+    texts = [*TEXTS, "", ""]
+    table = pd.DataFrame({"编号": range(1, 51), "星级": [5, 1, 5, 3, 2] * 10, "评价": texts})
+    table.to_excel("in.xlsx", sheet_name="三月", index=False)
+    wenheng("topics", "in.xlsx", "--by", "星级", "--count", "3", *BOTH)
+    assert "in.xlsx, sheet “三月”: 50 rows" in shown("#read li")[0]
+    assert "2 texts are blank" in shown("header")[0]
+    assert {name.split()[0] for name in shown(".quotes small")} == {"编号"}
+    book = sheets()
+    assert list(book["Each text"].columns[:3]) == list(table.columns)
+    groups = book["By group"]
+    assert groups["Group"].astype(int).tolist() == [1, 2, 3, 5] * 3
+    counts = book["Each text"].value_counts(["Topic", "星级"])
+    assert all(counts.get((topic, int(n)), 0) == size for topic, n, size, _ in groups.to_numpy())
+
+
+def test_lines_have_no_english_heading_in_a_chinese_workbook(wenheng):
+    Path("lines.txt").write_text("送餐太慢\n味道不错\n送餐太慢\n", "utf-8")
+    wenheng("duplicates", "lines.txt", "--lines", *BOTH, "--language", "zh")
+    assert sheets()["去重后"]["文本"].tolist() == ["送餐太慢", "味道不错"]
+    assert shown("#read li") == ["lines.txt：3 行"]
+
+
+def test_topics_are_applied_to_the_lines_of_a_document(wenheng):
+    Path("new.txt").write_text("\n".join([BREAKFAST[0], PARKING[0]]), "utf-8")
+    applying = ("topics", "folder", "--count", "3", "--apply-lines", "--format", "jsonl")
+    assert len({row["topic"] for row in wenheng(*applying, "--apply", "new.txt").rows}) == 2
+    assert "need --apply" in wenheng(*applying, status=1).stderr

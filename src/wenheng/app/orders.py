@@ -11,7 +11,7 @@ from pydantic import BaseModel, StringConstraints, TypeAdapter
 from wenheng.app.private_folder import PrivateFolder
 from wenheng.app.tasks import Slot, tasks
 from wenheng.core.errors import InputError, check_choice
-from wenheng.core.messages import language, tr
+from wenheng.core.messages import language
 
 # What a job leaves in its folder. It runs in `INPUTS`, so that reports show no path of ours.
 REPORT, WORKBOOK, TOPICS, INPUTS = "report.html", "workbook.xlsx", "topics.json", "inputs"
@@ -39,13 +39,12 @@ class TopicName(BaseModel):
 
 
 class Order(BaseModel):
-    """`inputs` and `settings` are keyed by their options. The last two are for topics."""
+    """`inputs` and `settings` are keyed by their options. `names` are for topics."""
 
     task: str
     inputs: dict[str, Input]
     settings: dict[str, bool | int | Argument] = {}
     names: list[TopicName] = []
-    apply_to: Input | None = None
 
 
 def example_order(name: str, home: PrivateFolder) -> Order:
@@ -65,7 +64,7 @@ def prepare(order: Order, home: PrivateFolder, folder: Path) -> list[str]:
     task = tasks()[order.task]
     (folder / INPUTS).mkdir()
     arguments = list(task.command)
-    for slot in task.slots:
+    for slot in task.every_slot:
         if given := order.inputs.get(slot.option):
             path = _lay_out(home.folder(given.pile), folder / INPUTS, slot.title)
             arguments.append(f"{slot.option}={path}" if slot.option else path)
@@ -79,9 +78,6 @@ def prepare(order: Order, home: PrivateFolder, folder: Path) -> list[str]:
         if order.names:
             (folder / _EDITS).write_bytes(TypeAdapter(list[TopicName]).dump_json(order.names))
             arguments.append(f"--edits=../{_EDITS}")
-        if order.apply_to:
-            pile = home.folder(order.apply_to.pile)
-            arguments.append(f"--apply={_lay_out(pile, folder / INPUTS, tr('New texts'))}")
     return [*arguments, f"--report=../{REPORT}", f"--report=../{WORKBOOK}"]
 
 

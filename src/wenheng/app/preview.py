@@ -1,6 +1,8 @@
 """The first rows of a pile, with a choice made wherever the command would have to ask."""
 
+import re
 from collections.abc import Collection
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +10,18 @@ from wenheng.app.orders import Input
 from wenheng.core.errors import InputError
 from wenheng.core.marks import excerpt
 from wenheng.files import Reader
-from wenheng.files.read.finding import readable_name
+from wenheng.files.column_choice import name_key
+from wenheng.files.read.finding import find_files, readable_name
 from wenheng.files.records import Preview
 
 _ROWS, _ROWS_COMPARED = 5, 200
 _CELL_CHARACTERS = 200
+_NAMES_HEADING = re.compile("(名|名称|名稱|标题|標題|公司|客户|单位|name|title|company|customer)$")
 
 
-def preview(pile: Path, given: Input, choices: Collection[str], *, by_line: bool) -> dict[str, Any]:
+def preview(
+    pile: Path, given: Input, choices: Collection[str], *, by_line: bool, of_names: bool
+) -> dict[str, Any]:
     """`input` in the answer is `given`, completed so that the command reads what is shown."""
     first = _first_rows(pile, given, labelled=False)
     settled: dict[str, Any] = {}
@@ -23,13 +29,16 @@ def preview(pile: Path, given: Input, choices: Collection[str], *, by_line: bool
         if given.lines is None and by_line and first.files == 1:
             given = given.model_copy(update={"lines": True})
             first, settled = _first_rows(pile, given, labelled=False), {"lines": True}
-        rows = [row[-1:] for row in first.rows]
+        rows = _documents(pile) if first.files > 1 else [row[-1:] for row in first.rows]
     else:
         rows = first.rows
         if first.sheets[1:] and first.files == 1 and not given.sheet:
             settled["sheet"] = first.sheet
-        if not first.roles and first.columns:
-            settled["text"] = [_wordiest(first)]
+        named = [name for name in first.columns if _NAMES_HEADING.search(name_key(name))]
+        if of_names and named and not given.text:
+            settled["text"] = [_wordiest(first, named)]
+        elif not first.roles and first.columns:
+            settled["text"] = [_wordiest(first, first.columns)]
     text = settled.get("text") or (first.roles.text if first.roles else [])
     label = None
     if "label" in choices and first.is_table:
@@ -43,7 +52,7 @@ def preview(pile: Path, given: Input, choices: Collection[str], *, by_line: bool
         "rows": [[excerpt(cell, _CELL_CHARACTERS) for cell in row] for row in rows[:_ROWS]],
         "text": text,
         "label": label,
-        "is_guess": "text" in settled,
+        "is_guess": "text" in settled and not (first.roles and list(first.roles.text) == text),
         "has_header": first.has_header,
         "sheet": first.sheet,
         "sheets": first.sheets,
@@ -67,11 +76,24 @@ def _first_rows(pile: Path, given: Input, *, labelled: bool) -> Preview:
         raise
 
 
-def _wordiest(table: Preview) -> str:
-    def letters(place: int) -> int:
+def _documents(pile: Path) -> list[list[str]]:
+    """Each of the first files, with its opening or the reason why it cannot be read."""
+    rows = []
+    for file in islice(find_files([pile]), _ROWS):
+        try:
+            opening = " ".join(row[-1] for row in Reader().preview(file.path, 1).rows)
+        except InputError as error:
+            opening = "⚠ " + error.problem.removeprefix(file.name).lstrip(":： ")
+        rows.append([readable_name(file.path.name), opening])
+    return rows
+
+
+def _wordiest(table: Preview, among: Collection[str]) -> str:
+    def letters(name: str) -> int:
+        place = table.columns.index(name)
         return sum(sum(map(str.isalpha, cell)) for cell in {row[place] for row in table.rows})
 
-    return table.columns[max(range(len(table.columns)), key=letters)]
+    return max(among, key=letters)
 
 
 def _partly_filled(table: Preview, text: Collection[str]) -> str | None:

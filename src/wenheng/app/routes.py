@@ -16,7 +16,6 @@ from wenheng.app.runner import Runner
 from wenheng.app.tasks import in_page_terms, tasks
 from wenheng.core.errors import InputError, NotFoundError
 from wenheng.core.foreign_errors import os_reason
-from wenheng.core.messages import tr
 from wenheng.core.templates import load_templates
 from wenheng.web.frame import create_frame
 
@@ -41,6 +40,7 @@ def create_app(
             task._asdict()
             | {"name": name, "slots": [slot._asdict() for slot in task.slots]}
             | {"settings": [setting._asdict() for setting in task.settings]}
+            | {"later": task.later and task.later._asdict()}
             for name, task in tasks().items()
         ]
 
@@ -65,12 +65,18 @@ def create_app(
                 async for chunk in request.stream():
                     file.write(chunk)
         except OSError as error:
-            problem = tr("cannot write {path}: {reason}", path=name, reason=os_reason(error))
-            raise InputError(problem) from error
+            raise InputError(
+                "cannot write {path}: {reason}", path=name, reason=os_reason(error)
+            ) from error
 
     @app.post("/api/preview")
-    def show(input: Input, choices: list[str], by_line: Annotated[bool, Body()]) -> dict[str, Any]:
-        return preview(home.folder(input.pile), input, choices, by_line=by_line)
+    def show(
+        input: Input,
+        choices: list[str],
+        by_line: Annotated[bool, Body()],
+        of_names: Annotated[bool, Body()] = False,
+    ) -> dict[str, Any]:
+        return preview(home.folder(input.pile), input, choices, by_line=by_line, of_names=of_names)
 
     @app.post("/api/jobs")
     def start(order: Order) -> str:

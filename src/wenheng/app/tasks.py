@@ -13,6 +13,7 @@ class Slot(NamedTuple):
         option: The option that takes it.
         example: Its folder in `examples/`.
         by_line: Whether each line of a lone document is a text, until the user says otherwise.
+        of_names: Whether a table's text is its column of names, and not its longest.
         choices: The option for each thing that the user may choose about how it is read.
     """
 
@@ -21,6 +22,7 @@ class Slot(NamedTuple):
     example: str
     required: bool = True
     by_line: bool = False
+    of_names: bool = False
     choices: dict[str, str] = {}  # noqa: RUF012
 
 
@@ -31,12 +33,21 @@ class Setting(NamedTuple):
 
 
 class Task(NamedTuple):
+    """`later` is a slot that is offered only with the result."""
+
     title: str
     hint: str
     command: tuple[str, ...]
     slots: tuple[Slot, ...]
     settings: tuple[Setting, ...] = ()
+    later: Slot | None = None
 
+    @property
+    def every_slot(self) -> tuple[Slot, ...]:
+        return (*self.slots, self.later) if self.later else self.slots
+
+
+_OPTION = re.compile(r'(--[a-z][a-z-]*)(?: "\*")?')
 
 _READING = {
     "sheet": "--sheet",
@@ -47,10 +58,16 @@ _READING = {
 }
 
 
+def _second(option: str, title: str, example: str) -> Slot:
+    choices = {"sheet": f"{option}-sheet", "text": f"{option}-column", "lines": f"{option}-lines"}
+    return Slot(option, title, example, by_line=True, choices=choices)
+
+
 def tasks() -> dict[str, Task]:
     """In the user's language, and in the order of the page."""
     by_group = Setting("--by", tr("Compare groups by"), "column")
     reviews = Slot("", tr("Texts"), "reviews", by_line=True, choices=_READING)
+    register = _second("--against", tr("The list to look them up in"), "register")
     return {
         "words": Task(
             tr("Count words"),
@@ -63,7 +80,7 @@ def tasks() -> dict[str, Task]:
             tr("Find keywords"),
             tr("What each text is about, or what sets each group apart."),
             ("keywords",),
-            (Slot("", tr("Texts"), "news", choices=_READING),),
+            (reviews._replace(by_line=False),),
             (by_group,),
         ),
         "topics": Task(
@@ -77,6 +94,7 @@ def tasks() -> dict[str, Task]:
                 by_group,
                 Setting("--clauses", tr("A text can have several topics, as reviews do"), "tick"),
             ),
+            _second("--apply", tr("New texts"), "")._replace(required=False),
         ),
         "duplicates": Task(
             tr("Remove duplicates"),
@@ -89,13 +107,8 @@ def tasks() -> dict[str, Task]:
             tr("Pair up companies, products or titles that are written differently."),
             ("duplicates", "--top=1"),
             (
-                reviews._replace(title=tr("Your list"), example="customers"),
-                Slot(
-                    "--against",
-                    tr("The list to look them up in"),
-                    "register",
-                    choices={"sheet": "--against-sheet", "text": "--against-column"},
-                ),
+                reviews._replace(title=tr("Your list"), example="customers", of_names=True),
+                register._replace(of_names=True),
             ),
         ),
         "copies": Task(
@@ -111,7 +124,7 @@ def tasks() -> dict[str, Task]:
         "mark": Task(
             tr("Mark answers"),
             tr("Hold each answer against a model answer: what it covers and what it misses."),
-            ("compare",),
+            ("compare", "--whole-against"),
             (
                 reviews._replace(title=tr("Answers"), example="answers"),
                 Slot("--against", tr("The model answer"), "model_answer"),
@@ -130,12 +143,16 @@ def tasks() -> dict[str, Task]:
                 ),
                 Slot("--examples", tr("Labelled examples in another file"), "", required=False),
             ),
+            (
+                Setting("--multi-label", tr("A cell can hold several labels"), "tick"),
+                Setting("--single-label", tr("Each cell is one label, commas and all"), "tick"),
+            ),
         ),
     }
 
 
 def in_page_terms(message: str, task: Task) -> str:
-    """A command's message, with the page's name for each option that it mentions."""
+    """A command's message, with the page's name for each option, and no advice that it lacks."""
     controls = {
         "sheet": tr("Sheet"),
         "text": tr("the ticks above the columns"),
@@ -144,7 +161,13 @@ def in_page_terms(message: str, task: Task) -> str:
         "header": tr("The first row is a header"),
         "lines": tr("Each line is a text of its own"),
     }
-    titles = {each.option: each.title for each in task.slots}
+    titles = {each.option: each.title for each in task.every_slot}
     titles |= {each.option: each.title for each in task.settings}
-    titles |= {o: controls[choice] for slot in task.slots for choice, o in slot.choices.items()}
-    return re.sub(r"--[a-z-]+", lambda o: f"“{titles[o[0]]}”" if o[0] in titles else o[0], message)
+    titles |= {o: controls[what] for slot in task.every_slot for what, o in slot.choices.items()}
+    titles["--no-header"] = controls["header"]
+    problem, *more = re.split("(?=; |；)", message)
+    usable = (clause for clause in more if titles.keys() >= set(_OPTION.findall(clause)))
+    return _OPTION.sub(
+        lambda found: f"“{titles[found[1]]}”" if found[1] in titles else found[0],
+        "".join([problem, *usable]),
+    )

@@ -18,7 +18,7 @@ def command(
 
     It is for this user on this machine alone, and keeps no file once it ends.
 
-    Example: wenheng app
+    Example: wenheng app --port 8000
     """
     from wenheng.app.server import serve
 

@@ -2,6 +2,7 @@
 
 import os
 import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
@@ -66,6 +67,10 @@ def command(
         list[Path] | None,
         typer.Option(metavar="PATH", help="Score each input against this, such as a model answer."),
     ] = None,
+    whole_against: Annotated[
+        bool,
+        typer.Option("--whole-against", help="With --lines, keep --against as one text."),
+    ] = False,
     question: Annotated[
         list[Path] | None,
         typer.Option(metavar="PATH", help="The question that was set. Its words earn no score."),
@@ -101,7 +106,8 @@ def command(
 
     if method != "paper" and max_terms:
         raise InputError("--max-terms needs --method paper")
-    task = _task(inputs, text or [], against or [], paired=pairs)
+    reading = replace(inputs, lines=False) if whole_against else inputs
+    task = _task(inputs, text or [], reading.read_option("--against", against), paired=pairs)
     shared = options = scoring.options()
     asked, typed = inputs.read_option("--question", question), task.texts
     if question:
@@ -157,7 +163,7 @@ def command(
         )
 
 
-def _task(inputs: Inputs, typed: list[str], against: list[Path], *, paired: bool) -> _Task:
+def _task(inputs: Inputs, typed: list[str], against: Records, *, paired: bool) -> _Task:
     import numpy as np
 
     _refuse_typed_texts(inputs.paths or [])
@@ -174,7 +180,7 @@ def _task(inputs: Inputs, typed: list[str], against: list[Path], *, paired: bool
         Part(f"text {number}", {"id": [f"text {number}"], "text": [text]}, Roles(("text",), "id"))
         for number, text in enumerate(typed, 1)
     ]
-    given = Records(parts + inputs.read_option("--against", against).parts)
+    given = Records(parts + against.parts)
     texts, names = given.texts, given.ids
     if not inputs.paths and typed and len(texts) > 1:
         records, first = Records(), len(typed) if against else 0

@@ -1,6 +1,5 @@
 """`wenheng duplicates`."""
 
-from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,7 +11,6 @@ from wenheng.cli import console
 from wenheng.cli.options import Inputs, Output, panel_option
 from wenheng.cli.reporting import Reports
 from wenheng.cli.scoring import Scoring
-from wenheng.cli.wording import in_options
 from wenheng.core.errors import InputError
 from wenheng.core.messages import tr
 from wenheng.files import Records
@@ -43,6 +41,9 @@ def command(
     against_sheet: Annotated[
         str | None, panel_option("Input", "--against-sheet", "NAME", "The sheet of --against.")
     ] = None,
+    against_lines: Annotated[
+        bool, panel_option("Input", "--against-lines", None, "Each line of --against is a text.")
+    ] = False,
     ignore_differences: Annotated[
         bool,
         typer.Option(
@@ -85,10 +86,8 @@ def command(
         raise InputError("choose one of --groups, --mark, --drop, --pairs and --top")
     if similar_to and (pairs or top):
         raise InputError("--similar-to counts rows and groups; leave out --pairs and --top")
-    if (against_column or against_sheet) and not against:
-        raise InputError("--against-column and --against-sheet need --against")
     records = inputs.read()
-    others = _read_against(inputs, against, against_column, against_sheet)
+    others = inputs.read_second("against", against, against_column, against_sheet, against_lines)
     if not against and len(records) == 1:
         raise InputError("there is only one text; if each of its lines is a text, add --lines")
 
@@ -160,22 +159,6 @@ def command(
     console.say(" ".join(summary))
     if not (shows_pairs or counts_similar):
         console.say(tr("Texts that differ in any word both stay; --pairs finds the similar ones."))
-
-
-def _read_against(
-    inputs: Inputs, paths: list[Path] | None, columns: list[str] | None, sheet: str | None
-) -> Records:
-    reading = replace(
-        inputs, text_column=columns or inputs.text_column, sheet=sheet or inputs.sheet
-    )
-    try:
-        others = reading.read_option("--against", paths)
-    except InputError as error:
-        message = in_options(error).replace("--text-column", "--against-column")
-        raise InputError(message.replace("--sheet", "--against-sheet")) from error
-    for name in columns or ():
-        others.column(name)  # The reader falls back on its own choice where a name is missing.
-    return others
 
 
 def _left_join(

@@ -13,6 +13,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextvars import ContextVar
 from dataclasses import dataclass, fields, replace
 from itertools import chain
 from pathlib import Path
@@ -31,6 +32,9 @@ from wenheng.files.write.writer import FORMATS
 
 if TYPE_CHECKING:
     from wenheng.text.analyzer import Analyzer
+
+# Where it is set, each reading of files is added to it.
+READINGS: ContextVar[list[tuple[Reader, list[Path]]]] = ContextVar("readings")
 
 
 class OptionGroup:
@@ -125,6 +129,36 @@ class Reading(OptionGroup):
             )
         return records
 
+    def read_second(
+        self,
+        name: str,
+        paths: list[Path] | None,
+        columns: list[str] | None,
+        sheet: str | None,
+        lines: bool,
+    ) -> Records:
+        """`read_option` for --NAME, with its own --NAME-column, --NAME-sheet and --NAME-lines."""
+        if (columns or sheet or lines) and not paths:
+            raise InputError(
+                "{option}-column, {option}-sheet and {option}-lines need {option}",
+                option=flag(name),
+            )
+        reading = replace(
+            self,
+            text_column=columns or self.text_column,
+            sheet=sheet or self.sheet,
+            lines=lines or self.lines,
+        )
+        try:
+            records = reading.read_option(flag(name), paths)
+        except InputError as error:
+            for general, own in (("text_columns", "column"), ("sheet", "sheet")):
+                error.advice = error.advice.replace("{" + general, f"{{{name}_{own}")
+            raise
+        for column in columns or ():
+            records.column(column)  # The reader falls back on its own choice if a name is missing.
+        return records
+
 
 @dataclass(frozen=True, kw_only=True)
 class Inputs(Reading):
@@ -181,6 +215,7 @@ class Inputs(Reading):
 
 def _batches(reader: Reader, paths: Path | Sequence[Path]) -> Iterator[Records]:
     said = {""}
+    READINGS.get([]).append((reader, [paths] if isinstance(paths, Path) else list(paths)))
     with console.progress(tr("Reading")) as advance:
         for batch in reader.batches(paths, advance):
             for part in batch.parts:

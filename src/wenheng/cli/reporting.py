@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,15 +13,15 @@ from typing import Annotated, Any, ClassVar, Literal
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import OptionGroup, Reading, output_path
+from wenheng.cli.options import READINGS, OptionGroup, Reading, output_path
 from wenheng.cli.wording import in_options
 from wenheng.core.errors import InputError
-from wenheng.core.messages import speaking, stated_language, tr, tr_plural
+from wenheng.core.messages import language, speaking, stated_language, tr, tr_plural
 from wenheng.core.tables import Table
 from wenheng.files import Records
 from wenheng.files.column_choice import name_key
 from wenheng.files.columns import values
-from wenheng.files.read.finding import REPORT_EXTENSIONS
+from wenheng.files.read.finding import REPORT_EXTENSIONS, find_files
 from wenheng.files.read.skipping import SkippedWarning
 from wenheng.files.records import Part
 from wenheng.files.write.destination import destination
@@ -36,6 +36,8 @@ _NAME_HEADINGS = (
 )
 # A sheet with more rows is for filtering and not for reading, so its rows stay one line high.
 _WRAPPED_ROWS = 300
+# What the reader calls the lines of a document.
+_LINES_COLUMN = "text"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,9 +87,13 @@ class Reports(OptionGroup):
                 self._unread.append(in_options(message.error))
             show(message, category, *place, **more)
 
-        with warnings.catch_warnings(), speaking(self.language):
-            warnings.showwarning = note
-            yield
+        readings = READINGS.set([])
+        try:
+            with warnings.catch_warnings(), speaking(self.language):
+                warnings.showwarning = note
+                yield
+        finally:
+            READINGS.reset(readings)
 
     def write(
         self,
@@ -105,13 +111,27 @@ class Reports(OptionGroup):
         from wenheng.text.language.script import is_chinese
 
         texts = next(filter(None, subjects), subjects[0]).texts
-        language = stated_language() or ("zh" if is_chinese(texts) else "en")
-        with console.progress(tr("Writing the report")), speaking(language):
+        spoken = stated_language() or ("zh" if is_chinese(texts) else "en")
+        unread = self._unread_in(spoken)
+        with console.progress(tr("Writing the report")), speaking(spoken):
             report = build(*(_named(records, not inputs.id_column) for records in subjects))
             read = [line for records in (*subjects, *also_read) for line in _files_read(records)]
-            files = InputsRead(list(dict.fromkeys(read)), list(dict.fromkeys(self._unread)))
+            files = InputsRead(list(dict.fromkeys(read)), list(dict.fromkeys(unread)))
             for path in self.report:
                 self._write(path, report, files)
+
+    def _unread_in(self, spoken: str) -> list[str]:
+        """The texts chose the language only after the reader had spoken, so it is asked again."""
+        if not self._unread or spoken == language():
+            return self._unread
+        readings = READINGS.get()
+        if not all(file.path.is_file() for _, paths in readings for file in find_files(paths)):
+            return self._unread  # A pipe can be read only once.
+        with warnings.catch_warnings(record=True, action="always") as caught, speaking(spoken):
+            for reader, paths in readings:
+                deque(reader.batches(paths), maxlen=0)
+            said = (warning.message for warning in caught)
+            return [in_options(each.error) for each in said if isinstance(each, SkippedWarning)]
 
     def _write(self, path: Path, report: Report, inputs: InputsRead) -> None:
         if _is_workbook(path):
@@ -131,11 +151,19 @@ def _named(records: Records, by_person: bool) -> NamedTexts:
     tables = [part for part in records.parts if part.numbers is not None]
     own = records.own_columns() if tables else {}
     text_columns = [name for part in tables for name in (*part.roles.text, part.roles.second_text)]
+    columns = {name: values(cells) for name, cells in own.items()}
+    if list(columns) == [_LINES_COLUMN]:
+        text_columns = [tr("Text")]
+        columns = {tr("Text"): columns[_LINES_COLUMN]}
+    names = _row_names(records, by_person)
+    has_ids = all(cell.strip() for part in records.parts for cell in part.cells(part.roles.id))
     return NamedTexts(
-        _row_names(records, by_person),
+        names,
         records.texts,
-        {name: values(cells) for name, cells in own.items()},
+        columns,
         set(filter(None, text_columns)),
+        named_in_columns=(has_ids and len(tables) == len(records.parts))
+        or names in columns.values(),
     )
 
 
@@ -153,7 +181,13 @@ def _row_names(records: Records, by_person: bool) -> list[str]:
             places.append(file)
             continue
         ids = zip(map(str.strip, part.cells(part.roles.id)), part.numbers, strict=True)
-        places += [id_ or row_name.format(file=file, row=row) for id_, row in ids]
+        # A bare number beside a text reads as a count, so it gets its heading: 学号 12.
+        places += [
+            f"{part.roles.id} {id_}"
+            if id_.isdecimal()
+            else id_ or row_name.format(file=file, row=row)
+            for id_, row in ids
+        ]
     uses, both = Counter(people), tr("{name} ({place})")
     return [
         both.format(name=person, place=place) if person and uses[person] > 1 else person or place
@@ -183,6 +217,13 @@ def _files_read(records: Records) -> Iterator[str]:
         file = source.removeprefix(folder)
         if part.numbers is None:
             yield file
+            continue
+        if part.sheet and not source.endswith(f"[{part.sheet}]"):
+            file = tr("{file}, sheet “{sheet}”", file=file, sheet=part.sheet)
+        if list(part.columns) == [_LINES_COLUMN]:
+            yield tr_plural(
+                "{file}: {count:,} row", "{file}: {count:,} rows", rows[source], file=file
+            )
             continue
         yield tr_plural(
             "{file}: {count:,} row, with the text in {columns}",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from wenheng.cli import console
-from wenheng.cli.options import Inputs, Output, output_path
+from wenheng.cli.options import Inputs, Output, output_path, panel_option
 from wenheng.cli.reporting import Reports
 from wenheng.cli.scoring import Scoring
 from wenheng.core.errors import InputError
@@ -70,6 +70,16 @@ def command(
             metavar="PATH", help="Sort these texts into the inputs' topics, and report on them."
         ),
     ] = None,
+    apply_column: Annotated[
+        list[str] | None,
+        panel_option("Input", "--apply-column", "NAME", "The text's column in --apply."),
+    ] = None,
+    apply_sheet: Annotated[
+        str | None, panel_option("Input", "--apply-sheet", "NAME", "The sheet of --apply.")
+    ] = None,
+    apply_lines: Annotated[
+        bool, panel_option("Input", "--apply-lines", None, "Each line of --apply is a text.")
+    ] = False,
 ) -> None:
     """Say what the texts are about, and how many are about each thing. No labels are needed.
 
@@ -89,7 +99,7 @@ def command(
     learnt = inputs.read(by, date_column)
     if len(learnt) == 1 and not clauses:
         raise InputError("there is only one text; if each of its lines is a text, add --lines")
-    records = inputs.read_option("--apply", apply) if apply else learnt
+    records = inputs.read_second("apply", apply, apply_column, apply_sheet, apply_lines) or learnt
     splits: dict[str, Any] = {
         "dates": records.column(date_column) if date_column else None,
         "period": period,

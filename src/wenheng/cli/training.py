@@ -192,14 +192,14 @@ def _ask_about_several(cells: list[str | list[str]]) -> None:
     lists = [cell for cell in cells if isinstance(cell, list)]
     labels = dict.fromkeys(cell for cell in cells if isinstance(cell, str))
     if several := lists[0] if lists else joined_labels(labels):
-        raise InputError(
-            tr("a text has the labels {labels!r:.60}; add --multi-label", labels=several)
-            if lists
-            else tr(
-                "a text has the labels {labels!r:.60}; add --multi-label, or --single-label if it "
-                "is the name of one class",
-                labels=several,
+        if lists:
+            raise InputError(
+                "a text has the labels {labels!r:.60}; add --multi-label", labels=several
             )
+        raise InputError(
+            "a text has the labels {labels!r:.60}; add --multi-label, or --single-label if it "
+            "is the name of one class",
+            labels=several,
         )
     if doubtful := [label for label in labels if split_labels(label)[1:]]:
         console.say(

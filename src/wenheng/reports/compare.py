@@ -67,7 +67,7 @@ class PairsReport(Report):
     def answer(self) -> list[str]:
         closest = [
             tr(
-                "The closest are {left} and {right}, at {score:.2f}.",
+                "The closest are {left} and {right}, at {score:.3f}.",
                 left=self._names[self._table["a"][pair]],
                 right=self._names[self._table["b"][pair]],
                 score=self._table["score"][pair],
@@ -221,20 +221,20 @@ class AnswersReport(PairsReport):
             lead = tr("No answer shares any wording with the model answer.")
         elif len(first) <= 3:
             lead = tr(
-                "Closest to the model answer: {names}, at {score:.2f}.",
+                "Closest to the model answer: {names}, at {score:.3f}.",
                 names=listing(first),
                 score=best,
             )
         else:
             lead = tr(
-                "{count:,} answers tie for closest, at {score:.2f}.", count=len(first), score=best
+                "{count:,} answers tie for closest, at {score:.3f}.", count=len(first), score=best
             )
         return [lead, *self._cautions()]
 
     def figures(self) -> dict[str, int | str]:
         return {
             tr("Answers in all"): len(self.rows),
-            tr("Median score"): f"{np.median(self._table['score']):.2f}",
+            tr("Median score"): f"{np.median(self._table['score']):.3f}",
             tr("Blank answers"): sum(not text.strip() for text in self.rows.texts),
         }
 

@@ -36,7 +36,11 @@ class _PairedReport(Report):
         found = self.found.difference(pair.left, pair.right)
         if not found:
             return ""
-        return tr(_DIFFERENCES[found.kind], left=found.left or "∅", right=found.right or "∅")
+        if not found.right:
+            return tr("Only the first has “{words}”", words=found.left)
+        if not found.left:
+            return tr("Only the second has “{words}”", words=found.right)
+        return tr(_DIFFERENCES[found.kind], left=found.left, right=found.right)
 
     def _listed(self, pairs: Sequence[Pair]) -> list[tuple[object, ...]]:
         return [

@@ -55,6 +55,7 @@ class KeywordsReport(Report):
         leading = listing(list(self._uses)[:5])
         return [
             tr("The leading keywords are {words}.", words=leading),
+            *self.rows.blank_note(),
             *ungrouped_note(self.groups),
         ]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from wenheng.core.marks import excerpt
-from wenheng.core.messages import tr, tr_as
+from wenheng.core.messages import tr, tr_as, tr_plural
 from wenheng.core.tables import Table
 
 _DOCUMENT_CHARACTERS = 2000
@@ -24,14 +24,25 @@ class NamedTexts:
     texts: list[str]
     columns: Table
     text_columns: Collection[str] = ()
+    named_in_columns: bool = False
 
     def __len__(self) -> int:
         return len(self.texts)
 
+    def blank_note(self) -> list[str]:
+        """A sentence on the blank texts, if there are any, since they lower every share."""
+        count = sum(not text.strip() for text in self.texts)
+        sentence = tr_plural(
+            "{count:,} text is blank, and counts in the total.",
+            "{count:,} texts are blank, and count in the total.",
+            count,
+        )
+        return [sentence] if count else []
+
     def own(self, rows: Sequence[int | None] | None = None, *, texts: bool = True) -> Table:
         """The user's columns at these rows. A sheet that repeats rows leaves `texts` out."""
         table = {n: c for n, c in self.columns.items() if texts or n not in self.text_columns}
-        if self.names not in table.values():
+        if not (self.named_in_columns and table):
             table = side_by_side({tr("Row or file"): self.names}, table)
         if texts and not self.text_columns:
             openings = [excerpt(text, _DOCUMENT_CHARACTERS) for text in self.texts]
@@ -77,7 +88,7 @@ class Report(ABC):
             *((tr("In brief"), sentence) for sentence in self.answer()),
             *self.figures().items(),
             *((tr("Read"), line) for line in inputs.read),
-            *((tr("Not read"), line) for line in inputs.unread or [tr("Nothing was skipped.")]),
+            *((tr("Not read"), line) for line in inputs.unread),
         ]
         return table_of(rows, self.title(), tr("Details"))
 

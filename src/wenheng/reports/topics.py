@@ -65,7 +65,7 @@ class TopicsReport(Report):
             if trend.direction == "rising"
         ]
         ungrouped = found.text_count - int(found.grouping.sizes.sum()) if found.grouping else 0
-        return [largest, *risen[:1], *without_group(ungrouped)]
+        return [largest, *risen[:1], *self.rows.blank_note(), *without_group(ungrouped)]
 
     def figures(self) -> dict[str, int | str]:
         return {
@@ -118,7 +118,13 @@ class TopicsReport(Report):
         if found.timeline:
             sheets[tr("Trends")] = self._split_sheet("trends", tr("Period"))
         if found.grouping:
-            sheets[tr("By group")] = self._split_sheet("groups", tr("Group"))
+            sheet, names = self._split_sheet("groups", tr("Group")), found.grouping.names
+            place = {name: number for number, name in enumerate(names)}
+            order = ordered_groups(dict(zip(names, found.grouping.sizes.tolist(), strict=True)))
+            rows = [n * len(names) + place[g] for n in range(len(found.topics)) for g in order]
+            sheets[tr("By group")] = {
+                heading: type(cells)(at(cells, rows)) for heading, cells in sheet.items()
+            }
         return sheets
 
     def _topics_sheet(self) -> Table:

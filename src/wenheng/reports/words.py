@@ -37,6 +37,7 @@ class WordsReport(Report):
         words = listing(word.word for word in self._commonest()[:5])
         return [
             tr("The commonest words are {words}.", words=words),
+            *self.rows.blank_note(),
             *ungrouped_note(self.groups),
         ]
 
@@ -44,8 +45,9 @@ class WordsReport(Report):
         figures: dict[str, int | str] = {
             tr("Texts"): self.found.text_count,
             tr("Distinct words"): self.found.word_count,
-            tr("Words learned from the texts"): len(self.found.analyzer.learned),
         }
+        if learned := self.found.analyzer.learned:
+            figures[tr("Words learned from the texts")] = len(learned)
         if len(self.found) < self.found.word_count:
             figures[tr("Words asked for")] = len(self.found)
         return figures

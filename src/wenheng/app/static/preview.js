@@ -18,7 +18,7 @@ export async function preview(node, slot, input, onChange) {
   const change = (changes) => onChange(Object.assign(input, changes));
   const afresh = { text: [], id: null, label: null };
   const request = JSON.stringify(input);
-  const shown = await post("preview", { input, by_line: slot.by_line, choices: Object.keys(slot.choices) }).catch((error) => ({ error }));
+  const shown = await post("preview", { input, by_line: slot.by_line, of_names: slot.of_names, choices: Object.keys(slot.choices) }).catch((error) => ({ error }));
   if (request !== JSON.stringify(input)) return shown.columns ?? []; // A later choice is on its way.
   if (shown.error) {
     fill(node, el("p.banner.bad", { role: "alert" }, shown.error.message));
@@ -26,12 +26,15 @@ export async function preview(node, slot, input, onChange) {
   }
   Object.assign(input, shown.input);
   const { columns, text, sheets } = shown;
+  // Otherwise a second input would follow the choices of the first.
+  if (slot.option && offers("text") && columns.length) input.text = text;
   const toggle = (name) => (on) => change({ text: columns.filter((each) => (each === name ? on : text.includes(each))) });
   const sheetOptions = [...sheets.map((name) => option(name, name)), option("*", tr("All sheets"))];
   const used = (name) => ({ className: text.includes(name) ? "used" : "" });
   fill(node,
     offers("sheet") && sheets.length > 1 && el("div.fields",
       choice(tr("Which of the {count} sheets", { count: sheets.length }), sheetOptions, input.sheet ?? shown.sheet, (sheet) => change({ ...afresh, sheet }))),
+    sheets.length > 1 && input.sheet && input.sheet !== "*" && el("p.banner", tr("Only the sheet “{sheet}” is read. You can choose another, or all of them.", { sheet: shown.sheet })),
     shown.is_guess && el("p.banner", tr("Several columns hold text. Check that the right ones are ticked.")),
     columns.length > 0 && offers("text") && el("p.hint", tr("The first rows. The ticked columns are read as the text.")),
     el("div.scrolls", el("table.preview",

@@ -3,6 +3,7 @@ import { get, post, remove } from "./api.js";
 import { dropZone } from "./drop_zone.js";
 import { tr } from "./messages.js";
 import { button, el, fill, heading } from "./parts.js";
+import { preview } from "./preview.js";
 import { start } from "./set_up.js";
 import { state } from "./state.js";
 
@@ -25,34 +26,56 @@ export function result(task, job) {
     }
     if (status.state === "cancelled") return fill(root, failure(tr("It was cancelled.")));
     if (status.state === "failed") return fill(root, failure(status.problem || tr("It stopped early, perhaps for lack of memory.")));
+    const order = state.orders[job];
+    // Named after what it is about, so that downloads can be told apart.
+    const subject = (order?.inputs[task.later?.option] ?? order?.inputs[""])?.name?.replace(/\.\w+$/, "");
     const download = (kind, file, title) =>
-      el(`a.button${kind}`, { href: `/results/${job}/${file}`, download: `${task.title}.${file.split(".")[1]}` }, title);
+      el(`a.button${kind}`, { href: `/results/${job}/${file}`, download: `${[subject, task.title].filter(Boolean).join("-")}.${file.split(".")[1]}` }, title);
+    root.classList.add("result");
     fill(root,
-      heading(task.title, download(".primary", "workbook.xlsx", tr("Download the workbook")), download("", "report.html", tr("Download the report")),
-        back(), el("a.button.quiet", { href: "#" }, tr("All tasks"))),
-      status.state === "incomplete" && el("p.banner", { role: "alert" }, tr("Some files could not be read. The report names them.")),
-      status.topics?.length > 0 && state.orders[job] && renaming(status.topics, state.orders[job]),
-      el("iframe", { src: `/results/${job}/report.html`, title: tr("Report") }));
+      el("div.row", back(), el("a.button.quiet", { href: "#" }, tr("All tasks")),
+        el("div.row.downloads", download("", "report.html", tr("Download the report")), download(".primary", "workbook.xlsx", tr("Download the workbook")))),
+      status.topics?.length > 0 && order && renaming(status.topics, order, task.later),
+      report(job));
   }
 
   follow().catch((error) => fill(root, failure(error.message)));
   return root;
 }
 
-function renaming(topics, order) {
+// It reopens where it was, so that a reload does not show names that were hidden.
+function report(job) {
+  const frame = el("iframe", { src: `/results/${job}/report.html${state.places[job] ?? ""}`, title: tr("Report") });
+  window.onmessage = ({ source, data }) => {
+    if (source === frame.contentWindow && /^(#[\w-]*)?$/.test(data)) state.places[job] = data;
+  };
+  return frame;
+}
+
+function renaming(topics, order, slot) {
   const boxes = topics.map(({ topic }) => el("input", { value: topic, maxLength: 100, ariaLabel: topic }));
   const names = () => topics.map(({ found_as }, place) => ({ topic: boxes[place].value.trim(), found_as }));
-  const apply = async (pile) => {
-    // Dates and groups are then the other file's, if it has such columns.
-    const { columns } = await post("preview", { input: pile, by_line: true, choices: [] });
-    const settings = Object.entries(order.settings).filter(([, value]) => typeof value !== "string" || columns.includes(value));
-    await start({ ...order, names: names(), apply_to: pile, settings: Object.fromEntries(settings) });
-  };
+  const other = el("div.stack");
+  const zone = (name) => dropZone(take, { name, prompt: tr("Drop another file here to sort its texts into these topics") });
+  function take(input) {
+    const rows = el("div.stack", el("progress"));
+    let reading;
+    const read = () => (reading = preview(rows, slot, input, read));
+    const apply = async () => {
+      // Dates and groups are then the other file's, if it has such columns.
+      const columns = await reading;
+      const settings = Object.entries(order.settings).filter(([, value]) => typeof value !== "string" || columns.includes(value));
+      await start({ ...order, names: names(), inputs: { ...order.inputs, [slot.option]: input }, settings: Object.fromEntries(settings) });
+    };
+    fill(other, zone(input.name), rows, el("div.row", button(tr("Sort these texts"), apply, ".primary")));
+    read();
+  }
+  fill(other, zone());
   return el("details.card.renaming",
     el("summary", tr("Rename the topics, or apply them to another file")),
     el("div.stack",
       el("p.hint", tr("Two topics with the same name are merged. A topic with no name is deleted.")),
       el("div.fields", topics.map(({ keywords }, place) => el("label", boxes[place], el("span.hint.clip", keywords.join(" · "))))),
       el("div.row", button(tr("Use these names"), () => start({ ...order, names: names() }), ".primary")),
-      dropZone(apply, { prompt: tr("Drop another file here to sort its texts into these topics") })));
+      other));
 }

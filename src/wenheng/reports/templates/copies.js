@@ -233,6 +233,7 @@ function pairPage(number, match, firstPassage) {
       element("button", { onclick: () => select(current + 1) }, tr("Next passage"))),
     element("p.key", {},
       element("mark", {}, tr("Same wording")),
+      element("mark.in-view.teacher", {}, tr("The passage in view")),
       element("mark", {}, element("span.changed", {}, tr("Differences within it"))),
       asideKey(...shown),
       element("span.muted.teacher", {}, tr("Click a passage to bring its match alongside."))),
@@ -268,4 +269,6 @@ document.getElementById("find").oninput = ({ target }) => {
 };
 history.scrollRestoration = "manual";
 addEventListener("hashchange", route);
+// A frame loses its address when the app around it is reloaded, so the app keeps it.
+addEventListener("hashchange", () => parent.postMessage(location.hash, "*"));
 route();
