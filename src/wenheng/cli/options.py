@@ -214,13 +214,15 @@ class Inputs(Reading):
 
 
 def _batches(reader: Reader, paths: Path | Sequence[Path]) -> Iterator[Records]:
-    said = {""}
+    said = set()
     READINGS.get([]).append((reader, [paths] if isinstance(paths, Path) else list(paths)))
     with console.progress(tr("Reading")) as advance:
         for batch in reader.batches(paths, advance):
             for part in batch.parts:
-                if part.note not in said:  # Once for a folder of tables that are alike.
-                    said.add(part.note)
+                # Once for a folder of tables that are alike, but for each document.
+                key = (part.note, part.numbers is None and part.source)
+                if part.note and key not in said:
+                    said.add(key)
                     console.say(f"wenheng: {part.source}: {part.note}")
             yield batch
 

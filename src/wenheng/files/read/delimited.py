@@ -64,12 +64,12 @@ class _Parser:
         delimiter, header, padded = self.delimiter, self.header, self.padded
         self.source.check_values(data, delimiter.encode()[-1:])
         text = self.source.decoded(data, self.lines_done)
-        rows, offsets, rest = parse(text, delimiter, final=final, padded=padded)
+        rows, rest = parse(text, delimiter, final=final, padded=padded)
         start = max(header.start - self.rows_done, 0)
         width = len(header.names)
-        for row, offset in zip(rows[start:], offsets[start:], strict=True):
+        for at, row in enumerate(rows[start:], start):
             if len(row) > width and not self._shorten(row):
-                line = self.lines_done + text.count("\n", 0, offset) + 1
+                line = self.lines_done + at + 1 + "".join(map("".join, rows[:at])).count("\n")
                 raise InputError(
                     "line {line} has {cells} cells, but the table has {width} columns; "
                     "put quotes around a cell that holds {delimiter!r}",

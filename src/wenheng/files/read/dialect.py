@@ -15,14 +15,6 @@ _DECLARED = re.compile(r'"?sep=(.)"?\n')
 _HEAD_LINES = 5 * SAMPLE_ROWS
 
 
-class Parsed(NamedTuple):
-    """`starts` is each row's offset in the text. `rest` is a last row whose quote is still open."""
-
-    rows: list[list[str]]
-    starts: list[int]
-    rest: str = ""
-
-
 class Dialect(NamedTuple):
     delimiter: str
     header: Header
@@ -32,14 +24,16 @@ class Dialect(NamedTuple):
     declared: bool = False
 
 
-def parse(text: str, delimiter: str, *, final: bool = True, padded: bool = False) -> Parsed:
-    """Rows by the rules of CSV. In a cell that breaks those rules, quotes are just text.
+def parse(
+    text: str, delimiter: str, *, final: bool = False, padded: bool = False
+) -> tuple[list[list[str]], str]:
+    """Rows by the rules of CSV, and a last one whose quote is still open, unless it is `final`.
 
-    The `csv` module and Arrow would drop such quotes, or join the rows that follow them.
+    In a cell that breaks the rules, quotes are just text. The `csv` module and Arrow would drop
+    them, or join the rows that follow.
     """
     text = text.removesuffix("\n") + "\n"
     rows: list[list[str]] = []
-    starts: list[int] = []
     find_cells = _cell_pattern(delimiter, final, padded).finditer
     end = 0
     while (start := end) < len(text):
@@ -50,7 +44,7 @@ def parse(text: str, delimiter: str, *, final: bool = True, padded: bool = False
             for cell in find_cells(text, start):
                 quoted, is_open, plain, after = cell.groups()
                 if is_open:
-                    return Parsed(rows, starts, text[start:])
+                    return rows, text[start:]
                 cells.append(plain if quoted is None else quoted.replace('""', '"'))
                 if after == "\n":
                     break
@@ -58,8 +52,7 @@ def parse(text: str, delimiter: str, *, final: bool = True, padded: bool = False
             if not (is_tall and _are_rows(text[start : cell.end()], [cells, *rows[-1:]])):
                 row, end = cells, cell.end()
         rows.append(row)
-        starts.append(start)
-    return Parsed(rows, starts)
+    return rows, ""
 
 
 def _are_rows(lines: str, neighbours: list[list[str]]) -> bool:
@@ -94,11 +87,11 @@ def find_dialect(head: str, usual: str, choice: ColumnChoice) -> Dialect:
 def _ranked(
     head: str, delimiter: str, usual: str, choice: ColumnChoice
 ) -> tuple[tuple[int, ...], Dialect]:
-    rows = parse(head, delimiter, final=False).rows
+    rows = parse(head, delimiter)[0]
     header = find_header(rows, choice)
     padded = any(cell.startswith(" ") for row in rows[: header.start][-1:] for cell in row[1:])
     if padded:  # Its names may be in quotes, after the spaces.
-        header = find_header(parse(head, delimiter, final=False, padded=True).rows, choice)
+        header = find_header(parse(head, delimiter, padded=True)[0], choice)
     known = sum(map(choice.knows, header.cells))
     # Under a lone `text,,` the delimiter only pads the rows; under a lone `text` it is text.
     if known and len(header.cells) == 1 and delimiter != NO_DELIMITER:

@@ -125,7 +125,7 @@ def _text_format(
         if not split or not (tabbed or delimiter in top[0]):
             continue
         if (tabbed and (bare_tables or from_excel)) or _has_header(split, delimiter, choice):
-            rows = parse(head, delimiter, final=False).rows
+            rows = parse(head, delimiter)[0]
             title_rows = next((at for at, row in enumerate(rows[:3]) if len(row) > 1), 0)
             table = rows[title_rows:]
             # With prose both above and below it, a table is only part of a document.

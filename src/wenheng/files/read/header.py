@@ -24,21 +24,19 @@ _NUMBER = re.compile(r"[-+]?\d[\d.,:/ %-]*")
 _SENTENCE = re.compile(r"[，。！；,!]|.{41}", re.DOTALL)
 _NO_HEADER = tr_later("the table starts at row {row}, with no header")
 _BELOW_TITLE = tr_later("the records start at row {row}, below a title")
-_TAKEN_FOR_HEADER = tr_later("the records start at row {row}, below what seems a header")
+TAKEN_FOR_HEADER = tr_later("the records start at row {row}, below what seems a header")
 
 
 class Header(NamedTuple):
     """Records start at row `start`. `cells` is the header as typed, and empty if there is none.
 
     `guess` tells what was taken on trust, with a field for the first record's `row`.
-    A `doubtful` header may be a record.
     """
 
     start: int
     cells: list[str]
     names: list[str]
     guess: str = ""
-    doubtful: bool = False
 
 
 def find_header(rows: Rows, choice: ColumnChoice) -> Header:
@@ -64,9 +62,8 @@ def find_header(rows: Rows, choice: ColumnChoice) -> Header:
         names[free_name(name, names)] = None
     # Only its shortness speaks for it.
     weak = named_at is None and not choice.header and not _heads_numbers(grid[at], grid[at + 1 :])
-    guess = _TAKEN_FOR_HEADER if weak else _BELOW_TITLE * bool(at)
-    doubtful = weak and bool(choice.text_places)
-    return Header(filled[at][0] + 1, grid[at], list(names), guess, doubtful)
+    guess = TAKEN_FOR_HEADER if weak else _BELOW_TITLE * bool(at)
+    return Header(filled[at][0] + 1, grid[at], list(names), guess)
 
 
 def _one_tier(

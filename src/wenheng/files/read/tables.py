@@ -8,13 +8,14 @@ from wenheng.core.messages import tr, tr_as
 from wenheng.files.column_choice import ColumnChoice, Roles, listed
 from wenheng.files.columns import Column, row_count
 from wenheng.files.read.grid import OpenTable, RowBlock, without_totals
+from wenheng.files.read.header import TAKEN_FOR_HEADER
 from wenheng.files.read.source import Source
 from wenheng.files.records import Part
 
 
 def table_parts(table: OpenTable, source: Source, choice: ColumnChoice) -> Iterator[Part]:
     source.place = table.name
-    if table.header and table.header.doubtful:
+    if table.header and table.header.guess == TAKEN_FOR_HEADER and choice.text_places:
         raise InputError(
             "cannot tell whether {cells} is a header",
             cells=listed(table.header.cells),
