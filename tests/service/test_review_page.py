@@ -183,3 +183,15 @@ def test_a_renamed_topic_keeps_its_key_and_enter_does_not_dismiss_its_item(desk,
     page.keyboard.press("Enter")
     press(page, "1")
     assert desk.service.labels.judged == {first: "运动"}
+
+
+def test_enter_goes_to_the_focused_control_though_the_page_was_drawn_again(desk, page):
+    press(page, "1")
+    page.get_by_role("link", name="1 reviewed").focus()
+    desk.post("judgements", {"text": "楼盘开售", "label": "房产"})
+    expect(page.get_by_role("link", name="2 reviewed")).to_be_focused()
+    page.get_by_role("button", name="Undo").focus()
+    desk.post("labels", {"label": "天气"})
+    expect(page.locator(".choice")).to_have_count(4)
+    press(page, "Enter")
+    assert desk.service.labels.judged == {"楼盘开售": "房产"}

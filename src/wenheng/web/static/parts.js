@@ -18,11 +18,16 @@ export function el(selector, ...children) {
 export const fill = (node, ...children) => node.replaceChildren(...present(children));
 
 // Gives a function that draws `node` from data, and leaves it alone if the data has not changed.
+// The keyboard's focus stays in its place, so that the next key goes where it was meant to.
 export function redrawing(node, draw) {
   let drawn;
   return (data) => {
     const current = JSON.stringify(data);
-    if (current !== drawn) fill(node, draw(data));
+    if (current === drawn) return;
+    const controls = () => [...node.querySelectorAll("a, button")];
+    const focused = controls().findIndex((control) => control.matches(":focus-visible"));
+    fill(node, draw(data));
+    controls()[focused]?.focus({ preventScroll: true });
     drawn = current;
   };
 }

@@ -59,6 +59,7 @@ function open() {
   const [name, query] = location.hash.slice(1).split(/\?(.*)/s);
   openName = modules.has(name) ? name : "review";
   const root = el("div.stack");
+  document.activeElement.blur();
   fill(byId("view"), root);
   openView = modules.get(openName)[openName](root, refresh, new URLSearchParams(query));
   document.title = `${titles[tabOf(openName)]} · 文衡 wenheng`;

@@ -47,15 +47,22 @@ export function review(root) {
   const drawCard = redrawing(card, ({ item }) => (item ? question(item) : el("p.empty", emptyQueue())));
   const drawCounts = redrawing(counts, ({ judgements, model }) =>
     [itemsLink(tr("{count} reviewed", { count: judgements }), { judged: true }), " · ", model]);
+  const drawPast = redrawing(past, (entries) => list(entries.map(([text, label, corrected], place) =>
+    el("li", el("span.grow.clip", text), corrected && el("span.hint.wide", tr("corrected to")), tag(label),
+      place === 0 && keyed("Z", tr("Undo"), undo, ".quiet")))));
 
   function draw() {
     drawCard({ item: shown(), labels, empty: shown() ? null : [elsewhere, !status.items] });
     card.ariaBusy = undoing > 0;
     past.hidden = !history.length;
-    fill(past, list(history.slice(-HISTORY_SHOWN).reverse().map(({ item, label }, place) =>
-      el("li", el("span.grow.clip", headline(item)),
-        label !== item.label && el("span.hint.wide", tr("corrected to")), tag(label),
-        place === 0 && keyed("Z", tr("Undo"), undo, ".quiet")))));
+    drawPast(history.slice(-HISTORY_SHOWN).reverse().map(({ item, label }) => [headline(item), label, label !== item.label]));
+  }
+
+  // A button's focus must not pass to the next item, where Enter would press it again.
+  function takeShown() {
+    document.activeElement.blur();
+    elsewhere = null;
+    return returned.shift() ?? queue.shift();
   }
 
   function question(item) {
@@ -69,7 +76,7 @@ export function review(root) {
         item.spot_check
           ? el("span.tag.none", { title: tr("Drawn at random, to measure precision and recall") }, tr("Spot check"))
           : el("span.tag.none", tr("Uncertain")),
-        el("span", when(item.received)), item.link && outLink("a", item.link, tr("Read the original ↗"))),
+        el("span.clip", when(item.received)), item.link && outLink("a", item.link, tr("Read the original ↗"))),
       el(`p.text${contentOf(item).length > LONG_TEXT ? ".long" : ""}`, item.runs.map((run) => (run.marked ? el("mark", run.text) : run.text))),
       el("div.choices",
         labels.map((label) => choice(label, LABEL_KEYS[keyedLabels.indexOf(label)], known.get(label) ?? 0)),
@@ -94,8 +101,7 @@ export function review(root) {
 
   function skip() {
     if (undoing || !shown()) return;
-    skipped.add(contentOf(returned.shift() ?? queue.shift()));
-    elsewhere = null;
+    skipped.add(contentOf(takeShown()));
     draw();
     if (queue.length < REFILL_AT) refill();
   }
@@ -103,11 +109,10 @@ export function review(root) {
   function judge(label) {
     // An undo that is under way is about to put another item on the screen.
     if (undoing || !shown()) return;
-    const item = returned.shift() ?? queue.shift();
+    const item = takeShown();
     const entry = { item, label };
     history.push(entry);
     unsaved.add(entry);
-    elsewhere = null;
     draw();
     inOrder(async () => {
       try {
@@ -132,6 +137,7 @@ export function review(root) {
     const entry = history.at(-1 - undoing);
     if (!entry) return;
     undoing += 1;
+    document.activeElement.blur();
     draw();
     inOrder(async () => {
       try {

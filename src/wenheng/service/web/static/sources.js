@@ -52,8 +52,8 @@ export function sources(root, refreshAll) {
     return [
       el("div.grow",
         el("strong.clip", nameOf(feed)),
-        el("p.hint", `${feed.host} · ${every(feed.minutes)} · `,
-          itemsLink(tr_plural("{count} item", "{count} items", feed.stored), { source: `feed:${feed.id}` })),
+        el("p.hint", `${feed.host} · ${every(feed.minutes)}`,
+          feed.stored > 0 && [" · ", itemsLink(tr_plural("{count} item", "{count} items", feed.stored), { source: `feed:${feed.id}` })]),
         feed.latest_title && el("p.hint.clip", tr("Latest: {title}", { title: feed.latest_title })),
         condition(feed)),
       el("div.row.controls", button(tr("Read now"), poll), button(tr("Edit"), () => edit(feed.id), ".quiet"), button(tr("Delete"), unwatch, ".quiet")),
