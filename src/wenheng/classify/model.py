@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeGuard, TypeVar
 
 import numpy as np
 
@@ -24,6 +24,10 @@ Result = TypeVar("Result")
 
 # A named tuple's own constructor is Python code, and three times as slow.
 _prediction = partial(tuple.__new__, Prediction)
+
+
+def _is_one_text(texts: Texts) -> TypeGuard[list[str]]:
+    return type(texts) is list and len(texts) == 1 and type(texts[0]) is str
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ class FittedModel(ABC):
     def _map_scores(
         self, convert: Callable[[Array, Array], Result], texts: Texts
     ) -> Iterable[Result]:
-        if type(texts) is list and len(texts) == 1 and type(texts[0]) is str:
+        if _is_one_text(texts):
             return (convert(*self.table.score_chunk(texts)),)  # Threads would double its time.
         most = rows_at_once(len(self.table.bias))
         parts = (each[at : at + most] for each in chunks(texts) for at in range(0, len(each), most))
@@ -114,13 +118,21 @@ class OneLabelModel(FittedModel):
         return self.table.judge(scores, known, len(self.classes))
 
     def classify(self, texts: Texts, least: float) -> Predictions:
-        def predictions(scores: Array, known: Array) -> list[Prediction]:
-            _, _, best, confidence, labelled = self.table.judge(scores, known, len(self.classes))
-            labels = self.classes.take(best).tolist()
-            rows = zip(labels, confidence.tolist(), labelled.tolist(), strict=True)
-            return [_prediction((it if given and p >= least else None, p)) for it, p, given in rows]
+        table, classes = self.table, self.classes
+        if _is_one_text(texts):  # Lists of one item would add a fifth to its time.
+            _, _, best, confidence, labelled = table.judge(*table.score_chunk(texts), len(classes))
+            chance = confidence.item()
+            label = classes.item(best.item()) if labelled.item() and chance >= least else None
+            return Predictions((_prediction((label, chance)),))
 
-        return Predictions(chain.from_iterable(self._map_scores(predictions, texts)))
+        def predictions(judged: Judged) -> list[Prediction]:
+            given = judged.labelled & (judged.confidence >= least)
+            labels = np.where(given, classes.astype(object)[judged.best], np.array(None))
+            return list(
+                map(_prediction, zip(labels.tolist(), judged.confidence.tolist(), strict=True))
+            )
+
+        return Predictions(chain.from_iterable(self.map(predictions, texts)))
 
     def predict(self, texts: Texts) -> Array:
         count = len(self.classes)

@@ -58,9 +58,8 @@ class WeightTable:
         return score_texts(*entries, *self.cells, self.bias, self.AS_VECTOR)
 
     def judge(self, scores: Array, known: Array, class_count: int) -> Judged:
-        return Judged(
-            scores, *judge(self.logits(scores, class_count), known, class_count, self.tail)
-        )
+        logits = self.logits(scores, class_count)
+        return Judged(scores, *judge(logits, known, class_count, self.tail))
 
     def logits(self, scores: Array, class_count: int) -> Array:
         return scores
