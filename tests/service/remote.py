@@ -36,7 +36,9 @@ class Remote:
 
         class Handler(BaseHTTPRequestHandler):
             def answer(self):
-                body = self.rfile.read(int(self.headers.get("content-length", 0)))
+                length = int(self.headers.get("content-length", 0))
+                if len(body := self.rfile.read(length)) < length:
+                    return  # The sender was killed part-way, and no server would act on that.
                 request = Received(self.path, dict(self.headers), body, time.monotonic())
                 reply = remote.reply(request) if callable(remote.reply) else remote.reply
                 remote.received.append(request)
