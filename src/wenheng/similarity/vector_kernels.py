@@ -6,9 +6,9 @@ import numpy as np
 from numpy import uintp
 
 from wenheng.core.arrays import Array
-from wenheng.core.jit import kernel, step
+from wenheng.core.jit import kernel, pick, step
 from wenheng.similarity.term_weights import LONG_WORDS
-from wenheng.text.pieces import LETTER_WORD, USER_WORD, Pieces
+from wenheng.text.pieces import USER_WORD, Pieces
 from wenheng.vectors.weighting_kernels import log_tf
 
 # Columns of a table of weights.
@@ -20,12 +20,12 @@ SCORE_STEPS = 1e10
 
 
 @kernel
-def count_words(pieces: Pieces, is_function_word: Array) -> Array:
+def count_words(pieces: Pieces, first_extra: int, function_words: Array) -> Array:
     """The number of words in each text.
 
     A long text gives its characters and letter triples no weight, so its `classes` and `kinds` are
     blanked here to save counting them. So is the kind of each function word, whose letters would
-    otherwise weigh as much as any word's.
+    otherwise weigh as much as any word's. `function_words` is negative for each extra that is none.
     """
     _, classes, piece_offsets, bounds, ids, kinds = pieces
     lengths = np.empty(len(piece_offsets) - 1, np.int64)
@@ -34,8 +34,10 @@ def count_words(pieces: Pieces, is_function_word: Array) -> Array:
         words = 0
         for piece in range(uintp(first), uintp(last)):
             words += ids[piece] >= 0
-            if kinds[piece] == LETTER_WORD and is_function_word[ids[piece]]:
-                kinds[piece] = USER_WORD
+        for piece in range(uintp(first), uintp(last if len(function_words) else first)):
+            extra = uintp(max(ids[piece] - first_extra, 0))
+            is_blanked = (ids[piece] >= first_extra) & (function_words[extra] >= 0)
+            kinds[piece] = pick(is_blanked, USER_WORD, kinds[piece])
         lengths[text] = words
         if words >= LONG_WORDS:
             for position in range(bounds[first], bounds[last]):

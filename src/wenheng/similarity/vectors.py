@@ -20,8 +20,9 @@ from wenheng.similarity.vector_kernels import count_words, pair_cosines, weigh_b
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.batch import CHUNK_ROWS, regrouped
 from wenheng.text.characters import HAN
-from wenheng.text.stop_words import StopList, StopWords
-from wenheng.text.strings import text_of
+from wenheng.text.language.function_words import ENGLISH_FUNCTION_WORDS
+from wenheng.text.stop_words import StopList
+from wenheng.text.strings import Strings, StringTable, text_of
 from wenheng.text.synonyms import SynonymList
 from wenheng.vectors.background import background_idf
 from wenheng.vectors.bag import Bag
@@ -135,9 +136,8 @@ class TextVectors:
 
         def count_chunk(chunk: list[str]) -> tuple[Bag, Array]:
             tokens = features.tokenize(self._spaced(chunk))
-            words = count_words(
-                tokens.pieces, _function_words(self.options.analyzer.lexicon).by_id(tokens.extras)
-            )
+            function_words = _function_words().find(tokens.extras)
+            words = count_words(tokens.pieces, features.lexicon.size, function_words)
             return features.count(tokens), words
 
         def bags() -> Iterator[Bag]:
@@ -173,8 +173,8 @@ class TextVectors:
 
 
 @cache
-def _function_words(lexicon: str) -> StopWords:
-    return StopWords(Analyzer(lexicon=lexicon), [True])
+def _function_words() -> StringTable:
+    return StringTable.of(Strings.of(list(ENGLISH_FUNCTION_WORDS)))
 
 
 def _many_chunks(texts: list[str]) -> Iterator[list[str]]:

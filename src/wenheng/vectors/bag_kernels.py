@@ -37,9 +37,10 @@ class Occurrences(NamedTuple):
 @step
 def list_words(pieces: Pieces, first: int, last: int, found: Occurrences, count: int) -> int:
     for piece in range(first, last):
-        found.keys[count] = pieces.ids[piece]
-        found.spans[count] = pieces.bounds[piece] << SPAN_SHIFT | pieces.bounds[piece + 1]
-        count += pieces.ids[piece] >= 0
+        word, start = pieces.ids[uintp(piece)], pieces.bounds[uintp(piece)]
+        found.keys[uintp(count)] = word
+        found.spans[uintp(count)] = start << SPAN_SHIFT | pieces.bounds[uintp(piece + 1)]
+        count += word >= 0
     return count
 
 
@@ -60,13 +61,21 @@ def list_word_pairs(pieces: Pieces, first: int, last: int, found: Occurrences, c
 
 
 @step
+def classes_in(classes: Array, start: int, end: int) -> int:
+    met = 0
+    for position in range(uintp(start), uintp(end)):
+        met |= int64(classes[position])
+    return met
+
+
+@step
 def list_characters(
     pieces: Pieces, mask: int, start: int, end: int, found: Occurrences, count: int
 ) -> int:
     for position in range(start, end):
-        found.keys[count] = CHAR << KIND_SHIFT | pieces.folded[position]
-        found.spans[count] = position << SPAN_SHIFT | position + 1
-        count += pieces.classes[position] & mask != 0
+        found.keys[uintp(count)] = CHAR << KIND_SHIFT | pieces.folded[uintp(position)]
+        found.spans[uintp(count)] = position << SPAN_SHIFT | position + 1
+        count += pieces.classes[uintp(position)] & mask != 0
     return count
 
 
@@ -87,10 +96,10 @@ def list_letter_triples(folded: Array, start: int, end: int, found: Occurrences,
     """One triple around each letter of a word."""
     triple = WORD_EDGE << TRIPLE_BITS | folded[start]
     for position in range(start, end):
-        following = folded[position + 1] if position + 1 < end else WORD_EDGE
+        following = pick(position + 1 < end, folded[uintp(min(position + 1, end - 1))], WORD_EDGE)
         triple = (triple & ((1 << 2 * TRIPLE_BITS) - 1)) << TRIPLE_BITS | following
-        found.keys[count] = LETTER_TRIPLE << KIND_SHIFT | triple
-        found.spans[count] = max(position - 1, start) << SPAN_SHIFT | min(position + 2, end)
+        found.keys[uintp(count)] = LETTER_TRIPLE << KIND_SHIFT | triple
+        found.spans[uintp(count)] = max(position - 1, start) << SPAN_SHIFT | min(position + 2, end)
         count += 1
     return count
 
@@ -162,7 +171,7 @@ def count_features(
         count = offsets[text]
         if words:
             count = list_words(pieces, first, last, found, count)
-        if chars:
+        if chars and classes_in(classes, start, end) & character_mask:
             count = list_characters(pieces, character_mask, start, end, found, count)
         if char_pairs:
             count = list_character_pairs(pieces, character_mask, start, end, found, count)

@@ -16,7 +16,6 @@ from wenheng.vectors.bag import Bag
 from wenheng.vectors.vocabulary_kernels import (
     OCCURRENCES,
     TEXTS,
-    UNKNOWN,
     add_keys,
     find_columns,
     rehash,
@@ -25,6 +24,8 @@ from wenheng.vectors.vocabulary_kernels import (
 
 # Room for the extras of a small job, which would otherwise have to copy the whole table.
 _SPARE_WORDS = 1 << 15
+# Most of a bag's keys are repeats, so room for all of them would spread the tables thin.
+_NEW_AT_A_TIME = 1 << 12
 
 
 class Vocabulary:
@@ -167,6 +168,7 @@ class Vocabulary:
         keys[is_word] = ids[keys[is_word]]
         keys[is_pair] = pair_keys(*(ids[side] for side in pair_ids(keys[is_pair])))
         vocabulary = cls(lexicon)
+        vocabulary._reserve(len(keys), int(np.count_nonzero(~is_word)))
         vocabulary._admit(keys, extras)
         vocabulary._tallies[: len(keys)] = arrays["vocabulary.tallies"]
         vocabulary._spellings = [Strings.unpack(arrays, "vocabulary.spellings")]
@@ -180,16 +182,19 @@ class Vocabulary:
         """Each key's column, and the entries that brought new columns."""
         numbers = self._extras.add(extras)
         self._by_word = with_room(self._by_word, self._first_extra + len(self._extras))
-        columns = find_columns(self._by_word, self._slots, keys, numbers, self._first_extra)
-        missing = keys[columns == UNKNOWN]
-        self._reserve(len(missing), int(np.count_nonzero(missing > layout.WORD_MASK)))
-        tables = (self._by_word, self._slots)
-        introduced = add_keys(
-            *tables, keys, numbers, self._first_extra, columns, self._keys, self._size
-        )
-        self._size += len(introduced)
-        self._hashed += int(np.count_nonzero(keys[introduced] > layout.WORD_MASK))
-        return columns, introduced
+        columns, introduced, done = np.empty(len(keys), np.int32), [np.zeros(0, np.int64)], 0
+        while done < len(keys):
+            room = min(len(keys) - done, _NEW_AT_A_TIME)
+            self._reserve(room, room)
+            tables, new_keys = (self._by_word, self._slots), self._keys[self._size :][:room]
+            entries, count = add_keys(
+                *tables, keys[done:], numbers, self._first_extra, columns[done:], new_keys, self._size
+            )
+            self._size += len(entries)
+            self._hashed += int(np.count_nonzero(new_keys[: len(entries)] > layout.WORD_MASK))
+            introduced.append(done + entries)
+            done += count
+        return columns, np.concatenate(introduced)
 
     def _reserve(self, more_keys: int, more_hashed: int) -> None:
         self._keys = with_room(self._keys, self._size + more_keys)

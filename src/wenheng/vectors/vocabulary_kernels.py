@@ -62,6 +62,17 @@ def column_of(by_word: Array, slots: Array, key: int) -> int:
     return int(slots[uintp(find_slot(slots, key)), COLUMN] - 1)
 
 
+@step
+def prefetch_columns(by_word: Array, slots: Array, keys: Array, start: int) -> int:
+    """Ask for the places of the next few keys. Returns where those end."""
+    end = min(start + PREFETCHED, len(keys))
+    for entry in range(start, end):
+        key = keys[uintp(entry)]
+        prefetch(by_word, pick(key <= WORD_MASK, key, 0))
+        prefetch(slots, pick(key <= WORD_MASK, 0, home_slot(key, len(slots) - 1)))
+    return end
+
+
 @kernel
 def find_columns(
     by_word: Array, slots: Array, keys: Array, numbers: Array, first_extra: int
@@ -69,12 +80,7 @@ def find_columns(
     """Each key's column, or UNKNOWN."""
     columns = np.empty(len(keys), np.int32)
     for start in range(0, len(keys), PREFETCHED):
-        end = min(start + PREFETCHED, len(keys))
-        for entry in range(start, end):
-            key = keys[uintp(entry)]
-            prefetch(by_word, pick(key <= WORD_MASK, key, 0))
-            prefetch(slots, pick(key <= WORD_MASK, 0, home_slot(key, len(slots) - 1)))
-        for entry in range(start, end):
+        for entry in range(start, prefetch_columns(by_word, slots, keys, start)):
             key = translate_key(keys[uintp(entry)], numbers, first_extra)
             columns[uintp(entry)] = column_of(by_word, slots, key)
     return columns
@@ -88,31 +94,31 @@ def add_keys(
     numbers: Array,
     first_extra: int,
     columns: Array,
-    column_keys: Array,
+    new_keys: Array,
     size: int,
-) -> Array:
-    """Fill in the UNKNOWN `columns`, giving new keys the columns from `size` up.
+) -> tuple[Array, int]:
+    """Fill in `columns`, giving new keys the columns from `size` up, while `new_keys` has room.
 
-    Returns the entry that introduced each new column.
+    Returns the entry that introduced each new column, and the number of entries done.
     """
-    introduced = np.empty(len(keys), np.int64)
+    introduced = np.empty(len(new_keys), np.int64)
     added = 0
-    for entry in range(len(keys)):
-        if columns[entry] != UNKNOWN:
-            continue
-        key = translate_key(keys[entry], numbers, first_extra)
-        columns[entry] = column_of(by_word, slots, key)
-        if columns[entry] == UNKNOWN:
-            columns[entry] = size + added
-            column_keys[size + added] = key
-            introduced[added] = entry
-            added += 1
-            if key <= WORD_MASK:
-                by_word[key] = size + added
-            else:
-                slot = find_slot(slots, key)
-                slots[slot, KEY], slots[slot, COLUMN] = key, size + added
-    return introduced[:added]
+    for start in range(0, len(keys), PREFETCHED):
+        for entry in range(start, prefetch_columns(by_word, slots, keys, start)):
+            key = translate_key(keys[uintp(entry)], numbers, first_extra)
+            column = column_of(by_word, slots, key)
+            if column == UNKNOWN:
+                if added == len(new_keys):
+                    return introduced, entry
+                new_keys[added], introduced[added], column = key, entry, size + added
+                added += 1
+                if key <= WORD_MASK:
+                    by_word[key] = column + 1
+                else:
+                    slot = find_slot(slots, key)
+                    slots[slot, KEY], slots[slot, COLUMN] = key, column + 1
+            columns[uintp(entry)] = column
+    return introduced[:added], len(keys)
 
 
 @kernel

@@ -38,6 +38,7 @@ from wenheng.text.segmenter.han_kernels import (
     find_route,
 )
 from wenheng.text.segmenter.latin_kernels import (
+    BLANK,
     CARRIAGE_RETURN,
     DOT,
     LINE_FEED,
@@ -135,6 +136,25 @@ def scan_piece(
     return start + 1 + int(crlf), SPACE_PIECE
 
 
+@step
+def cut_plain_words(
+    folded: Array, classes: Array, start: int, limit: int, pieces: PieceArrays, count: int
+) -> int:
+    """Add each run of letters that a space follows, and the space; return the new count.
+
+    Most of English is such words, and no rule for marks or addresses can apply to them.
+    """
+    while True:
+        end = scan_run(classes, start, limit, LETTER)[0]
+        if end in (start, limit) or folded[np.uintp(end)] != BLANK:
+            return count
+        word, space, start = np.uintp(count), np.uintp(count + 1), end + 1
+        pieces.ids[word], pieces.kinds[word], pieces.bounds[space] = UNLISTED, LETTER_WORD, end
+        pieces.ids[space], pieces.kinds[space] = SKIPPED, SPACE_PIECE
+        count += 2
+        pieces.bounds[np.uintp(count)] = start
+
+
 @kernel
 def cut(
     typed: Array,
@@ -188,6 +208,12 @@ def cut(
                 count = cut_run(first, last, block_start, nodes, hmm, scratch, pieces, count)
                 start = end
                 continue
+
+            if classes[start] == LETTER and not at_user_word:
+                count = cut_plain_words(folded, classes, start, limit, pieces, count)
+                start = int64(bounds[count])
+                if start == limit or classes[start] == HAN:
+                    continue
 
             end = start
             if classes[start] & ALPHANUMERIC:

@@ -4,6 +4,8 @@ Each scan reads `folded[start:limit]`. Chinese punctuation folds to ASCII, so a 
 `，` from `,` looks at `typed` as well.
 """
 
+from numpy import uintp
+
 from wenheng.core.arrays import Array
 from wenheng.core.jit import step
 from wenheng.text.characters import ALPHANUMERIC, DIGIT, EMOJI, LETTER, MARK
@@ -16,7 +18,7 @@ def _packed(*words: str) -> tuple[int, ...]:
 
 DOT, COMMA, HYPHEN, PLUS, HASH, PERCENT, AT = b".,-+#%@"
 APOSTROPHE, AMPERSAND, UNDERSCORE, COLON, SLASH, OPEN, CLOSE = b"'&_:/()"
-CARRIAGE_RETURN, LINE_FEED = b"\r\n"
+BLANK, CARRIAGE_RETURN, LINE_FEED = b" \r\n"
 NET, WWW = _packed("net", "www")
 SCHEMES = _packed("http", "https", "ftp")
 # A dot joins these to the word before it. Any other word may start a sentence typed with no space.
@@ -54,8 +56,8 @@ def is_among(value: int, choices: tuple[int, ...]) -> bool:
 def scan_run(classes: Array, start: int, limit: int, mask: int) -> tuple[int, int]:
     """The end of the run of characters whose class is in `mask`, and the classes met."""
     met = 0
-    while start < limit and classes[start] & mask:
-        met |= int(classes[start])
+    while start < limit and classes[uintp(start)] & mask:
+        met |= int(classes[uintp(start)])
         start += 1
     return start, met
 

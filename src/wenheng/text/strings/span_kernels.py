@@ -27,7 +27,7 @@ def table_size(entries: int) -> int:
 @step
 def hash_span(codes: Array, start: int, end: int) -> int:
     value = 0
-    for position in range(start, end):
+    for position in range(np.uintp(start), np.uintp(end)):
         value = (value + int(codes[position]) + 1) * GOLDEN
         value ^= value >> 32
     return value
@@ -35,10 +35,10 @@ def hash_span(codes: Array, start: int, end: int) -> int:
 
 @step
 def same_span(left: Array, left_start: int, right: Array, right_start: int, length: int) -> bool:
-    matched = 0
-    while matched < length and left[left_start + matched] == right[right_start + matched]:
-        matched += 1
-    return matched == length
+    for offset in range(length):
+        if left[np.uintp(left_start + offset)] != right[np.uintp(right_start + offset)]:
+            return False
+    return True
 
 
 @kernel
