@@ -234,6 +234,18 @@ def test_identical_essays_come_first_though_they_mostly_quote_a_reading():
     assert (check.findings[1].in_sources, check.findings[1].in_texts) == (0.7, 0.3)
 
 
+@pytest.mark.parametrize(("own", "count"), [(0, 2), (6, 2), (20, 2), (100, 5)])
+def test_identical_essays_are_paired_however_little_is_their_own(own, count):
+    quoted, more = han(350, "reading"), han(300, 7)
+    others = [quoted + han(60, 3), han(60, 4) + quoted, quoted + more]
+    texts = [*[han(own, 1) + quoted] * count, *others]
+    copies = find_copies(texts, [quoted + more], each_other=True)
+    twins = {(a, b) for a in range(count) for b in range(count) if a != b}
+    among = [copy for copy in copies if copy.among_texts]
+    assert pairs_of(among) == twins and copies[: len(twins)] == among
+    assert {copy.coverage for copy in among} == {1.0}
+
+
 GB_ENTRIES = (
     "[1] 甲某. 社会调查方法导论[M]. 北京: 示例大学出版社, 2015: 33-41.\n"
     "[2] 乙某, 丙某. 县域经济观察的若干问题[J]. 示例学报, 2019, 12(3): 5-18.\n"
@@ -357,6 +369,12 @@ def test_mistakes_are_refused(check, arguments, message):
         check(**arguments)
 
 
+@pytest.mark.parametrize("arguments", [({"a", "b"},), (["a"], {"a", "b"})])
+def test_a_set_has_no_positions_to_report(arguments):
+    with pytest.raises(WenhengError, match="no order"):
+        find_copies(*arguments)
+
+
 def test_a_table_names_texts_and_sources():
     check = check_copies([ENGLISH, CHINESE, TRADITIONAL], ["无关", ENGLISH], each_other=True)
     table = check.to_table(ids=["a", "b", "c"], source_ids=[7, 8], passages=False)
@@ -364,7 +382,7 @@ def test_a_table_names_texts_and_sources():
     assert table["copies"] == [[{"source": source, "coverage": 1.0}] for source in "8cb"]
     whole = {"start": 0, "end": len(ENGLISH), "source_start": 0, "source_end": len(ENGLISH)}
     assert check.to_table()["copies"][0][0]["passages"] == [whole]
-    assert check.copies.to_table()["passages"][0] == [whole]
+    assert check.copies.to_table()["passages"][-1] == [whole]
     with pytest.raises(WenhengError, match="source_ids has 1 values for 2"):
         check.to_table(source_ids=[7])
 

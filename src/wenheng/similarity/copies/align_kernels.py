@@ -10,6 +10,7 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel, step
+from wenheng.core.simd import prefetch
 from wenheng.similarity.copies.seed_kernels import (
     END_OF_LIST,
     HOLDER,
@@ -38,6 +39,8 @@ SHORT_MATCH = 64
 # A seed with more postings is a stock phrase. It is extended only where its exact run is already a
 # match, or ends the text; a real copy has rarer seeds too.
 MANY_POSTINGS = 8
+# Postings lie in the order of their hashes, so they are asked for this many letters early.
+AHEAD = 16
 
 
 class Side(NamedTuple):
@@ -172,6 +175,7 @@ def find_matches(
     list_starts, postings, same_texts = seeding
     first, last, latest, matches = progress
     for here in range(span[0], span[1]):
+        prefetch(postings, list_starts[min(here + AHEAD, last)])
         list_start = list_end = int64(list_starts[here])
         while postings[list_end, HOLDER] != END_OF_LIST:
             list_end += 1

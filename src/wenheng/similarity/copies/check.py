@@ -5,7 +5,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from wenheng.core.arrays import Array
+from wenheng.core.arrays import Array, offsets_of
+from wenheng.core.columns import check_ordered
 from wenheng.core.errors import InputError, check_count
 from wenheng.similarity.copies.align_kernels import (
     END,
@@ -23,6 +24,7 @@ from wenheng.similarity.copies.evidence import (
     REACH,
     JudgedMatches,
     gather_evidence,
+    group_totals,
     template_matches,
 )
 from wenheng.similarity.copies.furniture import furniture_spans
@@ -99,6 +101,8 @@ class _CopySearch:
                 "there is nothing to check against", advice="give {sources}, or {each_other:=True}"
             )
         check_count("min_length", min_length, _LEAST_MIN_LENGTH)
+        for collection in (texts, sources):  # The result speaks of positions.
+            check_ordered(collection, "texts")
         self.least = int(min_length) * WIDE_WEIGHT
         typed = as_list(texts)
         self.texts = Letters.of(typed)
@@ -124,7 +128,8 @@ class _CopySearch:
     def copies(self) -> Copies:
         copies = self._copies(self.with_sources.copied, self.sources)
         copies += self._copies(self.among_texts.copied, self.texts)
-        return Copies(sorted(copies, key=attrgetter("coverage"), reverse=True), len(self.sources))
+        copies.sort(key=attrgetter("coverage", "among_texts"), reverse=True)
+        return Copies(copies, len(self.sources))
 
     def findings(self, copies: list[Copy]) -> list[Finding]:
         texts = self.texts
@@ -164,18 +169,29 @@ class _CopySearch:
 
         Otherwise two identical essays that mostly quote a reading would rank as barely alike.
         """
+        is_left = rest.codes != SEPARATOR
+        left, left_before = rest.count(is_left), offsets_of(is_left)
+
+        def sharing_what_is_left(rows: Array) -> Array:
+            shared = left_before[rows[:, END]] - left_before[rows[:, START]]
+            kept: Array = rows[_pair_totals(shared, rows) >= NEARLY_ALL * left[rows[:, TEXT]]]
+            return kept
+
+        quotes_nothing = np.append(
+            (left == self.sizes)[rest.owners], False
+        )  # And a last separator.
+        whole = self.answers.without(quotes_nothing)
+        found = match_texts(whole, whole, min(FRAGMENT, self.least), REACH, sharing_what_is_left)
+        # What is left may be too little to have paired them, or so widely held as to seem common.
+        shared = _pair_totals(found[:, END] - found[:, START], found)
+        alike = self._pair_keys(found)[shared >= NEARLY_ALL * self.sizes[found[:, TEXT]]]
+        texts, others = np.divmod(alike, len(rest))
         rows = self.among_texts.copied
-        pairs, pair_of = np.unique(self._pair_keys(rows), return_inverse=True)
-        shared = np.bincount(pair_of, rows[:, END] - rows[:, START])
-        own, texts = rest.count(rest.codes != SEPARATOR), pairs // len(rest)
-        twins = pairs[(shared >= NEARLY_ALL * own[texts]) & (own < self.sizes)[texts]]
-        if not len(twins):
-            return rows
-        is_twin = np.isin(rest.owners, np.divmod(twins, len(rest)))
-        whole = self.answers.without(np.append(~is_twin, False))  # The last separator has no text.
-        found = match_texts(whole, whole, min(FRAGMENT, self.least), REACH)
+        twins = np.union1d(np.intersect1d(alike, others * len(rest) + texts), self._pair_keys(rows))
         found = found[np.isin(self._pair_keys(found), twins)]
-        rows = np.concatenate([rows[~np.isin(pairs[pair_of], self._pair_keys(found))], found])
+        rows = np.concatenate(
+            [rows[~np.isin(self._pair_keys(rows), self._pair_keys(found))], found]
+        )
         ordered: Array = rows[np.argsort(self._pair_keys(rows), kind="stable")]
         return ordered
 
@@ -215,3 +231,7 @@ class _CopySearch:
         for text, (start, end) in zip(self.texts.owners[starts].tolist(), typed, strict=True):
             spans[text].append((start, end))
         return spans
+
+
+def _pair_totals(values: Array, matches: Array) -> Array:
+    return group_totals(values, run_starts(matches[:, TEXT], matches[:, SOURCE]))

@@ -66,7 +66,7 @@ def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) 
         lengths = before[ends] - before[starts]
         new_pair = run_starts(rows[:, TEXT], rows[:, SOURCE])
         shares = (ends - starts) / sizes[rows[:, TEXT]]
-        pair_shares = _totals(shares, new_pair)
+        pair_shares = group_totals(shares, new_pair)
         holders = coverage_depth(starts, ends, len(weights)) + (sources is texts)
 
         def held_by(count: int) -> Array:
@@ -91,10 +91,10 @@ def gather_evidence(texts: Letters, sources: Letters, sizes: Array, least: int) 
         new_stretch[1:] |= before[starts[1:]] - before[ends[:-1]] > NEARBY
         scores = rows[:, SCORE] * ~common
         distinctive = scores >= DISTINCTIVE
-        dense = _totals(shares * distinctive, new_pair) >= DENSE_SHARE
+        dense = group_totals(shares * distinctive, new_pair) >= DENSE_SHARE
         counts = (
-            (_totals(scores, new_stretch) >= least)
-            | (dense & distinctive & (_totals(scores * distinctive, new_pair) >= least))
+            (group_totals(scores, new_stretch) >= least)
+            | (dense & distinctive & (group_totals(scores * distinctive, new_pair) >= least))
             | (pair_shares >= NEARLY_ALL)
         )
         rows[common, SCORE] = _COMMON
@@ -119,7 +119,7 @@ def _held_together(holders: Array, starts: Array, ends: Array, new_pair: Array) 
     return groups
 
 
-def _totals(values: Array, new_group: Array) -> Array:
+def group_totals(values: Array, new_group: Array) -> Array:
     """For each row, the sum over its group."""
     groups = np.cumsum(new_group) - 1
     totals: Array = np.bincount(groups, values)[groups]

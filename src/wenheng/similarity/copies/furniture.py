@@ -70,6 +70,9 @@ def _reference_lists(text: str) -> Iterator[Span]:
 def _margin_lines(text: str, references: list[Span]) -> list[Span]:
     """Short lines that are no prose: those before and after all prose, and those that recur."""
     typed = text.splitlines(keepends=True)
+    # Most lines of Chinese prose are known by this alone, and most texts have no other line.
+    if all("。" in line or "，" in line or line.isspace() for line in typed):
+        return []
     starts = list(accumulate(map(len, typed), initial=0))
     lines = [number for number, line in enumerate(typed) if not line.isspace()]
     for start, end in references:
@@ -79,7 +82,7 @@ def _margin_lines(text: str, references: list[Span]) -> list[Span]:
     wordings = {
         at: _DIGITS.sub("", line)
         for at, number in enumerate(lines)
-        if "，" not in (line := typed[number])  # Most prose ends here, with no call.
+        if "。" not in (line := typed[number])
         and _is_label(line, typed[lines[at + 1]] if at + 1 < len(lines) else "")
     }
     if not wordings or len(lines) < 2:
