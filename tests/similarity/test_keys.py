@@ -36,14 +36,19 @@ def varied_reposts(count, seed=0):
 
 
 def assert_marks_equal_those_of_all_pairs(texts):
-    found, kept, expected = find_duplicates(texts), [], []
-    for position, text in enumerate(texts):
-        same = (first for first in kept if not found.difference(first, position))
-        expected.append(next(same, None))
-        if expected[-1] is None and any(map(str.isalnum, text or "")):
-            kept.append(position)
-    assert found.duplicate_of == expected
-    assert 1 < len(found.groups) <= len(kept) < len(texts)
+    """A text joins a kept one that it agrees with, and passes a group only for a difference."""
+    found, groups = find_duplicates(texts), {}
+    for position, original in enumerate(found.duplicate_of):
+        for first, members in groups.items():
+            if first == original:
+                break
+            assert any(found.difference(member, position) for member in members)
+        if original is not None:
+            assert not found.difference(original, position)
+            groups[original].append(position)
+        elif any(map(str.isalnum, texts[position] or "")):
+            groups[position] = [position]
+    assert 1 < len(found.groups) <= len(groups) < len(texts)
 
 
 @pytest.mark.parametrize("seed", range(3))

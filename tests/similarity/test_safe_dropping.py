@@ -189,7 +189,7 @@ def test_a_difference_is_shown_as_typed_in_whole_words():
 )
 def test_a_repost_is_dropped_whichever_has_the_credit(text, credits):
     versions = [credit.format(text) for credit in credits]
-    assert find_duplicates([text, *versions]).kept == [0]
+    assert [version for version in versions if stay(text, version)] == []
     assert [version for version in versions if stay(version, text)] == []
 
 
@@ -204,6 +204,17 @@ def test_two_datelines_keep_even_a_long_text_and_each_its_own_reposts():
     found = find_duplicates([dateline + NOTICE * 2 for dateline in datelines])
     assert found.duplicate_of == [None, None, 1, 0, 0]
     assert found.difference(0, 1) == ("name", "北京", "臺北")
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [dateline + NOTICE for dateline in ("", "中新网北京5月3日电 ", "中新网上海6月9日电 ")],
+        ["取消订单继续发货", "取消，订单继续发货", "取消订单，继续发货"],
+    ],
+)
+def test_a_bare_text_does_not_stand_for_two_that_differ(texts):
+    assert find_duplicates(texts * 2).duplicate_of == [None, 0, None, 0, 0, 2]
 
 
 @pytest.mark.parametrize("positions", [(-1, 0), (0, -1), (0, 2), (0.0, 1), ("a", 0)])

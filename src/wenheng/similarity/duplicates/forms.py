@@ -6,8 +6,9 @@ form is worked out only where a key repeats, and no text is ever compared with a
 
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
-from itertools import chain, compress, islice
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -43,18 +44,45 @@ class Form(NamedTuple):
             return False
         return self.marked == other.marked or not layout.telling_pause(self.marked, other.marked)
 
+    def filled_from(self, other: "Form") -> "Form":
+        """With the fuller punctuation and dateline of two forms that agree."""
+        marked = max(self.marked, other.marked, key=layout.typed_pauses)
+        return Form(marked, self.dateline | other.dateline)
+
+
+@dataclass(slots=True)
+class _Group:
+    position: int
+    kept: Form
+    fullest: Form
+
 
 class KeptForms:
-    """The forms of the texts that stay, so far."""
+    """The forms of the texts that stay, so far.
+
+    A text must also agree with what was dropped for the kept one. Otherwise a text with no dateline
+    would stand for two from different places.
+    """
 
     def __init__(self) -> None:
-        self._by_words: dict[str, dict[Form, int]] = {}
+        self._firsts: dict[Form, int] = {}
+        self._by_words: dict[str, list[_Group]] = {}
 
     def first_equal(self, form: Form, position: int) -> int:
         """The position of the first kept text that agrees. If there is none, this one is kept."""
-        variants = self._by_words.setdefault(layout.without_pauses(form.marked), {})
-        form = next(filter(form.agrees_with, islice(variants, _MOST_VARIANTS)), form)
-        return variants.setdefault(form, position)
+        if form not in self._firsts:
+            self._firsts[form] = self._place(form, position)
+        return self._firsts[form]
+
+    def _place(self, form: Form, position: int) -> int:
+        groups = self._by_words.setdefault(layout.without_pauses(form.marked), [])
+        for group in groups:
+            if form.agrees_with(group.kept) and form.agrees_with(group.fullest):
+                group.fullest = group.fullest.filled_from(form)
+                return group.position
+        if len(groups) < _MOST_VARIANTS:
+            groups.append(_Group(position, form, form))
+        return position
 
 
 def first_equals(texts: list[str]) -> Array:

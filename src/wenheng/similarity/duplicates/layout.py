@@ -89,6 +89,10 @@ def without_pauses(marked: str) -> str:
     return marked.replace(_COMMA, "").replace(_BREAK, "").replace(_AFTER_DENIAL, "")
 
 
+def typed_pauses(marked: str) -> int:
+    return marked.count(_COMMA)
+
+
 def telling_pause(*marked: str) -> tuple[int, bool] | None:
     """Where two texts of the same words pause to another effect, and whether after a denial.
 
