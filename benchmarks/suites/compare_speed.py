@@ -9,6 +9,8 @@ from benchmarks.corpora import Corpora
 from benchmarks.measure import Line, best_runs, race
 from benchmarks.similarity_peers import pair_scores, word_vectorizer
 from wenheng import Comparison, compare, compare_pairs
+from wenheng.similarity.overlap import WordedText, worded
+from wenheng.vectors.options import Options
 
 PEER = "rjieba + TfidfVectorizer"
 
@@ -41,6 +43,14 @@ def run(corpora: Corpora) -> Iterator[Line]:
     yield Line(
         f"terms of 1,000 rows against a text of {len(texts[0]):,} characters", str(explained)
     )
+
+    book = "\n".join(corpora.articles())[:3_000_000]
+    books = [book, book.replace("的", "地")]
+    (explained,) = best_runs(lambda: Comparison(books).to_table(terms=5))
+    yield Line(f"terms of two near-identical books of {len(book):,} characters", str(explained))
+
+    (marked,) = best_runs(lambda: WordedText.missing_from(*worded(books, Options())))
+    yield Line("the words that one of those books lacks, for marking", str(marked))
 
     pairs = list(zip(*sides("lcqmc/dev"), strict=True))[:500]
     yield race(

@@ -1,8 +1,10 @@
 """Where texts have the same words, and which words of one another lacks."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +15,8 @@ from wenheng.vectors.options import Options
 Span = tuple[int, int]
 
 
-class WordedText(NamedTuple):
+@dataclass
+class WordedText:
     """A text, folded, and the places of each of its terms. Synonyms are one term."""
 
     folded: str
@@ -21,13 +24,8 @@ class WordedText(NamedTuple):
 
     def shared_with(self, other: "WordedText") -> list[Span]:
         """Its words that the other has, and the other's words that lie inside its own."""
-        spans = self.words_in(other)
-        for word in filter(_may_lie_inside, other.spellings):
-            start = self.folded.find(word)
-            while start >= 0:
-                spans.append((start, start + len(word)))
-                start = self.folded.find(word, start + len(word))
-        return spans
+        inside = [span for word in other.spellings for span in self._find(word)]
+        return self.words_in(other) + inside
 
     def words_in(self, other: "WordedText") -> list[Span]:
         """Its whole words that the other has, if only as 植物 is in 绿色植物."""
@@ -42,13 +40,28 @@ class WordedText(NamedTuple):
             covered[start:end] = b"\1" * (end - start)
         return [spans for spans in self.places.values() if 0 in covered[slice(*spans[0])]]
 
-    @property
+    @cached_property
     def spellings(self) -> set[str]:
         return {self.folded[slice(*spans[0])] for spans in self.places.values()}
 
     def _is_in(self, term: str, other: "WordedText") -> bool:
         word = self.folded[slice(*self.places[term][0])]
-        return term in other.places or (_may_lie_inside(word) and word in other.folded)
+        return term in other.places or any(other._find(word))
+
+    def _find(self, word: str) -> Iterator[Span]:
+        """One character is inside too many words, and "art" is no part of "start"."""
+        for start in self._wide_pairs.get(word[:2], ()):
+            if self.folded.startswith(word, start):
+                yield start, start + len(word)
+
+    @cached_property
+    def _wide_pairs(self) -> dict[str, list[int]]:
+        """Where each two characters stand. A scan for each word would be quadratic in a book."""
+        starts = defaultdict(list)
+        for start, (first, second) in enumerate(pairwise(self.folded)):
+            if ord(first) >= FIRST_WIDE:
+                starts[first + second].append(start)
+        return starts
 
 
 def worded(texts: Sequence[str], options: Options) -> Iterator[WordedText]:
@@ -108,8 +121,3 @@ def _runs(text: WordedText) -> Iterator[list[str]]:
         run.append(term)
         done = end
     yield run
-
-
-def _may_lie_inside(word: str) -> bool:
-    """One character is inside too many words, and "art" is no part of "start"."""
-    return len(word) > 1 and ord(word[0]) >= FIRST_WIDE
