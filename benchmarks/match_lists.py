@@ -37,16 +37,16 @@ class Lists(NamedTuple):
         return right / max(given, 1), right / wanted, 2 * right / (given + wanted)
 
 
-def missing_files(corpora: Corpora) -> list[str]:
-    names = (
-        f"matching/{stem}-{side}.jsonl" for stem in PUBLIC.values() for side in ("rows", "against")
-    )
+def missing_files(corpora: Corpora, stem: str) -> list[str]:
+    names = (f"matching/{stem}-{side}.jsonl" for side in ("rows", "against"))
     return [name for name in names if not (corpora.folder / name).exists()]
 
 
 def halves(corpora: Corpora) -> Iterator[tuple[str, Lists, Lists]]:
-    """Each set's name, its half for tuning, and its held-out half."""
+    """Each set's name, its half for tuning, and its held-out half. Missing sets are left out."""
     for name, stem in PUBLIC.items():
+        if missing_files(corpora, stem):
+            continue
         rows = [(row["text"], row["relevant"]) for row in corpora.rows(f"matching/{stem}-rows")]
         against = {row["id"]: row["text"] for row in corpora.rows(f"matching/{stem}-against")}
         yield name, *_split(rows, against)

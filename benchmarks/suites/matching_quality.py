@@ -14,7 +14,7 @@ import numpy as np
 from rapidfuzz import fuzz, process, utils
 
 from benchmarks.corpora import Corpora
-from benchmarks.match_lists import ORIGIN, Lists, halves, missing_files
+from benchmarks.match_lists import ORIGIN, PUBLIC, Lists, halves, missing_files
 from benchmarks.measure import Line
 from wenheng import find_duplicates
 
@@ -36,9 +36,8 @@ _TUNING_ROWS = 300
 
 
 def run(corpora: Corpora) -> Iterator[Line]:
-    if missing := missing_files(corpora):
-        yield Line("skipped", f"{corpora.folder} lacks {', '.join(missing)}. {ORIGIN}")
-        return
+    if skipped := [name for name, stem in PUBLIC.items() if missing_files(corpora, stem)]:
+        yield Line(f"skipped: {'; '.join(skipped)}", f"Not in the folder `matching`. {ORIGIN}")
     sets = list(halves(corpora))
     tuned = [_f1_by_setting(tuning) for _, tuning, _ in sets]
     for_all = max(tuned[0], key=lambda setting: sum(f1[setting] for f1 in tuned))
@@ -56,7 +55,10 @@ def run(corpora: Corpora) -> Iterator[Line]:
     mean, *peers = np.mean(means, axis=0)
     for scope, peer in zip(("all sets", "each set"), peers, strict=True):
         yield Line(
-            "mean F1", f"{mean:.2f}", f"RapidFuzz for {scope}: {peer:.2f}", f"{mean - peer:+.2f}"
+            f"mean F1 of {len(sets)} sets",
+            f"{mean:.2f}",
+            f"RapidFuzz for {scope}: {peer:.2f}",
+            f"{mean - peer:+.2f}",
         )
 
 
