@@ -55,6 +55,15 @@ def is_in_address(text: Array, table: Array, at: int) -> bool:
     return False
 
 
+@step
+def may_have_digits(text: Array) -> bool:
+    """With no table to read, many characters are tested at once."""
+    found = False
+    for at in range(len(text)):
+        found |= (text[at] > 127) | ((text[at] >= ord("0")) & (text[at] <= ord("9")))
+    return found
+
+
 @kernel
 def find_joints(codes: Array, offsets: Array, table: Array) -> tuple[Array, Array]:
     """The text of each joint outside an address, and its position there."""
@@ -62,7 +71,7 @@ def find_joints(codes: Array, offsets: Array, table: Array) -> tuple[Array, Arra
     count = 0
     for owner in range(len(offsets) - 1):
         text, previous = codes[offsets[owner] : offsets[owner + 1]], 0
-        for at in range(len(text)):
+        for at in range(len(text) if may_have_digits(text) else 0):
             own = int64(table[text[uintp(at)]]) >> CLASS_SHIFT
             is_change, previous = own | previous == ALPHANUMERIC, own
             if is_change and is_joint(text, table, at) and not is_in_address(text, table, at):

@@ -8,7 +8,7 @@ from numpy import uintp
 from wenheng.core.arrays import Array
 from wenheng.core.jit import kernel, pick, step
 from wenheng.similarity.term_weights import LONG_WORDS
-from wenheng.text.pieces import USER_WORD, Pieces
+from wenheng.text.pieces import LETTER_WORD, USER_WORD, Pieces
 from wenheng.vectors.weighting_kernels import log_tf
 
 # Columns of a table of weights.
@@ -33,11 +33,11 @@ def count_words(pieces: Pieces, first_extra: int, function_words: Array) -> Arra
         first, last = piece_offsets[text], piece_offsets[text + 1]
         words = 0
         for piece in range(uintp(first), uintp(last)):
-            words += ids[piece] >= 0
-        for piece in range(uintp(first), uintp(last if len(function_words) else first)):
-            extra = uintp(max(ids[piece] - first_extra, 0))
-            is_blanked = (ids[piece] >= first_extra) & (function_words[extra] >= 0)
-            kinds[piece] = pick(is_blanked, USER_WORD, kinds[piece])
+            word, kind = ids[piece], kinds[piece]
+            words += word >= 0
+            if kind == LETTER_WORD and word >= first_extra:
+                is_function_word = function_words[uintp(word - first_extra)] >= 0
+                kinds[piece] = pick(is_function_word, USER_WORD, kind)
         lengths[text] = words
         if words >= LONG_WORDS:
             for position in range(bounds[first], bounds[last]):

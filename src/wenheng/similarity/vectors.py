@@ -34,7 +34,7 @@ from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows, Weighting
 
 _PAIRS_AT_A_TIME = 1 << 16
-_WANTED_CHUNKS = 6
+_WANTED_CHUNKS = 4
 _LEAST_CHUNK_ROWS = 768
 
 
@@ -138,7 +138,7 @@ class TextVectors:
             tokens = features.tokenize(self._spaced(chunk))
             function_words = _function_words().find(tokens.extras)
             words = count_words(tokens.pieces, features.lexicon.size, function_words)
-            return features.count(tokens), words
+            return features.count_compactly(tokens), words
 
         def bags() -> Iterator[Bag]:
             for bag, words in map_threads(count_chunk, _many_chunks(self.texts)):

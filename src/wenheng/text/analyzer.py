@@ -218,7 +218,7 @@ class Analyzer:
         return lexicon(self.lexicon)
 
     @cached_property
-    def _tables(self) -> tuple[Array, Array, Array, Array, Array, Array, Array]:
+    def _tables(self) -> tuple[Array, Array, Array, Array, Array, Array, Array, bool]:
         built_in = self.built_in
         return (
             built_in.table,
@@ -227,6 +227,7 @@ class Analyzer:
             built_in.hmm if self._uses_hmm else built_in.hmm[:0],
             built_in.names,
             *user_trie(self.words, built_in),
+            bool(self.words),
         )
 
     def _learn_from(self, blanked: list[str]) -> Analyzer:

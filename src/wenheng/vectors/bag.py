@@ -20,7 +20,7 @@ from wenheng.text.stop_words import StopWords
 from wenheng.text.strings import Strings
 from wenheng.text.synonyms import read_synonyms
 from wenheng.text.tokens import Tokens
-from wenheng.vectors.bag_kernels import count_features
+from wenheng.vectors.bag_kernels import count_compactly, count_features
 from wenheng.vectors.keys import KIND_NAMES, SPAN_MASK, SPAN_SHIFT
 
 
@@ -46,6 +46,16 @@ class Bag:
         spans = self.spans[entries]
         starts, ends = (spans >> SPAN_SHIFT).astype(np.int32), (spans & SPAN_MASK).astype(np.int32)
         return Strings.at(self.tokens.typed, starts, ends)
+
+
+@dataclass(slots=True)
+class CompactBag(Bag):
+    """A bag for `Vocabulary.add` alone, whose `keys` and `spans` have each feature once.
+
+    Short texts share most of their features, so there is far less to write and to look up.
+    """
+
+    places: Array  # int32 by entry: where its feature is in `keys`
 
 
 class Features:
@@ -112,6 +122,12 @@ class Features:
             self.characters,
         )
         return Bag(*arrays, tokens)
+
+    def count_compactly(self, tokens: Tokens) -> CompactBag:
+        offsets, keys, counts, spans, places = count_compactly(
+            tokens.pieces, self._wanted, self.characters
+        )
+        return CompactBag(offsets, keys, counts, spans, tokens, places)
 
     def to_settings(self) -> dict[str, Any]:
         return {

@@ -22,6 +22,10 @@ from wenheng.vectors.keys import (
     WORD_EDGE,
     WORD_PAIR,
 )
+from wenheng.vectors.vocabulary_kernels import COLUMN, KEY, find_slot, rehash
+
+# About how many distinct features a chunk has: one for so many occurrences, and no more than this.
+USUAL_REPEATS, USUAL_FEATURES = 32, 1 << 15
 
 
 class Occurrences(NamedTuple):
@@ -130,6 +134,42 @@ def merge_repeats(
     return distinct
 
 
+@step
+def most_occurrences(pieces: Pieces, wanted: int) -> tuple[int, int]:
+    """At most how many the chunk has, and how many one text has."""
+    by_piece = (wanted >> WORD & 1) + (wanted >> WORD_PAIR & 1)
+    by_character = (wanted >> CHAR & 1) + (wanted >> CHAR_PAIR & 1) + (wanted >> LETTER_TRIPLE & 1)
+    total = longest = 0
+    for text in range(len(pieces.offsets) - 1):
+        first, last = pieces.offsets[text], pieces.offsets[text + 1]
+        most = by_piece * (last - first)
+        most += by_character * (pieces.bounds[last] - pieces.bounds[first])
+        total, longest = total + most, max(longest, most)
+    return total, longest
+
+
+@step
+def list_features(
+    pieces: Pieces, text: int, wanted: int, mask: int, found: Occurrences, count: int
+) -> int:
+    """`wanted` has a bit for each kind of feature, and `mask` for each class of character."""
+    first, last = pieces.offsets[text], pieces.offsets[text + 1]
+    start, end = int64(pieces.bounds[first]), int64(pieces.bounds[last])
+    if wanted >> WORD & 1:
+        count = list_words(pieces, first, last, found, count)
+    if wanted >> CHAR & 1 and classes_in(pieces.classes, start, end) & mask:
+        count = list_characters(pieces, mask, start, end, found, count)
+    if wanted >> CHAR_PAIR & 1:
+        count = list_character_pairs(pieces, mask, start, end, found, count)
+    if wanted >> WORD_PAIR & 1:
+        count = list_word_pairs(pieces, first, last, found, count)
+    for piece in range(first, last if wanted >> LETTER_TRIPLE & 1 else first):
+        if pieces.kinds[uintp(piece)] == LETTER_WORD and pieces.ids[uintp(piece)] >= 0:
+            start, end = int64(pieces.bounds[uintp(piece)]), int64(pieces.bounds[uintp(piece + 1)])
+            count = list_letter_triples(pieces.folded, start, end, found, count)
+    return count
+
+
 @kernel
 def count_features(
     folded: Array,
@@ -139,26 +179,16 @@ def count_features(
     ids: Array,
     kinds: Array,
     wanted: int,
-    character_mask: int,
+    mask: int,
 ) -> tuple[Array, Array, Array, Array]:
-    """The arrays of a `Bag`. `wanted` has a bit for each kind of feature."""
-    words, word_pairs = wanted >> WORD & 1, wanted >> WORD_PAIR & 1
-    chars, char_pairs = wanted >> CHAR & 1, wanted >> CHAR_PAIR & 1
-    triples = wanted >> LETTER_TRIPLE & 1
-    room = longest = 0
-    for text in range(len(piece_offsets) - 1):
-        first, last = piece_offsets[text], piece_offsets[text + 1]
-        at_most = (words + word_pairs) * (last - first)
-        at_most += (chars + char_pairs + triples) * (bounds[last] - bounds[first])
-        room += at_most
-        longest = max(longest, at_most)
-
+    """The arrays of a `Bag`."""
+    # Made here, since a tuple from Python would add a twentieth to the time of one short text.
+    pieces = Pieces(folded, classes, piece_offsets, bounds, ids, kinds)
+    room, longest = most_occurrences(pieces, wanted)
     offsets = np.empty(len(piece_offsets), np.int64)
     keys = np.empty(room + 1, np.int64)
     spans = np.empty(room + 1, np.int64)
     counts = np.empty(room + 1, np.int32)
-    # Made here, since a tuple from Python would add a twentieth to the time of one short text.
-    pieces = Pieces(folded, classes, piece_offsets, bounds, ids, kinds)
     found = Occurrences(keys, spans)
     # Collisions cost more than space does, until the table outgrows the cache.
     table = np.empty(table_size(max(longest, min(4 * longest, 1 << 15))), np.int32)
@@ -166,21 +196,46 @@ def count_features(
         table[slot] = -1
     offsets[0] = 0
     for text in range(len(piece_offsets) - 1):
-        first, last = piece_offsets[text], piece_offsets[text + 1]
-        start, end = int64(bounds[first]), int64(bounds[last])
-        count = offsets[text]
-        if words:
-            count = list_words(pieces, first, last, found, count)
-        if chars and classes_in(classes, start, end) & character_mask:
-            count = list_characters(pieces, character_mask, start, end, found, count)
-        if char_pairs:
-            count = list_character_pairs(pieces, character_mask, start, end, found, count)
-        if word_pairs:
-            count = list_word_pairs(pieces, first, last, found, count)
-        for piece in range(first, last if triples else first):
-            if kinds[piece] == LETTER_WORD and ids[piece] >= 0:
-                start, end = int64(bounds[piece]), int64(bounds[piece + 1])
-                count = list_letter_triples(folded, start, end, found, count)
+        count = list_features(pieces, text, wanted, mask, found, offsets[text])
         offsets[text + 1] = merge_repeats(keys, spans, counts, offsets[text], count, table)
     total = offsets[len(offsets) - 1]
     return offsets, keys[:total], counts[:total], spans[:total]
+
+
+@kernel
+def count_compactly(
+    pieces: Pieces, wanted: int, mask: int
+) -> tuple[Array, Array, Array, Array, Array]:
+    """The arrays of a `CompactBag`. A feature's latest entry tells whether this text has had it."""
+    room, longest = most_occurrences(pieces, wanted)
+    found = Occurrences(np.empty(longest + 1, np.int64), np.empty(longest + 1, np.int64))
+    offsets = np.empty(len(pieces.offsets), np.int64)
+    places, counts = np.empty(room + 1, np.int32), np.empty(room + 1, np.int32)
+    keys, spans, latest = (
+        np.empty(room, np.int64),
+        np.empty(room, np.int64),
+        np.empty(room, np.int32),
+    )
+    slots = np.zeros(
+        (table_size(min(room // USUAL_REPEATS + longest, USUAL_FEATURES)), 2), np.int64
+    )
+    offsets[0] = size = total = int64(0)
+    for text in range(len(offsets) - 1):
+        first, count = total, list_features(pieces, text, wanted, mask, found, int64(0))
+        if 2 * (size + count) > len(slots):
+            slots = rehash(slots, table_size(2 * size + count))
+        for occurrence in range(uintp(count)):
+            key = found.keys[occurrence]
+            slot = uintp(find_slot(slots, key))
+            if slots[slot, COLUMN] == 0:
+                keys[size], spans[size], latest[size] = key, found.spans[occurrence], -1
+                size += 1
+                slots[slot, KEY], slots[slot, COLUMN] = key, size
+            place = uintp(slots[slot, COLUMN] - 1)
+            is_new = latest[place] < first
+            entry = uintp(pick(is_new, total, latest[place]))
+            places[uintp(total)], counts[uintp(total)], latest[place] = place, 0, entry
+            counts[entry] += 1
+            total += is_new
+        offsets[text + 1] = total
+    return offsets, keys[:size], counts[:total], spans[:size], places[:total]

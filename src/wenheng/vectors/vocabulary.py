@@ -12,11 +12,12 @@ from wenheng.core.arrays import Array, with_room
 from wenheng.text.lexicon import Lexicon
 from wenheng.text.strings import NO_STRINGS, Strings, StringTable
 from wenheng.vectors import keys as layout
-from wenheng.vectors.bag import Bag
+from wenheng.vectors.bag import Bag, CompactBag
 from wenheng.vectors.vocabulary_kernels import (
     OCCURRENCES,
     TEXTS,
     add_keys,
+    columns_at,
     find_columns,
     rehash,
     tally,
@@ -109,9 +110,10 @@ class Vocabulary:
         """Learn the bag's features and counts. Returns each entry's int32 column."""
         columns, introduced = self._admit(bag.keys, bag.tokens.extras)
         self._spellings.append(bag.spellings(introduced))
-        tally(self._tallies, columns, bag.counts)
+        if isinstance(bag, CompactBag):
+            columns = columns_at(columns, bag.places)
+        self.occurrences += tally(self._tallies, columns, bag.counts)
         self.text_count += len(bag)
-        self.occurrences += int(bag.counts.sum())
         return columns
 
     def add_words(self, terms: Sequence[str], spellings: Sequence[str] | None = None) -> Array:
@@ -188,7 +190,13 @@ class Vocabulary:
             self._reserve(room, room)
             tables, new_keys = (self._by_word, self._slots), self._keys[self._size :][:room]
             entries, count = add_keys(
-                *tables, keys[done:], numbers, self._first_extra, columns[done:], new_keys, self._size
+                *tables,
+                keys[done:],
+                numbers,
+                self._first_extra,
+                columns[done:],
+                new_keys,
+                self._size,
             )
             self._size += len(entries)
             self._hashed += int(np.count_nonzero(new_keys[: len(entries)] > layout.WORD_MASK))

@@ -132,7 +132,20 @@ def rehash(old: Array, size: int) -> Array:
 
 
 @kernel
-def tally(tallies: Array, columns: Array, counts: Array) -> None:
+def columns_at(columns: Array, places: Array) -> Array:
+    """NumPy's `take` would first copy the places as int64."""
+    taken = np.empty(len(places), np.int32)
+    for entry in range(len(places)):
+        taken[entry] = columns[uintp(places[entry])]
+    return taken
+
+
+@kernel
+def tally(tallies: Array, columns: Array, counts: Array) -> int:
+    """Returns the sum of the counts."""
+    total = 0
     for entry in range(len(columns)):
         tallies[uintp(columns[entry]), TEXTS] += 1
         tallies[uintp(columns[entry]), OCCURRENCES] += counts[entry]
+        total += counts[entry]
+    return total

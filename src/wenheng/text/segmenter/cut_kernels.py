@@ -166,6 +166,7 @@ def cut(
     names: Array,
     user_alphabet: Array,
     user_nodes: Array,
+    has_own_words: bool,
     han_words: bool,
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
     """Cut every text into pieces that cover it exactly. `Tokens` describes the results.
@@ -187,7 +188,8 @@ def cut(
     for text in range(len(text_offsets) - 1):
         start, end = text_offsets[text], text_offsets[text + 1]
         marks[end] = CUT
-        mark_user_words(folded, classes, start, end, user_alphabet, user_nodes, marks)
+        if longest_run or has_own_words:  # Each of the dictionary's mixed words has some Han.
+            mark_user_words(folded, classes, start, end, user_alphabet, user_nodes, marks)
 
     count = start = limit = block_start = block_end = int64(0)
     bounds[0] = piece_offsets[0] = 0
@@ -248,12 +250,13 @@ def append_pieces(
     names: Array,
     user_alphabet: Array,
     user_nodes: Array,
+    has_own_words: bool,
 ) -> None:
     """`cut` for one string, into a list; see `object_kernels`. No array has to go to Python."""
     typed, offsets = np.empty(length, np.uint32), np.empty(2, np.int64)
     offsets[0], offsets[1] = 0, length
     read_string(np.uintp(text), typed, 0, length)
-    tables = table, alphabet, nodes, hmm, names, user_alphabet, user_nodes
+    tables = table, alphabet, nodes, hmm, names, user_alphabet, user_nodes, has_own_words
     bounds = cut(typed, offsets, *tables, length > 0)[3]
     for piece in range(len(bounds) - 1):
         append_string(strings, typed, bounds[piece], bounds[piece + 1])

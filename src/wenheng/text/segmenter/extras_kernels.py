@@ -3,10 +3,26 @@
 import numpy as np
 
 from wenheng.core.arrays import Array
-from wenheng.core.jit import int64, kernel
+from wenheng.core.jit import int64, kernel, step
 from wenheng.text.pieces import EMOJI_PIECE, LETTER_WORD, UNLISTED, USER_WORD
-from wenheng.text.strings.span_kernels import table_size
+from wenheng.text.strings.span_kernels import home_slot, table_size
 from wenheng.text.strings.table_kernels import intern
+
+SHORT_WORD, ASCII_BITS = 8, 7
+MOST_REMEMBERED = 1 << 12
+
+
+@step
+def short_key(codes: Array, start: int, end: int) -> int:
+    """A short ASCII word as one integer, or 0. A loop of fixed length costs no wrong guess."""
+    if end - start > SHORT_WORD or start + SHORT_WORD > len(codes):
+        return 0
+    key = met = int64(0)
+    for place in range(SHORT_WORD):
+        code = int64(codes[np.uintp(start + place)])
+        key, met = key | code << ASCII_BITS * place, met | code
+    end_bit = 1 << ASCII_BITS * (end - start)
+    return 0 if met >> ASCII_BITS else key & (end_bit - 1) | end_bit
 
 
 @kernel
@@ -24,15 +40,23 @@ def number_unlisted(
         total += ids[piece] == UNLISTED
 
     slots = np.zeros(table_size(total), np.int32)
+    # The latest `short_key` at each slot, and its id. Most English words are found here.
+    recent = np.zeros((table_size(min(total, MOST_REMEMBERED)), 2), np.int64)
     codes = np.empty(len(folded), np.uint32)
     offsets = np.empty(total + 1, np.int64)
     unsettled = np.empty(total, np.int32)
     offsets[0] = size = unsettled_count = int64(0)
     for index in range(total):
         piece = unlisted[index]
-        start, end = int64(bounds[piece]), int64(bounds[piece + 1])
+        start, end = int64(bounds[np.uintp(piece)]), int64(bounds[np.uintp(piece + 1)])
+        key = short_key(folded, start, end)
+        slot = np.uintp(home_slot(key, len(recent) - 1))
+        if key and recent[slot, 0] == key:
+            ids[np.uintp(piece)] = recent[slot, 1]
+            continue
         number = intern(slots, codes, offsets, size, folded, start, end)
         ids[piece] = first_id + number
+        recent[slot, 0], recent[slot, 1] = key, first_id + number
         if number == size:
             kind = kinds[piece]
             unsettled[unsettled_count] = size
@@ -69,5 +93,5 @@ def replace_extras(
         size += numbers[old] == size
     for piece in range(len(ids) if size < old_size else 0):
         if ids[piece] >= first_id:
-            ids[piece] = first_id + numbers[ids[piece] - first_id]
+            ids[piece] = first_id + numbers[np.uintp(ids[piece] - first_id)]
     return codes[: offsets[size]], offsets[: size + 1]
