@@ -49,7 +49,8 @@ def run(corpora: Corpora) -> Iterator[Line]:
             for _ in range(1 + ROUNDS)
         ]
     # The first round is the warm-up.
-    ours, clicks, bare, with_reports = map(min, zip(*rounds[1:], strict=True))
+    ours, _, bare, with_reports = map(min, zip(*rounds[1:], strict=True))
+    clicks = max(each[1] for each in rounds)
     measure = f"a dropped sheet of {REVIEWS:,} reviews to its topics on screen"
     for peer, seconds in (("wenheng topics", bare), ("with both reports", with_reports)):
         result = f"{ours / seconds:.2f} times as long (at most {MOST_TIMES})"

@@ -98,6 +98,17 @@ def test_lists_are_matched_by_their_names_and_not_their_addresses(app):
     assert preview(app, given)["text"] == ["地址"]
     assert preview(app, given, of_names=True)["input"] == {"text": ["企业名称"]}
     assert preview(app, given | {"text": ["地址"]}, of_names=True)["text"] == ["地址"]
+    questions = app.drop({"提问.csv": "姓名,问题\n甲,怎样退款\n乙,何时发货\n"})
+    assert preview(app, questions, of_names=True)["text"] == ["问题"]
+
+
+def test_the_second_list_keeps_its_header_where_the_first_has_none(home, run_here):
+    inputs = {
+        "": pile_of(home, "客户.csv", "青禾农业\n蓝桥软件\n", header=False),
+        "--against": pile_of(home, "名录.csv", "号,名称\n1,蓝桥软件\n", text=["名称"]),
+    }
+    _, written = run_here(orders.Order(task="match", inputs=inputs))
+    assert "1 of 2 rows have a match in the second list." in written
 
 
 def test_a_pasted_list_is_matched_line_by_line(home, run_here):

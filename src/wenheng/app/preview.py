@@ -35,7 +35,8 @@ def preview(
         if first.sheets[1:] and first.files == 1 and not given.sheet:
             settled["sheet"] = first.sheet
         named = [name for name in first.columns if _NAMES_HEADING.search(name_key(name))]
-        if of_names and named and not given.text:
+        is_plain = first.roles and any(map(Reader().knows_text, first.roles.text))
+        if of_names and named and not (given.text or is_plain):
             settled["text"] = [_wordiest(first, named)]
         elif not first.roles and first.columns:
             settled["text"] = [_wordiest(first, first.columns)]

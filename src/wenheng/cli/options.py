@@ -148,6 +148,8 @@ class Reading(OptionGroup):
             text_column=columns or self.text_column,
             sheet=sheet or self.sheet,
             lines=lines or self.lines,
+            # A column that is named shows that this file has a header, whatever the first has.
+            header=self.header if all(map(str.isdecimal, columns or ())) else None,
         )
         try:
             records = reading.read_option(flag(name), paths)
