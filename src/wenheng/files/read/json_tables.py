@@ -91,7 +91,8 @@ def _rows_within(whole: Any, choice: ColumnChoice) -> list[Any]:
     if not isinstance(whole, dict):
         return whole if isinstance(whole, list) else [whole]
     items = list(whole.values())
-    kinds, tables = set(map(type, items)), list(filter(_is_table, items))
+    kinds = set(map(type, items))
+    tables: list[list[Any]] = list(filter(_is_table, items))
     texts = {key for key, item in whole.items() if choice.knows_text(key) and type(item) is str}
     worded = [table for table in tables if any(map(choice.knows_text, table[0]))]
     if len(worded) == 1 and texts <= _ABOUT_AN_ARRAY:
