@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from tests.files.test_pdf import ORCHARD, PICTURE, column, pdf_pages, wrap
 from tests.topics.samples import BREAKFAST, COOLING, PARKING, TEXTS
 from wenheng.cli import INCOMPLETE
 
@@ -248,3 +249,11 @@ def test_topics_are_applied_to_the_lines_of_a_document(wenheng):
     applying = ("topics", "folder", "--count", "3", "--apply-lines", "--format", "jsonl")
     assert len({row["topic"] for row in wenheng(*applying, "--apply", "new.txt").rows}) == 2
     assert "need --apply" in wenheng(*applying, status=1).stderr
+
+
+def test_a_report_names_the_scanned_pages_that_it_lacks(wenheng, monkeypatch):
+    monkeypatch.setenv("WENHENG_LANGUAGE", "C")
+    Path("a.pdf").write_bytes(pdf_pages(column(wrap(ORCHARD, 25)), PICTURE))
+    wenheng("words", "a.pdf", *BOTH)
+    (line,) = shown("#skipped li")
+    assert line.startswith("a.pdf：") and "OCR" in line and "2" in line and "pages" not in line

@@ -2,8 +2,8 @@
 
 import re
 import warnings
-from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os.path import commonprefix
@@ -112,7 +112,7 @@ class Reports(OptionGroup):
 
         texts = next(filter(None, subjects), subjects[0]).texts
         spoken = stated_language() or ("zh" if is_chinese(texts) else "en")
-        unread = self._unread_in(spoken)
+        unread = self._unread_in(spoken, [*subjects, *also_read])
         with console.progress(tr("Writing the report")), speaking(spoken):
             report = build(*(_named(records, not inputs.id_column) for records in subjects))
             read = [line for records in (*subjects, *also_read) for line in _files_read(records)]
@@ -120,18 +120,17 @@ class Reports(OptionGroup):
             for path in self.report:
                 self._write(path, report, files)
 
-    def _unread_in(self, spoken: str) -> list[str]:
-        """The texts chose the language only after the reader had spoken, so it is asked again."""
-        if not self._unread or spoken == language():
-            return self._unread
-        readings = READINGS.get()
+    def _unread_in(self, spoken: str, read: Iterable[Records]) -> list[str]:
+        """If the texts chose another language than the reader spoke, it is asked again."""
+        unread, readings = self._unread + _pages_unread(read), READINGS.get()
+        if not unread or spoken == language():
+            return unread
         if not all(file.path.is_file() for _, paths in readings for file in find_files(paths)):
-            return self._unread  # A pipe can be read only once.
+            return unread  # A pipe can be read only once.
         with warnings.catch_warnings(record=True, action="always") as caught, speaking(spoken):
-            for reader, paths in readings:
-                deque(reader.batches(paths), maxlen=0)
+            pages = _pages_unread(b for reader, paths in readings for b in reader.batches(paths))
             said = (warning.message for warning in caught)
-            return [in_options(each.error) for each in said if isinstance(each, SkippedWarning)]
+            return [in_options(w.error) for w in said if isinstance(w, SkippedWarning)] + pages
 
     def _write(self, path: Path, report: Report, inputs: InputsRead) -> None:
         if _is_workbook(path):
@@ -232,6 +231,16 @@ def _files_read(records: Records) -> Iterator[str]:
             file=file,
             columns=listing(filter(None, (*part.roles.text, part.roles.second_text))),
         )
+
+
+def _pages_unread(batches: Iterable[Records]) -> list[str]:
+    """The reader's note on a PDF names its scanned pages."""
+    return [
+        tr("{name}: {problem}", name=part.source, problem=part.note)
+        for batch in batches
+        for part in batch.parts
+        if part.note and part.source.lower().endswith(".pdf")
+    ]
 
 
 def _is_workbook(path: Path) -> bool:
