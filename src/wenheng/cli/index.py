@@ -14,6 +14,7 @@ import wenheng
 from wenheng.cli.console import progress, say
 from wenheng.cli.options import Analysis, Inputs, Output
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr
 from wenheng.files.columns import values
 from wenheng.files.read.finding import STDIN
 from wenheng.files.records import Part
@@ -54,7 +55,15 @@ def add(
             chain.from_iterable(map(Part.texts, for_texts)),
             fields=chain.from_iterable(map(_fields, for_fields)),
         )
-        say(f"{len(index) - before:,} added, {replaced:,} replaced, {len(index):,} in {path}")
+        say(
+            tr(
+                "{added:,} added, {replaced:,} replaced, {total:,} in {path}",
+                added=len(index) - before,
+                replaced=replaced,
+                total=len(index),
+                path=path,
+            )
+        )
 
 
 def remove(
@@ -68,8 +77,20 @@ def remove(
     with wenheng.Index(path) as index:
         if absent := [id for id in ids if id not in index]:
             listed = ", ".join(absent[:5]) + (" ..." if len(absent) > 5 else "")
-            raise InputError(f"{path} has no document with the id {listed}; nothing was removed")
-        say(f"{index.remove(ids):,} removed, {len(index):,} in {path}")
+            raise InputError(
+                "{path} has no document with the id {ids}; nothing was removed",
+                path=path,
+                ids=listed,
+            )
+        removed = index.remove(ids)
+        say(
+            tr(
+                "{removed:,} removed, {total:,} in {path}",
+                removed=removed,
+                total=len(index),
+                path=path,
+            )
+        )
 
 
 def info(path: IndexPath, output: Output) -> None:
@@ -86,9 +107,9 @@ def rebuild(path: IndexPath, analysis: Analysis, passages: PassageSize = None) -
 
     Example: wenheng index rebuild news.index --word 固态电池
     """
-    with wenheng.Index(path) as index, progress("Indexing"):
+    with wenheng.Index(path) as index, progress(tr("Indexing")):
         index.rebuild(analyzer=analysis.analyzer() if analysis.given else None, passages=passages)
-        say(f"{len(index):,} indexed again in {path}")
+        say(tr("{total:,} indexed again in {path}", total=len(index), path=path))
 
 
 def _fields(part: Part) -> list[dict[str, Any]]:
@@ -106,8 +127,10 @@ def _checked(part: Part, index: "wenheng.Index") -> Part:
         has_own_id = part.numbers is not None and typed.strip()
         if not has_own_id and (stored := index.get(id)) and stored.text != text:
             raise InputError(
-                f"{part.source} has no ids, and the index holds another text as {id}; give the "
-                "rows an id column or the file another name, or pass --replace"
+                "{source} has no ids, and the index holds another text as {id}; give the "
+                "rows an id column or the file another name, or pass --replace",
+                source=part.source,
+                id=id,
             )
     return part
 

@@ -13,6 +13,7 @@ from wenheng.cli.index import IndexPath
 from wenheng.cli.options import Output, Reading
 from wenheng.cli.scoring import synonym_groups
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr
 from wenheng.files.column_choice import find_column
 from wenheng.files.columns import Table
 
@@ -78,9 +79,9 @@ def command(
             )
             output.write(_showing(hits.to_table(mixed=True), shown))
             if not hits.total:
-                say("no document matches")
+                say(tr("no document matches"))
             elif len(hits) < hits.total:
-                say(f"{len(hits):,} of {hits.total:,} hits")
+                say(tr("{shown:,} of {total:,} hits", shown=len(hits), total=hits.total))
             return
         records = reading.read_other(queries)
         found = index.search_many(records.texts, **asked)
@@ -101,11 +102,15 @@ def _conditions(typed: Sequence[str]) -> dict[str, Any]:
     where: dict[str, Any] = {}
     for condition in typed:
         if not (found := _CONDITION.fullmatch(condition)):
-            raise InputError(f"is {condition!r}; write it as year=2024 or price<50", about="where")
+            raise InputError(
+                "is {value!r}; write it as year=2024 or price<50", value=condition, about="where"
+            )
         name, sign, value = map(str.strip, found.groups())
         wanted = where.setdefault(name, [] if sign == "=" else {})
         if isinstance(wanted, list) != (sign == "="):
-            raise InputError(f"gives {name!r} both values and a range; choose one", about="where")
+            raise InputError(
+                "gives {name!r} both values and a range; choose one", name=name, about="where"
+            )
         if sign == "=":
             wanted.append(value or None)
         else:

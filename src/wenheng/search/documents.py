@@ -37,11 +37,13 @@ def as_id(value: Any) -> Id:
     if isinstance(value, str):
         if not 0 < len(value) <= MAX_ID_CHARACTERS or "\0" in value:
             raise InputError(
-                f"an id needs 1 to {MAX_ID_CHARACTERS:,} characters and no NUL, not {value!r:.40}"
+                "an id needs 1 to {most:,} characters and no NUL, not {value!r:.40}",
+                most=MAX_ID_CHARACTERS,
+                value=value,
             )
         return str.__str__(value)
     if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise InputError(f"an id must be a string or a whole number, not {value!r:.40}")
+        raise InputError("an id must be a string or a whole number, not {value!r:.40}", value=value)
     return operator.index(value)
 
 
@@ -66,12 +68,16 @@ def batches(
         taken = {name: list(islice(items, len(chunk))) for name, items in others.items()}
         for name, values in taken.items():
             if len(values) < len(chunk):
-                raise InputError(f"there are fewer {name} than texts; nothing was added")
+                raise InputError(
+                    "there are fewer {argument} than texts; nothing was added", argument=name
+                )
         as_json = repeat("", len(chunk)) if fields is None else map(_to_json, taken["fields"])
         yield Batch(as_ids(taken["ids"]), chunk, list(as_json))
     for name, items in others.items():
         for _ in items:
-            raise InputError(f"there are more {name} than texts; nothing was added")
+            raise InputError(
+                "there are more {argument} than texts; nothing was added", argument=name
+            )
 
 
 def encode_records(texts: Sequence[str], fields: Sequence[str]) -> list[bytes]:
@@ -108,8 +114,10 @@ _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_p
 
 def _to_json(fields: Mapping[str, Any] | None) -> str:
     if not (fields is None or isinstance(fields, Mapping)):
-        raise InputError(f"a document's fields must be a dict, not {fields!r:.40}")
+        raise InputError("a document's fields must be a dict, not {value!r:.40}", value=fields)
     try:
         return _encode(dict(fields)) if fields else ""
     except (TypeError, ValueError) as error:
-        raise InputError(f"the fields {fields!r:.40} cannot be stored: {error}") from error
+        raise InputError(
+            "the fields {value!r:.40} cannot be stored: {error}", value=fields, error=error
+        ) from error

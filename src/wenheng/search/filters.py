@@ -17,6 +17,7 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.core.columns import is_missing, list_method
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr
 
 _NUMBER = re.compile(
     r"[¥￥$€£]? ?([-+]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,300})(\.[0-9]+)?)(?: ?元)?"
@@ -76,7 +77,12 @@ class FieldColumn:
 
 def read_conditions(where: Any) -> Conditions:
     if not isinstance(where, Mapping) or not all(isinstance(name, str) for name in where):
-        raise InputError(f"is {where!r:.40}; give a dict such as {{'year': 2024}}", about="where")
+        raise InputError(
+            "is {value!r:.40}; give a dict such as {example}",
+            value=where,
+            example={"year": 2024},
+            about="where",
+        )
     return tuple([(name, tuple(_intervals(name, wanted))) for name, wanted in where.items()])
 
 
@@ -98,7 +104,7 @@ def _intervals(name: str, wanted: Any) -> Iterator[Interval]:
     elif isinstance(wanted, range) and wanted.step == 1:
         yield from _between(name, {">=": wanted.start, "<": wanted.stop})
     elif isinstance(wanted, tuple):
-        raise _refusal(name, wanted, "give a list of values, or a range as {'>=': 1, '<=': 9}")
+        raise _refusal(name, wanted, tr("give a list of values, or a range as {'>=': 1, '<=': 9}"))
     elif isinstance(wanted, Iterable) and not isinstance(wanted, str | bytes):
         convert = list_method(wanted)
         is_dates = getattr(getattr(wanted, "dtype", None), "kind", None) == "M"
@@ -116,7 +122,7 @@ def _equal_to(name: str, value: Any) -> Iterator[Interval]:
         if is_text := text is not None:
             yield Interval(_as_text, (text, False), (text, True))
         elif number is None and period is None:
-            raise _refusal(name, value, "a value is text, a number, a date, a bool or None")
+            raise _refusal(name, value, tr("a value is text, a number, a date, a bool or None"))
         if number is not None:  # The text "007" is not the text "7".
             order = _as_stored_number if is_text else _as_number
             yield Interval(order, (number, False), (number, True))
@@ -128,7 +134,7 @@ def _between(name: str, given: Mapping[Any, Any]) -> Iterator[Interval]:
     bounds = {sign: plain for sign, value in given.items() if (plain := _plain(value)) is not None}
     sides = [sign[0] for sign in bounds if sign in _OPERATORS]
     if not given or not set(given) <= set(_OPERATORS) or len(set(sides)) < len(sides):
-        raise _refusal(name, given, "a range has '>=' or '>', and '<=' or '<'")
+        raise _refusal(name, given, tr("a range has '>=' or '>', and '<=' or '<'"))
     numbers = {sign: _as_number(value) for sign, value in bounds.items()}
     periods = {sign: period for sign, value in bounds.items() if (period := _period(value))}
     are_numbers, are_dates = None not in numbers.values(), len(periods) == len(bounds)
@@ -139,7 +145,7 @@ def _between(name: str, given: Mapping[Any, Any]) -> Iterator[Interval]:
     elif not are_dates:
         is_text = [isinstance(v, str) and not _DATE.fullmatch(v) for v in bounds.values()]
         if not all(is_text):
-            raise _refusal(name, given, "a range's ends are both numbers, real dates or text")
+            raise _refusal(name, given, tr("a range's ends are both numbers, real dates or text"))
         yield _interval(_as_text, bounds)
     if bounds and are_dates:
         yield _during(periods)
@@ -235,5 +241,11 @@ def _as_utc(value: Any) -> datetime | None:
     return _in_utc(moment) if (moment := _as_moment(value)) else None
 
 
-def _refusal(name: str, wanted: Any, advice: str) -> InputError:
-    return InputError(f"has {wanted!r:.60} for {name!r:.40}; {advice}", about="where")
+def _refusal(name: str, wanted: Any, rule: str) -> InputError:
+    return InputError(
+        "has {value!r:.60} for {name!r:.40}; {rule}",
+        value=wanted,
+        name=name,
+        rule=rule,
+        about="where",
+    )

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from wenheng.core.atomic import StrPath
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr_later
 from wenheng.core.tables import Table
 from wenheng.search.documents import Document, Id, as_id, as_ids, batches
 from wenheng.search.hits import HitLists, Hits, find_hits, find_many
@@ -61,10 +62,12 @@ class Index:
         timeout: float = 60.0,
     ) -> None:
         if not isinstance(path, str | PathLike) or path == "":
-            raise InputError(f"an index needs the path of a folder, not {path!r:.40}")
+            raise InputError("an index needs the path of a folder, not {path!r:.40}", path=path)
         if not (isinstance(timeout, int | float) and timeout >= 0):
             raise InputError(
-                f"is {timeout!r}; it must be a number of seconds from 0 up", about="timeout"
+                "is {value!r}; it must be a number of seconds from 0 up",
+                value=timeout,
+                about="timeout",
             )
         wanted, size = resolve_analyzer(analyzer), 0 if passages is None else as_size(passages)
         self.path = Path(path).expanduser().absolute()
@@ -73,16 +76,18 @@ class Index:
             self._store.create(wanted, size)
         if self.analyzer != wanted.keeping_lexicon_of(self.analyzer) and analyzer is not None:
             raise InputError(
-                f"the index {self.path} was made with other user words, stemming or lexicon, "
+                "the index {path} was made with other user words, stemming or lexicon, "
                 "or other learned words",
+                path=self.path,
                 advice="leave out {analyzer} to use its own, or change them with {rebuild:()}",
             )
         if passages is not None and size != self.passages:
-            kept = (
-                f"passages of {self.passages:,} characters" if self.passages else "whole documents"
-            )
             raise InputError(
-                f"the index {self.path} was made with {kept}",
+                tr_later("the index {path} was made with passages of {size:,} characters")
+                if self.passages
+                else tr_later("the index {path} was made with whole documents"),
+                path=self.path,
+                size=self.passages,
                 advice="leave out {passages}, or change it with {rebuild:()}",
             )
 
@@ -188,7 +193,9 @@ class Index:
         snapshot = self._store.searchable()
         request = SearchRequest(snapshot, top, where, phrase, exclude, offset, synonyms)
         if (place := snapshot.locate(as_id(id))) is None:
-            raise InputError(f"the index {self.path} has no document with the id {id!r:.60}")
+            raise InputError(
+                "the index {path} has no document with the id {id!r:.60}", path=self.path, id=id
+            )
         request.selection = snapshot.leave_out(request.selection, *place)
         request.lists_all = False
         return find_hits(request, [place[0].document(place[1]).text])[0]

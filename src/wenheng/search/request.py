@@ -84,7 +84,9 @@ def _strings(name: str, given: Any) -> list[str]:
     texts = list(given) if is_many else [given]
     for text in texts:
         if not isinstance(text, str):
-            raise InputError(f"is {given!r:.40}; give a text or a list of texts", about=name)
+            raise InputError(
+                "is {value!r:.40}; give a text or a list of texts", value=given, about=name
+            )
     return texts
 
 

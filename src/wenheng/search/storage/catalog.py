@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from wenheng.core.errors import NewerFormatError, StoredFileError
+from wenheng.core.messages import tr_later
 from wenheng.search.storage.segment import NAME_PATTERN, SegmentEntry, damaged
 
 FORMAT_VERSION = 2
@@ -32,6 +33,11 @@ _SCHEMA = (
 _COMMIT_SECONDS = 30
 _RETRY_SECONDS = 0.002
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+
+CANNOT_MAKE = tr_later("cannot make the index {path}: {reason}")
+CANNOT_READ = tr_later("cannot read the index {path}: {reason}")
+CANNOT_CHANGE = tr_later("cannot change the index {path}: {reason}")
+CANNOT_COPY = tr_later("cannot make a temporary copy of the index {path}: {reason}")
 
 
 class Contents(NamedTuple):
@@ -117,8 +123,11 @@ class Catalog:
             raise self._absent()
         if (version := self._one("PRAGMA user_version")) > FORMAT_VERSION:
             raise NewerFormatError(
-                f"the index {self.folder} has the newer format {version}, and this release reads "
-                f"up to {FORMAT_VERSION}; upgrade wenheng"
+                "the index {path} has the newer format {version}, and this release reads "
+                "up to {newest}; upgrade wenheng",
+                path=self.folder,
+                version=version,
+                newest=FORMAT_VERSION,
             )
         try:
             [(settings, checksum)] = self._connection.execute("SELECT * FROM state")
@@ -128,7 +137,7 @@ class Catalog:
                 return contents
         except (ValueError, TypeError, AttributeError):  # Damage can give a cell any type.
             pass
-        raise damaged(self.path, "fails its checksum")
+        raise damaged(self.path)
 
     def commit(self, old: Contents, new: Contents) -> None:
         run = self._connection.executemany
@@ -145,9 +154,9 @@ class Catalog:
 
     def _absent(self) -> StoredFileError:
         if self.folder.is_dir() and any(self.folder.glob(NAME_PATTERN)):
-            return damaged(self.path, "is missing or unreadable")
+            return damaged(self.path)
         return StoredFileError(
-            f"there is no index at {self.folder}", advice="make one with {create:=True}"
+            "there is no index at {path}", path=self.folder, advice="make one with {create:=True}"
         )
 
 
@@ -160,20 +169,22 @@ def locked(folder: Path, timeout: float) -> Iterator[Catalog]:
 
 
 @contextmanager
-def explaining_errors(folder: Path, action: str) -> Iterator[None]:
+def explaining_errors(folder: Path, failure: str = CANNOT_CHANGE) -> Iterator[None]:
     """Turn what SQLite and the system raise into the library's errors."""
     try:
         yield
     except (sqlite3.Error, OSError) as error:
-        raise explain(error, folder, action) from error
+        raise explain(error, folder, failure) from error
 
 
-def explain(error: sqlite3.Error | OSError, folder: Path, action: str) -> StoredFileError:
+def explain(error: sqlite3.Error | OSError, folder: Path, failure: str) -> StoredFileError:
     if isinstance(error, OSError):
-        return StoredFileError(f"cannot {action} the index {folder}: {error.strerror or error}")
+        return StoredFileError(failure, path=folder, reason=error.strerror or error)
     code = getattr(error, "sqlite_errorname", "SQLITE_CORRUPT")
     if code.startswith("SQLITE_BUSY"):
-        return StoredFileError(f"another writer is changing the index {folder}; try again later")
+        return StoredFileError(
+            "another writer is changing the index {path}; try again later", path=folder
+        )
     if code.startswith(_DAMAGE):
-        return damaged(folder / CATALOG, f"cannot be read ({error})")
-    return StoredFileError(f"cannot {action} the index {folder}: {error}")
+        return damaged(folder / CATALOG)
+    return StoredFileError(failure, path=folder, reason=error)

@@ -32,9 +32,12 @@ _MOST_COLUMNS = 32
 _TERM_ARRAYS = ("keys", "starts", "postings", "word_slots", "word_codes", "word_offsets")
 
 
-def damaged(path: Path, symptom: str) -> DamagedFileError:
+def damaged(path: Path) -> DamagedFileError:
     return DamagedFileError(
-        f"the index {path.parent} is damaged: {path.name} {symptom}; restore it or make it again"
+        "the index {folder} is damaged: {name} is missing, truncated or altered; "
+        "restore it or make it again",
+        folder=path.parent,
+        name=path.name,
     )
 
 
@@ -45,9 +48,6 @@ class SegmentFile(ArrayFile):
         super().__init__(path, checksum)
         self.has_passages = "passages" in self._layout
         self._columns: dict[str, FieldColumn] = {}
-
-    def damage(self, symptom: str) -> DamagedFileError:
-        return damaged(self.path, symptom)
 
     @cached_property
     def word_numbers(self) -> dict[str, int]:
@@ -226,9 +226,7 @@ class Segment:
         start, end = self.file["record_offsets"][number : number + 2]
         record = self.file.unverified("records")[start:end].data
         if zlib.crc32(record) != self.file["record_checksums"][number]:
-            raise DamagedFileError(
-                "{path} holds a text that fails its checksum", path=self.file.path
-            )
+            raise damaged(self.file.path)
         text, fields = decode_record(record)
         return Document(self.id_at(number), text, json.loads(fields) if fields else {})
 

@@ -41,7 +41,8 @@ class CutBatch(NamedTuple):
         cut = cls(batch, [cut_passages(text, passage_size) for text in batch.texts])
         if cut.rows > MAX_ROWS:
             raise InputError(
-                f"the document {batch.ids[-1]!r:.60} has too many passages",
+                "the document {id!r:.60} has too many passages",
+                id=batch.ids[-1],
                 advice="split it, or raise {passages}",
             )
         return cut
@@ -66,7 +67,7 @@ def build_segments(
 
 
 def duplicate_id(id: Id) -> InputError:
-    return InputError(f"the id {id!r:.60} is given twice; each text needs its own")
+    return InputError("the id {id!r:.60} is given twice; each text needs its own", id=id)
 
 
 def _groups(batches: Iterable[CutBatch]) -> Iterator[list[CutBatch]]:
@@ -91,7 +92,7 @@ def _build(folder: Path, analyzer: Analyzer, group: list[CutBatch]) -> Segment:
     if group[0].passages is not None:
         arrays |= _passage_arrays(group, arrays["record_offsets"][0])
     path = folder / f"{secrets.token_hex(8)}.segment"
-    with explaining_errors(folder, "change"):
+    with explaining_errors(folder):
         with path.open("xb") as file:
             checksum = write_arrays(file, arrays)
         return Segment(SegmentFile(path, checksum), checksum)

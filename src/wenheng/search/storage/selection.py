@@ -8,6 +8,7 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr
 from wenheng.search.filters import Conditions, allows_missing
 from wenheng.search.ranking.index_kernels import (
     NO_POOL,
@@ -89,6 +90,13 @@ def _unknown_field(name: str, segments: Sequence[Segment]) -> InputError:
     known = sorted({key for segment in segments for row in segment.file.fields() for key in row})
     likely = get_close_matches(name, known, 1)
     hint = (
-        f"did you mean {likely[0]!r}?" if likely else f"they have {', '.join(['id', *known][:20])}"
+        tr("did you mean {likely}?", likely=repr(likely[0]))
+        if likely
+        else tr("they have {names}", names=", ".join(["id", *known][:20]))
     )
-    return InputError(f"names {name!r:.40}, a field that no document has; {hint}", about="where")
+    return InputError(
+        "names {name!r:.40}, a field that no document has; {hint}",
+        name=name,
+        hint=hint,
+        about="where",
+    )

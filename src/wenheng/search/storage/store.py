@@ -11,7 +11,17 @@ from pathlib import Path
 from weakref import WeakSet
 
 from wenheng.core.errors import StoredFileError
-from wenheng.search.storage.catalog import CATALOG, Catalog, explain, explaining_errors, locked
+from wenheng.core.messages import tr, tr_later
+from wenheng.search.storage.catalog import (
+    CANNOT_COPY,
+    CANNOT_MAKE,
+    CANNOT_READ,
+    CATALOG,
+    Catalog,
+    explain,
+    explaining_errors,
+    locked,
+)
 from wenheng.search.storage.change import Change, delete_orphans, flush_folder, rebuilt_copy
 from wenheng.search.storage.segment import NAME_PATTERN
 from wenheng.search.storage.snapshot import Snapshot, settings_of
@@ -68,9 +78,11 @@ class Store:
 
     def create(self, analyzer: Analyzer, passage_size: int) -> None:
         """Make an empty index unless there is one."""
-        with explaining_errors(self.folder, "make"):
+        with explaining_errors(self.folder, CANNOT_MAKE):
             if self.folder.is_file():
-                raise StoredFileError(f"{self.folder} is a file, and an index is a folder")
+                raise StoredFileError(
+                    "{path} is a file, and an index is a folder", path=self.folder
+                )
             self.folder.mkdir(parents=True, exist_ok=True)
             names = {path.name for path in self.folder.iterdir()} - _HARMLESS_FILES
             if names <= {CATALOG}:
@@ -80,7 +92,8 @@ class Store:
                         flush_folder(self.folder.parent)
             elif CATALOG not in names and not any(self.folder.glob(NAME_PATTERN)):
                 raise StoredFileError(
-                    f"{self.folder} holds other files and no index; name a new or empty folder"
+                    "{path} holds other files and no index; name a new or empty folder",
+                    path=self.folder,
                 )
 
     def latest(self, *, ask: bool = False) -> Snapshot:
@@ -94,7 +107,7 @@ class Store:
             try:
                 return self._refresh()
             except (sqlite3.Error, OSError) as error:
-                raise explain(error, self.folder, "read") from error
+                raise explain(error, self.folder, CANNOT_READ) from error
 
     @contextmanager
     def changing(self) -> Iterator[Change]:
@@ -103,13 +116,13 @@ class Store:
         The block may read from the caller's own files or database, so its errors pass unchanged.
         """
         with ExitStack() as cleanup:
-            with explaining_errors(self.folder, "change"):
+            with explaining_errors(self.folder):
                 cleanup.callback(self._tidy)
                 catalog = cleanup.enter_context(locked(self.folder, self.timeout))
             change = Change(catalog, self.latest(ask=True))
             cleanup.callback(change.release)
             yield change
-            with explaining_errors(self.folder, "change"):
+            with explaining_errors(self.folder):
                 change.commit()
 
     def searchable(self) -> Snapshot:
@@ -122,8 +135,8 @@ class Store:
                 with self.changing():
                     pass
             except StoredFileError as error:
-                message = f"this release must rebuild the index first, but {error}"
-                raise type(error)(message) from error
+                message = tr_later("this release must rebuild the index first, but {error}")
+                raise type(error)(message, error=error) from error
         return snapshot
 
     def close(self) -> None:
@@ -143,12 +156,15 @@ class Store:
         with self._lock:
             if self._stand_in and self._stand_in[0] is outdated:
                 return self._stand_in[1]
-            with explaining_errors(self.folder, "make a temporary copy of"):
+            with explaining_errors(self.folder, CANNOT_COPY):
                 copy = rebuilt_copy(outdated)
             self._stand_in = outdated, copy
         warnings.warn(
-            f"the index {self.folder} is from another release and cannot be written, so each "
-            "process rebuilds a temporary copy; to save that time, rebuild it where it can be",
+            tr(
+                "the index {path} is from another release and cannot be written, so each "
+                "process rebuilds a temporary copy; to save that time, rebuild it where it can be",
+                path=self.folder,
+            ),
             stacklevel=4,
         )
         return copy
