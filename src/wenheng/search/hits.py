@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import chain, count, pairwise
+from itertools import chain, pairwise
 from typing import Any, Self
 
 from wenheng.core.arrays import Array
 from wenheng.core.tables import Table, of_one_type, row_names
 from wenheng.core.threads import collector_paused, map_threads, thread_count
 from wenheng.search.documents import Id
+from wenheng.search.hit_kernels import SLOTS, append_hits
 from wenheng.search.passages import PassageSpan
 from wenheng.search.ranking.queries import Queries
 from wenheng.search.request import SearchRequest
@@ -49,17 +50,6 @@ class Hit(_Found):
     fields: dict[str, Any] = field(compare=False)
     snippet: Snippet = field(compare=False)
 
-    @classmethod
-    def _all_of(cls, search: _Search, ids: Sequence[Id], scores: list[float]) -> list[Self]:
-        """A search's hits. One loop fills them in half the time of a call for each."""
-        hits = []
-        for number, id, score in zip(count(), ids, scores):
-            hit = cls()
-            hit.id, hit.score = id, score
-            hit._search, hit._number = search, number  # type: ignore[misc]
-            hits.append(hit)
-        return hits
-
     def __getattr__(self, name: str) -> Any:
         """Python calls this only while a slot is empty."""
         if name == "snippet":
@@ -90,14 +80,6 @@ class PassageHit(Hit):
     start: int
     end: int
     page: int
-
-    @classmethod
-    def _all_of(cls, search: _Search, ids: Sequence[Id], scores: list[float]) -> list[Self]:
-        # `slots=True` breaks the bare `super()`.
-        hits = super(PassageHit, cls)._all_of(search, ids, scores)
-        for number, hit in enumerate(hits):
-            hit.start, hit.end, hit.page = search.passage_of(number)
-        return hits
 
     def __repr__(self) -> str:
         place = f"start={self.start}, end={self.end}, page={self.page}"
@@ -175,7 +157,12 @@ def find_hits(request: SearchRequest, texts: Sequence[str]) -> list[Hits]:
     queries = request.queries(texts)
     offsets, addresses, scores, ids = snapshot.rank(queries, request.selection, request.depth)
     search = _Search(snapshot, request.selection, queries, offsets, addresses)
-    every = (PassageHit if snapshot.passage_size else Hit)._all_of(search, ids, scores.tolist())
+    every: list[Any] = []
+    kind = PassageHit if snapshot.passage_size else Hit
+    append_hits(id(every), id(kind), id(SLOTS), id(search), scores, ids)
+    if snapshot.passage_size:
+        for number, hit in enumerate(every):
+            hit.start, hit.end, hit.page = search.passage_of(number)
     found = []
     for query, (start, end) in enumerate(pairwise(offsets.tolist())):
         hits = Hits(every[start + request.offset : end])

@@ -11,6 +11,7 @@ from numba.typed import List
 
 from wenheng.core.arrays import Array
 from wenheng.core.jit import int64, kernel
+from wenheng.core.simd import prefetch
 from wenheng.search.ranking.clause_kernels import Matcher, QueryClauses, count_rows
 from wenheng.search.ranking.max_score_kernels import (
     ROW_BITS,
@@ -23,6 +24,8 @@ from wenheng.vectors.weighting_kernels import bm25_idf_ratio
 
 # The size of the pool of a segment that has none, so that any row may be a hit.
 NO_POOL = -1
+# What follows an id in a `Ranking`: the first code past Unicode, or for a number the next.
+END_OF_TEXT = 0x110000
 
 
 class SegmentTables(NamedTuple):
@@ -45,7 +48,7 @@ class QueryTerms(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """Query q has the hits `offsets[q]:offsets[q + 1]`, best first. A NUL ends each hit's id."""
+    """Query q has the hits `offsets[q]:offsets[q + 1]`, best first."""
 
     offsets: Array
     addresses: Array
@@ -86,22 +89,23 @@ def merge_rankings(
     best: Ranking,
     found: tuple[Array, Array, Array],
     segment: int,
-    id_codes: Array,
-    id_offsets: Array,
+    tables: ScoringTables,
     top: int,
     floors: Array,
 ) -> Ranking:
     """`best` merged with what `rank_segment` found. Raises the queries' `floors`."""
     old_offsets, old_addresses, old_scores, old_codes, old_starts = best
     new_offsets, new_rows, new_scores = found
-    new_count = new_offsets[len(floors)]
+    id_codes, id_offsets, new_count = tables.id_codes, tables.id_offsets, new_offsets[len(floors)]
     room = len(old_codes)
     for new in range(new_count):
         room += id_offsets[new_rows[new] + 1] - id_offsets[new_rows[new]] + 1
+        prefetch(id_codes, id_offsets[new_rows[new]])
+        prefetch(tables.id_is_number, new_rows[new])
     offsets = np.zeros(len(new_offsets), np.int64)
     addresses = np.empty(len(old_addresses) + new_count, np.int64)
     scores = np.empty(len(addresses), np.float64)
-    codes = np.zeros(room, np.uint32)
+    codes = np.empty(room, np.uint32)
     starts = np.zeros(len(addresses) + 1, np.int64)
     count = 0
     for query in range(len(floors)):
@@ -124,6 +128,9 @@ def merge_rankings(
                 code = old_codes[index] if take_old else id_codes[index]
                 codes[starts[count] + index - start] = code
             starts[count + 1] = starts[count] + stop - start + 1
+            codes[starts[count + 1] - 1] = (
+                old_codes[stop] if take_old else END_OF_TEXT + tables.id_is_number[new_rows[new]]
+            )
             addresses[count] = (
                 old_addresses[old] if take_old else segment << ROW_BITS | new_rows[new]
             )
@@ -167,7 +174,7 @@ def rank_segments(
                 QueryClauses(*clauses), weights, lists[number], own.postings, own.lengths, own.texts
             )
             found = rank_segment(own, matcher, queries.offsets, pool, floors, top, scratch)
-            best = merge_rankings(best, found, number, own.id_codes, own.id_offsets, top, floors)
+            best = merge_rankings(best, found, number, own, top, floors)
     return best.offsets, best.addresses, best.scores, best.id_codes
 
 

@@ -51,13 +51,15 @@ ROW_MASK = (1 << ROW_BITS) - 1
 BIN_BITS = 21
 BINS = 2 * FULL_SCORE << MARK_BITS >> BIN_BITS
 # Looking one row up in a list costs as much as reading this many postings.
-PROBE_COST = 16
-# Lists are ordered by a counting sort on log2(1 + COST_RESOLUTION * length / weight).
-COST_CLASSES, COST_RESOLUTION = 32, 8
+PROBE_COST = 24
+# Lists are ordered by a counting sort on log2(1 + (length / weight) ** 2).
+COST_CLASSES = 48
 BLOCK = 256
 # Postings in a cache line, and how many of each list are fetched ahead.
 POSTINGS_PER_LINE = 16
 PREFETCHED = 128
+# The first steps of all binary searches in a list read about so many places, which are fetched.
+FIRST_PROBES = 32
 
 
 class ScoringTables(NamedTuple):
@@ -72,6 +74,7 @@ class ScoringTables(NamedTuple):
     peak_factor: float
     id_codes: Array
     id_offsets: Array
+    id_is_number: Array
     texts: StoredTexts
 
 
@@ -173,6 +176,14 @@ def best_hits(
     """
     codes, offsets = segment.id_codes, segment.id_offsets
     size = free = min(count, len(heap))
+    # Ties read ids, and checks read texts. Fetched together, they take one wait.
+    for row in work.candidates[: min(count, 2 * size)]:
+        prefetch(offsets, row)
+        prefetch(segment.texts.starts, row)
+    for row in work.candidates[: min(count, 2 * size)]:
+        prefetch(codes, offsets[row])
+        if not work.sums[row] & sure:
+            prefetch(segment.texts.records, segment.texts.starts[row])
     for index in range(count):
         row = int64(work.candidates[index])
         total, work.sums[row] = int64(work.sums[row]), 0
@@ -245,6 +256,8 @@ def look_up(postings: Array, start: int, end: int, rows: Array, shared: Array) -
     size, span, count = min(len(rows), len(shared)), end - start, 0
     for index in range(size):
         shared[uintp(index)] = start
+    for part in range(1, FIRST_PROBES):
+        prefetch(postings, start + span * part // FIRST_PROBES)
     while span > 1:
         half = span >> 1
         for index in range(size):
@@ -263,22 +276,22 @@ def cost_class(lists: Array, weights: Array, entry: int) -> int:
     length = lists[entry, END] - lists[entry, START]
     if length == 0 or weights[entry] == 0:
         return 0
-    return min(math.frexp(1 + COST_RESOLUTION * length / weights[entry])[1], COST_CLASSES - 1)
+    return min(math.frexp(1 + (length / weights[entry]) ** 2)[1], COST_CLASSES - 1)
 
 
 @step
-def order_by_cost(
-    lists: Array, weights: Array, first: int, last: int, classes: Array, order: Array
-) -> int:
+def order_by_cost(lists: Array, weights: Array, first: int, last: int, work: Workspace) -> int:
     """Put the entries with a list into `order`, roughly cheapest first. Returns their number."""
+    classes, order, costs = work.classes, work.order, work.bounds  # No bound is set yet.
     for cost in range(COST_CLASSES):
         classes[cost] = 0
     for entry in range(first, last):
-        classes[cost_class(lists, weights, entry)] += 1
+        costs[entry] = cost_class(lists, weights, entry)
+        classes[int64(costs[entry])] += 1
     classes[0] = 0
     count = sizes_to_starts(classes)
     for entry in range(first, last):
-        cost = cost_class(lists, weights, entry)
+        cost = costs[entry]
         if cost:
             order[classes[cost]] = entry
             classes[cost] += 1
@@ -291,7 +304,7 @@ def order_lists(
 ) -> int:
     """Order a query's lists, bound what each can add to a row, and start fetching them."""
     lists, weights = matcher.lists, matcher.weights
-    list_count = order_by_cost(lists, weights, first, last, work.classes, work.order)
+    list_count = order_by_cost(lists, weights, first, last, work)
     for turn in range(list_count):
         entry = work.order[turn]
         peak = lists[entry, PEAK] * segment.peak_factor / PEAK_SCALE
@@ -431,7 +444,6 @@ def rank_segment(
                 break
         offsets[query + 1] = offsets[query] + size
         for place in range(size):
-            row = rows[offsets[query] + place] = heap[place] & ROW_MASK
+            rows[offsets[query] + place] = heap[place] & ROW_MASK
             scores[offsets[query] + place] = (heap[place] >> ROW_BITS) / scale
-            prefetch(segment.id_offsets, row)
     return offsets, rows, scores

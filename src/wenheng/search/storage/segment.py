@@ -160,8 +160,12 @@ class Segment:
         return Strings(self.file["id_codes"], self.file["id_offsets"])
 
     @cached_property
-    def row_ids(self) -> Strings:
-        return self.ids.take(self._owners) if self.file.has_passages else self.ids
+    def row_ids(self) -> tuple[Array, Array, Array]:
+        """The codes and offsets of each row's id, and whether it is a number."""
+        ids, is_number = self.ids, self.file["id_is_number"]
+        if self.file.has_passages:
+            ids, is_number = ids.take(self._owners), is_number[self._owners]
+        return ids.codes, ids.offsets, is_number
 
     def stored_texts(self, folding: Array) -> StoredTexts:
         if self.file.has_passages:
@@ -209,10 +213,6 @@ class Segment:
         offsets = self.file["passage_offsets"]
         return span_indices(offsets[numbers], offsets[numbers + 1])[0].astype(np.int32)
 
-    def owner(self, row: int) -> int:
-        """The number of a row's document."""
-        return int(self._owners[row]) if self.file.has_passages else row
-
     def passage(self, row: int) -> PassageSpan:
         return PassageSpan(*self.file["passages"][row].tolist())
 
@@ -235,7 +235,7 @@ class Segment:
         if not self.file.has_passages:
             return self.document(row)[1:]
         records, offsets = self.file["records"].data, self.file["passage_bytes"]
-        number = self.owner(row)
+        number = self._owners[row]
         first_start = offsets[self.file["passage_offsets"][number], 0]
         fields = decode_record(records[self.file["record_offsets"][number] : first_start])[1]
         text = str(records[slice(*offsets[row])], "utf-8", "surrogatepass")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -28,7 +27,7 @@ from wenheng.search.storage.catalog import Contents
 from wenheng.search.storage.segment import Segment, SegmentFile
 from wenheng.search.storage.selection import Selection
 from wenheng.text.analyzer import Analyzer
-from wenheng.text.strings import Strings, text_of
+from wenheng.text.strings import Strings
 
 # A filter that keeps many rows takes four bytes for each row of the index.
 _REMEMBERED_FILTERS = 16
@@ -107,14 +106,12 @@ class Snapshot:
 
     def rank(
         self, queries: Queries, selection: Selection, top: int
-    ) -> tuple[Array, Array, Array, Sequence[Id]]:
+    ) -> tuple[Array, Array, Array, Array]:
         """The best hits of each query, end to end: their offsets, addresses, scores and ids."""
         scratch = self._take_scratch()
-        offsets, addresses, scores, id_codes = rank_segments(
-            *selection[1:], *queries, self.rows, top, scratch
-        )
+        ranking = rank_segments(*selection[1:], *queries, self.rows, top, scratch)
         self._spare_scratch.append(scratch)
-        return offsets, addresses, scores, self._ids(addresses, id_codes)
+        return ranking
 
     def find(self, queries: Queries) -> tuple[Array, Array]:
         """Each segment's lists for the queries' terms, and each term's weight times its idf."""
@@ -129,19 +126,6 @@ class Snapshot:
         self._spare_scratch.append(scratch)
         return total
 
-    def _ids(self, addresses: Array, codes: Array) -> Sequence[Id]:
-        if len(self._kinds_of_id) > 1:
-            places = map(self.at, addresses.tolist())
-            return [segment.id_at(segment.owner(row)) for segment, row in places]
-        spelled = text_of(codes).split("\0")
-        spelled.pop()
-        return list(map(int, spelled)) if True in self._kinds_of_id else spelled
-
-    @cached_property
-    def _kinds_of_id(self) -> set[bool]:
-        flags = [segment.file["id_is_number"] for segment in self.segments]
-        return {bool(kind) for is_number in flags for kind in (is_number.any(), is_number.all())}
-
     @cached_property
     def _everything(self) -> Selection:
         mean = max(sum(segment.live_length for segment in self.segments), 1) / max(self.rows, 1)
@@ -155,8 +139,7 @@ class Snapshot:
                         1 / mean,
                         # Peaks are of the segment's own mean; tf grows no faster than the mean.
                         max(1.0, mean / segment.mean_length),
-                        segment.row_ids.codes,
-                        segment.row_ids.offsets,
+                        *segment.row_ids,
                         segment.stored_texts(self.analyzer.built_in.table),
                     ),
                 )
