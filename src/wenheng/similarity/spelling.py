@@ -1,7 +1,6 @@
-"""Ways to type one name that should not change its score: accents, and spaces in a model number."""
+"""Ways to type one name that should not change its score: spaces in a model number."""
 
 import re
-import unicodedata
 from itertools import chain, pairwise
 
 from wenheng.similarity.spelling_kernels import REACH, find_joints
@@ -9,12 +8,6 @@ from wenheng.text.strings import Strings
 from wenheng.vectors.options import Options
 
 _RUN = re.compile(r"[a-z\d]+")
-
-
-def unaccented(letter: str) -> str:
-    """é as e. Kana and Hangul, which also decompose, stay as they are."""
-    parts = unicodedata.normalize("NFD", letter)
-    return parts[0] if all("\u0300" <= mark <= "\u036f" for mark in parts[1:]) else letter
 
 
 class ModelNumbers:

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from wenheng.core.arrays import Array
-from wenheng.similarity.spelling import unaccented
 from wenheng.text import characters
+from wenheng.text.language.accents import unaccented
 from wenheng.text.lexicon import lexicon
 from wenheng.text.strings import code_points
 

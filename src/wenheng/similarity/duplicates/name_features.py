@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from wenheng.core.arrays import Array, rows_of
-from wenheng.similarity.spelling import unaccented
 from wenheng.text.batch import chunks
 from wenheng.text.characters import ALPHANUMERIC, DIGIT, EMOJI, HAN, LETTER, TERM_CHARACTERS
+from wenheng.text.language.accents import unaccented
 from wenheng.text.language.numbers import PLAIN_NUMERALS
 from wenheng.text.strings import Strings, StringTable, code_points
 from wenheng.text.tokens import Tokens
