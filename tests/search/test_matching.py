@@ -127,6 +127,30 @@ def test_an_empty_query_lists_what_a_filter_keeps(build):
     assert index.search("") == []
 
 
+def test_a_hyphen_in_a_phrase_matches_any_spelling(build):
+    texts = [
+        "free wifi",
+        "Free WiFi",
+        "free Wi-Fi",
+        "free wi fi",
+        "wifi free",
+        "fi free wi",
+        "free",
+    ]
+    index = build(dict(enumerate(texts)))
+    for query in ("", "free"):
+        for phrase, held in (("free Wi-Fi", [0, 1, 2, 3]), ("wi-fi", [0, 1, 2, 3, 4])):
+            hits = index.search(query, phrase=[phrase, "free"])
+            assert (sorted(ids(hits)), hits.total) == (held, len(held))
+    assert "«wifi»" in index.search("free", phrase="Wi-Fi", where={"id": 0})[0].snippet.marked()
+
+
+def test_a_range_is_not_the_number_of_its_digits(build):
+    index = build({1: "发货3-5天", 2: "发货35天"})
+    assert ids(index.search("发货", exclude="3-5天")) == [2]
+    assert ids(index.search("发货", phrase="3-5天")) == [1]
+
+
 def test_a_removed_word_no_longer_keeps_its_front_from_matching(build):
     index = build(dict.fromkeys(range(9), "茶") | {"a": "config", "b": "configuration"})
     assert ids(index.search("config")) == ["a"]

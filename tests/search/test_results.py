@@ -1,4 +1,5 @@
 import pickle
+import sys
 
 import pandas as pd
 import polars as pl
@@ -105,3 +106,17 @@ def test_a_fastapi_route_can_return_hits(index):
         assert client.get(f"{prefix}one").json() == hit
         assert client.get(f"{prefix}list").json() == [hit]
     assert "Hit" in app.openapi()["components"]["schemas"]
+
+
+@pytest.mark.parametrize("passages", [0, 50])
+def test_ids_come_back_as_they_were_given(build, passages):
+    given = [0, -5, "007", 10**18 - 1, 2**63, 10**25, "𠮷\U0010ffff"]
+    index = build(dict.fromkeys(given, "绿茶"), passages=passages)
+    assert sorted(repr(hit.id) for hit in index.search("绿茶")) == sorted(map(repr, given))
+
+
+def test_a_hit_leaks_no_reference(build):
+    [hit] = build({"a long id": "绿茶"}).search("绿茶")
+    parts = [hit.id, hit.score, hit._search, object()]
+    del hit
+    assert len(set(map(sys.getrefcount, parts))) == 1

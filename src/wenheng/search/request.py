@@ -1,18 +1,30 @@
 """What a search asks for besides its query, checked once for any number of queries."""
 
 import operator
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wenheng.core.errors import InputError, check_count
 from wenheng.search.filters import read_conditions
 from wenheng.search.ranking.queries import Queries
-from wenheng.search.ranking.query_kernels import EVERYTHING, EXCLUDED, PHRASE, QUERY, SYNONYM
+from wenheng.search.ranking.query_kernels import (
+    EVERYTHING,
+    EXCLUDED,
+    PHRASE,
+    QUERY,
+    RESPELLED,
+    SYNONYM,
+)
 from wenheng.search.storage.snapshot import Snapshot
 from wenheng.search.synonyms import query_synonyms, renumbered
+from wenheng.text.language.script import HAN_CLASS
 from wenheng.text.synonyms import SynonymList
 
 Phrases = str | Iterable[str]
+
+_LETTER = rf"[^\W\d_{HAN_CLASS}]"
+_JOINER = re.compile(f"[-&](?<={_LETTER}.)(?={_LETTER})")
 
 
 class SearchRequest:
@@ -22,7 +34,6 @@ class SearchRequest:
     """
 
     __slots__ = (
-        "_is_filtered",
         "_purposes",
         "_synonyms",
         "_texts",
@@ -52,8 +63,12 @@ class SearchRequest:
         if snapshot.segments:
             self.selection = snapshot.select(conditions)
         self._synonyms = None if synonyms is None else query_synonyms(snapshot.analyzer, synonyms)
-        self._texts = [] if phrase is None else _strings("phrase", phrase)
-        self._purposes = [PHRASE] * len(self._texts)
+        self._texts: list[str] = []
+        self._purposes: list[int] = []
+        for text in () if phrase is None else _strings("phrase", phrase):
+            spellings = _also_joined([text])
+            self._texts += spellings
+            self._purposes += (PHRASE, RESPELLED)[: len(spellings)]
         if exclude is not None:
             words = exclude.split() if isinstance(exclude, str) else _strings("exclude", exclude)
             excluded = _also_joined(words)
@@ -92,5 +107,4 @@ def _strings(name: str, given: Any) -> list[str]:
 
 def _also_joined(words: list[str]) -> list[str]:
     """So that "Wi-Fi" also stands for "wifi"."""
-    joined = (word.replace("-", "") for word in words if not word.replace("-", "").isdigit())
-    return list(dict.fromkeys([*words, *joined]))
+    return list(dict.fromkeys(words + [_JOINER.sub("", word) for word in words]))

@@ -28,7 +28,8 @@ CLAUSE_COLUMNS = 7
 ROLE, FIRST, LAST, CHECK, FROM, TO, PARENT = range(CLAUSE_COLUMNS)
 # Roles. A hit holds one clause of ANY if there are such, each of ALL, and none of NONE. A query
 # with neither of the first two has no hits, unless it has a clause of EVERY, which has no terms.
-ANY, ALL, NONE, UNUSED, EVERY = range(5)
+# A clause of INSTEAD will do for the one of ALL just before it.
+ANY, ALL, NONE, UNUSED, EVERY, INSTEAD = range(6)
 # Checks: the terms are enough; the text has the pattern; it has a word that starts with it.
 TERMS_ONLY, WHOLE, FRONT = range(3)
 # Sources of hits, besides a clause: the lists of the clauses of ANY; all rows.
@@ -185,6 +186,13 @@ def has_terms(matcher: Matcher, number: int, row: int, known: int) -> bool:
 
 
 @step
+def last_choice(matcher: Matcher, query: int, number: int) -> int:
+    """The clause that will do instead of this one, or else this one."""
+    offsets, table = matcher.clauses.offsets, matcher.clauses.table
+    return number + (number + 1 < offsets[query + 1] and table[number + 1, ROLE] == INSTEAD)
+
+
+@step
 def is_hit(matcher: Matcher, query: int, row: int, has_word: bool) -> bool:
     """`has_word` says that the row is known to hold a clause of ANY."""
     offsets, table, _, patterns = matcher.clauses
@@ -196,9 +204,12 @@ def is_hit(matcher: Matcher, query: int, row: int, has_word: bool) -> bool:
                 continue
             if (role == ANY and has_word) or not is_in_force(matcher, number):
                 continue
-            is_held = has_terms(matcher, number, row, int64(-1))
-            if is_held and reads_text:
-                is_held = has_pattern(matcher.texts, row, patterns, table[number])
+            is_held = False
+            for choice in range(number, last_choice(matcher, query, number) + 1):
+                if not is_held and has_terms(matcher, choice, row, int64(-1)):
+                    is_held = table[choice, CHECK] == TERMS_ONLY or has_pattern(
+                        matcher.texts, row, patterns, table[choice]
+                    )
             if role == ANY:
                 needs_word, has_word = True, is_held
             elif is_held != (role == ALL):
@@ -272,8 +283,9 @@ def list_rows(matcher: Matcher, query: int, source: int, pool: Array, scratch: A
         if marks[uintp(row)] == unseen and matcher.lengths[uintp(row)] != np.inf:
             marks[uintp(row)], rows[count] = LIKELY, row
             count += 1
+    last = last_choice(matcher, query, source) if source >= 0 else source
     for number in range(matcher.clauses.offsets[query], matcher.clauses.offsets[query + 1]):
-        if not (is_word(matcher, number) if source == IN_WORDS else number == source):
+        if not (is_word(matcher, number) if source == IN_WORDS else source <= number <= last):
             continue
         entry = rarest_entry(matcher, number)
         mark = LIKELY | HAS_WORD if source == IN_WORDS and is_one_term(matcher, number) else LIKELY

@@ -13,6 +13,7 @@ from wenheng.search.ranking.clause_kernels import (
     ALL,
     CLAUSE_COLUMNS,
     FIRST,
+    INSTEAD,
     LAST,
     ROLE,
 )
@@ -60,10 +61,11 @@ class Queries(NamedTuple):
         return cls(terms, (clause_offsets, table, entries, pieces.folded))
 
     def required(self, query: int) -> list[int]:
-        """The entries that every hit of a query has."""
+        """The entries of a query's phrases."""
         offsets, table, entries, _ = self.clauses
         own = table[offsets[query] : offsets[query + 1]].tolist()
-        return [int(e) for row in own if row[ROLE] == ALL for e in entries[row[FIRST] : row[LAST]]]
+        spans = (slice(row[FIRST], row[LAST]) for row in own if row[ROLE] in (ALL, INSTEAD))
+        return [entry for span in spans for entry in entries[span].tolist()]
 
 
 @cache

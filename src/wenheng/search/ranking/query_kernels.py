@@ -14,6 +14,7 @@ from wenheng.search.ranking.clause_kernels import (
     EVERY,
     FIRST,
     FROM,
+    INSTEAD,
     LAST,
     NONE,
     PARENT,
@@ -31,8 +32,8 @@ from wenheng.text.strings.span_kernels import home_slot, table_size
 from wenheng.vectors.weighting_kernels import bm25_tf
 
 # What a text is for. A QUERY opens a query, and the texts up to the next one belong to it.
-# EVERYTHING is an empty text that makes every row a hit.
-QUERY, SYNONYM, PHRASE, EXCLUDED, EVERYTHING = range(5)
+# EVERYTHING is an empty text that makes every row a hit. RESPELLED follows its PHRASE.
+QUERY, SYNONYM, PHRASE, RESPELLED, EXCLUDED, EVERYTHING = range(6)
 
 # What an occurrence in a query weighs, by its place in the query's words.
 HAN_WORD_WEIGHT = 1.0  # A one-character word, or a pair inside a word.
@@ -307,7 +308,7 @@ def list_query_terms(
     for text in range(texts):
         purpose = purposes[text] if len(purposes) else QUERY
         # A phrase only filters, unless there is nothing else to rank by.
-        ranks = purpose == QUERY or (purpose == PHRASE and is_blank)
+        ranks = purpose == QUERY or (purpose in (PHRASE, RESPELLED) and is_blank)
         text_factor = 1.0 if ranks else SYNONYM_FACTOR if purpose == SYNONYM else 0.0
         text_start, previous_factor = int64(sizes[0]), text_factor
         for piece in range(piece_offsets[text], piece_offsets[text + 1]):
@@ -332,7 +333,9 @@ def list_query_terms(
             add_clause(draft, EVERY, text_start, text_start)
         elif sizes[0] > text_start:
             role = ANY if purpose == SYNONYM else ALL if purpose == PHRASE else NONE
-            number = add_clause(draft, role, text_start, sizes[0])
+            number = add_clause(
+                draft, INSTEAD if purpose == RESPELLED else role, text_start, sizes[0]
+            )
             if sizes[0] - text_start > 1:
                 first, last = piece_offsets[text], piece_offsets[text + 1]
                 set_pattern(draft, number, int64(bounds[first]), int64(bounds[last]))
