@@ -377,9 +377,9 @@ def test_a_lost_or_truncated_file_is_damage_and_nothing_is_deleted(build, patter
     [path] = index.path.glob(pattern)
     path.unlink() if kept is None else os.truncate(path, kept)
     before = sorted(index.path.iterdir())
-    with pytest.raises(DamagedFileError, match="damaged"):
+    with pytest.raises(DamagedFileError, match="is damaged"):
         Index(index.path, create=True)
-    with pytest.raises(DamagedFileError, match="damaged"):
+    with pytest.raises(DamagedFileError, match="is damaged"):
         index.add([2], ["红茶"])
     assert sorted(index.path.iterdir()) == before
 

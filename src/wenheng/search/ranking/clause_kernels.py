@@ -189,7 +189,7 @@ def has_terms(matcher: Matcher, number: int, row: int, known: int) -> bool:
 def last_choice(matcher: Matcher, query: int, number: int) -> int:
     """The clause that will do instead of this one, or else this one."""
     offsets, table = matcher.clauses.offsets, matcher.clauses.table
-    return number + (number + 1 < offsets[query + 1] and table[number + 1, ROLE] == INSTEAD)
+    return number + bool(number + 1 < offsets[query + 1] and table[number + 1, ROLE] == INSTEAD)
 
 
 @step

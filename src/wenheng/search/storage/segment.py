@@ -45,7 +45,10 @@ class SegmentFile(ArrayFile):
     """It also keeps what is worked out from the file alone, which so outlasts any removal."""
 
     def __init__(self, path: Path, checksum: int) -> None:
-        super().__init__(path, checksum)
+        try:
+            super().__init__(path, checksum)
+        except DamagedFileError as error:
+            raise damaged(path) from error
         self.has_passages = "passages" in self._layout
         self._columns: dict[str, FieldColumn] = {}
 
