@@ -44,7 +44,7 @@ def run_python(code, names):
 def run_shell(code):
     """What a block's wenheng commands print. Any other command, such as pip, is skipped."""
     printed = ""
-    for line in re.findall(r"(?:^|&& )(wenheng .*)", code.replace("\\\n", ""), re.M):
+    for line in re.findall(r"^(?:python -m )?(wenheng .*)", code.replace("\\\n", ""), re.M):
         command = [sys.executable, "-m", *shlex.split(line, comments=True)]
         finished = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300)
         assert finished.returncode == 0, (line, finished.stderr)
