@@ -1,7 +1,8 @@
-"""From raw text to lists of keywords, beside the fastest drop-in for `jieba.analyse`."""
+"""From raw text to lists of keywords, beside `jieba.analyse` and its fastest drop-in."""
 
 from collections.abc import Iterator
 
+import jieba.analyse
 from jieba_fast_dat.analyse import extract_tags
 
 from benchmarks.corpora import Corpora
@@ -36,6 +37,12 @@ def run(corpora: Corpora) -> Iterator[Line]:
             PEER,
             peer(texts),
         )
+    yield race(
+        "`extract_keywords`, 5,000 headlines one at a time, against jieba itself",
+        lambda: [extract_keywords(text) for text in headlines[:5000]],
+        "jieba",
+        lambda: [jieba.analyse.extract_tags(t, 10, withWeight=True) for t in headlines[:5000]],
+    )
     alone = {
         "`fit` and `extract`": lambda: KeywordExtractor().fit(articles).extract(articles),
         "`by_group`": lambda: default.by_group(

@@ -106,6 +106,12 @@ def test_a_keyword_keeps_its_negation(text, kept, opposite, stop_words):
         "空调开不了",
         "wifi连不上",
         "电梯不能使用",
+        "隔音真的是差",
+        "饭菜真差",
+        "味道好差",
+        "品质越来越差",
+        "退款一直退不了",
+        "续航很差",
     ],
 )
 def test_a_complaint_keeps_its_subject(complaint):
@@ -117,6 +123,9 @@ def test_a_complaint_keeps_its_subject(complaint):
     [
         ("百度发布新模型", "百度"),
         ("太吵了", "吵"),
+        ("送餐员态度特别差", "态度特别差"),
+        ("客服服务态度差", "服务态度差"),
+        ("电影票房破百亿", "电影票房"),
         ("等了一个多小时", "一个多小时"),
         ("We waited 2 hours", "2 hours"),
         ("延长使用寿命，靠液晶显示", "液晶显示"),

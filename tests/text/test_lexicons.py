@@ -32,6 +32,11 @@ TEXTS, LABELS = ["区块链和碳中和", "女排逆转夺冠"], ["科技", "体
         "价格 更 高",
         "孩子 们 带 着 行李",
         "26 万 元",
+        # 内 is "within" after a length of time, and only there.
+        "3 个 月 内 向 法院",
+        "24 小时 内 向 警方",
+        "半年 内 在 全国",
+        "他 平时 内向",
     ],
 )
 def test_cuts(cut):

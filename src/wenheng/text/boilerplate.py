@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain, pairwise
@@ -63,11 +63,12 @@ class Boilerplate:
 
         The texts are those of `without_credits`.
         """
-        counter = _LineCounter()
+        counter, text_count = _LineCounter(), 0
         for chunk in chunks(blanked):
-            for text, parts in zip(chunk, _parts(chunk), strict=True):
+            text_count += len(chunk)
+            for text, parts in _in_parts(chunk):
                 counter.add(text, parts)
-        return cls(counter.repeated())
+        return cls(counter.repeated(text_count))
 
     def blank(self, chunk: list[str]) -> list[str]:
         """Each string of a chunk at its own length, with its boilerplate blanked out."""
@@ -119,12 +120,10 @@ class _LineCounter:
     """Counts the texts that have each line, leaving out reposts, and forgets the rarest lines."""
 
     def __init__(self) -> None:
-        self._texts = 0
         self._counts: Counter[int] = Counter()
         self._recurring: dict[int, tuple[str, int]] = {}
 
     def add(self, text: str, its_parts: list[str]) -> None:
-        self._texts += 1
         if "\n" not in text and _size(text) <= _LEAST_SENTENCE:
             return
         parts = {hash(part): part for part in its_parts}
@@ -146,8 +145,8 @@ class _LineCounter:
             self._counts = Counter(dict(self._counts.most_common(_MOST_LINES // 16)))
             self._recurring = {k: v for k, v in self._recurring.items() if k in self._counts}
 
-    def repeated(self) -> frozenset[str]:
-        least = _TEXTS_PER_ROOT * math.sqrt(self._texts)
+    def repeated(self, text_count: int) -> frozenset[str]:
+        least = _TEXTS_PER_ROOT * math.sqrt(text_count)
         return frozenset(
             part
             for key, (part, anchor) in self._recurring.items()
@@ -166,13 +165,15 @@ def _size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _parts(chunk: list[str]) -> list[list[str]]:
-    """Each text's lines, with the last in sentences."""
+def _in_parts(chunk: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each text with its lines, the last in sentences. A text of one part has no boilerplate."""
     texts = Strings.of(chunk)
-    rows, starts, ends = _scan(kernels.part_spans, texts).T.copy()
+    spans = _scan(kernels.part_spans, texts)
+    rows, starts, ends = spans[np.bincount(spans[:, 0])[spans[:, 0]] > 1].T.copy()
     parts = substrings(texts.codes, starts, ends)
-    offsets = np.searchsorted(rows, np.arange(len(chunk) + 1)).tolist()
-    return [parts[start:end] for start, end in pairwise(offsets)]
+    owners, firsts = np.unique(rows, return_index=True)
+    for row, (start, end) in zip(owners, pairwise([*firsts.tolist(), len(parts)]), strict=True):
+        yield chunk[row], parts[start:end]
 
 
 def _without_markup(text: str) -> str:
@@ -193,6 +194,10 @@ def _without_credits(chunk: list[str]) -> list[str]:
             credit := _pattern(_CREDITS[kind]).match(chunk[row], start)
         ):
             last_row, end = row, credit.end()
+            # An unbracketed credit may follow at once: (完)责任编辑：张三
+            if len(chunk[row]) - end < _SHORT_TEXT and chunk[row][end : end + 1].isalpha():
+                following = _pattern(credits.CHINESE_OPENING).match(chunk[row], end)
+                end = following.end() if following else end
             spans[row].append((start, end))
     return _without_spans(chunk, spans)
 

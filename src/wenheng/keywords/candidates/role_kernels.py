@@ -29,9 +29,6 @@ GRAMMAR_FLAG = 4
 CURRENCY_FLAG = 8
 
 ROUND_NUMBERS = tuple(map(ord, "百千万"))
-TIME_UNITS = tuple(map(ord, "年月日周天时"))
-WITHIN = ord("内")
-PREPOSITIONS = tuple(map(ord, "向在对"))
 
 
 @step
@@ -51,9 +48,6 @@ def han_role(folded: Array, start: int, end: int, flags: Array, role: int, after
             return AMOUNT
         if role in (NEW_WORD, CHARACTER) and flagged(folded, start, start + 1, flags, UNIT_FLAG):
             return AMOUNT
-        is_within = folded[start] == WITHIN and is_among(int64(folded[start - 1]), TIME_UNITS)
-        if is_within and is_among(int64(folded[end - 1]), PREPOSITIONS):  # 3个月[内向]乌克兰
-            return WALL
     if flagged(folded, start, start + 1, flags, NUMERAL_FLAG):
         # With no digit before it, the lexicon's class decides: 百度, but not 三百度.
         is_uncounted = after != AMOUNT and is_among(int64(folded[start]), ROUND_NUMBERS)

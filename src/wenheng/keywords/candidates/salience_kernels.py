@@ -223,7 +223,8 @@ def completeness(candidate: Any, role: int, is_latin: bool) -> float:
 def chinese_form(units: Array, candidate: Any) -> float:
     """Favours long words, a verdict with its subject, and a headline's compound: 固态电池.
 
-    Compounds build from the left, so a subject or two nouns must open their run.
+    Compounds build from the left, so two nouns must open their run. So must a subject, unless it
+    is the last word of a long one: 送餐员[态度差].
     """
     first, last = units[candidate.first], units[candidate.first + candidate.length - 1]
     if candidate.length == 1:
@@ -231,7 +232,8 @@ def chinese_form(units: Array, candidate: Any) -> float:
         return LONG_WORD_BOOST if is_long else 1.0
     opens = candidate.left_open < candidate.count
     subject_end = units[candidate.first + candidate.length - 2].end
-    if last.role == VERDICT and opens and subject_end - first.start <= MAX_SUBJECT:
+    is_subject = (opens or candidate.length == 2) and subject_end - first.start <= MAX_SUBJECT
+    if last.role == VERDICT and is_subject:
         return VERDICT_BOOST
     if len(units) > SHORT_TEXT_UNITS or candidate.count > 1:
         return 1.0

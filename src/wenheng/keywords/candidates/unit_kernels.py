@@ -44,7 +44,7 @@ from wenheng.keywords.candidates.roles import (
     WALL,
 )
 from wenheng.text.boilerplate import BLANK
-from wenheng.text.language import function_words, negations
+from wenheng.text.language import function_words, negations, numbers
 from wenheng.text.pieces import ADDRESS, HAN_WORD, LETTER_WORD, SPACE_PIECE
 from wenheng.text.segmenter.latin_kernels import (
     APOSTROPHE,
@@ -93,6 +93,11 @@ COMMA, SPACE_BAR, LEFT_OUT = map(ord, ", " + BLANK)
 MOTIONS = tuple(map(ord, "上下用去来到"))
 COMPLEMENTS = tuple(map(ord, negations.COMPLEMENTS))
 ADVERB_STARTS = tuple(map(ord, function_words.ADVERB_STARTS))
+ADVERB_ENDS = tuple(map(ord, function_words.ADVERB_ENDS))
+BESIDE_ADVERB = tuple(map(ord, function_words.BESIDE_ADVERB))
+FIGURE_STARTS = tuple(map(ord, f"0123456789百千{numbers.PLAIN_NUMERALS}{numbers.LARGE_NUMERALS}"))
+INTENSIFIERS = tuple(map(ord, function_words.INTENSIFIERS))
+SUBJECTS = (NOUN, ACTION, VERB, CHARACTER, NEW_WORD, GENERAL, USER_TERM, TERM, PROPER)
 COMPARING_ENDS = tuple(map(ord, negations.COMPARING_ENDS))
 CLAUSE_STARTS = tuple(map(ord, function_words.CLAUSE_STARTS))
 
@@ -325,40 +330,58 @@ def is_name(pieces: RolePieces, unit: Any, role: int, first: int, last: int) -> 
 
 
 @step
+def is_one_of(pieces: RolePieces, piece: int, characters: tuple[int, ...]) -> bool:
+    is_single = pieces.bounds[piece + 1] == pieces.bounds[piece] + 1
+    return bool(is_single and is_among(first_character(pieces, piece), characters))
+
+
+@step
+def is_figure(pieces: RolePieces, piece: int) -> bool:
+    """What comes before one is a verb, and no verdict: 票房[破]百亿."""
+    opens_number = is_among(first_character(pieces, piece), FIGURE_STARTS)
+    return bool(opens_number and pieces.roles[piece] == AMOUNT)
+
+
+@step
+def is_degree(pieces: RolePieces, piece: int) -> bool:
+    return bool(pieces.roles[piece] == DEGREE or is_one_of(pieces, piece, INTENSIFIERS))
+
+
+@step
+def is_adverb(pieces: RolePieces, piece: int) -> bool:
+    if pieces.roles[piece] not in (WALL, LINK):
+        return is_degree(pieces, piece)
+    ending = int64(pieces.folded[pieces.bounds[piece + 1] - 1])
+    return is_among(first_character(pieces, piece), ADVERB_STARTS) or is_among(ending, ADVERB_ENDS)
+
+
+@step
 def subject_of(pieces: RolePieces, units: Array, number: int, least: int, last: int) -> int:
     """The unit that unit `number` passes a verdict on, across adverbs; else -1."""
     unit = units[number]
     if unit.role not in (ADJECTIVE, NEGATED, STATE, CHARACTER, PARTICLE):
         return -1
-    if unit.last_piece + 1 < last and not ends_clause(pieces, int64(unit.last_piece + 1)):
+    after = int64(unit.last_piece + 1)
+    if after < last and (not ends_clause(pieces, after) or is_figure(pieces, after)):
         return -1
-    before = number - 1 - (number > least and units[number - 1].role == DEGREE)
+    before = (
+        number - 1 - (number > least and is_degree(pieces, int64(units[number - 1].first_piece)))
+    )
     if before < least or pieces.kinds[unit.first_piece] != HAN_WORD:
         return -1
     subject = units[before]
-    if subject.role not in (
-        NOUN,
-        ACTION,
-        VERB,
-        CHARACTER,
-        NEW_WORD,
-        GENERAL,
-        USER_TERM,
-        TERM,
-        PROPER,
-    ):
+    between = unit.first_piece - subject.last_piece - 1
+    if not is_among(int64(subject.role), SUBJECTS) or between > MAX_LINKS:
         return -1
-    adverbs = unit.first_piece - subject.last_piece - 1
-    # Without an adverb, a noun's character is rather the end of a compound: 卷[饼].
-    if adverbs > MAX_LINKS or (not adverbs and unit.role in (CHARACTER, PARTICLE)):
-        return -1
+    adverbs = 0
     for piece in range(subject.last_piece + 1, unit.first_piece):
-        is_adverb = is_among(first_character(pieces, piece), ADVERB_STARTS)
-        if pieces.roles[piece] != DEGREE and not (
-            pieces.roles[piece] in (WALL, LINK) and is_adverb
-        ):
+        if is_adverb(pieces, piece):
+            adverbs += 1
+        elif not is_one_of(pieces, piece, BESIDE_ADVERB):
             return -1
-    return before
+    # Without an adverb, a noun's character is rather the end of a compound: 卷[饼].
+    needs_adverb = between or unit.role in (CHARACTER, PARTICLE)
+    return before if adverbs or not needs_adverb else -1
 
 
 @step

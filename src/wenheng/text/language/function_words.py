@@ -40,7 +40,11 @@ PHRASE_OPENINGS, PHRASE_ENDINGS = "更最较挺蛮能会想只并各另每某等
 # A word that starts with one of these begins to say something else: 没有发票[很]麻烦.
 CLAUSE_STARTS = "很太挺真就也都还但却又而才不"
 # A function word between a subject and its verdict starts with one of these: 隔音[实在][太]差.
-ADVERB_STARTS = CLAUSE_STARTS + "非特十实有全已简确"
+ADVERB_STARTS = CLAUSE_STARTS + "非特十实有全已简确越总相"
+# Or it ends with one of these: 这么, 一直. The last three may stand beside it: 做[得]很差.
+ADVERB_ENDS, BESIDE_ADVERB = "么直", "得的是"
+# Adjectives that are adverbs before another: 味道[好]差.
+INTENSIFIERS = "真好"
 DEGREE_WORDS = word_list("比较 超级 超 偏 略 稍 巨 特 较 稍微 极其 根本 完全")
 # Before a verb or an adjective of one character, these make an adjective: 太慢, 好吃, 难用.
 BEFORE_ADJECTIVE, BEFORE_VERB = "太很不", "好难"

@@ -17,7 +17,7 @@ TIME_CLASSES = word_list("t tg")
 
 CHINESE_AMOUNTS = word_list("""
     年 月 日 时 元 个 万 亿 分钟 小时 半小时 半天 半年 多家 多名 万人次 人次 百分点 年代 世纪
-    月份 年度 财年 周年 季度 点半 两大 三大 四大 五大 六大 七大 八大 九大 十大 点钟
+    月份 年度 财年 周年 季度 点半 两大 三大 四大 五大 六大 七大 八大 九大 十大 点钟 工作日内
 """)
 # How long something took is worth a mention, unlike other amounts.
 DURATIONS = word_list("小时 半小时 分钟 钟头 hour hours minutes")

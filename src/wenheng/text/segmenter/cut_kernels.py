@@ -36,6 +36,7 @@ from wenheng.text.segmenter.han_kernels import (
     cut_run,
     find_prefixes,
     find_route,
+    part_within,
 )
 from wenheng.text.segmenter.latin_kernels import (
     BLANK,
@@ -204,6 +205,8 @@ def cut(
                     block_start = start
                     block_end = han_run_end(classes, min(start + BLOCK, len(typed)), len(typed))
                     find_prefixes(folded, marks, block_start, block_end, alphabet, nodes, scratch)
+                    if not len(hmm):  # jieba's lexicon cuts as jieba does.
+                        part_within(folded, marks, block_start, block_end, scratch)
                     find_route(block_end - block_start, nodes, names, scratch)
                 end = han_run_end(classes, start, limit)
                 first, last = start - block_start, end - block_start

@@ -17,6 +17,7 @@ from wenheng.core.jit import int64, pick, step
 from wenheng.core.simd import prefetch
 from wenheng.text.lexicon.trie_kernels import BASE, COST, NO_ROUTE, WORD, child, code_of
 from wenheng.text.pieces import HAN_WORD
+from wenheng.text.segmenter.latin_kernels import is_among
 
 # A cost is -log(probability) in fixed point: equal routes then tie exactly, on any machine.
 COST_SCALE = 1 << 16
@@ -44,6 +45,11 @@ FOREIGN_FIRST, FOREIGN_MIDDLE, FOREIGN_LAST = range(4, 7)
 NAME_COLUMNS = 8  # A row fills half a cache line.
 LONGEST_NAME = 16
 NO_NAME = 1 << 62 | LENGTH_MASK
+
+WITHIN = ord("内")
+TIME_UNITS, PREPOSITIONS = tuple(map(ord, "年月日周天时钟秒期")), tuple(map(ord, "向在"))
+# What stands before the unit's last character: 3天, 个月, 小时, 工作日, 明年.
+COUNTS = tuple(map(ord, "0123456789一二两三四五六七八九十几数半个小分作星今明本"))
 
 # HMM states: a character begins a word, is in its middle, ends it, or is a word alone.
 BEGIN, MIDDLE, END, ALONE = range(4)
@@ -93,6 +99,20 @@ def find_prefixes(
             scratch[uintp(still_live), LIVE_ROW] = row
             still_live += base != 0
         live = still_live
+
+
+@step
+def part_within(folded: Array, marks: Array, start: int, end: int, scratch: Array) -> None:
+    """After a length of time, 内 is "within" and starts no word: 3个月[内][向], but 性格[内向].
+
+    Frequencies of single words cannot tell the two apart.
+    """
+    for position in range(max(start, 2), end - 1):
+        if folded[uintp(position)] == WITHIN and not marks[position] | marks[position - 1]:
+            count, unit = int64(folded[position - 2]), int64(folded[position - 1])
+            is_time = is_among(count, COUNTS) and is_among(unit, TIME_UNITS)
+            if is_time and is_among(int64(folded[position + 1]), PREPOSITIONS):
+                scratch[position - start, 2] = 0
 
 
 @step
