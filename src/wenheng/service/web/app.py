@@ -49,8 +49,9 @@ def create_app(service: Service) -> FastAPI:
 
 
 async def _unavailable(request: Request, error: sqlite3.OperationalError) -> Response:
-    log.error("the database failed: %s", error)
-    return refusal(503, tr("the database failed ({reason}); send the request again", reason=error))
+    problem = tr("the database failed ({reason}); send the request again", reason=error)
+    log.error(problem)
+    return refusal(503, problem)
 
 
 async def _damaged(request: Request, error: DamagedFileError) -> Response:
