@@ -29,13 +29,13 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
             )
         if target.is_dir():
             raise InputError("cannot write {path}: it is a folder; name a file", path=output)
+        # The reader skips some of a folder's files, such as an index's, that matter too.
+        inside = not is_report(target) and any(path.resolve() in target.parents for path in inputs)
+        check_not_among(output, [target] if inside else (f for p in inputs for f in _files(p)))
         if target.is_file() and is_in_use(target):
             raise InputError(
                 "cannot write {path}: it is open in another program; close it", path=output
             )
-        # The reader skips some of a folder's files, such as an index's, that matter too.
-        inside = not is_report(target) and any(path.resolve() in target.parents for path in inputs)
-        check_not_among(output, [target] if inside else (f for p in inputs for f in _files(p)))
 
 
 def check_not_among(output: Path, files: Iterable[Path]) -> None:
