@@ -15,6 +15,7 @@ from wenheng.core.errors import InputError
 from wenheng.core.messages import tr
 from wenheng.files import Records
 from wenheng.files.columns import free_name, values
+from wenheng.reports.report import at
 
 
 def _view(name: str, help: str) -> object:
@@ -168,17 +169,13 @@ def _left_join(
     table = {name: pairs[name] for name in ("a", "b", "score", "difference")}
     sides: dict[str, dict[str, list[Any]]] = {}
     for side, rows in (("a", records), ("b", others)):
-        table[side] = _cells_at(rows.ids, pairs[side])
+        table[side] = at(rows.ids, pairs[side])
         sides[side] = {"text": pairs[f"text_{side}"]}
         if wide and any(part.numbers is not None for part in rows.parts):
             own = rows.own_columns().items()
-            sides[side] = {name: _cells_at(values(cells), pairs[side]) for name, cells in own}
+            sides[side] = {name: at(values(cells), pairs[side]) for name, cells in own}
     clashing = {*table, *(sides["a"].keys() & sides["b"].keys())}
     for side, columns in sides.items():
         for name, cells in columns.items():
             table[free_name(f"{name}_{side}" if name in clashing else name, table)] = cells
     return table
-
-
-def _cells_at(cells: list[Any], positions: list[int | None]) -> list[Any]:
-    return [None if position is None else cells[position] for position in positions]
