@@ -237,6 +237,15 @@ def test_a_report_names_its_sheet_its_blank_texts_and_what_a_number_is(wenheng):
     assert all(counts.get((topic, int(n)), 0) == size for topic, n, size, _ in groups.to_numpy())
 
 
+@pytest.mark.parametrize("command", ["words", "keywords", "topics"])
+def test_a_group_that_is_a_bare_number_is_headed_with_its_column(wenheng, command):
+    pd.DataFrame({"评价": TEXTS, "星级": ["5", "4.5", "未评"] * 16}).to_csv("in.csv", index=False)
+    wenheng(command, "in.csv", "--by", "2", "--report", "r.html")
+    page = shown("body")[0]
+    assert all(heading in page for heading in ("星级 5", "星级 4.5", "未评"))
+    assert "星级 未评" not in page
+
+
 def test_lines_have_no_english_heading_in_a_chinese_workbook(wenheng):
     Path("lines.txt").write_text("送餐太慢\n味道不错\n送餐太慢\n", "utf-8")
     wenheng("duplicates", "lines.txt", "--lines", *BOTH, "--language", "zh")

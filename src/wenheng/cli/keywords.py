@@ -14,6 +14,7 @@ from wenheng.cli.options import (
     Output,
     panel_option,
 )
+from wenheng.cli.report_inputs import column_heading
 from wenheng.cli.reporting import Reports
 from wenheng.cli.scoring import Scoring, WordClasses, class_names
 from wenheng.core.errors import InputError
@@ -126,7 +127,15 @@ def command(
         if reports:
             from wenheng.reports.keywords import KeywordsReport
 
-            report = partial(KeywordsReport, extractor, top, keywords, groups=groups, terms=terms)
+            report = partial(
+                KeywordsReport,
+                extractor,
+                top,
+                keywords,
+                groups=groups,
+                terms=terms,
+                group_column=column_heading(records, by),
+            )
             reports.write(report, inputs, records)
         if terms is None:
             output.write(_table(keywords, flatten=explain and not output.nests), beside=records)

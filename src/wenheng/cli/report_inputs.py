@@ -7,7 +7,7 @@ from os.path import commonprefix
 
 from wenheng.core.messages import tr, tr_plural
 from wenheng.files import Records
-from wenheng.files.column_choice import name_key
+from wenheng.files.column_choice import find_column, name_key
 from wenheng.files.columns import values
 from wenheng.files.records import Part
 from wenheng.reports.report import NamedTexts, listing
@@ -41,6 +41,11 @@ def named_texts(records: Records, by_person: bool) -> NamedTexts:
         named_in_columns=(has_ids and len(tables) == len(records.parts))
         or names in columns.values(),
     )
+
+
+def column_heading(records: Records, wanted: str | None) -> str:
+    """An option may give a column by its number."""
+    return find_column(wanted, records.names) if wanted and records.parts else ""
 
 
 def _row_names(records: Records, by_person: bool) -> list[str]:

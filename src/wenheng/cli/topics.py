@@ -8,6 +8,7 @@ import typer
 
 from wenheng.cli import console
 from wenheng.cli.options import Inputs, Output, output_path, panel_option
+from wenheng.cli.report_inputs import column_heading
 from wenheng.cli.reporting import Reports
 from wenheng.cli.scoring import Scoring
 from wenheng.core.errors import InputError
@@ -116,7 +117,8 @@ def command(
     if reports:
         from wenheng.reports.topics import TopicsReport
 
-        reports.write(partial(TopicsReport, found), inputs, records, also_read=[learnt])
+        report = partial(TopicsReport, found, group_column=column_heading(records, by))
+        reports.write(report, inputs, records, also_read=[learnt])
     if training:
         Writer(training).write(found.to_table("training"))
     if output.kind != "table":

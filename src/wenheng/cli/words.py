@@ -8,6 +8,7 @@ import typer
 
 from wenheng.cli import console
 from wenheng.cli.options import Inputs, Output
+from wenheng.cli.report_inputs import column_heading
 from wenheng.cli.reporting import Reports
 from wenheng.cli.scoring import Scoring, WordClasses, class_names
 from wenheng.core.errors import InputError
@@ -66,7 +67,8 @@ def command(
     if reports and records is not None:
         from wenheng.reports.words import WordsReport
 
-        reports.write(partial(WordsReport, found, groups), inputs, records)
+        report = partial(WordsReport, found, groups, group_column=column_heading(records, by))
+        reports.write(report, inputs, records)
 
     summary = [
         tr("Texts: {texts:,}. Words: {words:,}.", texts=found.text_count, words=found.word_count)

@@ -11,6 +11,7 @@ from wenheng.core.messages import tr_plural
 _NUMBER = re.compile(
     r"(\d{1,15}(?:\.\d+)?|[一二三四五六七八九]?十[一二三四五六七八九]?|[一二三四五六七八九])"
 )
+_BARE_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def group_sizes(groups: Sequence[str] | None) -> Counter[str]:
@@ -29,6 +30,11 @@ def without_group(count: int) -> list[str]:
         count,
     )
     return [sentence] if count else []
+
+
+def group_heading(group: object, column: str) -> str:
+    """A bare number says little, so it gets its column's name: 评分 5."""
+    return f"{column} {group}".lstrip() if _BARE_NUMBER.fullmatch(str(group)) else str(group)
 
 
 def ordered_groups(sizes: Mapping[Any, int], most: int | None = None) -> list[Any]:

@@ -11,7 +11,7 @@ from wenheng.core.messages import tr
 from wenheng.core.tables import Table
 from wenheng.keywords import ExplainedKeyword, Keyword, KeywordExtractor
 from wenheng.keywords.results import GroupKeywords
-from wenheng.reports.groups import group_sizes, ordered_groups, ungrouped_note
+from wenheng.reports.groups import group_heading, group_sizes, ordered_groups, ungrouped_note
 from wenheng.reports.report import NamedTexts, Report, ShareColumn, listing, side_by_side
 from wenheng.reports.sentences import SENTENCES, sentence_around
 from wenheng.similarity.overlap import texts_with
@@ -45,6 +45,7 @@ class KeywordsReport(Report):
     rows: NamedTexts
     groups: Sequence[str] | None = None
     terms: GroupKeywords | None = None
+    group_column: str = ""
 
     def title(self) -> str:
         return tr("Keywords")
@@ -106,7 +107,7 @@ class KeywordsReport(Report):
                 for name, uses in leading
             ],
             "charts": [
-                (name, sizes[name], self._group_bars(name))
+                (group_heading(name, self.group_column), sizes[name], self._group_bars(name))
                 for name in ordered_groups(sizes, MAX_CHARTS)
             ],
             "group_count": len(sizes),
@@ -184,7 +185,7 @@ class KeywordsReport(Report):
             for start, end in keyword.spans
         )
         runs = marked_runs(text[:MAX_CHARACTERS], spans)
-        group = self.groups[row] if self.groups else ""
+        group = group_heading(self.groups[row], self.group_column) if self.groups else ""
         return self.rows.names[row], group, found, runs, max(len(text) - MAX_CHARACTERS, 0)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from wenheng.core.marks import MarkedText, excerpt, marked_runs
 from wenheng.core.messages import tr, tr_later, tr_plural
 from wenheng.core.tables import Table
-from wenheng.reports.groups import ordered_groups, without_group
+from wenheng.reports.groups import group_heading, ordered_groups, without_group
 from wenheng.reports.report import NamedTexts, Report, ShareColumn, at, listing, side_by_side
 from wenheng.topics.naming import pattern_of
 from wenheng.topics.results import EXAMPLES, Topic, Topics
@@ -45,6 +45,7 @@ class TopicsReport(Report):
 
     found: Topics
     rows: NamedTexts
+    group_column: str = ""
 
     def title(self) -> str:
         return tr("Topics")
@@ -85,7 +86,7 @@ class TopicsReport(Report):
             "changes": self._changes(),
             "directions": {name: tr(message) for name, message in DIRECTIONS.items()},
             "over_time": found.timeline and _over_time(found, found.timeline),
-            "mixes": found.grouping and _mixes(found, found.grouping),
+            "mixes": found.grouping and _mixes(found, found.grouping, self.group_column),
             "texts": [
                 [(names[row], _marked(text, topic)) for row, text in found.typical(n, MAX_TEXTS)]
                 for n, topic in enumerate(topics)
@@ -186,10 +187,13 @@ def _over_time(found: Topics, timeline: Timeline) -> dict[str, Any]:
     }
 
 
-def _mixes(found: Topics, grouping: Grouping) -> dict[str, Any] | None:
+def _mixes(found: Topics, grouping: Grouping, column: str) -> dict[str, Any] | None:
     sizes = dict(zip(grouping.names, grouping.sizes.tolist(), strict=True))
     shown = ordered_groups(sizes, MAX_GROUPS)
     shares = (found.counts(grouping) / grouping.sizes)[:, list(map(grouping.names.index, shown))]
-    heads = [(name, tr_plural("{count:,} text", "{count:,} texts", sizes[name])) for name in shown]
+    heads = [
+        (group_heading(name, column), tr_plural("{count:,} text", "{count:,} texts", sizes[name]))
+        for name in shown
+    ]
     rows = [(topic.name, row) for topic, row in zip(found.topics, shares.tolist(), strict=True)]
     return {"heads": heads, "rows": rows} if heads else None

@@ -7,7 +7,7 @@ from typing import Any
 from wenheng.core.messages import tr, tr_as
 from wenheng.core.tables import Table
 from wenheng.reports import word_cloud
-from wenheng.reports.groups import group_sizes, ordered_groups, ungrouped_note
+from wenheng.reports.groups import group_heading, group_sizes, ordered_groups, ungrouped_note
 from wenheng.reports.report import NamedTexts, Report, ShareColumn, listing
 from wenheng.reports.sentences import SENTENCES, sentence_around
 from wenheng.words import Frequencies, WordCount
@@ -27,6 +27,7 @@ class WordsReport(Report):
     found: Frequencies
     groups: Sequence[str] | None
     rows: NamedTexts
+    group_column: str = ""
 
     def title(self) -> str:
         return tr("Word counts")
@@ -62,7 +63,11 @@ class WordsReport(Report):
             "cloud": list(word_cloud.place_words({word.word: word.count for word in words})),
             "cloud_size": (word_cloud.WIDTH, word_cloud.HEIGHT),
             "groups": [
-                (name, sizes[name], _bars(by_group[name][:GROUP_BARS]))
+                (
+                    group_heading(name, self.group_column),
+                    sizes[name],
+                    _bars(by_group[name][:GROUP_BARS]),
+                )
                 for name in ordered_groups(sizes, MAX_GROUPS)
             ],
             "group_count": len(sizes),
