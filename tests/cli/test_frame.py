@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 import warnings
 from pathlib import Path
 
@@ -151,7 +150,6 @@ def test_a_pipe_takes_a_whole_table(table, format_):
     assert (records.ids, records.texts) == (["007"], ["猫吃鱼"])
 
 
-@posix_only
 def test_chinese_arguments_arrive_in_an_ascii_locale(table):
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     command = [*PROGRAM, "segment", table, "--word", "吃鱼"]
@@ -160,7 +158,6 @@ def test_chinese_arguments_arrive_in_an_ascii_locale(table):
     )
 
 
-@posix_only
 def test_a_closed_pipe_ends_quietly(table):
     table.write_text("text\n" + "猫吃鱼\n" * 200_000, "utf-8")
     with subprocess.Popen([*PROGRAM, "segment", table], **PIPES) as process:
@@ -190,6 +187,7 @@ def test_being_stopped_is_quiet_and_leaves_no_file(table, stop):
 
 
 STUCK_IN_A_KERNEL = """
+import signal, threading
 import numba
 from wenheng.cli.interrupts import handle_interrupts
 from wenheng.core.atomic import replacing
@@ -202,18 +200,13 @@ def forever(x):
 
 handle_interrupts()
 with replacing("out.csv"):
-    print(flush=True)
+    threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     forever(0.3)
 """
 
 
-@posix_only
 def test_ctrl_c_ends_a_compiled_call_that_would_never_return(table):
-    with subprocess.Popen([sys.executable, "-c", STUCK_IN_A_KERNEL], **PIPES) as process:
-        process.stdout.readline()
-        time.sleep(0.5)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130
+    assert subprocess.run([sys.executable, "-c", STUCK_IN_A_KERNEL], timeout=120).returncode == 130
     assert list(Path().iterdir()) == [table]
 
 

@@ -35,14 +35,15 @@ def test_kill_9_under_load_loses_no_acknowledged_item_and_no_due_push(tmp_path, 
         first.client.post("/api/subscriptions", json=terms).raise_for_status()
         callers = [pool.submit(load, first.client, number) for number in range(3)]
         wait_for(lambda: len(acknowledged) > 1200)
-        first.process.send_signal(signal.SIGKILL)
+        first.process.kill()
     assert [caller.result() for caller in callers] == [None] * 3
 
     due = {id_ for id_ in acknowledged if id_.startswith("体育")}
     with running(*serve) as second:
         wait_for(lambda: due <= set(hook.ids()))
-        second.process.send_signal(signal.SIGINT)
-        second.process.wait(60)
+        if sys.platform != "win32":  # Which sends Ctrl-C only to a whole console.
+            second.process.send_signal(signal.SIGINT)
+            second.process.wait(60)
         assert "Traceback" not in second.log.read_text()
     with Service(tmp_path / "desk") as service:
         assert len(service.items.with_ids(acknowledged)) == len(acknowledged)

@@ -1,3 +1,4 @@
+import os
 import sqlite3
 
 import pytest
@@ -80,6 +81,7 @@ def test_a_transaction_is_durable_and_whole(path):
     assert database.value("SELECT count(*) FROM topics") == 1
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no permission bits")
 def test_every_file_is_private(desk):
     desk.post("items", stream.items("体育", 3))
     desk.post("retrain")
