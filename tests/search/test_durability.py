@@ -64,6 +64,28 @@ for _ in range(30):
 os._exit(0)
 """
 
+# Forks while a thread is working out what a new commit holds.
+FORKS_AFTER_A_CHANGE = """
+import os, signal, sys, threading
+from wenheng import Index
+from wenheng.search.storage.segment import Segment
+index, inside = Index(sys.argv[1]), threading.Event()
+index.search("茶")
+index.add([2], ["咖啡"])
+def live_rows(segment):
+    if threading.current_thread() is not threading.main_thread():
+        inside.set()
+        threading.Event().wait()
+    return segment.rows
+Segment.live_rows = property(live_rows, lambda *_: None)
+threading.Thread(target=index.search, args=["茶"], daemon=True).start()
+assert inside.wait(60)
+if os.fork() == 0:
+    signal.alarm(20)
+    os._exit([hit.id for hit in index.search("茶")] != [1])
+os._exit(bool(os.wait()[1]))
+"""
+
 # Adds under a rising limit on the size of files, and under one that only the catalog exceeds.
 FULL_DISK = """
 import resource, sys
@@ -475,5 +497,6 @@ def test_format_2_still_gives_its_passages(tmp_path):
 
 
 @posix_only
-def test_a_child_forked_while_a_thread_searches_can_search(build):
-    subprocess.run([sys.executable, "-c", FORKS, build({1: "绿茶"}).path], check=True)
+@pytest.mark.parametrize("script", [FORKS, FORKS_AFTER_A_CHANGE], ids=["steady", "changed"])
+def test_a_child_forked_while_a_thread_searches_can_search(build, script):
+    subprocess.run([sys.executable, "-c", script, build({1: "绿茶"}).path], check=True)

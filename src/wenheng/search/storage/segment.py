@@ -6,7 +6,6 @@ import json
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import repeat, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +15,7 @@ import numpy as np
 from wenheng.core.array_file import ArrayFile
 from wenheng.core.arrays import Array, rows_of, span_indices
 from wenheng.core.errors import DamagedFileError
+from wenheng.core.lazy import lazy
 from wenheng.core.threads import collector_paused
 from wenheng.search.documents import Document, Id, decode_record
 from wenheng.search.filters import FieldColumn
@@ -52,12 +52,12 @@ class SegmentFile(ArrayFile):
         self.has_passages = "passages" in self._layout
         self._columns: dict[str, FieldColumn] = {}
 
-    @cached_property
+    @lazy
     def word_numbers(self) -> dict[str, int]:
         words = Strings(self["word_codes"], self["word_offsets"]).tolist()
         return dict(zip(words, range(len(words)), strict=True))
 
-    @cached_property
+    @lazy
     def sorted_words(self) -> list[str]:
         return sorted(self.word_numbers)
 
@@ -103,7 +103,7 @@ class Segment:
         self.size = len(file.unverified("id_is_number"))
         self.rows = len(file.unverified("lengths"))
 
-    @cached_property
+    @lazy
     def is_removed(self) -> Array:
         """By document."""
         if not self.entry.removed:
@@ -111,15 +111,15 @@ class Segment:
         bitmap = np.frombuffer(zlib.decompress(self.entry.removed), np.uint8)
         return np.unpackbits(bitmap, count=self.size).view(np.bool_)
 
-    @cached_property
+    @lazy
     def live_size(self) -> int:
         return self.size - (int(np.count_nonzero(self.is_removed)) if self.entry.removed else 0)
 
-    @cached_property
+    @lazy
     def live_rows(self) -> int:
         return int(np.count_nonzero(self._is_live_row)) if self.entry.removed else self.rows
 
-    @cached_property
+    @lazy
     def live_length(self) -> int:
         """The summed length of the live rows, as BM25 counts it."""
         return int(self.file["lengths"].sum(dtype=np.int64, where=self._is_live_row))
@@ -128,7 +128,7 @@ class Segment:
     def record_bytes(self) -> int:
         return len(self.file.unverified("records"))
 
-    @cached_property
+    @lazy
     def live_bytes(self) -> int:
         """The `record_bytes` of live documents."""
         if not self.entry.removed:
@@ -136,18 +136,18 @@ class Segment:
         offsets, gone = self.file["record_offsets"], np.flatnonzero(self.is_removed)
         return self.record_bytes - int((offsets[gone + 1] - offsets[gone]).sum())
 
-    @cached_property
+    @lazy
     def mean_length(self) -> float:
         return max(self.live_length, 1) / self.live_rows
 
-    @cached_property
+    @lazy
     def lengths(self) -> Array:
         """As kernels read them: infinite for a removed row."""
         lengths = self.file["lengths"].astype(np.float32)
         lengths[~self._is_live_row] = np.inf
         return lengths
 
-    @cached_property
+    @lazy
     def inverted_index(self) -> InvertedIndex:
         return InvertedIndex(
             **{name: self.file[name] for name in _TERM_ARRAYS},
@@ -157,12 +157,12 @@ class Segment:
             stats=np.zeros(len(self.file["keys"]), np.int64),
         )
 
-    @cached_property
+    @lazy
     def ids(self) -> Strings:
         """Every document's id, with numbers as strings."""
         return Strings(self.file["id_codes"], self.file["id_offsets"])
 
-    @cached_property
+    @lazy
     def row_ids(self) -> tuple[Array, Array, Array]:
         """The codes and offsets of each row's id, and whether it is a number."""
         ids, is_number = self.ids, self.file["id_is_number"]
@@ -256,10 +256,10 @@ class Segment:
         for id, number in zip(self.live_ids(), live, strict=True):
             yield id, *decode_record(records[offsets[number] : offsets[number + 1]])
 
-    @cached_property
+    @lazy
     def _owners(self) -> Array:
         return rows_of(self.file["passage_offsets"])
 
-    @cached_property
+    @lazy
     def _is_live_row(self) -> Array:
         return ~(self.is_removed[self._owners] if self.file.has_passages else self.is_removed)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from wenheng.core.arrays import Array
+from wenheng.core.lazy import lazy
 from wenheng.search.documents import Id
 from wenheng.search.filters import Conditions
 from wenheng.search.ranking.clause_kernels import QueryClauses
@@ -69,12 +69,12 @@ class Snapshot:
             self.passage_size = settings.get("passages", 0)  # Format 1 had none.
         self.reader = SpellingReader(self.analyzer, self.segments)
 
-    @cached_property
+    @lazy
     def is_outdated(self) -> bool:
         """Whether today's rules might give the stored texts other terms."""
         return self._versions != (self.analyzer.version, TERMS_VERSION)
 
-    @cached_property
+    @lazy
     def rows(self) -> int:
         """The live documents or, if they are cut, their passages."""
         return sum(segment.live_rows for segment in self.segments)
@@ -126,7 +126,7 @@ class Snapshot:
         self._spare_scratch.append(scratch)
         return total
 
-    @cached_property
+    @lazy
     def _everything(self) -> Selection:
         mean = max(sum(segment.live_length for segment in self.segments), 1) / max(self.rows, 1)
         return Selection.of(
