@@ -188,6 +188,30 @@ def test_spaces_around_a_model_number_do_not_count(name):
     assert sum(term.score for term in Comparison([squeezed, name]).terms(0, 1)) == pytest.approx(1)
 
 
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["MacBookAir", "MacBook Air", "macbook air"],
+        ["GalaxyS24Ultra", "Galaxy S24 Ultra", "galaxy s24 ultra"],
+        ["iPadProMax", "iPad Pro Max"],
+        ["ThinkPadX1Carbon", "ThinkPad X1 Carbon"],
+        ["iPhone YouTube WiFi", "iphone youtube wifi"],
+        ["café", "CAFÉ", "cafe\u0301", "cafe"],
+        ["Škoda Citroën2 Łódź", "skoda citroen 2 lodz"],
+    ],
+)
+def test_a_name_scores_the_same_however_it_is_typed_and_wherever_it_stands(spellings):
+    for margin in range(70):
+        texts = ["a" * margin + " iPod", "", *(f"{name}{' ' * margin}" for name in spellings)]
+        assert (Comparison(texts).matrix()[2:, 2:] == 1).all()
+
+
+def test_accents_stay_in_explanations_and_in_the_users_own_words():
+    assert Comparison(["un café", "cafe"]).terms(0, 1)[0].text == "café"
+    assert compare("café", "咖啡馆", synonyms=[["咖啡馆", "café"]]) == 1
+    assert compare("été MacBookAir 电脑", "电脑", stop_words=["été", "macbookair"]) == 1
+
+
 def test_another_spelling_is_closer_than_another_model():
     phone = "华为Mate60 Pro 12+512G"
     assert compare(phone, "华为 Mate 60 Pro 12GB+512GB") > compare(phone, "华为Mate50 Pro 12+512G")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from wenheng.core.tables import RecordList
+from wenheng.similarity.spelling import accented_words
 from wenheng.similarity.vectors import TextVectors
 from wenheng.text.language.script import HAN_CLASS
 from wenheng.vectors.keys import CHAR, KIND_SHIFT, WORD
@@ -27,6 +28,7 @@ class _Spelled(NamedTuple):
     text: str  # As it was counted.
     pieces: list[str]  # Each once, in order.
     typed: dict[str, str]  # Each term's first spelling.
+    accented: dict[str, str]
 
 
 class Explainer:
@@ -46,9 +48,10 @@ class Explainer:
         text, analyzer = self._vectors.as_counted(row), self._vectors.options.analyzer
         pieces = list(dict.fromkeys(analyzer.segment(text)))
         typed = {analyzer.term_of(piece): piece for piece in reversed(pieces)}
+        spelled = _Spelled(text, pieces, typed, accented_words(self._vectors.texts[row]))
         if len(pieces) > _FEW_PIECES:
-            self._long_texts[row] = _Spelled(text, pieces, typed)
-        return _Spelled(text, pieces, typed)
+            self._long_texts[row] = spelled
+        return spelled
 
 
 def _shared_terms(
@@ -58,7 +61,7 @@ def _shared_terms(
     terms = vectors.vocabulary.terms(columns)
     kinds = (vectors.vocabulary.keys[columns] >> KIND_SHIFT).tolist()
     analyzer, fold = vectors.options.analyzer, vectors.vocabulary.lexicon.fold
-    text, pieces, typed = spelled
+    text, pieces, typed, accented = spelled
     words = [typed.get(term, term) for term, kind in zip(terms, kinds, strict=True) if kind == WORD]
 
     owners: list[tuple[str, str]] = []
@@ -81,5 +84,5 @@ def _shared_terms(
         else:
             alone = text[ours.index(term)] if kind == CHAR else term.strip()
             name = next((word for padded, word in owners if term in padded), alone)
-        totals[name] += share
+        totals[accented.get(name, name)] += share
     return [SharedTerm(*total) for total in sorted(totals.items(), key=lambda total: -total[1])]

@@ -14,7 +14,7 @@ from wenheng.core.errors import InputError, check_count, check_type
 from wenheng.core.threads import map_threads
 from wenheng.similarity.blocks import MOST_READS, steps
 from wenheng.similarity.distinct import collapse
-from wenheng.similarity.spelling import ModelNumbers
+from wenheng.similarity.spelling import Respeller
 from wenheng.similarity.term_weights import LONG_WORDS, reweighed, shortness_of, weight_table
 from wenheng.similarity.vector_kernels import count_words, pair_cosines, weigh_by_length
 from wenheng.text.analyzer import Analyzer
@@ -72,7 +72,7 @@ class TextVectors:
                     advice="give {weighting} too",
                 )
         self.options = options
-        self._model_numbers = None if weighting else ModelNumbers(options)
+        self._respeller = None if weighting else Respeller(options)
         if weighting:  # The textbook counts a text as often as it is given.
             self.texts, self.row_of = texts, np.arange(len(texts))
         else:
@@ -93,8 +93,8 @@ class TextVectors:
         return len(self.vocabulary)
 
     def as_counted(self, row: int) -> str:
-        """A text with its model numbers spaced and its synonyms respelled."""
-        texts, options = self._spaced([self.texts[row]]), self.options
+        """A text with its names and synonyms respelled."""
+        texts, options = self._respelled([self.texts[row]]), self.options
         return text_of(options.features().tokenize(texts).typed) if options.synonyms else texts[0]
 
     def scores(self, lefts: Array, rights: Array) -> Array:
@@ -127,15 +127,15 @@ class TextVectors:
         score = self.scores(*pair)[0]
         return shared[kept], products * score / (products.sum() or 1)
 
-    def _spaced(self, texts: list[str]) -> list[str]:
-        return self._model_numbers.spaced(texts) if self._model_numbers else texts
+    def _respelled(self, texts: list[str]) -> list[str]:
+        return self._respeller.respelled(texts) if self._respeller else texts
 
     def _weigh_by_length(self) -> tuple[Vocabulary, Rows, Array, Array]:
         features = self.options.features(("words", "chars", "letter_triples"), HAN)
         lengths = [np.zeros(0, np.int64)]
 
         def count_chunk(chunk: list[str]) -> tuple[Bag, Array]:
-            tokens = features.tokenize(self._spaced(chunk))
+            tokens = features.tokenize(self._respelled(chunk))
             function_words = _function_words().find(tokens.extras)
             words = count_words(tokens.pieces, features.lexicon.size, function_words)
             return features.count_compactly(tokens), words
