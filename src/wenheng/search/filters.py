@@ -22,7 +22,11 @@ from wenheng.core.messages import tr
 _NUMBER = re.compile(
     r"[¥￥$€£]? ?([-+]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,300})(\.[0-9]+)?)(?: ?元)?"
 )
-_PACKED_DATE = re.compile(r"([12][0-9]{3})([01][0-9])([0-3][0-9])")
+_PACKED_DATE = re.compile(r"((?:19|20)[0-9]{2})([01][0-9])([0-3][0-9])")
+_PACKED_YEARS = range(1900, 2100)
+_AMBIGUOUS_DATE = re.compile(r"[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}")
+# Its zeros tell it from another of the same value: 007, or version 3.10.
+_CODE = re.compile(r"0[0-9]+|[0-9]+\.[0-9]*[1-9]0+")
 _DATE = re.compile(
     r"([0-9]{4})[-/.年]([0-9]{1,2})(?:[-/.月]([0-9]{1,2})日?(?:[T ]*([0-9]{1,2}):(.+))?|月?)"
 )
@@ -123,11 +127,13 @@ def _equal_to(name: str, value: Any) -> Iterator[Interval]:
             yield Interval(_as_text, (text, False), (text, True))
         elif number is None and period is None:
             raise _refusal(name, value, tr("a value is text, a number, a date, a bool or None"))
-        if number is not None:  # The text "007" is not the text "7".
-            order = _as_stored_number if is_text else _as_number
+        if number is not None:
+            order = _as_number
+            if is_text:
+                order = _as_stored_number if _as_amount(value) is None else _as_amount
             yield Interval(order, (number, False), (number, True))
         if period:
-            yield _during({">=": period, "<=": period})
+            yield _during({">=": period, "<=": period}, _takes_packed([number]))
 
 
 def _between(name: str, given: Mapping[Any, Any]) -> Iterator[Interval]:
@@ -141,14 +147,23 @@ def _between(name: str, given: Mapping[Any, Any]) -> Iterator[Interval]:
     if not bounds:  # As from a form with both ends left blank.
         yield Interval(_as_anything, None, None)
     elif are_numbers:
-        yield _interval(_as_number, numbers)
+        are_years = are_dates and _takes_packed(numbers.values())
+        yield _interval(_as_undated_number if are_years else _as_number, numbers)
     elif not are_dates:
-        is_text = [isinstance(v, str) and not _DATE.fullmatch(v) for v in bounds.values()]
-        if not all(is_text):
+        if not all(map(_is_plain_text, bounds.values())):
             raise _refusal(name, given, tr("a range's ends are both numbers, real dates or text"))
         yield _interval(_as_text, bounds)
     if bounds and are_dates:
-        yield _during(periods)
+        yield _during(periods, _takes_packed(numbers.values()))
+
+
+def _is_plain_text(value: Any) -> bool:
+    return isinstance(value, str) and not (_DATE.fullmatch(value) or _AMBIGUOUS_DATE.match(value))
+
+
+def _takes_packed(numbers: Iterable[Any]) -> bool:
+    """Beside a date or 2024, a stored 20230922 is a date. Beside 5000 it is a number."""
+    return all(number is None or number in _PACKED_YEARS for number in numbers)
 
 
 def _interval(order: Order, bounds: Mapping[str, Any]) -> Interval:
@@ -156,11 +171,12 @@ def _interval(order: Order, bounds: Mapping[str, Any]) -> Interval:
     return Interval(order, ends.get(">"), ends.get("<"))
 
 
-def _during(periods: Mapping[str, tuple[datetime, datetime]]) -> Interval:
+def _during(periods: Mapping[str, tuple[datetime, datetime]], takes_packed: bool) -> Interval:
     """Up to a day includes all of it. Times compare as written, unless a bound has a time zone."""
     has_zone = any(first.tzinfo for first, _ in periods.values())
     bounds = {sign: _in_utc(period[sign in (">", "<=")]) for sign, period in periods.items()}
-    return _interval(_as_utc if has_zone else _as_local_time, bounds)
+    as_written = _as_local_time if takes_packed else _as_unpacked_time
+    return _interval(_as_utc if has_zone else as_written, bounds)
 
 
 def _period(value: Any) -> tuple[datetime, datetime] | None:
@@ -224,6 +240,18 @@ def _as_number(value: Any) -> Any:
     if type(value) is str and (found := _NUMBER.fullmatch(value.strip())):
         return (float if found[2] else int)(found[1].replace(",", ""))
     return _as_stored_number(value)
+
+
+def _as_amount(value: Any) -> Any:
+    return None if type(value) is str and _CODE.fullmatch(value.strip()) else _as_number(value)
+
+
+def _as_undated_number(value: Any) -> Any:
+    return None if (number := _as_number(value)) is None or _as_moment(value) else number
+
+
+def _as_unpacked_time(value: Any) -> datetime | None:
+    return _as_local_time(value) if _as_number(value) is None else None
 
 
 def _as_moment(value: Any) -> datetime | None:
