@@ -93,6 +93,12 @@ def test_hits_totals_and_pages_equal_brute_force(build, seed):
         ("二十一中", "市21中", "市11中"),
         ("三星", "三星手机", "3星酒店"),
         ("iPhone15Pro", "iPhone 15 Pro", "iPhone 14 Pro 15"),
+        ("iphone15promax", "iPhone 15 Pro Max", "iPhone 15 Pro, not Max"),
+        ("nintendoswitchlite", "Nintendo Switch Lite", "Nintendo Switch"),
+        ("delonghi", "De'Longhi", "de luxe"),
+        ("L’Oréal", "loreal", "L size"),
+        ("reilly", "O'Reilly's books", "O size"),
+        ("well", "well", "we'll"),
     ],
 )
 def test_a_word_is_found_as_people_type_it_and_nothing_else_is(build, query, text, other):
@@ -224,6 +230,7 @@ def test_where(build, where, expected):
         ({"where": {"id": (1, 2)}}, "a list of values, or a range"),
         ({"where": {"id": {"gte": 1}}}, "a range has"),
         ({"where": {"id": {">": "2024-13-01"}}}, "real dates"),
+        ({"where": {"id": {">": "5/1/2024"}}}, "real dates"),
         ({"phrase": 5}, "give a text"),
         ({"offset": -1}, "from 0 up"),
     ],

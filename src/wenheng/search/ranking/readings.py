@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple, Protocol
 
 from wenheng.search.ranking.clause_kernels import ANY, FRONT, TERMS_ONLY, UNUSED, WHOLE
@@ -19,6 +19,7 @@ FUNCTION_FACTOR = 0.3
 SHORTEST_FRONT = 3
 MOST_COMPLETIONS = 256
 _LONGEST_HALVED = 24
+_LONGEST_SPACED = 32
 _REMEMBERED = 1 << 14
 _GRAMMAR = ENGLISH_FUNCTION_WORDS | ENGLISH_NEGATIONS
 _WORD = re.compile(r"\S+")
@@ -105,6 +106,7 @@ class SpellingReader:
         elif len(runs) == 1:
             yield from self._halves(plain)
         if not self._has_word(terms[0]):
+            yield from self._spaced(plain)
             yield from self._completions(plain)
 
     def _halves(self, plain: str) -> Iterator[Way]:
@@ -115,6 +117,22 @@ class SpellingReader:
                 halves = front, term_of(plain[cut:])
                 if has_word(halves[1]) and _GRAMMAR.isdisjoint(halves) and halves[1] != "s":
                     yield Way(halves, HALF_WEIGHT, WHOLE)
+
+    def _spaced(self, plain: str) -> Iterator[Way]:
+        """For "iphone15promax" to find "iPhone 15 Pro Max": the fewest known words that make it."""
+        if not (plain.isalnum() and len(plain) <= _LONGEST_SPACED):
+            return
+        term_of = TERM_TABLES[self._analyzer.stem].__getitem__
+        ways: dict[int, tuple[str, ...]] = {0: ()}
+        for start, end in combinations(range(len(plain) + 1), 2):
+            is_in_number = plain[end - 1].isdigit() and plain[end : end + 1].isdigit()
+            if start not in ways or is_in_number:
+                continue
+            is_fewer = end not in ways or len(ways[start]) + 1 < len(ways[end])
+            if is_fewer and self._has_word(term := term_of(plain[start:end])):
+                ways[end] = (*ways[start], term)
+        if terms := ways.get(len(plain)):
+            yield Way(terms, HALF_WEIGHT, WHOLE)
 
     def _joined(self, first: str, second: str) -> Iterator[Way]:
         """For "type c" to find "TypeC". Two numbers side by side are not one."""

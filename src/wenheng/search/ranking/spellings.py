@@ -18,6 +18,8 @@ _ALL_HAN = re.compile(f"[{HAN_CLASS}]+")
 _RUN = re.compile(f"[0-9]+(?:\\.[0-9]+)*|[^\\x00-&(-@[-`{{-\\x7f{HAN_CLASS}]+")
 _HUMP = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _THOUSANDS = re.compile("(?<=[0-9]),(?=[0-9]{3})")
+# That of L'Oréal or Xi'an, and not that of we'll.
+_NAME_APOSTROPHE = re.compile(r"'(?!(?:s|t|d|m|ll|re|ve)\b)")
 _JOINER = re.compile(r"(?<![0-9])[-_.&\s]|[-_.&\s](?![0-9])")
 # From this many digits up, hyphens only group them, as in a telephone number. 3-5 is not 35.
 _GROUPED_DIGITS = 7
@@ -54,8 +56,10 @@ def _forms(spelling: str, stem: bool, lexicon: Lexicon) -> Forms:
 
     def fold(text: str) -> str:
         if text.isascii():
-            return text.lower()
-        return TERM_TABLES[False][lexicon.fold(text)].translate(_UNACCENTED)
+            text = text.lower()
+        else:
+            text = TERM_TABLES[False][lexicon.fold(text)].translate(_UNACCENTED)
+        return _NAME_APOSTROPHE.sub("-", text) if "'" in text else text
 
     folded = _THOUSANDS.sub("", fold(spelling))
     if _ALL_HAN.fullmatch(folded):  # Han needs no words: it has pairs.

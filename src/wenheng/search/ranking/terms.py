@@ -18,7 +18,7 @@ from wenheng.text.pieces import Pieces
 from wenheng.text.strings import Strings, text_of
 
 # Raise this with any change that gives some document other terms or passages.
-TERMS_VERSION = 3
+TERMS_VERSION = 4
 
 
 def spellings_in(
