@@ -105,6 +105,13 @@ def test_a_word_is_found_as_people_type_it_and_nothing_else_is(build, query, tex
     assert ids(build({1: text, 2: other}).search(query)) == [1]
 
 
+def test_a_name_without_spaces_finds_every_way_that_it_was_spaced(build):
+    names = ["iPhone 15 Pro Max", "iphone15 promax", "iphone15promax", "iPhone15Pro Max"]
+    index = build(dict(enumerate([*names, "iPhone15Pro case", "not able"])))
+    assert sorted(ids(index.search("iphone15promax"))) == [0, 1, 2, 3]
+    assert index.search("notable") == []
+
+
 @pytest.mark.parametrize(("digits", "han"), [("11", "十一"), ("4", "四"), ("20", "二十")])
 def test_a_name_ranks_first_with_its_number_written_either_way(build, digits, han):
     for typed, written in ((digits, han), (han, digits)):

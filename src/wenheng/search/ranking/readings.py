@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from itertools import islice
 from typing import NamedTuple, Protocol
 
 from wenheng.search.ranking.clause_kernels import ANY, FRONT, TERMS_ONLY, UNUSED, WHOLE
@@ -20,9 +20,11 @@ SHORTEST_FRONT = 3
 MOST_COMPLETIONS = 256
 _LONGEST_HALVED = 24
 _LONGEST_SPACED = 32
+_MOST_SPACINGS = 4
 _REMEMBERED = 1 << 14
 _GRAMMAR = ENGLISH_FUNCTION_WORDS | ENGLISH_NEGATIONS
 _WORD = re.compile(r"\S+")
+_RUN = re.compile(r"\d+|\D+")
 
 
 class SegmentWords(Protocol):
@@ -105,8 +107,10 @@ class SpellingReader:
             yield Way(humps, HALF_WEIGHT, WHOLE)
         elif len(runs) == 1:
             yield from self._halves(plain)
-        if not self._has_word(terms[0]):
+        is_unknown = not self._has_word(terms[0])
+        if is_unknown or len(runs) > 1:
             yield from self._spaced(plain)
+        if is_unknown:
             yield from self._completions(plain)
 
     def _halves(self, plain: str) -> Iterator[Way]:
@@ -119,20 +123,22 @@ class SpellingReader:
                     yield Way(halves, HALF_WEIGHT, WHOLE)
 
     def _spaced(self, plain: str) -> Iterator[Way]:
-        """For "iphone15promax" to find "iPhone 15 Pro Max": the fewest known words that make it."""
+        """For "iphone15promax" to find "iPhone 15 Pro Max". Two words are `_halves` or runs."""
         if not (plain.isalnum() and len(plain) <= _LONGEST_SPACED):
             return
         term_of = TERM_TABLES[self._analyzer.stem].__getitem__
-        ways: dict[int, tuple[str, ...]] = {0: ()}
-        for start, end in combinations(range(len(plain) + 1), 2):
-            is_in_number = plain[end - 1].isdigit() and plain[end : end + 1].isdigit()
-            if start not in ways or is_in_number:
+        # By position, the fewest known words that lead up to it.
+        cuts: dict[int, list[tuple[str, ...]]] = {0: [()]}
+        for start in range(len(plain)):
+            if not (start in cuts and (run := _RUN.match(plain, start))):
                 continue
-            is_fewer = end not in ways or len(ways[start]) + 1 < len(ways[end])
-            if is_fewer and self._has_word(term := term_of(plain[start:end])):
-                ways[end] = (*ways[start], term)
-        if terms := ways.get(len(plain)):
-            yield Way(terms, HALF_WEIGHT, WHOLE)
+            fronts = sorted(cuts[start], key=len)[:_MOST_SPACINGS]
+            for end in range(run.end() if run[0].isdigit() else start + 1, run.end() + 1):
+                if self._has_word(term := term_of(plain[start:end])):
+                    cuts.setdefault(end, []).extend((*front, term) for front in fronts)
+        for terms in sorted(cuts.get(len(plain), ()), key=len)[:_MOST_SPACINGS]:
+            if len(terms) > 2 and len(terms) > len(_RUN.findall(plain)):
+                yield Way(terms, HALF_WEIGHT, WHOLE)
 
     def _joined(self, first: str, second: str) -> Iterator[Way]:
         """For "type c" to find "TypeC". Two numbers side by side are not one."""
@@ -150,7 +156,8 @@ class SpellingReader:
         # "configurat" goes on past the stem of "configuration".
         if self._analyzer.stem and plain.isalpha() and len(plain) <= _LONGEST_HALVED:
             stems = (plain[:size] for size in range(len(plain) - 1, SHORTEST_FRONT - 1, -1))
-            for stem in islice(filter(self._has_word, stems), 1):
+            known = (stem for stem in stems if stem not in _GRAMMAR and self._has_word(stem))
+            for stem in islice(known, 1):
                 yield Way((stem,), HALF_WEIGHT, FRONT)
 
 
