@@ -33,7 +33,7 @@ export function items(root, refreshAll, parameters) {
       el("div.filters",
         field(tr("Topic"), choose("label", [...labels.map((label) => [label, label]), ["none", topicName(null)]])),
         field(tr_as("filter", "Source"), choose("source", Object.entries(sources))),
-        field(tr("First day"), day("since")), field(tr("Last day"), day("until")),
+        field(tr("First day of arrival"), day("since")), field(tr("Last day of arrival"), day("until")),
         field(tr_as("filter", "Review"), choose("judged", [["true", tr("Reviewed")], ["false", tr("Not reviewed")]])),
         field(tr_as("filter", "Push"), choose("pushed", [["true", tr("Pushed")], ["false", tr("Not pushed")]]))));
   }

@@ -19,6 +19,7 @@ export function uploads(refreshAll) {
     el("div.row", choose, file, el("label.check", push, tr("The next file is news: push it too"))),
     refusal,
     el("p.hint", tr("A CSV, Excel or JSONL table, a document, or a .txt file with an item on each line, of up to 16 MB.")),
+    el("p.hint", tr("Its items take the date of the upload, whatever dates the file holds.")),
     choices);
   let offset = 0;
 
