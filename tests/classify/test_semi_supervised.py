@@ -163,3 +163,17 @@ def test_an_open_set_keeps_a_stream_that_is_all_on_topic(news):
     training, test = (rows.take(np.flatnonzero(np.isin(rows.labels, topics))) for rows in news)
     few, unlabelled = draw_few(training, 0)
     assert Classifier(open_set=True).fit(*few, unlabelled).score(*test) > 0.7
+
+
+@pytest.mark.parametrize("every", [10, 2, 1.05])
+@pytest.mark.parametrize(
+    ("kind", "open_set"), [(Classifier, False), (Classifier, True), (WeightSumClassifier, True)]
+)
+def test_a_source_s_wording_decides_nothing(headlines, kind, open_set, every):
+    dress = "晚报 6 月 5 日消息，{}。详情见正文…阅读全文".format
+    sizes = STREAM if open_set else dict.fromkeys(WATCHED, 200)
+    stream = [dress(t) if n % every < 1 else t for n, t in enumerate(headlines(sizes, 1)[0])]
+    model = kind(open_set=open_set).fit(*headlines(WATCHED), stream)
+    texts, labels = headlines(sizes, 2)
+    for each in (texts, list(map(dress, texts))):
+        assert model.score(each, watched_only(labels)) > 0.95

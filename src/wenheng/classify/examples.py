@@ -16,6 +16,7 @@ from wenheng.core.errors import InputError
 from wenheng.core.simd import new_table
 from wenheng.core.threads import map_threads
 from wenheng.text.batch import chunks
+from wenheng.text.fixed_wording import without_fixed_wording
 from wenheng.vectors.bag import Bag
 from wenheng.vectors.corpus import Corpus
 from wenheng.vectors.keys import WORD
@@ -39,6 +40,11 @@ class TrainingSet(NamedTuple):
     unlabelled: list[str]
     options: Options
     hold_out_all: bool
+
+    def plain(self) -> TrainingSet:
+        """Without the wording of the texts' sources, by which a mixture would sort them."""
+        texts = without_fixed_wording(self.texts + self.unlabelled)
+        return self._replace(texts=texts[: len(self.texts)], unlabelled=texts[len(self.texts) :])
 
 
 class HeldOut(NamedTuple):

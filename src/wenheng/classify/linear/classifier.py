@@ -94,7 +94,8 @@ class Classifier(BaseClassifier):
         if not len(examples.unlabelled):
             trial = trainer.run(examples.targets, USUAL_BLEND)
         else:
-            labeller = OpenLabeller(examples) if self.open_set else ClosedLabeller(examples)
+            kind = OpenLabeller if self.open_set else ClosedLabeller
+            labeller = kind(Examples.count(partial(bag_of, features), training.plain()))
             trial = trainer.run(labeller.sort, SEMI_SUPERVISED_BLEND, labeller.probes)
             if not self.open_set:
                 trial = trainer.safer(trial, trainer.run(examples.targets, USUAL_BLEND))

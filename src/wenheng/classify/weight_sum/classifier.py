@@ -131,7 +131,7 @@ class WeightSumClassifier(BaseClassifier):
         if not (self.open_set and training.unlabelled):
             return examples.targets
         features = linear_features(training.options, training.texts)
-        detailed = Examples.count(partial(bag_of, features), training)
+        detailed = Examples.count(partial(bag_of, features), training.plain())
         return OpenLabeller(detailed).sort
 
     def _weigher(

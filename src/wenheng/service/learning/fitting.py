@@ -8,7 +8,6 @@ from wenheng.core.errors import InputError
 from wenheng.service.learning.labels import Example
 from wenheng.service.learning.lesson import Lesson
 from wenheng.service.learning.model import Model, scored
-from wenheng.service.learning.templates import without_templates
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.lexicon import CURRENT
 
@@ -53,11 +52,9 @@ def fit_model(recipe: Recipe, lesson: Lesson, *, impatient: bool = False) -> Mod
         rows.append(("", None))  # One topic alone has nothing to be told from.
     texts, labels = zip(*rows, strict=True)
     classifier = recipe.classifier(None in labels or (knows_others and not closed))
-    plain, others = (without_templates(each, lesson.templates) for each in (texts, unlabelled))
-    positions, decisions = classifier.fit_held_out(plain, labels, others or None)
+    positions, decisions = classifier.fit_held_out(texts, labels, unlabelled or None)
     fitted = scored([texts[row] for row in positions.tolist()], decisions)
-    ready = closed or (knows_others and enough)
-    return Model(classifier, ready, lesson.templates, fitted).tested(lesson)
+    return Model(classifier, closed or (knows_others and enough), fitted).tested(lesson)
 
 
 def check_examples(recipe: Recipe, rows: Sequence[Example]) -> None:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from wenheng.service.database import Database
 from wenheng.service.items import Items
 from wenheng.service.learning.labels import Example, Labels
-from wenheng.service.learning.templates import find_templates
 
 STREAM_ROWS = 20_000
 STREAM_CHARACTERS = 2_000_000
@@ -21,7 +20,6 @@ class Lesson(NamedTuple):
     rows: Sequence[Example]
     weights: Mapping[str, float]
     stream: Sequence[str]
-    templates: str = ""
 
     @property
     def sample(self) -> list[str]:
@@ -38,7 +36,7 @@ def read_lesson(database: Database, labels: Labels) -> Lesson:
     checks = database.rows("SELECT text, weight FROM spot_checks WHERE weight > 0")
     weights = {text: weight for text, weight in checks if text in judged}
     stream = Items(database).recent(STREAM_ROWS, STREAM_CHARACTERS)
-    return Lesson(labels.training_set(), weights, list(stream), find_templates(database, stream))
+    return Lesson(labels.training_set(), weights, list(stream))
 
 
 def _is_sampled(text: str) -> bool:

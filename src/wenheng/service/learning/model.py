@@ -15,7 +15,6 @@ from wenheng.service.learning.figures import Estimates, estimate
 from wenheng.service.learning.held_out import Cutoff, Scored, cutoff_for
 from wenheng.service.learning.labels import Label
 from wenheng.service.learning.lesson import Lesson
-from wenheng.service.learning.templates import without_templates
 from wenheng.service.push.subscriptions import PublicTerms
 
 
@@ -40,7 +39,6 @@ class Model:
 
     Args:
         classifier: None until some topic has an example. Such a model labels nothing.
-        templates: What it leaves out of every text; see `find_templates`.
         fitted: The rows that it was fitted on, by text, as they scored while held out.
         names: The topic that a class stands for now, where that is no longer its own name.
         held_out, sample: The labelled rows and the stream's sample that it was last tested on.
@@ -48,7 +46,6 @@ class Model:
 
     classifier: BaseClassifier | None = None
     ready: bool = False
-    templates: str = ""
     fitted: Mapping[str, Scored] = field(default_factory=dict)
     names: Mapping[str, Label] = field(default_factory=dict)
     held_out: Sequence[Scored] = ()
@@ -71,7 +68,7 @@ class Model:
         """A judgement overrules the classifier."""
         labels, (confidences, scores) = np.full(len(texts), "", object), np.zeros((2, len(texts)))
         if self.classifier:
-            decisions = self._decide(texts)
+            decisions = self.classifier.decide(texts)
             labels = self._labels[np.where(decisions.labelled, decisions.best, -1)]
             confidences[:], scores[:] = decisions.confidence, decisions.score
         if judged and not judged.keys().isdisjoint(texts):
@@ -84,7 +81,7 @@ class Model:
         """By text and topic. What a row lacks of 1 is for none of them."""
         if not self.classifier:
             return np.zeros((len(texts), 0))
-        by_topic: Array = _known(self._decide(texts)) @ np.equal.outer(
+        by_topic: Array = _known(self.classifier.decide(texts)) @ np.equal.outer(
             self._labels[:-1], np.array(self.topics, object)
         )
         return by_topic
@@ -127,7 +124,7 @@ class Model:
             return self
         truths = dict(lesson.rows)
         fresh = [text for text in {*truths, *lesson.sample} if text not in self.fitted]
-        answers = {**scored(fresh, self._decide(fresh)), **self.fitted}
+        answers = {**scored(fresh, self.classifier.decide(fresh)), **self.fitted}
         held_out = [
             _renamed(answers[text], self.names)._replace(
                 truth=truth, weight=lesson.weights.get(text, 0)
@@ -145,10 +142,6 @@ class Model:
             held_out=[_renamed(row, {old: new}) for row in self.held_out],
             sample=[_renamed(row, {old: new}) for row in self.sample],
         )
-
-    def _decide(self, texts: Sequence[str]) -> Decisions:
-        assert self.classifier
-        return self.classifier.decide(without_templates(texts, self.templates))
 
     @cached_property
     def _labels(self) -> Array:

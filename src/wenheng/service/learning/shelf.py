@@ -25,7 +25,6 @@ class TrainingRun(NamedTuple):
     ready: bool = False
     names: Mapping[str, Label] = {}
     has_classifier: bool = True
-    templates: str = ""
 
     def renamed(self, old: str, new: Label) -> "TrainingRun":
         return self._replace(names=composed(self.names, old, new))
@@ -51,7 +50,7 @@ class Shelf:
             for text, label, score, probabilities in self._database.rows(query, [run.number])
         }
         classifier = load_classifier(self._folder.path / _file_name(run.number))
-        return Model(classifier, run.ready, run.templates, fitted, run.names)
+        return Model(classifier, run.ready, fitted, run.names)
 
     def promote(self, model: Model, run: TrainingRun, best: Mapping[str, TrainingRun]) -> None:
         """The transaction is the swap: after a crash, the folder has the old model or the new."""

@@ -8,9 +8,9 @@ from wenheng.service.database import Database
 from wenheng.service.items import Item, Items
 from wenheng.service.learning.labels import Label, Labels
 from wenheng.service.learning.lesson import STREAM_CHARACTERS, STREAM_ROWS
-from wenheng.service.learning.templates import find_templates, without_templates
 from wenheng.service.learning.trainer import Trainer
 from wenheng.service.push.subscriptions import replace_topic
+from wenheng.text.fixed_wording import without_fixed_wording
 from wenheng.topics.finding import find_topics
 
 # Fewer different texts than this show no topics worth the name.
@@ -38,8 +38,9 @@ class TopicEditor:
         texts = [text for text, label in zip(recent, labels, strict=True) if not label]
         if len(texts) < MIN_TEXTS:
             return []
-        plain = without_templates(texts, find_templates(self._database, recent))
-        found = find_topics(plain, count, analyzer=self._trainer.recipe.analyzer())
+        found = find_topics(
+            without_fixed_wording(texts), count, analyzer=self._trainer.recipe.analyzer()
+        )
         suggestions = []
         for number, topic in enumerate(found.topics):
             wanted = min(MOST_SEEDS, max(len(topic.examples), round(SEED_SHARE * topic.size), 1))

@@ -160,9 +160,7 @@ class Trainer:
             log.warning(tr("Training failed, and the model stays as it was: {error}", error=error))
             self.latest, self.problem = run, Problem("failed")
             return
-        run = run._replace(
-            ready=new.ready, has_classifier=bool(new.classifier), templates=new.templates
-        )
+        run = run._replace(ready=new.ready, has_classifier=bool(new.classifier))
         best = dict.fromkeys(new.topics, run)
         if self.model.ready and new.ready and not force:
             old = self.model.tested(lesson)
