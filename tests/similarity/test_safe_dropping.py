@@ -95,6 +95,8 @@ def stay(a, b):
         ("卷饼太好吃了", "卷饼太难吃了", "word"),
         ("不，好吃得很", "不好吃得很", "negation"),
         ("不可以，退款", "不可以退款", "negation"),
+        ("禁止，停车", "禁止停车", None),
+        ("味道很好。送得也快", "味道很好送得也快", None),
         ("不需要 加辣", "不需要加辣", "negation"),
         ("我觉得这样不行，退款", "我觉得这样不行退款", "negation"),
         ("我同意，他不同意", "我同意他，不同意", "word"),
@@ -210,7 +212,7 @@ def test_two_datelines_keep_even_a_long_text_and_each_its_own_reposts():
     "texts",
     [
         [dateline + NOTICE for dateline in ("", "中新网北京5月3日电 ", "中新网上海6月9日电 ")],
-        ["取消订单继续发货", "取消，订单继续发货", "取消订单，继续发货"],
+        ["取消订单继续发货", "取消 订单继续发货", "取消订单 继续发货"],
     ],
 )
 def test_a_bare_text_does_not_stand_for_two_that_differ(texts):
@@ -245,7 +247,8 @@ def test_layout_is_no_difference(text, layouts):
         ("专家反复提醒：了解经济复苏不能靠想象", "專家反覆提醒：瞭解經濟復甦不能靠想像"),
         ("不可以，退款", "不可以 退款"),
         ("不可以，退款", "不可以\n退款"),
-        ("味道很好，送得也快", "味道很好送得也快"),
+        ("味道很好，送得也快", "味道很好 送得也快"),
+        ("味道很好 送得也快", "味道很好送得也快"),
         (f"{HEADLINE}\n{NOTICE}", f"{HEADLINE}_新浪新闻\n本报讯 {NOTICE}"),
         ("How are 'exchange rates' set?", "how are “exchange rates” set??"),
         ("中新网北京5月3日电 今天全市停课", "新华社北京5月3日电（记者李华）今天全市停课"),
@@ -254,6 +257,10 @@ def test_layout_is_no_difference(text, layouts):
 )
 def test_the_same_text_in_another_dress_is_dropped(a, b):
     assert stay(a, b) is None
+
+
+def test_a_space_does_not_stand_for_both_a_comma_and_none():
+    assert find_duplicates(["禁止 停车", "禁止，停车", "禁止停车"]).kept == [0, 2]
 
 
 @pytest.mark.parametrize(

@@ -54,10 +54,10 @@ _PAUSE = re.compile(r"[\s,、;。.!]+")
 _SPACES = re.compile(r"\s+")
 _DENIAL = re.compile(rf"[{NEGATING_CHARACTERS}]\w*\Z")
 _DENIAL_REACH = 4
-# What stands for a Chinese pause: one that layout may have made, a typed one, and one that ends a
-# denial.
-_BREAK, _COMMA, _AFTER_DENIAL = "\n\t\v"
-_ANY_PAUSE = re.compile(f"[{_BREAK}{_COMMA}{_AFTER_DENIAL}]")
+# What stands for a Chinese pause: one that layout may have made, a typed one, a mark between two
+# Han characters, and one that ends a denial.
+_BREAK, _COMMA, _CLAUSE, _AFTER_DENIAL = "\n\t\f\v"
+_ANY_PAUSE = re.compile(f"[{_BREAK}{_COMMA}{_CLAUSE}{_AFTER_DENIAL}]")
 _FIRST_CAPITAL = re.compile(r"[A-Z](?=[a-z]{2,}\b)")
 
 
@@ -86,17 +86,19 @@ def without_idle_marks(plain: str) -> str:
 
 
 def without_pauses(marked: str) -> str:
-    return marked.replace(_COMMA, "").replace(_BREAK, "").replace(_AFTER_DENIAL, "")
+    return _ANY_PAUSE.sub("", marked)
 
 
-def typed_pauses(marked: str) -> int:
-    return marked.count(_COMMA)
+def typed_pauses(marked: str) -> tuple[int, int]:
+    """Those that may not be lost, and the others."""
+    return marked.count(_CLAUSE) + marked.count(_AFTER_DENIAL), marked.count(_COMMA)
 
 
 def telling_pause(*marked: str) -> tuple[int, bool] | None:
     """Where two texts of the same words pause to another effect, and whether after a denial.
 
-    Pauses may be left out, but not moved (取消，订单继续), nor lost after a denial (不行，退款).
+    A space may be left out, but not moved (取消 订单继续), nor lost after a denial (不行 退款).
+    A mark between Han characters may only become another pause (禁止，停车).
     """
     ours, theirs = (
         {pause.start() - count: pause[0] for count, pause in enumerate(_ANY_PAUSE.finditer(text))}
@@ -106,7 +108,8 @@ def telling_pause(*marked: str) -> tuple[int, bool] | None:
     own = {at: mark for at, mark in (ours | theirs).items() if at not in shared and mark != _BREAK}
     if denials := [at for at in own if own[at] == _AFTER_DENIAL]:
         return min(denials), True
-    return (min(own), False) if own.keys() & ours and own.keys() & theirs else None
+    is_moved = own.keys() & ours and own.keys() & theirs
+    return (min(own), False) if is_moved or _CLAUSE in own.values() else None
 
 
 @cache
@@ -192,12 +195,15 @@ def _pause_in_chinese(pause: re.Match[str]) -> str:
         return "" if left and is_beside_mark else _pause(pause)
     if right.isdigit() and pause[0].endswith(" ."):
         return "."
-    is_layout = pause[0].isspace() and ("\n" in pause[0] or len(_HAN.findall(left + right)) < 2)
+    is_in_han = len(_HAN.findall(left + right)) == 2
+    is_layout = pause[0].isspace() and ("\n" in pause[0] or not is_in_han)
     if is_layout or not left.isalnum():
         return _BREAK
     if left in NUMERALS and right in NUMERALS:
         return ","
-    return _AFTER_DENIAL if _DENIAL.search(text, max(start - _DENIAL_REACH, 0), start) else _COMMA
+    if _DENIAL.search(text, max(start - _DENIAL_REACH, 0), start):
+        return _AFTER_DENIAL
+    return _CLAUSE if is_in_han and not pause[0].isspace() else _COMMA
 
 
 def _pause(pause: re.Match[str]) -> str:
