@@ -55,6 +55,12 @@ def test_each_help_has_an_example(wenheng, command):
     assert "Example" in wenheng(command, "--help").stdout
 
 
+def test_help_shows_a_value_only_where_an_option_takes_one(wenheng):
+    shown = wenheng("words", "--help").stdout
+    assert "COLUMN" in shown
+    assert "bool" not in shown + wenheng().stdout
+
+
 def test_version(wenheng):
     assert wenheng("--version").stdout == f"wenheng {__version__}\n"
 

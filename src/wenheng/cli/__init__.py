@@ -16,7 +16,7 @@ import typer
 from wenheng import __version__
 from wenheng.cli.binding import bind, check_order
 from wenheng.cli.console import hide_progress, say
-from wenheng.cli.help import lend_catalogue_to_typer, misuse, translate
+from wenheng.cli.help import hide_flag_types, lend_catalogue_to_typer, misuse, translate
 from wenheng.cli.interrupts import handle_interrupts
 from wenheng.cli.wording import in_options
 from wenheng.core.errors import WenhengError
@@ -26,8 +26,8 @@ from wenheng.core.statuses import FAILED, INCOMPLETE, INTERRUPTED, MISUSED, PIPE
 from wenheng.files.read.skipping import SkippedWarning, UnreadableFileWarning
 
 COMMANDS = (
-    *("index", "search", "train", "classify", "label", "evaluate", "serve"),
-    *("app", "segment", "words", "keywords", "topics", "idf", "compare", "duplicates", "copies"),
+    *("app", "words", "keywords", "topics", "compare", "duplicates", "copies"),
+    *("label", "train", "classify", "evaluate", "serve", "segment", "idf", "search", "index"),
 )
 
 
@@ -82,6 +82,7 @@ def _run(arguments: list[str]) -> int:
             app = build_app([arguments[0]] if arguments[0] in COMMANDS else COMMANDS)
             command = typer.main.get_command(app)
             translate(command)
+            hide_flag_types(command)
             if arguments[0] in COMMANDS:
                 check_order(command.commands[arguments[0]], arguments[1:])  # type: ignore[attr-defined]
             with command.make_context("wenheng", arguments) as context:

@@ -23,6 +23,13 @@ def translate(command: Any) -> None:
         setattr(holder, attribute, tr(getattr(holder, attribute)))
 
 
+def hide_flag_types(command: Any) -> None:
+    """Typer shows `--lines <bool>`, as if the flag took a value."""
+    for holder, _ in help_texts(command):
+        if getattr(holder, "is_flag", False):
+            holder.metavar = ""
+
+
 def lend_catalogue_to_typer() -> None:
     """For a process that is the command's own."""
     if language() == "zh":
