@@ -6,6 +6,7 @@ import pytest
 
 from tests.service import stream
 from tests.service.remote import wait_for
+from wenheng import find_topics
 from wenheng.service.core import Service
 
 
@@ -200,3 +201,14 @@ def test_no_topic_is_named_as_the_none_button(desk, name):
     desk.post("judgements", {"text": "红烧肉", "label": name})
     assert desk.service.labels.judged == {"红烧肉": None}
     assert desk.service.labels.topics() == list(stream.TOPICS)
+
+
+def test_a_topic_s_seeds_reach_beyond_its_centre(tmp_path):
+    with Service(tmp_path) as service:
+        service.ingest.add(stream.mixed(500))
+        largest = service.topics.suggest()[0]
+        found = find_topics(list(service.items.recent(500, 10**6)))
+    ranked = [text for _, text in found.typical(0, 500)]
+    places = [ranked.index(item.text) / len(ranked) for item in largest.seeds]
+    assert len(places) == 20 and places == sorted(places)
+    assert places[0] == 0 and 0.7 < places[-1] < 0.8

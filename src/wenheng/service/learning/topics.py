@@ -15,8 +15,10 @@ from wenheng.topics.finding import find_topics
 
 # Fewer different texts than this show no topics worth the name.
 MIN_TEXTS = 20
-# A topic starts from its most typical items: this share of them, and at most this many.
-SEED_SHARE, MOST_SEEDS = 0.5, 50
+# A topic starts from this share of its items, and at most this many: more would drown judgements.
+SEED_SHARE, MOST_SEEDS = 0.5, 20
+# They are spread over this share of it, from the most typical on. Its centre is too narrow a start.
+SEED_REACH = 0.8
 
 
 class Suggestion(NamedTuple):
@@ -44,7 +46,9 @@ class TopicEditor:
         suggestions = []
         for number, topic in enumerate(found.topics):
             wanted = min(MOST_SEEDS, max(len(topic.examples), round(SEED_SHARE * topic.size), 1))
-            seqs = [recent[texts[row]] for row, _ in found.typical(number, wanted)]
+            ranked = found.typical(number, max(wanted, round(SEED_REACH * topic.size)))
+            spread = dict.fromkeys(ranked[n * len(ranked) // wanted] for n in range(wanted))
+            seqs = [recent[texts[row]] for row, _ in spread]
             seeds = sorted(self._items.at(seqs), key=lambda item: seqs.index(item.seq))
             share = topic.size / len(recent)
             suggestions.append(Suggestion(topic.name, topic.keywords, share, seeds))

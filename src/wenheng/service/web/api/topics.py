@@ -56,7 +56,9 @@ class Suggestion(BaseModel):
     name: str
     keywords: list[str]
     share: float = Field(description="Of the latest different texts.")
-    seeds: list[Seed] = Field(description="The start of its most typical items, best first.")
+    seeds: list[Seed] = Field(
+        description="The start of each item that it begins with, most typical first."
+    )
 
 
 class Suggestions(BaseModel):
