@@ -171,6 +171,10 @@ def test_short_texts_that_say_something_else_both_stay(a, b, kind):
         assert kind in (None, difference.kind)
 
 
+def test_an_editors_name_may_start_with_a_run_that_the_lexicon_barely_knows():
+    assert not stay(NOTICE, f"{NOTICE}【编辑：陈文远】")
+
+
 def test_a_difference_is_shown_as_typed_in_whole_words():
     assert stay("每10份派3.5元", "每10份派０.４元")[1:] == ("3.5", "０.４")
     assert str(stay("東南大學招生簡章", "山东大学招生简章")) == "name: 東南大學 ≠ 山东大学"

@@ -29,7 +29,7 @@ _SOME_TEXT = re.compile(r"(?:\W*+\w){4}")
 _is_long = re.compile(rf"(?:\W*+(?:[{HAN_CLASS}]|[^\W{HAN_CLASS}]++)){{40}}").match
 _REMEMBERED = 4096
 # A name may start with a word that is rarer than this in the lexicon.
-_COMMON = 3e-7
+_COMMON = 1e-6
 
 _HAN_RUN = re.compile(f"[{HAN_CLASS}]+")
 has_cue = re.compile(any_of(*map(re.escape, sorted(credits.CUES)))).search
