@@ -5,7 +5,6 @@ from __future__ import annotations
 import warnings
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from itertools import chain, pairwise
 from os import PathLike
 from types import MappingProxyType
@@ -14,6 +13,7 @@ from typing import Any
 from wenheng.core.arrays import Array
 from wenheng.core.atomic import StrPath
 from wenheng.core.errors import AnalysisVersionWarning, check_choice, check_type
+from wenheng.core.lazy import lazy
 from wenheng.core.messages import tr
 from wenheng.core.tables import Table
 from wenheng.core.threads import collector_paused, map_threads
@@ -136,7 +136,7 @@ class Analyzer:
         """
         return self._learn_from(without_credits(sample_of(texts, only_chinese=True)))
 
-    @cached_property
+    @lazy
     def learned(self) -> Mapping[str, int]:
         """Each learned word, best first, with its count in the texts that `learn` sampled."""
         return MappingProxyType(dict(self._learned))
@@ -207,17 +207,17 @@ class Analyzer:
         words = f"<{len(self.words)} user words{learned}>"
         return f"Analyzer({words}, stem={self.stem}, lexicon={self.lexicon!r})"
 
-    @cached_property
+    @lazy
     def version(self) -> str:
         """Differs whenever our rules, OpenCC's table or the stemmer could give other terms."""
         han_folding = zlib.crc32(self.built_in.table[0x3400:0xA000].data)
         return f"{RULES_VERSION}-{han_folding:08x}-{STEMMER_VERSION}"
 
-    @cached_property
+    @lazy
     def built_in(self) -> Lexicon:
         return lexicon(self.lexicon)
 
-    @cached_property
+    @lazy
     def _tables(self) -> tuple[Array, Array, Array, Array, Array, Array, Array, bool]:
         built_in = self.built_in
         return (

@@ -20,9 +20,17 @@ _UNSTEMMED = ENGLISH_FUNCTION_WORDS | ENGLISH_NEGATIONS
 _UNSEEN = dict.fromkeys(map(ord, (SOFT_HYPHEN, "\N{VARIATION SELECTOR-16}")))
 _MAX_REMEMBERED = 1 << 18
 
-_stemmer = Stemmer.Stemmer("english", 0)
-_stemmer_lock = threading.Lock()
 STEMMER_VERSION = ".".join(Stemmer.version().split(".")[:2])
+
+
+class _ThreadsOwn(threading.local):
+    """Threads cannot share a stemmer, and a forked child could inherit a lock on one held."""
+
+    def __init__(self) -> None:
+        self.stemmer = Stemmer.Stemmer("english", 0)
+
+
+_own = _ThreadsOwn()
 
 
 class Memo(dict[str, Value]):
@@ -47,8 +55,7 @@ def _term(word: str, *, stem: bool) -> str:
     if not word.isascii():
         term = unicodedata.normalize("NFKC", word).translate(_UNSEEN) or word
     if stem and term not in _UNSTEMMED and _ENGLISH_WORD.fullmatch(term):
-        with _stemmer_lock:
-            stemmed = _stemmer.stemWord(term)
+        stemmed = _own.stemmer.stemWord(term)
         term = term if stemmed in _UNSTEMMED else stemmed
     return term
 
