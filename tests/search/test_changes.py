@@ -1,4 +1,5 @@
 import datetime
+import os
 import pickle
 import random
 import sqlite3
@@ -164,6 +165,8 @@ def test_an_id_repeated_in_a_later_segment_is_refused(build, monkeypatch):
     index = build()
     with pytest.raises(InputError, match="id 1 is given twice"):
         index.add([1, 2, 3, 1, *range(4, 20)], ["绿茶"] * 20)
+    if os.name != "posix":  # The error's traceback kept the segments mapped until now.
+        index.close()
     assert len(index) == 0 and files_of(index) == {}
 
 
