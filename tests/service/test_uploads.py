@@ -4,7 +4,9 @@ import io
 import openpyxl
 import pytest
 
+from wenheng.core.messages import LANGUAGES, speaking
 from wenheng.service import limits
+from wenheng.service.intake.uploads import read_upload
 
 
 def upload(desk, name, data, **parameters):
@@ -89,3 +91,14 @@ def test_a_refused_upload_gets_advice_that_needs_no_command_line(desk):
         detail = upload(desk, name, data).json()["detail"]
         assert detail.endswith(ending)
         assert "--" not in detail and "=" not in detail
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_notes_do_not_name_the_columns_again(language):
+    rows = [["正文", "编辑意见"], ["足球联赛主队夺冠", "这一条需要再核实一下来源"]]
+    with speaking(language):
+        plain = read_upload(workbook(A=rows), "a.xlsx")
+        titled = read_upload(workbook(A=[["三月汇总"], *rows]), "a.xlsx")
+    assert plain.tables[0].unread_columns == ["编辑意见"] and plain.notes == []
+    (note,) = titled.notes
+    assert "3" in note and "正文" not in note and "编辑意见" not in note

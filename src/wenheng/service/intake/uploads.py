@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from wenheng.core.errors import InputError, NotFoundError
-from wenheng.core.messages import tr
+from wenheng.core.messages import tr, tr_as
 from wenheng.files import Reader, Records
 from wenheng.files.column_choice import name_key
 from wenheng.files.read.skipping import SkippedWarning
@@ -119,7 +119,21 @@ def read_upload(
         earlier = tables[part.source].items if part.source in tables else 0
         tables[part.source] = _reading(part, link, earlier + len(found))
         items += found
-    return Upload(_checked(items, name), [*tables.values()], [*records.notes, *notes])
+    return Upload(_checked(items, name), [*tables.values()], [*_guesses(records), *notes])
+
+
+def _guesses(records: Records) -> Iterator[str]:
+    """The reader's notes, without what they say of columns: each `TableReading` has that."""
+    between = tr_as("between clauses", "; ")
+    of_columns = (
+        tr("columns read as text: {names}", names=""),
+        tr("columns left out: {names}", names=""),
+    )
+    for name, note in dict.fromkeys((part.source, part.note) for part in records.parts):
+        if rest := [
+            each for each in note.split(between) if each and not each.startswith(of_columns)
+        ]:
+            yield f"{name}: {between.join(rest)}"
 
 
 def _records(reader: Reader, data: bytes, name: str) -> Records:
