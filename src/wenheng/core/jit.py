@@ -17,6 +17,7 @@ from numba.extending import intrinsic, is_jitted
 from wenheng.core import compiler
 from wenheng.core.cache import cache_folder
 from wenheng.core.kernel_cache import KernelCache
+from wenheng.core.messages import tr
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -104,7 +105,7 @@ def _named_tuples(module: ModuleType) -> Iterator[str]:
 def announce_compiling() -> None:
     """Explain the wait, once in a process."""
     if sys.stderr is not None:
-        print("wenheng: compiling for this machine; later runs skip this step", file=sys.stderr)
+        print(tr("wenheng: compiling for this machine; later runs skip this step"), file=sys.stderr)
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]
