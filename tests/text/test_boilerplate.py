@@ -86,6 +86,7 @@ def test_content_stays(text):
 
 def test_the_button_after_a_shortened_post_is_blanked():
     assert left("油价上涨 ...全文") == "油价上涨..."
+    assert left("油价上涨…阅读全文") == "油价上涨…"
 
 
 def test_no_pair_of_words_runs_across_a_blank():

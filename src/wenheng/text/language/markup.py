@@ -66,10 +66,10 @@ _EMOTICONS = (
     rf"(?>(?:{_BRACKETED})*)"
 )
 _BUTTON = any_of(
-    rf"(?<![{HAN_CLASS}])(?:转发微博|轉發微博|O?网页链接|展开全文c?|收起全文d?)(?!\w)",
+    rf"(?<![{HAN_CLASS}])(?:转发微博|轉發微博|O?网页链接|展开全文c?|阅读全文|收起全文d?)(?!\w)",
     r"(?<=\.\.\.)全文(?=\s*\Z)",
 )
 
-MARKUP = rf"(?=[<&@\[回R转轉O网展收全]){any_of(_HTML, _MENTION, _EMOTICONS, _BUTTON)}"
+MARKUP = rf"(?=[<&@\[回R转轉O网展阅收全]){any_of(_HTML, _MENTION, _EMOTICONS, _BUTTON)}"
 MARKUP_CHARACTERS, BUTTON_CUES = "<&@[", ("微博", "页链接", "全文")
 """Every match of `MARKUP` holds one of these."""
