@@ -26,6 +26,11 @@ class Reply(NamedTuple):
     headers: tuple = ()
 
 
+class _Server(ThreadingHTTPServer):
+    # With the usual five, a burst of connections is dropped, and some are not tried again in time.
+    request_queue_size = 128
+
+
 class Remote:
     """`reply` is a `Reply`, or a function from a `Received` to one. No length is sent."""
 
@@ -55,7 +60,7 @@ class Remote:
             def log_message(self, *_):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = _Server(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
 
