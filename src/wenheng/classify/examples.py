@@ -43,7 +43,9 @@ class TrainingSet(NamedTuple):
 
     def plain(self) -> TrainingSet:
         """Without the wording of the texts' sources, by which a mixture would sort them."""
-        texts = without_fixed_wording(self.texts + self.unlabelled)
+        whole = self.texts + self.unlabelled
+        if (texts := without_fixed_wording(whole)) == whole:
+            return self
         return self._replace(texts=texts[: len(self.texts)], unlabelled=texts[len(self.texts) :])
 
 

@@ -89,13 +89,15 @@ class Classifier(BaseClassifier):
 
     def _train(self, training: TrainingSet) -> tuple[WeightTable, HeldOut]:
         features = linear_features(training.options, training.texts)
-        examples = Examples.count(partial(bag_of, features), training)
+        count = partial(bag_of, features)
+        examples = Examples.count(count, training)
         trainer = _Trainer(examples, training.options.idf)
         if not len(examples.unlabelled):
             trial = trainer.run(examples.targets, USUAL_BLEND)
         else:
             kind = OpenLabeller if self.open_set else ClosedLabeller
-            labeller = kind(Examples.count(partial(bag_of, features), training.plain()))
+            plain = training.plain()
+            labeller = kind(examples if plain is training else Examples.count(count, plain))
             trial = trainer.run(labeller.sort, SEMI_SUPERVISED_BLEND, labeller.probes)
             if not self.open_set:
                 trial = trainer.safer(trial, trainer.run(examples.targets, USUAL_BLEND))
