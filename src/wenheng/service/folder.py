@@ -7,6 +7,7 @@ import sqlite3
 from pathlib import Path
 
 from wenheng.core.errors import InputError, StoredFileError
+from wenheng.core.foreign_errors import os_reason
 
 DATABASE_NAME = "service.db"
 TOKEN_VARIABLE = "WENHENG_TOKEN"
@@ -25,7 +26,7 @@ class Folder:
             )
         except OSError as error:
             raise StoredFileError(
-                "cannot use {path} as a folder: {reason}", path=path, reason=error.strerror
+                "cannot use {path} as a folder: {reason}", path=path, reason=os_reason(error)
             ) from error
         try:
             self._lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")

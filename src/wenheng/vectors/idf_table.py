@@ -12,6 +12,7 @@ from wenheng.core.arrays import Array
 from wenheng.core.atomic import StrPath, replacing
 from wenheng.core.decoding import read_text
 from wenheng.core.errors import InputError, StoredFileError
+from wenheng.core.foreign_errors import os_reason
 from wenheng.text.analyzer import DEFAULT_ANALYZER, Analyzer, resolve_analyzer
 from wenheng.text.batch import Texts
 from wenheng.text.lexicon.sources import UNLISTED_IDF
@@ -143,7 +144,7 @@ class IdfTable:
             is_ours = model_file.is_model_file(path)
         except OSError as error:
             raise StoredFileError(
-                "cannot read {path}: {reason}", path=path, reason=error.strerror
+                "cannot read {path}: {reason}", path=path, reason=os_reason(error)
             ) from error
         return cls.load(path) if is_ours else cls.read_jieba(path, analyzer=analyzer)
 
@@ -176,7 +177,7 @@ class IdfTable:
                 draft.write_text("".join(lines), "utf-8", "replace", newline="\n")
         except OSError as error:
             raise StoredFileError(
-                "cannot write {path}: {reason}", path=path, reason=error.strerror
+                "cannot write {path}: {reason}", path=path, reason=os_reason(error)
             ) from error
 
     def _df(self, columns: Array) -> Array:

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from wenheng.core.errors import NewerFormatError, StoredFileError
+from wenheng.core.foreign_errors import os_reason
 from wenheng.core.messages import tr_later
 from wenheng.search.storage.segment import NAME_PATTERN, SegmentEntry, damaged
 
@@ -179,7 +180,7 @@ def explaining_errors(folder: Path, failure: str = CANNOT_CHANGE) -> Iterator[No
 
 def explain(error: sqlite3.Error | OSError, folder: Path, failure: str) -> StoredFileError:
     if isinstance(error, OSError):
-        return StoredFileError(failure, path=folder, reason=error.strerror or error)
+        return StoredFileError(failure, path=folder, reason=os_reason(error))
     code = getattr(error, "sqlite_errorname", "SQLITE_CORRUPT")
     if code.startswith("SQLITE_BUSY"):
         return StoredFileError(
