@@ -27,6 +27,11 @@ def span_indices(starts: Array, ends: Array) -> tuple[Array, Array]:
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths), offsets
 
 
+def narrowed(counts: Array) -> Array:
+    """A copy in the smallest unsigned type that holds them."""
+    return counts.astype(np.min_scalar_type(counts.max(initial=0)))
+
+
 def with_room(array: Array, rows: int) -> Array:
     """`array` itself, or a zero-padded copy with at least `rows` rows and room to spare."""
     if rows <= len(array):

@@ -1,6 +1,5 @@
 """Collapsing identical texts, so that each is worked on once."""
 
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.similarity.blocks import steps
 from wenheng.text.batch import CHUNK_ROWS
+from wenheng.text.strings.object_kernels import number_distinct
 
 
 class Distinct(NamedTuple):
@@ -17,10 +17,10 @@ class Distinct(NamedTuple):
 
 
 def collapse(texts: list[str]) -> Distinct:
-    first_position: dict[str, int] = {}
-    found = map(first_position.setdefault, texts, count())
-    firsts = np.empty(len(texts), np.int64)
+    distinct: list[str] = []
+    slots = np.zeros(2 << len(texts).bit_length(), np.int32)
+    positions, row_of = np.empty(len(texts), np.int64), np.empty(len(texts), np.int64)
     for part in steps(len(texts), CHUNK_ROWS):
-        firsts[part] = np.fromiter(found, np.int64, part.stop - part.start)
-    is_first = firsts == np.arange(len(texts))
-    return Distinct(list(first_position), is_first.nonzero()[0], is_first.cumsum()[firsts] - 1)
+        lists = id(texts), id(distinct)
+        number_distinct(*lists, part.start, part.stop, slots, positions, row_of)
+    return Distinct(distinct, positions[: len(distinct)], row_of)

@@ -55,12 +55,20 @@ def weight_at(table: Array, column: int, shortness: float) -> float:
 
 @kernel
 def weigh_by_length(
-    offsets: Array, columns: Array, counts: Array, shortness: Array, table: Array, values: Array
+    table: Array,
+    shortness: Array,
+    offsets: Array,
+    places: Array,
+    counts: Array,
+    column_of_place: Array,
+    columns: Array,
+    values: Array,
 ) -> None:
-    """Fill `values` with unit rows of log tf times a weight between the `table`'s two."""
+    """Fill a `Part` with unit rows of log tf times a weight between the `table`'s two."""
     for row in range(len(shortness)):
         total = 0.0
         for entry in range(uintp(offsets[row]), uintp(offsets[row + 1])):
+            columns[entry] = column_of_place[uintp(places[entry])]
             weight = weight_at(table, columns[entry], shortness[row])
             values[entry] = weight * log_tf(counts[entry], 1.0)
             total += values[entry] * values[entry]

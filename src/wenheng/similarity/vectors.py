@@ -25,7 +25,7 @@ from wenheng.text.stop_words import StopList
 from wenheng.text.strings import Strings, StringTable, text_of
 from wenheng.text.synonyms import SynonymList
 from wenheng.vectors.background import background_idf
-from wenheng.vectors.bag import Bag
+from wenheng.vectors.compact import CompactBag, CompactCorpus, Part
 from wenheng.vectors.corpus import Corpus, idf_of
 from wenheng.vectors.idf import blend
 from wenheng.vectors.keys import WORD
@@ -134,18 +134,18 @@ class TextVectors:
         features = self.options.features(("words", "chars", "letter_triples"), HAN)
         lengths = [np.zeros(0, np.int64)]
 
-        def count_chunk(chunk: list[str]) -> tuple[Bag, Array]:
+        def count_chunk(chunk: list[str]) -> tuple[CompactBag, Array]:
             tokens = features.tokenize(self._respelled(chunk))
             function_words = _function_words().find(tokens.extras)
             words = count_words(tokens.pieces, features.lexicon.size, function_words)
-            return features.count_compactly(tokens), words
+            return CompactBag.of(features, tokens), words
 
-        def bags() -> Iterator[Bag]:
+        def bags() -> Iterator[CompactBag]:
             for bag, words in map_threads(count_chunk, _many_chunks(self.texts)):
                 lengths.append(words)
                 yield bag
 
-        corpus = Corpus(features.lexicon, bags())
+        corpus = CompactCorpus(features.lexicon, bags())
         vocabulary, words = corpus.vocabulary, np.concatenate(lengths)
         idf = idf_of(vocabulary, self.options.idf)
         short_count = int(np.count_nonzero(words < LONG_WORDS))
@@ -155,10 +155,12 @@ class TextVectors:
             idf[parts] = blend(background, vocabulary.df[parts], short_count)
         weights = weight_table(vocabulary, idf, self.options.analyzer)
 
-        def fill(counts: Rows, texts: slice, values: Array) -> None:
-            weigh_by_length(*counts, shortness_of(words[texts]), weights, values)
+        def fill(part: Part) -> None:
+            texts, (offsets, places, counts), *rest = part
+            shortness = shortness_of(words[texts])
+            weigh_by_length(weights, shortness, offsets, places, counts.astype(np.int32), *rest)
 
-        return vocabulary, corpus.weigh_in_place(fill), words, weights
+        return vocabulary, corpus.weigh(fill), words, weights
 
     def _weigh_words(
         self, weighting: Weighting, max_terms: int | None

@@ -20,7 +20,7 @@ from wenheng.text.stop_words import StopWords
 from wenheng.text.strings import Strings
 from wenheng.text.synonyms import read_synonyms
 from wenheng.text.tokens import Tokens
-from wenheng.vectors.bag_kernels import count_compactly, count_features
+from wenheng.vectors.bag_kernels import count_features
 from wenheng.vectors.keys import KIND_NAMES, SPAN_MASK, SPAN_SHIFT
 
 
@@ -43,19 +43,12 @@ class Bag:
 
     def spellings(self, entries: Array) -> Strings:
         """These entries as they were typed at their first occurrence."""
-        spans = self.spans[entries]
-        starts, ends = (spans >> SPAN_SHIFT).astype(np.int32), (spans & SPAN_MASK).astype(np.int32)
-        return Strings.at(self.tokens.typed, starts, ends)
+        return typed_at(self.tokens, self.spans[entries])
 
 
-@dataclass(slots=True)
-class CompactBag(Bag):
-    """A bag for `Vocabulary.add` alone, whose `keys` and `spans` have each feature once.
-
-    Short texts share most of their features, so there is far less to write and to look up.
-    """
-
-    places: Array  # int32 by entry: where its feature is in `keys`
+def typed_at(tokens: Tokens, spans: Array) -> Strings:
+    starts, ends = (spans >> SPAN_SHIFT).astype(np.int32), (spans & SPAN_MASK).astype(np.int32)
+    return Strings.at(tokens.typed, starts, ends)
 
 
 class Features:
@@ -84,7 +77,7 @@ class Features:
         self.characters = characters
         self.stop_words = stop_words
         self.synonyms = synonyms
-        self._wanted = sum(1 << KIND_NAMES.index(kind) for kind in self.kinds)
+        self.wanted = sum(1 << KIND_NAMES.index(kind) for kind in self.kinds)
 
     @property
     def lexicon(self) -> Lexicon:
@@ -118,16 +111,10 @@ class Features:
             tokens.bounds,
             tokens.ids,
             tokens.kinds,
-            self._wanted,
+            self.wanted,
             self.characters,
         )
         return Bag(*arrays, tokens)
-
-    def count_compactly(self, tokens: Tokens) -> CompactBag:
-        offsets, keys, counts, spans, places = count_compactly(
-            tokens.pieces, self._wanted, self.characters
-        )
-        return CompactBag(offsets, keys, counts, spans, tokens, places)
 
     def to_settings(self) -> dict[str, Any]:
         return {

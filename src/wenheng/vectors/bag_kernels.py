@@ -22,10 +22,12 @@ from wenheng.vectors.keys import (
     WORD_EDGE,
     WORD_PAIR,
 )
-from wenheng.vectors.vocabulary_kernels import COLUMN, KEY, find_slot, rehash
+from wenheng.vectors.vocabulary_kernels import COLUMN, KEY, OCCURRENCES, TEXTS, find_slot, rehash
 
 # About how many distinct features a chunk has: one for so many occurrences, and no more than this.
 USUAL_REPEATS, USUAL_FEATURES = 32, 1 << 15
+# The columns of a feature's row, after those of a vocabulary's tallies.
+FEATURE, SPAN, LATEST, FEATURE_COLUMNS = range(2, 6)
 
 
 class Occurrences(NamedTuple):
@@ -203,39 +205,43 @@ def count_features(
 
 
 @kernel
-def count_compactly(
-    pieces: Pieces, wanted: int, mask: int
-) -> tuple[Array, Array, Array, Array, Array]:
-    """The arrays of a `CompactBag`. A feature's latest entry tells whether this text has had it."""
+def count_compactly(pieces: Pieces, wanted: int, mask: int) -> tuple[Array, Array, Array, Array]:
+    """The offsets, places and counts of each text's entries, and a row for each place's feature.
+
+    A feature's latest entry tells whether this text has had it.
+    """
     room, longest = most_occurrences(pieces, wanted)
     found = Occurrences(np.empty(longest + 1, np.int64), np.empty(longest + 1, np.int64))
     offsets = np.empty(len(pieces.offsets), np.int64)
     places, counts = np.empty(room + 1, np.int32), np.empty(room + 1, np.int32)
-    keys, spans, latest = (
-        np.empty(room, np.int64),
-        np.empty(room, np.int64),
-        np.empty(room, np.int32),
-    )
-    slots = np.zeros(
-        (table_size(min(room // USUAL_REPEATS + longest, USUAL_FEATURES)), 2), np.int64
-    )
+    usual = min(room // USUAL_REPEATS + longest, USUAL_FEATURES)
+    slots = np.zeros((table_size(usual), 2), np.int64)
+    features = np.empty((len(slots) // 2, FEATURE_COLUMNS), np.int64)
     offsets[0] = size = total = int64(0)
     for text in range(len(offsets) - 1):
         first, count = total, list_features(pieces, text, wanted, mask, found, int64(0))
-        if 2 * (size + count) > len(slots):
+        if size + count > len(features):
             slots = rehash(slots, table_size(2 * size + count))
+            known, features = features, np.empty((len(slots) // 2, FEATURE_COLUMNS), np.int64)
+            for place in range(size):
+                for column in range(FEATURE_COLUMNS):
+                    features[place, column] = known[place, column]
         for occurrence in range(uintp(count)):
             key = found.keys[occurrence]
             slot = uintp(find_slot(slots, key))
             if slots[slot, COLUMN] == 0:
-                keys[size], spans[size], latest[size] = key, found.spans[occurrence], -1
+                features[size, FEATURE], features[size, SPAN] = key, found.spans[occurrence]
+                features[size, TEXTS] = features[size, OCCURRENCES] = 0
+                features[size, LATEST] = -1
                 size += 1
                 slots[slot, KEY], slots[slot, COLUMN] = key, size
-            place = uintp(slots[slot, COLUMN] - 1)
-            is_new = latest[place] < first
-            entry = uintp(pick(is_new, total, latest[place]))
-            places[uintp(total)], counts[uintp(total)], latest[place] = place, 0, entry
+            row = uintp(slots[slot, COLUMN] - 1)
+            is_new = features[row, LATEST] < first
+            entry = uintp(pick(is_new, total, features[row, LATEST]))
+            places[uintp(total)], counts[uintp(total)], features[row, LATEST] = row, 0, entry
             counts[entry] += 1
+            features[row, TEXTS] += is_new
+            features[row, OCCURRENCES] += 1
             total += is_new
         offsets[text + 1] = total
-    return offsets, keys[:size], counts[:total], spans[:size], places[:total]
+    return offsets, places[:total], counts[:total], features[:size]

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wenheng.core.arrays import Array, with_room
+from wenheng.core.arrays import Array, narrowed, with_room
 from wenheng.text.lexicon import Lexicon
 from wenheng.text.strings import NO_STRINGS, Strings, StringTable
 from wenheng.vectors import keys as layout
-from wenheng.vectors.bag import Bag, CompactBag
+from wenheng.vectors.bag import Bag
 from wenheng.vectors.vocabulary_kernels import (
     OCCURRENCES,
     TEXTS,
     add_keys,
-    columns_at,
     find_columns,
     rehash,
     tally,
@@ -27,6 +26,16 @@ from wenheng.vectors.vocabulary_kernels import (
 _SPARE_WORDS = 1 << 15
 # Most of a bag's keys are repeats, so room for all of them would spread the tables thin.
 _NEW_AT_A_TIME = 1 << 12
+
+
+class Tally(NamedTuple):
+    """The distinct features of some texts, and their counts as `Vocabulary` has them."""
+
+    keys: Array
+    extras: Strings
+    spellings: Strings
+    counts: Array
+    text_count: int
 
 
 class Vocabulary:
@@ -110,8 +119,6 @@ class Vocabulary:
         """Learn the bag's features and counts. Returns each entry's int32 column."""
         columns, introduced = self._admit(bag.keys, bag.tokens.extras)
         self._spellings.append(bag.spellings(introduced))
-        if isinstance(bag, CompactBag):
-            columns = columns_at(columns, bag.places)
         self.occurrences += tally(self._tallies, columns, bag.counts)
         self.text_count += len(bag)
         return columns
@@ -125,11 +132,19 @@ class Vocabulary:
 
     def merge(self, other: Vocabulary) -> Array:
         """Add another's features and counts, as if its texts came next. Returns its new columns."""
+        counts = other._tallies[: len(other)]
+        self.occurrences += other.occurrences - int(other.totals.sum())  # Those `select` left out.
+        return self.add_tally(
+            Tally(other.keys, other.extras, other.spellings, counts, other.text_count)
+        )
+
+    def add_tally(self, other: Tally) -> Array:
+        """`merge`, for the features of one chunk."""
         columns, introduced = self._admit(other.keys, other.extras)
         self._spellings.append(other.spellings.take(introduced))
-        self._tallies[columns] += other._tallies[: len(other)]
+        self._tallies[columns] += other.counts
         self.text_count += other.text_count
-        self.occurrences += other.occurrences
+        self.occurrences += int(other.counts[:, OCCURRENCES].sum())
         return columns
 
     def select(self, columns: Array) -> Vocabulary:
@@ -151,10 +166,9 @@ class Vocabulary:
         used, positions = np.unique(np.concatenate(ids), return_inverse=True)
         keys[is_word], lefts, rights = np.split(positions, np.cumsum([len(ids[0]), len(ids[1])]))
         keys[is_pair] = pair_keys(lefts, rights)
-        tallies = self._tallies[columns]
         return {
             "vocabulary.keys": keys,
-            "vocabulary.tallies": tallies.astype(np.min_scalar_type(tallies.max(initial=0))),
+            "vocabulary.tallies": narrowed(self._tallies[columns]),
             "vocabulary.sums": np.array([self.text_count, self.occurrences], np.int64),
             **self.lexicon.word_terms(used, self.extras).pack("vocabulary.words"),
             **self.spellings.take(columns).pack("vocabulary.spellings"),

@@ -132,15 +132,6 @@ def rehash(old: Array, size: int) -> Array:
 
 
 @kernel
-def columns_at(columns: Array, places: Array) -> Array:
-    """NumPy's `take` would first copy the places as int64."""
-    taken = np.empty(len(places), np.int32)
-    for entry in range(len(places)):
-        taken[entry] = columns[uintp(places[entry])]
-    return taken
-
-
-@kernel
 def tally(tallies: Array, columns: Array, counts: Array) -> int:
     """Returns the sum of the counts."""
     total = 0

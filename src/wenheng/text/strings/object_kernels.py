@@ -20,6 +20,9 @@ _append = ExternalFunction("PyList_Append", intc(voidptr, voidptr))
 _length = ExternalFunction("PyUnicode_GetLength", intp(voidptr))
 _read = ExternalFunction("PyUnicode_AsUCS4", voidptr(voidptr, voidptr, intp, intc))
 _make = ExternalFunction("PyUnicode_FromKindAndData", voidptr(intc, voidptr, intp))
+_size = ExternalFunction("PyList_Size", intp(voidptr))
+_hash = ExternalFunction("PyObject_Hash", intp(voidptr))
+_compare = ExternalFunction("PyUnicode_Compare", intc(voidptr, voidptr))
 _release = ExternalFunction("Py_DecRef", void(voidptr))
 
 
@@ -58,3 +61,23 @@ def append_spans(strings: int, codes: Array, starts: Array, ends: Array) -> None
     """Append to a list the strings at these spans of `codes`."""
     for span in range(len(starts)):
         append_string(strings, codes, starts[span], ends[span])
+
+
+@kernel_with_gil
+def number_distinct(
+    strings: int, distinct: int, start: int, end: int, slots: Array, firsts: Array, numbers: Array
+) -> None:
+    """Append the new ones among these strings to `distinct`, and number each by its place there.
+
+    `slots` is a hash table of those numbers plus one. A dict takes several times as long to fill.
+    """
+    for position in range(start, end):
+        string = _item(uintp(strings), position)
+        slot = _hash(string) & (len(slots) - 1)
+        while slots[slot] and _compare(string, _item(uintp(distinct), slots[slot] - 1)):
+            slot = (slot + 1) & (len(slots) - 1)
+        if not slots[slot]:
+            _append(uintp(distinct), string)
+            slots[slot] = _size(uintp(distinct))
+            firsts[slots[slot] - 1] = position
+        numbers[position] = slots[slot] - 1
