@@ -16,6 +16,24 @@ from benchmarks.measure import peak_megabytes
 atexit.register(lambda: print(peak_megabytes(), file=sys.stderr))
 """
 COMMAND = "from wenheng.cli import main; sys.exit(main())"
+SHORT_FILE = "examples/essays/01.txt"
+# In order, since later ones read what earlier ones wrote to a folder.
+EXAMPLE_COMMANDS = (
+    f"segment {SHORT_FILE}",
+    "idf examples/news.jsonl -o {}/news.idf",
+    "words examples/news.jsonl",
+    "topics examples/reviews.csv",
+    "keywords examples/news.jsonl",
+    "compare examples/essays",
+    "duplicates examples/headlines.csv",
+    "copies examples/essays",
+    "index add {}/index examples/news.jsonl",
+    "search {}/index 固态电池",
+    "train examples/labelled.csv -o {}/topics.model",
+    "classify {}/topics.model examples/new.csv",
+    "label examples/new.csv --examples examples/labelled.csv",
+    "evaluate examples/labelled.csv",
+)
 
 
 def run_python(code: str, *arguments: object, **environment: object) -> Run:

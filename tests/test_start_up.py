@@ -6,6 +6,11 @@ import sys
 
 import pytest
 
+from benchmarks.processes import COMMAND, ROOT
+from scripts.record_first_runs import recorded
+from wenheng.core.compile_ahead import RECORD
+from wenheng.core.threads import thread_count
+
 SEGMENT = "import wenheng; assert wenheng.segment('猫吃鱼') == list('猫吃鱼')"
 
 
@@ -44,6 +49,28 @@ def test_two_processes_start_cold_together_and_the_next_is_warm(tmp_path):
     for process in [start(SEGMENT, **folders), start(SEGMENT, **folders)]:
         assert finish(process).count("compiling") == 1
     assert finish(start(SEGMENT, **folders)) == ""
+
+
+@pytest.mark.cold
+def test_the_record_of_first_runs_is_current():
+    assert RECORD.read_text() == recorded(), "run python -m scripts.record_first_runs"
+
+
+@pytest.mark.cold
+@pytest.mark.skipif(thread_count() == 1, reason="there is no spare core")
+def test_children_compile_all_that_a_command_needs(tmp_path):
+    only_children = """
+import psutil
+from wenheng.core import compile_ahead
+compile_ahead.expect("duplicates")
+compile_ahead.start_children()
+psutil.wait_procs(psutil.Process().children())
+"""
+    folders = {"WENHENG_CACHE": tmp_path, "NUMBA_CACHE_DIR": ""}
+    finish(start(only_children, **folders))
+    headlines = ROOT / "examples" / "headlines.csv"
+    command = start(f"import sys; {COMMAND}", "duplicates", headlines, **folders)
+    assert "compiling" not in finish(command)
 
 
 @pytest.mark.cold

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.corpora import Corpora
 from benchmarks.measure import Line
-from benchmarks.processes import COMMAND, run_python
+from benchmarks.processes import COMMAND, EXAMPLE_COMMANDS, SHORT_FILE, run_python
 
 _JIEBA = """
 import jieba.analyse
@@ -19,27 +19,11 @@ def add(a, b):
     return a + b
 add(1, 2)
 """
-_SHORT_FILE = "examples/essays/01.txt"
-# In order, since later ones read what earlier ones wrote.
-_COMMANDS = (
-    "--help",
-    f"segment {_SHORT_FILE}",
-    f"keywords {_SHORT_FILE}",
-    "idf examples/news.jsonl -o {}/news.idf",
-    "compare examples/essays",
-    "duplicates examples/headlines.csv",
-    "copies examples/essays",
-    "index add {}/index examples/news.jsonl",
-    "search {}/index 固态电池",
-    "train examples/labelled.csv -o {}/topics.model",
-    "classify {}/topics.model examples/new.csv",
-    "evaluate examples/labelled.csv",
-)
 
 
 def run(corpora: Corpora) -> Iterator[Line]:
     with tempfile.TemporaryDirectory() as folder:
-        for number, command in enumerate(_COMMANDS):
+        for number, command in enumerate(("--help", *EXAMPLE_COMMANDS)):
             arguments = [word.format(folder) for word in command.split()]
             empty_cache = {"WENHENG_CACHE": Path(folder, str(number)), "NUMBA_CACHE_DIR": ""}
             cold = run_python(COMMAND, *arguments, **empty_cache).seconds
@@ -48,8 +32,8 @@ def run(corpora: Corpora) -> Iterator[Line]:
 
         Path(folder, "bare.py").write_text(_BARE_NUMBA)
         works = (
-            (COMMAND, "keywords", _SHORT_FILE),
-            (_JIEBA, _SHORT_FILE),
+            (COMMAND, "keywords", SHORT_FILE),
+            (_JIEBA, SHORT_FILE),
             ("sys.path.append(sys.argv[1]); import bare", folder),
         )
         rounds = [[run_python(*work).seconds for work in works] for _ in range(6)]

@@ -19,6 +19,7 @@ from wenheng.cli.console import hide_progress, say
 from wenheng.cli.help import hide_flag_types, lend_catalogue_to_typer, misuse, translate
 from wenheng.cli.interrupts import handle_interrupts
 from wenheng.cli.wording import in_options
+from wenheng.core import compile_ahead
 from wenheng.core.errors import WenhengError
 from wenheng.core.foreign_errors import os_reason
 from wenheng.core.messages import tr
@@ -59,6 +60,7 @@ def _own_process() -> None:
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     handle_interrupts()
+    compile_ahead.expect("".join(sys.argv[1:2]))
     lend_catalogue_to_typer()
     sys.meta_path.insert(0, _WithoutPandas())
     # A stream that the shell closed is None, and `print` would send messages among the results.

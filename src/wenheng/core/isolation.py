@@ -4,7 +4,6 @@ import atexit
 import math
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
@@ -15,14 +14,13 @@ from typing import IO, Any, TypeVar
 
 import psutil
 
+from wenheng.core.children import start_child
 from wenheng.core.errors import InputError, WenhengError
 from wenheng.core.messages import language, speaking
 
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.02
-# Not multiprocessing, which would run the caller's main module again.
-_START = "import sys; sys.path[:] = sys.argv[1:]; from {} import _serve; _serve({})"
 
 
 def isolated(
@@ -62,12 +60,7 @@ def limit_step(seconds: float) -> None:
 
 class _Child:
     def __init__(self) -> None:
-        pipes: Any = subprocess.Popen(
-            [sys.executable, "-c", _START.format(__name__, os.getpid()), *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
+        pipes = start_child(_serve, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.pipes, self._talker = pipes, ThreadPoolExecutor(1)
         try:
             # On Windows, a virtual environment's Python only launches the one that does the work.
@@ -121,10 +114,8 @@ class _Child:
             pass
 
 
-def _serve(parent: int) -> None:
+def _serve() -> None:
     global _replies
-    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     _replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not land among the replies.
     _reply(os.getpid())
@@ -136,12 +127,6 @@ def _reply(message: object) -> None:
     assert _replies
     pickle.dump(message, _replies)
     _replies.flush()
-
-
-def _end_with(parent: int) -> None:
-    """A parent that is killed can no longer hold the child to its limits."""
-    psutil.Process(parent).wait()
-    os._exit(1)
 
 
 def _answer(function: Callable[..., object], arguments: tuple[object, ...], spoken: str) -> object:

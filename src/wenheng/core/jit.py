@@ -14,7 +14,7 @@ import numba
 from numba.core import event
 from numba.extending import intrinsic, is_jitted
 
-from wenheng.core import compiler
+from wenheng.core import compile_ahead, compiler
 from wenheng.core.cache import cache_folder
 from wenheng.core.kernel_cache import KernelCache
 from wenheng.core.messages import tr
@@ -42,7 +42,7 @@ def _cached(function: Function, *, nogil: bool) -> Function:
     compiled = numba.njit(nogil=nogil, pipeline_class=compiler.KernelCompiler, **_OPTIONS)(function)
     base = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels")
     folder = base / f"{_stamp(sys.modules[function.__module__]):08x}"
-    compiled._cache = KernelCache(folder, function.__qualname__)
+    compiled._cache = KernelCache(folder, f"{function.__module__}.{function.__name__}")
     return cast(Function, compiled)
 
 
@@ -102,8 +102,9 @@ def _named_tuples(module: ModuleType) -> Iterator[str]:
 
 
 @cache
-def announce_compiling() -> None:
-    """Explain the wait, once in a process."""
+def begin_compiling() -> None:
+    """Once in a process: explain the wait, and shorten it."""
+    compile_ahead.start_children()
     if sys.stderr is not None:
         print(tr("wenheng: compiling for this machine; later runs skip this step"), file=sys.stderr)
 
@@ -111,7 +112,7 @@ def announce_compiling() -> None:
 class _CompileListener(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
         if (started.data["dispatcher"].py_func.__module__ or "").startswith("wenheng."):
-            announce_compiling()
+            begin_compiling()
 
     def on_end(self, ended: Any) -> None:
         pass

@@ -24,8 +24,8 @@ _CHECKSUM_BYTES = 32
 class KernelCache(NullCache):  # type: ignore[misc]
     """A file that is absent, damaged or unwritable costs a compile and nothing else."""
 
-    def __init__(self, folder: Path, name: str) -> None:
-        self._folder, self._name = folder, name
+    def __init__(self, folder: Path, kernel: str) -> None:
+        self._folder, self.kernel = folder, kernel
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
@@ -52,7 +52,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def _path(self, signature: Any, codegen: Any) -> Path:
         versions = (sys.version, numba.__version__, llvmlite.__version__)
         key = repr((signature, codegen.magic_tuple(), versions))
-        return self._folder / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.bin"
+        name = self.kernel.rpartition(".")[2]
+        return self._folder / f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.bin"
 
 
 def _checksum(path: Path, payload: bytes) -> bytes:

@@ -12,7 +12,7 @@ import numpy as np
 
 from wenheng.core.arrays import Array
 from wenheng.core.cache import cache_folder
-from wenheng.core.jit import announce_compiling
+from wenheng.core.jit import begin_compiling
 from wenheng.core.threads import collector_paused
 from wenheng.text import characters
 from wenheng.text.lexicon.cache import load_or_build
@@ -98,7 +98,7 @@ def _load(name: str) -> Lexicon:
 def _build(name: str) -> dict[str, Array]:
     from wenheng.text.lexicon.build import build_arrays
 
-    announce_compiling()
+    begin_compiling()
     with collector_paused():
         return build_arrays(name)
 
