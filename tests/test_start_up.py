@@ -1,6 +1,7 @@
 """What happens in a new process: imports, caches and compiling."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -8,8 +9,10 @@ import pytest
 
 from benchmarks.processes import COMMAND, ROOT
 from scripts.record_first_runs import recorded
+from wenheng.core.cache import cache_folder
 from wenheng.core.compile_ahead import RECORD
 from wenheng.core.threads import thread_count
+from wenheng.text.lexicon import lexicon
 
 SEGMENT = "import wenheng; assert wenheng.segment('猫吃鱼') == list('猫吃鱼')"
 
@@ -62,14 +65,17 @@ def test_children_compile_all_that_a_command_needs(tmp_path):
     only_children = """
 import psutil
 from wenheng.core import compile_ahead
-compile_ahead.expect("duplicates")
+compile_ahead.expect("copies")
 compile_ahead.start_children()
 psutil.wait_procs(psutil.Process().children())
 """
+    lexicon()
+    for built in cache_folder().glob("lexicon-*.bin"):  # The command builds that itself.
+        shutil.copy(built, tmp_path)
     folders = {"WENHENG_CACHE": tmp_path, "NUMBA_CACHE_DIR": ""}
     finish(start(only_children, **folders))
-    headlines = ROOT / "examples" / "headlines.csv"
-    command = start(f"import sys; {COMMAND}", "duplicates", headlines, **folders)
+    essays = ROOT / "examples" / "essays"
+    command = start(f"import sys; {COMMAND}", "copies", essays, **folders)
     assert "compiling" not in finish(command)
 
 

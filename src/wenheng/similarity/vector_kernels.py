@@ -64,7 +64,7 @@ def weigh_by_length(
     columns: Array,
     values: Array,
 ) -> None:
-    """Fill a `Part` with unit rows of log tf times a weight between the `table`'s two."""
+    """Fill a `CompactChunk` with unit rows of log tf times a weight between the `table`'s two."""
     for row in range(len(shortness)):
         total = 0.0
         for entry in range(uintp(offsets[row]), uintp(offsets[row + 1])):

@@ -25,7 +25,7 @@ from wenheng.text.stop_words import StopList
 from wenheng.text.strings import Strings, StringTable, text_of
 from wenheng.text.synonyms import SynonymList
 from wenheng.vectors.background import background_idf
-from wenheng.vectors.compact import CompactBag, CompactCorpus, Part
+from wenheng.vectors.compact import CompactBag, CompactChunk, CompactCorpus
 from wenheng.vectors.corpus import Corpus, idf_of
 from wenheng.vectors.idf import blend
 from wenheng.vectors.keys import WORD
@@ -155,7 +155,7 @@ class TextVectors:
             idf[parts] = blend(background, vocabulary.df[parts], short_count)
         weights = weight_table(vocabulary, idf, self.options.analyzer)
 
-        def fill(part: Part) -> None:
+        def fill(part: CompactChunk) -> None:
             texts, (offsets, places, counts), *rest = part
             shortness = shortness_of(words[texts])
             weigh_by_length(weights, shortness, offsets, places, counts.astype(np.int32), *rest)

@@ -37,7 +37,7 @@ class CompactBag(NamedTuple):
         return cls(tally, Rows(offsets, places.copy(), narrowed(counts)))
 
 
-class Part(NamedTuple):
+class CompactChunk(NamedTuple):
     """One chunk's counts, and the room for its entries in the weighed rows."""
 
     texts: slice
@@ -54,7 +54,7 @@ class CompactCorpus:
         self.vocabulary = Vocabulary(lexicon)
         self._chunks = deque((counts, self.vocabulary.add_tally(tally)) for tally, counts in bags)
 
-    def weigh(self, fill: Callable[[Part], None]) -> Rows:
+    def weigh(self, fill: Callable[[CompactChunk], None]) -> Rows:
         """The rows that `fill` makes, on every core. This uses up the counts."""
         entries = sum(len(counts.columns) for counts, _ in self._chunks)
         offsets = np.zeros(self.vocabulary.text_count + 1, np.int64)
@@ -62,14 +62,14 @@ class CompactCorpus:
         deque(map_threads(fill, self._parts(rows)), 0)
         return rows
 
-    def _parts(self, rows: Rows) -> Iterator[Part]:
+    def _parts(self, rows: Rows) -> Iterator[CompactChunk]:
         first = 0
         while self._chunks:
             counts, column_of_place = self._chunks.popleft()
             last = first + len(counts.offsets) - 1
             rows.offsets[first : last + 1] = rows.offsets[first] + counts.offsets
             own = slice(rows.offsets[first], rows.offsets[last])
-            yield Part(
+            yield CompactChunk(
                 slice(first, last), counts, column_of_place, rows.columns[own], rows.values[own]
             )
             first = last
