@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from wenheng import Analyzer
 from wenheng.search.ranking.term_kernels import FIRST_WORD, PAIR_SHIFT
-from wenheng.search.snippets import WIDTH, SnippetTerms, make_snippet
+from wenheng.search.snippet_kernels import WeighedTerms
+from wenheng.search.snippets import WIDTH, SnippetTerms, make_snippets
 
 
 @pytest.mark.parametrize(
@@ -33,6 +34,14 @@ def test_the_window_holds_the_most_of_the_query(build):
     assert len(hit.snippet.text) <= WIDTH + 2
 
 
+def test_a_table_has_the_snippets_that_hits_have_alone(build):
+    texts = ["绿", "茶叶 green tea", "天气晴朗。" * 30 + "绿茶" + "，适合散步" * 30, "Teas " * 99]
+    index = build(dict(enumerate(texts)))
+    queries = ["绿茶", "", "tea 散步", "没有", "green"] * 40
+    alone = [hit.snippet.marked().strip() for query in queries for hit in index.search(query)]
+    assert index.search_many(queries).to_table()["snippet"] == alone
+
+
 def test_english_is_cut_between_words(build):
     snippet = (
         build({1: "alphabet " * 90 + "needle " + "alphabet " * 90}).search("needle")[0].snippet
@@ -49,7 +58,9 @@ def test_html_is_escaped(build):
 def test_marks_are_apart_and_cover_only_matches(parts):
     text = "".join(parts)
     keys = np.array([FIRST_WORD, ord("绿") << PAIR_SHIFT | ord("茶")])
-    snippet = make_snippet(text, SnippetTerms(keys, np.array([1.0, 2.0]), {"tea": 0}), Analyzer())
+    weighed = WeighedTerms(np.array([0, 2]), keys, np.array([1.0, 2.0]))
+    terms = SnippetTerms(weighed, {"tea": FIRST_WORD})
+    [snippet] = make_snippets([text], np.array([0]), terms, Analyzer())
     assert snippet.text.strip("…") in text
     edges = [edge for mark in snippet.marks for edge in mark]
     assert edges == sorted(set(edges))

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
+from operator import attrgetter
 from typing import Any, Self
 
 from wenheng.core.arrays import Array
@@ -16,7 +17,7 @@ from wenheng.search.hit_kernels import SLOTS, append_hits
 from wenheng.search.passages import PassageSpan
 from wenheng.search.ranking.queries import Queries
 from wenheng.search.request import SearchRequest
-from wenheng.search.snippets import Snippet, SnippetTerms, make_snippet
+from wenheng.search.snippets import Snippet, SnippetTerms, make_snippets
 from wenheng.search.storage.selection import Selection
 from wenheng.search.storage.snapshot import Snapshot
 
@@ -53,7 +54,7 @@ class Hit(_Found):
     def __getattr__(self, name: str) -> Any:
         """Python calls this only while a slot is empty."""
         if name == "snippet":
-            self.snippet = self._search.snippet_of(self._number, self.text)
+            self._search.give_snippets([self])
         elif name in ("text", "fields"):
             self.text, self.fields = self._search.contents_of(self._number)
         return object.__getattribute__(self, name)
@@ -109,6 +110,7 @@ class Hits(list[Hit]):
 
     def to_dict(self) -> dict[str, Any]:
         """The total and the hits, as plain JSON values."""
+        _give_snippets(self)
         return {"total": self.total, "hits": [hit.to_dict() for hit in self]}
 
     def to_table(self, *, mixed: bool = False) -> Table:
@@ -133,6 +135,7 @@ class HitLists(list[Hits]):
 
 
 def _table(hits: Sequence[Hit], queries: Table, mixed: bool) -> Table:
+    _give_snippets(hits)
     places = _PLACE_COLUMNS if hits and isinstance(hits[0], PassageHit) else ()
     stored = [
         {f"stored_{k}" if k in _OWN_COLUMNS or k in places else k: v for k, v in hit.fields.items()}
@@ -147,6 +150,22 @@ def _table(hits: Sequence[Hit], queries: Table, mixed: bool) -> Table:
         **{name: [row.get(name) for row in stored] for name in names},
     }
     return table if mixed else {name: of_one_type(cells) for name, cells in table.items()}
+
+
+def _give_snippets(hits: Iterable[Hit]) -> None:
+    """Made together, they take a fraction of the time."""
+    searches = groupby(filter(_lacks_snippet, hits), attrgetter("_search"))
+    tasks = [(search, list(own)) for search, own in searches]
+    with collector_paused():
+        list(map_threads(lambda task: task[0].give_snippets(task[1]), tasks))
+
+
+def _lacks_snippet(hit: Hit) -> bool:
+    try:
+        object.__getattribute__(hit, "snippet")
+    except AttributeError:
+        return True
+    return False
 
 
 def find_hits(request: SearchRequest, texts: Sequence[str]) -> list[Hits]:
@@ -181,7 +200,7 @@ def find_many(request: SearchRequest, texts: Sequence[str]) -> list[Hits]:
         return [hits for task in found for hits in task]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Search:
     """What the hits of a chunk of queries share. `offsets` part the `addresses` by query."""
 
@@ -191,7 +210,7 @@ class _Search:
     offsets: Array
     addresses: Array
     _found: tuple[Array, Array] | None = None
-    _terms: tuple[int, SnippetTerms] | None = None
+    _terms: SnippetTerms | None = None
 
     def found(self) -> tuple[Array, Array]:
         self._found = self._found or self.snapshot.find(self.queries)
@@ -208,10 +227,9 @@ class _Search:
         segment, row = self.snapshot.at(int(self.addresses[number]))
         return segment.passage(row)
 
-    def snippet_of(self, number: int, text: str) -> Snippet:
-        query = int(self.offsets.searchsorted(number, "right")) - 1
-        # A long query's terms take as long to prepare as a snippet does.
-        known = self._terms
-        if known is None or known[0] != query:
-            known = self._terms = query, SnippetTerms.of(self.queries, query, self.found()[1])
-        return make_snippet(text, known[1], self.snapshot.analyzer)
+    def give_snippets(self, hits: list[Hit]) -> None:
+        self._terms = self._terms or SnippetTerms.of(self.queries, self.found()[1])
+        queries = self.offsets.searchsorted([hit._number for hit in hits], "right") - 1
+        made = make_snippets([h.text for h in hits], queries, self._terms, self.snapshot.analyzer)
+        for hit, snippet in zip(hits, made, strict=True):
+            hit.snippet = snippet

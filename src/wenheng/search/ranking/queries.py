@@ -60,10 +60,10 @@ class Queries(NamedTuple):
         terms = offsets, keys, weights, words.codes, words.offsets
         return cls(terms, (clause_offsets, table, entries, pieces.folded))
 
-    def required(self, query: int) -> list[int]:
-        """The entries of a query's phrases."""
+    def required(self) -> list[int]:
+        """The entries of the queries' phrases."""
         offsets, table, entries, _ = self.clauses
-        own = table[offsets[query] : offsets[query + 1]].tolist()
+        own = table[: offsets[-1]].tolist()
         spans = (slice(row[FIRST], row[LAST]) for row in own if row[ROLE] in (ALL, INSTEAD))
         return [entry for span in spans for entry in entries[span].tolist()]
 
