@@ -1,6 +1,6 @@
 import pytest
 
-from wenheng.similarity.overlap import texts_with, without_words_of, worded
+from wenheng.similarity.overlap import without_words_of, worded
 from wenheng.vectors.options import Options
 
 
@@ -16,12 +16,6 @@ from wenheng.vectors.options import Options
 def test_missed_words(model, answer, missed):
     ours, theirs = worded([model, answer], Options(stop_words=True, synonyms=[["计算机", "电脑"]]))
     assert [model[slice(*spans[0])] for spans in ours.missing_from(theirs)] == missed
-
-
-def test_a_phrase_is_found_as_whole_words_side_by_side():
-    texts = ["味道不错", "味道，不错", "这家的味道不錯啊", "Solid-state batteries", "a start", ""]
-    phrases = ["味道不错", "solid state battery", "art", "味道", "！"]
-    assert texts_with(phrases, texts, Options()) == [{0, 2}, {3}, set(), {0, 1, 2}, set()]
 
 
 def test_the_questions_words_are_blanked_in_place():

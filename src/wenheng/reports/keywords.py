@@ -10,12 +10,11 @@ from wenheng.core.marks import marked_runs
 from wenheng.core.messages import tr
 from wenheng.core.tables import Table
 from wenheng.keywords import ExplainedKeyword, Keyword, KeywordExtractor
+from wenheng.keywords.mentions import texts_with
 from wenheng.keywords.results import GroupKeywords
 from wenheng.reports.groups import group_heading, group_sizes, ordered_groups, ungrouped_note
 from wenheng.reports.report import NamedTexts, Report, ShareColumn, listing, side_by_side
 from wenheng.reports.sentences import SENTENCES, sentence_around
-from wenheng.similarity.overlap import texts_with
-from wenheng.vectors.options import Options
 
 # A page past these would be too long to read.
 MAX_DOCUMENTS = 30
@@ -82,7 +81,7 @@ class KeywordsReport(Report):
             span = explained[use.row][use.rank].spans[0]
             return self.rows.names[use.row], sentence_around(self.rows.texts[use.row], *span)
 
-        mentions = self._mentions
+        mentions = self._mentions(list(quoted))
         if count == 1:
             bars = [(name, use.score, f"{use.score:.2f}") for name, (use, *_) in leading[:BARS]]
         else:
@@ -116,6 +115,7 @@ class KeywordsReport(Report):
 
     def sheets(self) -> dict[str, Table]:
         uses, keyword = self._uses, tr("Keyword")
+        mentions = self._mentions(list(uses)).values()
         texts, share, score = tr("Texts with it"), tr("Share of texts"), tr("Score")
         sheets: dict[str, Table] = {}
         if self.terms is not None:
@@ -132,8 +132,8 @@ class KeywordsReport(Report):
         return sheets | {
             tr("Keywords"): {
                 keyword: list(uses),
-                texts: list(self._mentions.values()),
-                share: ShareColumn(count / len(self.rows) for count in self._mentions.values()),
+                texts: list(mentions),
+                share: ShareColumn(count / len(self.rows) for count in mentions),
                 tr("Texts with it as a keyword"): list(map(len, uses.values())),
             },
             tr("Each text"): side_by_side(
@@ -164,13 +164,12 @@ class KeywordsReport(Report):
         weights = {name: (len(own), sum(use.score for use in own)) for name, own in uses.items()}
         return {name: uses[name] for name in sorted(uses, key=weights.__getitem__, reverse=True)}
 
-    @cached_property
-    def _mentions(self) -> dict[str, int]:
+    def _mentions(self, names: list[str]) -> dict[str, int]:
         """How many texts say each keyword, if only in passing or within a longer one."""
-        found = texts_with(list(self._uses), self.rows.texts, Options(self.extractor.analyzer))
+        found = texts_with(names, self.rows.texts, self.extractor.analyzer)
         return {
-            name: len(rows | {use.row for use in uses})
-            for (name, uses), rows in zip(self._uses.items(), found, strict=True)
+            name: len({*rows.tolist(), *(use.row for use in self._uses[name])})
+            for name, rows in zip(names, found, strict=True)
         }
 
     def _group_bars(self, group: str) -> list[tuple[str, float, str]]:

@@ -91,33 +91,3 @@ def without_words_of(question: str, texts: Sequence[str], options: Options) -> l
             characters[start:end] = " " * (end - start)
         blanked.append("".join(characters))
     return blanked
-
-
-def texts_with(phrases: Sequence[str], texts: Sequence[str], options: Options) -> list[set[int]]:
-    """For each phrase, the positions of the texts that have its words side by side."""
-    keys = [
-        "".join(term for run in _runs(each) for term in run) for each in worded(phrases, options)
-    ]
-    holders: dict[str, set[int]] = {key: set() for key in keys}
-    beginnings = {key[:end] for key in keys for end in range(1, len(key) + 1)}
-    for position, text in enumerate(worded(texts, options)):
-        for run in _runs(text):
-            open_keys: list[str] = []
-            for term in run:
-                open_keys = [key + term for key in ("", *open_keys) if key + term in beginnings]
-                for key in filter(holders.__contains__, open_keys):
-                    holders[key].add(position)
-    return [holders[key] for key in keys]
-
-
-def _runs(text: WordedText) -> Iterator[list[str]]:
-    """Its terms in order, parted wherever more than a space or a hyphen lies between two."""
-    run: list[str] = []
-    done = 0
-    for (start, end), term in sorted((s, t) for t, spans in text.places.items() for s in spans):
-        if text.folded[done:start].strip(" -"):
-            yield run
-            run = []
-        run.append(term)
-        done = end
-    yield run
