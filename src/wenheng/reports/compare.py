@@ -299,12 +299,14 @@ class AnswersReport(PairsReport):
     @cached_property
     def _points(self) -> list[str]:
         """The model answer's words, as typed."""
-        return [self._typed(spans) for spans in self._words[0].places.values()]
+        model = self.compared.texts[0]
+        return [model[slice(*spans[0])] for spans in self._words[0].places.values()]
 
     @cached_property
     def _missed(self) -> list[list[str]]:
         model, *answers = self._words
-        return [list(map(self._typed, model.missing_from(answer))) for answer in answers]
+        typed = dict(zip((spans[0] for spans in model.places.values()), self._points, strict=True))
+        return [[typed[spans[0]] for spans in model.missing_from(answer)] for answer in answers]
 
     @cached_property
     def _misses(self) -> dict[str, int]:
@@ -312,6 +314,3 @@ class AnswersReport(PairsReport):
         counts = Counter(dict.fromkeys(self._points, 0))
         counts.update(word for words in self._missed for word in words)
         return dict(counts.most_common())
-
-    def _typed(self, spans: list[Span]) -> str:
-        return self.compared.texts[0][slice(*spans[0])]

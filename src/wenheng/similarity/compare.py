@@ -63,7 +63,8 @@ class Comparison:
         """
         if top is not None:
             check_count("top", top)
-        return SharedTerms(self._explainer.shared_terms(*self._rows([left, right]).tolist())[:top])
+        [terms] = self._explainer.shared_terms(*self._rows([left, right]).reshape(2, 1))
+        return SharedTerms(terms[:top])
 
     def to_table(
         self,
@@ -97,8 +98,8 @@ class Comparison:
         if rank:
             table["rank"] = (np.searchsorted(np.sort(-scores), -scores) + 1).tolist()
         if terms:
-            pairs = zip(lefts, rights, strict=True)
-            table["terms"] = [as_dicts(self.terms(*pair, top=terms)) for pair in pairs]
+            found = self._explainer.shared_terms(self._rows(lefts), self._rows(rights))
+            table["terms"] = [as_dicts(each[:terms]) for each in found]
         return table
 
     def _check_size(self) -> None:

@@ -9,7 +9,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from wenheng.core.arrays import Array, offsets_of, rows_of
+from wenheng.core.arrays import Array, offsets_of, rows_of, span_indices
 from wenheng.core.errors import InputError, check_count, check_type
 from wenheng.core.threads import map_threads
 from wenheng.similarity.blocks import MOST_READS, steps
@@ -34,6 +34,7 @@ from wenheng.vectors.vocabulary import Vocabulary
 from wenheng.vectors.weighting import Rows, Weighting
 
 _PAIRS_AT_A_TIME = 1 << 16
+_EXPLAINED_AT_A_TIME = 512
 _WANTED_CHUNKS = 4
 _LEAST_CHUNK_ROWS = 768
 
@@ -107,25 +108,24 @@ class TextVectors:
 
         return np.concatenate(list(map_threads(score, steps(len(lefts), self._pairs_at_a_time))))
 
-    def shares(self, left: int, right: int) -> tuple[Array, Array]:
-        """The columns that two rows share, and the part of their score that each carries."""
-        offsets, columns, values = self.rows
-        ours, theirs = (slice(*offsets[row : row + 2]) for row in (left, right))
-        # Sorting a long text's columns for each short one would take most of the time.
-        at_ours, at_theirs = (
-            np.flatnonzero(np.isin(columns[own], columns[other], kind="table"))
-            for own, other in ((ours, theirs), (theirs, ours))
-        )
-        at_ours = at_ours[columns[ours][at_ours].argsort()]
-        at_theirs = at_theirs[columns[theirs][at_theirs].argsort()]
-        shared = columns[ours][at_ours]
-        pair = np.array([[left], [right]])
-        own, used = self._shortness[pair].max(), reweighed(self._words, self._shortness, *pair)[0]
-        had, wanted = (self.weights[shared] @ (1 - short, short) for short in (own, used))
-        kept = wanted > 0
-        products = (values[ours][at_ours] * values[theirs][at_theirs] * wanted)[kept] / had[kept]
-        score = self.scores(*pair)[0]
-        return shared[kept], products * score / (products.sum() or 1)
+    def shares(self, lefts: Array, rights: Array) -> Iterator[Rows]:
+        """The columns that each pair of rows shares, and the part of its score that each carries.
+
+        They come for a block of pairs at a time.
+        """
+        for part in steps(len(lefts), min(self._pairs_at_a_time, _EXPLAINED_AT_A_TIME)):
+            both = lefts[part], rights[part]
+            pairs, columns, products = _common_entries(self.rows, *both)
+            own = np.maximum(*(self._shortness[side] for side in both))
+            used = reweighed(self._words, self._shortness, *both)
+            as_long, as_short = self.weights[columns].T
+            had, wanted = (as_long * (1 - s[pairs]) + as_short * s[pairs] for s in (own, used))
+            kept = wanted > 0
+            pairs, products = pairs[kept], (products * wanted)[kept] / had[kept]
+            totals = np.bincount(pairs, products, len(own))
+            factors = self.scores(*both) / np.where(totals, totals, 1)
+            offsets = pairs.searchsorted(np.arange(len(own) + 1))
+            yield Rows(offsets, columns[kept], products * factors[pairs])
 
     def _respelled(self, texts: list[str]) -> list[str]:
         return self._respeller.respelled(texts) if self._respeller else texts
@@ -184,6 +184,29 @@ def _many_chunks(texts: list[str]) -> Iterator[list[str]]:
     rows = min(max(len(texts) // _WANTED_CHUNKS + 1, _LEAST_CHUNK_ROWS), CHUNK_ROWS)
     for start in range(0, len(texts), rows):
         yield from regrouped([texts[start : start + rows]])
+
+
+def _common_entries(rows: Rows, lefts: Array, rights: Array) -> tuple[Array, Array, Array]:
+    """In order, each pair's number, a column of both its rows, and the product of their values.
+
+    A long row is read once, however many short ones it is paired with.
+    """
+    offsets, columns, values = rows
+    is_short = offsets[lefts + 1] - offsets[lefts] < offsets[rights + 1] - offsets[rights]
+    shorter = np.where(is_short, lefts, rights)
+    longer, places = np.unique(np.where(is_short, rights, lefts), return_inverse=True)
+    ours, our_ends = span_indices(offsets[shorter], offsets[shorter + 1])
+    theirs, their_ends = span_indices(offsets[longer], offsets[longer + 1])
+    is_wanted = np.isin(columns[theirs], columns[ours], kind="table")
+    theirs, pairs = theirs[is_wanted], rows_of(our_ends)
+    keys = rows_of(their_ends)[is_wanted].astype(np.int64) << 32 | columns[theirs]
+    order, sought = keys.argsort(), places[pairs] << 32 | columns[ours]
+    keys = np.append(keys[order], -1)
+    at = keys[:-1].searchsorted(sought)
+    found = np.flatnonzero(keys[at] == sought)
+    found = found[np.lexsort((sought[found], pairs[found]))]
+    ours, theirs = ours[found], theirs[order[at[found]]]
+    return pairs[found], columns[ours], values[ours] * values[theirs]
 
 
 def _heaviest(weighed: Rows, most: int) -> Rows:
