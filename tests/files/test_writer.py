@@ -109,6 +109,13 @@ def test_columns_and_types_that_come_late_are_not_lost(extension):
     assert back.column("size") == ["1"] * 3
 
 
+def test_a_long_csv_has_one_header_and_every_row():
+    count = 40_000
+    Writer("long.csv").write({"n": np.arange(count), "words": [["=a", "b"]] * count})
+    lines = Path("long.csv").read_text("utf-8-sig").splitlines()
+    assert lines == ["n,words", *(f'{n},"\'=a; b"' for n in range(count))]
+
+
 def test_csv_opens_in_excel_and_runs_nothing():
     Writer("out.csv").write({"=name": [*FORMULAS, "-3.5", "a=b"], "n": [-1] * 8})
     assert Path("out.csv").read_bytes().startswith(b"\xef\xbb\xbf")

@@ -22,6 +22,8 @@ from wenheng.files.write.terminal import aligned, harmless
 
 FORMATS = ("table", "csv", "tsv", "xlsx", "jsonl", "json", "parquet", "text")
 _EXTENSIONS = {f".{name}": name for name in FORMATS[1:-1]} | {".ndjson": "jsonl", ".txt": "text"}
+# Delimited text is made in several copies, so a long table goes a part at a time.
+_PART_ROWS = 1 << 14
 
 
 class _Encoding(NamedTuple):
@@ -83,10 +85,15 @@ class Writer:
 
     def write(self, results: Table, *, beside: Records | None = None) -> None:
         """Write a table on its own, or with a row `beside` each record."""
-        if beside is None:
-            self.write_parts([results])
-        else:
+        if beside is not None:
             self.stream([beside], lambda _: results)
+        elif self.kind in ("csv", "tsv"):
+            table = self._shaped(results)
+            starts = range(0, row_count(table) or 1, _PART_ROWS)
+            parts = ({name: table[name][at : at + _PART_ROWS] for name in table} for at in starts)
+            self._write(parts, dict)
+        else:
+            self.write_parts([results])
 
     def write_parts(self, tables: Iterable[Table]) -> None:
         """Write one table of its own that is too long to hold at once."""
