@@ -168,6 +168,17 @@ def test_an_unfitted_model_says_so(kind):
         kind().classify(["球队"])
 
 
+def test_many_texts_are_explained_as_each_is_alone(model):
+    texts = ["楼盘开盘，球队", "", "  球队 wins, 球队 WINS", "！", "楼盘开盘，球队"]
+    labels = ["体育", "体育", None, None, None]
+    alone = [model.explain(text, label=label) for text, label in zip(texts, labels, strict=True)]
+    assert model.explain_many(iter(texts * 2000), labels=labels * 2000) == alone * 2000
+    assert alone[0] != alone[4] and model.explain_many(texts[2:]) == alone[2:]
+    assert model.explain_many([]) == []
+    with pytest.raises(InputError, match="label is '天气'; choose from"):
+        model.explain_many(["球队"], labels=["天气"])
+
+
 def test_explains_with_offsets_into_the_text_as_typed(model):
     text = "  👍🏽今日：樓盤開盤"
     words = model.explain(text, top=2)

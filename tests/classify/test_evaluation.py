@@ -73,6 +73,13 @@ def test_a_wrong_label_is_the_first_suspect_and_a_lone_row_is_not_scored(headlin
     assert result.positions.tolist() == list(range(1, 102))
 
 
+def test_folds_stop_once_enough_texts_are_scored(headlines):
+    texts, labels = headlines({"体育": 20, "房产": 20})
+    whole, some = (cross_validate(Classifier(), texts, labels, enough=n) for n in (None, 1))
+    assert some.text_count == np.count_nonzero(assign_folds(texts, whole.truth, 5) == 0)
+    assert some.given.tolist() == whole.given[some.positions].tolist()
+
+
 def test_too_few_texts_are_refused():
     with pytest.raises(InputError, match="two or more different texts"):
         cross_validate(Classifier(), ["球队", "楼盘"], ["体育", "房产"])

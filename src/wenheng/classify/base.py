@@ -35,7 +35,6 @@ from wenheng.core.errors import (
     DamagedFileError,
     InputError,
     StoredFileError,
-    check_choice,
     check_count,
 )
 from wenheng.core.estimator import Estimator, not_fitted
@@ -171,13 +170,16 @@ class BaseClassifier(Estimator, ABC):
 
     def explain(self, text: str, *, label: Any = None, top: int = 5) -> DecidingWords:
         """The words that speak for `label`, or else for the best class, heaviest first."""
-        model = self._fitted()
+        return self.explain_many([as_text(text)], labels=[label], top=top)[0]
+
+    def explain_many(
+        self, texts: Texts, *, labels: Labels | None = None, top: int = 5
+    ) -> list[DecidingWords]:
+        """`explain` for each text, and its own one of `labels`."""
         check_count("top", top)
-        columns = np.arange(len(model.classes))
-        if label is not None:
-            check_choice("label", label, model.classes.tolist())
-            columns = columns[model.classes == label]
-        return DecidingWords(explanation.deciding_words(model.table, as_text(text), columns, top))
+        texts = as_list(texts)
+        texts, wanted = labelled_texts(texts, [None] * len(texts) if labels is None else labels)
+        return self._fitted().explain(texts, wanted, top)
 
     def top_terms(self, top: int = 10) -> TopTerms:
         """For each label, the words that speak for it most."""

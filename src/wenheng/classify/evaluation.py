@@ -200,13 +200,17 @@ def cross_validate(
     unlabeled: Texts | None = None,
     *,
     folds: int = 5,
+    enough: int | None = None,
 ) -> Evaluation:
     """Score each fold with a copy of `classifier` that was fitted on the others.
 
     Folds are stratified, and identical texts share one. A test text is left out of `unlabeled`
-    too. A class's only text is never scored. Both times are sums over the folds.
+    too. A class's only text is never scored. Both times are sums over the folds. Once `enough`
+    texts have been scored, the other folds are skipped.
     """
     check_count("folds", folds, least=2)
+    if enough is not None:
+        check_count("enough", enough)
     texts, labels = labelled_texts(texts, labels, classifier.multi_label)
     unlabelled = [] if unlabeled is None else as_list(unlabeled)
     classes, truth = (encode_lists if classifier.multi_label else encode)(labels)
@@ -225,6 +229,8 @@ def cross_validate(
         model.fit([texts[row] for row in rest], [labels[row] for row in rest], fold_unlabelled)
         training_seconds += time.perf_counter() - started
         parts.append(_scored(model, test_texts, tested, truth, classes.tolist()))
+        if enough and np.count_nonzero((assigned >= 0) & (assigned <= fold)) >= enough:
+            break
     if not parts:
         raise InputError("cross-validation needs a class with two or more different texts")
     *arrays, seconds = zip(*parts, strict=True)

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, ClassVar, Self, TypeGuard, TypeVar
 
 import numpy as np
 
 from wenheng.classify.examples import HeldOut
+from wenheng.classify.explanation import BEST, deciding_words
 from wenheng.classify.labels import NONE
-from wenheng.classify.results import Decisions, Matrices, Prediction, Predictions
+from wenheng.classify.results import DecidingWords, Decisions, Matrices, Prediction, Predictions
 from wenheng.classify.table import Judged, WeightTable
 from wenheng.classify.weights import MOST_DENSE_CLASSES, rows_at_once
 from wenheng.core.arrays import Array
+from wenheng.core.errors import check_choice
 from wenheng.core.threads import collector_paused, map_threads
 from wenheng.text.batch import Texts, as_list, chunks
 
@@ -67,6 +69,22 @@ class FittedModel(ABC):
     def decide_held_out(self, held_out: HeldOut) -> Decisions:
         return self._decided(self.judge(held_out.scores, held_out.known), 0.0)
 
+    def explain(self, texts: list[str], labels: list[Any], top: int) -> list[DecidingWords]:
+        """The label None stands for a text's best class."""
+        classes = self.classes.tolist()
+        numbers = {None: BEST}
+        for label in set(labels) - {None}:
+            check_choice("label", label, classes)
+            numbers[label] = classes.index(label)
+        columns = map(numbers.__getitem__, labels)
+        tasks = ((each, np.array([*islice(columns, len(each))])) for each in self._chunks(texts))
+
+        def work(task: tuple[list[str], Array]) -> list[DecidingWords]:
+            return deciding_words(self.table, *task, len(classes), top)
+
+        with collector_paused():
+            return list(chain.from_iterable(map_threads(work, tasks)))
+
     def map(self, convert: Callable[[Judged], Result], texts: Texts) -> Iterable[Result]:
         """Judge and convert each chunk. There is always at least one, though it may be empty."""
         return self._map_scores(lambda scores, known: convert(self.judge(scores, known)), texts)
@@ -76,14 +94,16 @@ class FittedModel(ABC):
     ) -> Iterable[Result]:
         if _is_one_text(texts):
             return (convert(*self.table.score_chunk(texts)),)  # Threads would double its time.
-        most = rows_at_once(len(self.table.bias))
-        parts = (each[at : at + most] for each in chunks(texts) for at in range(0, len(each), most))
 
         def work(chunk: list[str]) -> Result:
             return convert(*self.table.score_chunk(chunk))
 
         with collector_paused():
-            return list(map_threads(work, parts)) or (work([]),)
+            return list(map_threads(work, self._chunks(texts))) or (work([]),)
+
+    def _chunks(self, texts: Texts) -> Iterator[list[str]]:
+        most = rows_at_once(len(self.table.bias))
+        return (each[at : at + most] for each in chunks(texts) for at in range(0, len(each), most))
 
     def _judge_all(self, texts: Texts) -> Judged:
         parts = zip(*self._map_scores(self.judge, texts), strict=True)

@@ -10,7 +10,7 @@ import numpy as np
 from wenheng.classify.calibration import USUAL_TAIL
 from wenheng.classify.table_kernels import SQUARED_WEIGHT, judge, score_texts
 from wenheng.classify.weights import Cells, Weights
-from wenheng.core.arrays import Array
+from wenheng.core.arrays import Array, rows_of
 from wenheng.core.model_file import Stored
 from wenheng.text import characters
 from wenheng.vectors import keys
@@ -68,11 +68,13 @@ class WeightTable:
         """What a push threshold applies to, by text and class."""
         return judged.probabilities
 
-    def contributions(self, bag: Bag) -> Weights:
-        """What each entry of one text's bag adds to the score of every column."""
+    def contributions(self, bag: Bag) -> Rows:
+        """For each entry, the rows of `weights` that it adds to its text's scores, and how much."""
         columns, tf = self.vocabulary.find(bag), 1 + np.log(bag.counts)
-        norm = np.sqrt((tf**2 * self.cells.lanes[columns, SQUARED_WEIGHT]).sum()) or 1.0
-        return self.weights[columns] * (tf / norm)[:, None]
+        texts = rows_of(bag.offsets)
+        squares = np.bincount(texts, tf**2 * self.cells.lanes[columns, SQUARED_WEIGHT])
+        norms = np.sqrt(np.where(squares > 0, squares, 1))
+        return Rows(np.arange(len(columns) + 1), columns, tf / norms[texts])
 
     def to_stored(self) -> Stored:
         settings = self.features.to_settings() | {"tail": self.tail}

@@ -1,6 +1,7 @@
 """`wenheng classify`."""
 
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -41,12 +42,18 @@ def command(
 
     classifier = load_classifier(model)
 
-    def deciding_words(text: str, label: object) -> list[dict[str, object]]:
-        return [
-            (word._asdict() if output.nests else {"text": word.text})
-            | {"weight": round(word.weight, DECIMALS)}
-            for word in classifier.explain(text, label=label)
-        ]
+    def deciding_words(texts: list[str], given: list[list[object]]) -> list[list[object]]:
+        rows = [row for row, labels in enumerate(given) for _ in labels]
+        found = classifier.explain_many([texts[row] for row in rows], labels=[*chain(*given)])
+        cells: list[list[object]] = [[] for _ in texts]
+        nests = output.nests
+        for row, words in zip(rows, found, strict=True):
+            cells[row] += (
+                (word._asdict() if nests else {"text": word.text})
+                | {"weight": round(word.weight, DECIMALS)}
+                for word in words
+            )
+        return cells
 
     def label(batch: Records) -> Table:
         decisions = classifier.decide(batch.texts, min_confidence=min_confidence)
@@ -54,11 +61,10 @@ def command(
         if top:
             results |= classifier.top_labels(batch.texts, top).to_table()
         if explain:
-            given = results.get("labels") or [[each] for each in results.get("label", ())]
-            results["words"] = [
-                [word for each in labels if each is not None for word in deciding_words(text, each)]
-                for text, labels in zip(batch.texts, given, strict=True)
+            given = results.get("labels") or [
+                [] if each is None else [each] for each in results.get("label", ())
             ]
+            results["words"] = deciding_words(batch.texts, given)
         return results
 
     if not reports:

@@ -16,6 +16,9 @@ from wenheng.cli.training import LINEAR, METHOD_HELP, Labelled, Training
 from wenheng.core.errors import InputError
 from wenheng.core.messages import tr
 
+# So many examples give the accuracy to within three points, and each fold costs a whole fit.
+_TESTED = 1000
+
 
 def command(
     inputs: Inputs,
@@ -59,7 +62,7 @@ def command(
     with console.progress(tr("Training the model")):
         tested = None
         if reports and _can_be_tested(data, several=classifier.multi_label):
-            tested = cross_validate(classifier, data.texts, data.labels, unlabelled)
+            tested = cross_validate(classifier, data.texts, data.labels, unlabelled, enough=_TESTED)
         model = tested.model if tested else classifier.fit(data.texts, data.labels, unlabelled)
         decisions = model.decide(records.texts)
 

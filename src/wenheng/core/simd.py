@@ -95,3 +95,10 @@ def add_row(target: Array, target_row: int, source: Array, source_row: int, scal
     """`target[target_row] += scale * source[source_row]`, for tables of one width."""
     for lane in range(0, source.shape[1], LANES):
         add_lanes(target, target_row, source, source_row, lane, scale)
+
+
+@step
+def prefetch_row(table: Array, row: int) -> None:
+    """`prefetch`, for every cache line of a table's row."""
+    for lane in range(0, table.shape[1], _CACHE_LINE // table.itemsize):
+        prefetch(table[row], lane)

@@ -13,7 +13,7 @@ from numpy import float32
 
 from wenheng.core.arrays import Array
 from wenheng.core.jit import kernel, step
-from wenheng.core.simd import FLOATS, LANES, add_row, broadcast, lanes_at
+from wenheng.core.simd import FLOATS, LANES, add_row, broadcast, lanes_at, prefetch_row
 
 # Added to each feature's sum in each component, once the components are scaled to one size.
 SMOOTHING = 0.1
@@ -166,6 +166,9 @@ def sweep(
             work[EVIDENCE, column] = 0
             work[OWN, column] = members.memberships[place, column] * members.trust[place]
         first, last = offsets[members.rows[place]], offsets[members.rows[place] + 1]
+        following = members.rows[min(place + 1, len(members.rows) - 1)]
+        for entry in range(offsets[following], offsets[following + 1]):
+            prefetch_row(sums, columns[entry])
         mass = mean = float32(0)
         for entry in range(first, last):
             feature, value = columns[entry], values[entry]

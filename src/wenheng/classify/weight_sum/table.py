@@ -41,9 +41,9 @@ class WeightSumTable(WeightTable):
     def push_scores(self, judged: Judged) -> Array:
         return judged.scores
 
-    def contributions(self, bag: Bag) -> Array:
-        each_alone = Rows(np.arange(len(bag.keys) + 1), self._columns(bag), bag.counts)
-        return self.scores(expanded(each_alone, self.expansions))[0]
+    def contributions(self, bag: Bag) -> Rows:
+        each_alone = Rows(np.arange(len(bag.keys) + 1), self._columns(bag), np.ones(len(bag.keys)))
+        return expanded(each_alone, self.expansions)
 
     def to_stored(self) -> Stored:
         settings, arrays = super().to_stored()
