@@ -223,7 +223,7 @@ def _batches(reader: Reader, paths: Path | Sequence[Path]) -> Iterator[Records]:
             for part in batch.parts:
                 # Once for a folder of tables that are alike, but for each document.
                 key = (part.note, part.numbers is None and part.source)
-                if part.note and key not in said:
+                if any(part.note) and key not in said:
                     said.add(key)
                     console.say(f"wenheng: {part.source}: {part.note}")
             yield batch

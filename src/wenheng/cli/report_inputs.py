@@ -116,10 +116,9 @@ def files_read(records: Records) -> Iterator[str]:
 
 
 def pages_unread(batches: Iterable[Records]) -> list[str]:
-    """The reader's note on a PDF names its scanned pages."""
     return [
-        tr("{name}: {problem}", name=part.source, problem=part.note)
+        tr("{name}: {problem}", name=part.source, problem=part.note.unread_pages)
         for batch in batches
         for part in batch.parts
-        if part.note and part.source.lower().endswith(".pdf")
+        if part.note.unread_pages
     ]

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wenheng.core.errors import InputError
+from wenheng.core.messages import tr_as
 from wenheng.files.column_choice import Roles, find_column
 from wenheng.files.columns import (
     Column,
@@ -27,12 +28,28 @@ def in_file(name: str, error: InputError) -> InputError:
     return InputError("{name}: {problem}", name=name, problem=error.problem, advice=error.advice)
 
 
+class ReaderNote(NamedTuple):
+    """What the reader chose or left out, as clauses. Any of them may be empty."""
+
+    text_columns: str = ""
+    header: str = ""
+    unread_columns: str = ""
+    unread_sheets: str = ""
+    unread_pages: str = ""
+
+    def __str__(self) -> str:
+        return tr_as("between clauses", "; ").join(filter(None, self))
+
+
+NO_NOTE = ReaderNote()
+
+
 @dataclass(frozen=True)
 class Part:
     """Records from one place, all with the same columns.
 
-    `numbers` are the rows' numbers within their file. Whole documents have none. `note` says what
-    the reader chose, on the first part that the choice holds for.
+    `numbers` are the rows' numbers within their file. Whole documents have none. A `note` is on the
+    first part that it holds for.
     """
 
     source: str
@@ -43,7 +60,7 @@ class Part:
     file: Path | None = None
     one_of_several: bool = False
     sheet: str = ""
-    note: str = ""
+    note: ReaderNote = NO_NOTE
 
     def __len__(self) -> int:
         return row_count(self.columns)
@@ -154,7 +171,7 @@ class Records:
     @property
     def notes(self) -> list[str]:
         """Where the reader chose a table's sheet, header or columns, a line that says how."""
-        return list(dict.fromkeys(f"{p.source}: {p.note}" for p in self.parts if p.note))
+        return list(dict.fromkeys(f"{p.source}: {p.note}" for p in self.parts if any(p.note)))
 
     def column(self, name: str) -> list[str]:
         """Any column, by its name in any letter case, as strings without spaces around them."""

@@ -19,6 +19,7 @@ from wenheng.core.arrays import Array
 from wenheng.core.atomic import StrPath
 from wenheng.core.errors import InputError, check_count
 from wenheng.core.estimator import Estimator, not_fitted
+from wenheng.core.messages import tr
 from wenheng.core.model_file import Stored
 from wenheng.core.threads import map_threads
 from wenheng.text.analyzer import Analyzer
@@ -271,7 +272,7 @@ class Vectorizer(Estimator):
 
     def _fitted(self) -> _Fit:
         if self._fit is None:
-            raise not_fitted("this Vectorizer is not fitted yet")
+            raise not_fitted(tr("this {kind} is not fitted yet", kind=type(self).__name__))
         return self._fit
 
     def _to_stored(self) -> Stored:

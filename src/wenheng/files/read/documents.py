@@ -12,7 +12,7 @@ from wenheng.files.column_choice import Roles, listed
 from wenheng.files.columns import Column
 from wenheng.files.read.formats import FASTTEXT_PREFIX
 from wenheng.files.read.source import UNPACKS_TOO_LARGE, Source
-from wenheng.files.records import Part
+from wenheng.files.records import NO_NOTE, Part, ReaderNote
 
 _FASTTEXT_LABEL = re.compile(rf"{FASTTEXT_PREFIX}(\S+?),?(?:\s+,(?=\s))?(?=\s|$|{FASTTEXT_PREFIX})")
 
@@ -27,7 +27,7 @@ def whole_document(source: Source, format_: str) -> Part:
 def line_records(source: Source, format_: str, *, labelled: bool) -> Iterator[Part]:
     """A record for each line that is not blank."""
     plain = format_ in ("text", "fasttext")
-    text, note = ("", "") if plain else _text(source, format_)
+    text, note = ("", NO_NOTE) if plain else _text(source, format_)
     done = 0
     for block in source.blocks() if plain else [text.encode()]:
         lines = source.decoded(block, done).removesuffix("\n").split("\n")
@@ -52,12 +52,12 @@ def _fasttext_table(lines: list[str], labelled: bool) -> dict[str, Column]:
     return {"text": texts, "label": labels}
 
 
-def _text(source: Source, format_: str) -> tuple[str, str]:
+def _text(source: Source, format_: str) -> tuple[str, ReaderNote]:
     """With a note of any pages that could not be read."""
     if format_ == "text":
         advice = tr_later("split it, or make each line a record with {lines:=True}")
-        return source.text(limits.DOCUMENT_BYTES, advice), ""
-    parse, note = partial(source.parse_apart, memory=limits.DOCUMENT_PARSER_BYTES), ""
+        return source.text(limits.DOCUMENT_BYTES, advice), NO_NOTE
+    parse, note = partial(source.parse_apart, memory=limits.DOCUMENT_PARSER_BYTES), NO_NOTE
     if format_ == "html":
         text = parse("HTML", "markup:article_text", source.text(limits.MARKUP_BYTES))
     elif format_ == "markdown":
@@ -65,7 +65,8 @@ def _text(source: Source, format_: str) -> tuple[str, str]:
     elif format_ == "pdf":
         text, scans = parse("PDF", "pdf:pdf_text", source.data())
         if scans:
-            note = tr("pages that are pictures, and need OCR: {pages}", pages=listed(scans))
+            pages = tr("pages that are pictures, and need OCR: {pages}", pages=listed(scans))
+            note = ReaderNote(unread_pages=pages)
     else:
         # Only these parts are opened, so that pictures, and broken links to them, cost nothing.
         body = _word_part(source, "document")

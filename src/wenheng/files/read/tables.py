@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 from wenheng.core.errors import InputError
-from wenheng.core.messages import tr, tr_as
+from wenheng.core.messages import tr
 from wenheng.files.column_choice import ColumnChoice, Roles, listed
 from wenheng.files.columns import Column, row_count
 from wenheng.files.read.grid import OpenTable, RowBlock, without_totals
 from wenheng.files.read.header import TAKEN_FOR_HEADER
 from wenheng.files.read.source import Source
-from wenheng.files.records import Part
+from wenheng.files.records import NO_NOTE, Part, ReaderNote
 
 
 def table_parts(table: OpenTable, source: Source, choice: ColumnChoice) -> Iterator[Part]:
@@ -39,7 +39,7 @@ def table_parts(table: OpenTable, source: Source, choice: ColumnChoice) -> Itera
         numbers = range(done + 1, done + rows + 1) if numbers is None else numbers[:rows]
         unread = choice.unread(new, roles, more_rows=bool(following))
         note = _note(table if is_first else OpenTable("", ()), roles, unread, numbers)
-        if rows or note or not done:
+        if rows or any(note) or not done:
             yield Part(table.name, columns, roles, numbers, sheet=table.sheet, note=note)
             done += rows
 
@@ -55,21 +55,22 @@ def _check_computed(table: OpenTable, roles: Roles, first_row: int) -> None:
             )
 
 
-def _note(table: OpenTable, roles: Roles, unread: list[str], numbers: Sequence[int]) -> str:
+def _note(table: OpenTable, roles: Roles, unread: list[str], numbers: Sequence[int]) -> ReaderNote:
     """Empty unless a header was guessed, or something that may hold text was left out."""
     header, names = table.header, [name for name in (*roles.text, roles.second_text) if name]
     if header and not header.cells:
         names = [str(header.names.index(name) + 1) for name in names if name in header.names]
-    said = [tr(header.guess, row=numbers[0])] if header and header.guess and numbers else []
+    note = NO_NOTE
+    if header and header.guess and numbers:
+        note = note._replace(header=tr(header.guess, row=numbers[0]))
     if unread:
-        said.append(tr("columns left out: {names}", names=listed(unread)))
+        note = note._replace(unread_columns=tr("columns left out: {names}", names=listed(unread)))
     if table.unread_sheets:
-        said.append(
-            tr(
-                "sheet read: {sheet}; sheets left out: {names}",
-                sheet=table.sheet,
-                names=listed(table.unread_sheets),
-            )
+        sheets = tr(
+            "sheet read: {sheet}; sheets left out: {names}",
+            sheet=table.sheet,
+            names=listed(table.unread_sheets),
         )
+        note = note._replace(unread_sheets=sheets)
     read = tr("columns read as text: {names}", names=listed(names))
-    return tr_as("between clauses", "; ").join([read, *said]) if said else ""
+    return note._replace(text_columns=read) if any(note) else note

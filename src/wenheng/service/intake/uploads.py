@@ -12,10 +12,10 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from wenheng.core.errors import InputError, NotFoundError
-from wenheng.core.messages import tr, tr_as
+from wenheng.core.messages import tr
 from wenheng.files import Reader, Records
 from wenheng.files.column_choice import name_key
 from wenheng.files.read.skipping import SkippedWarning
@@ -36,7 +36,7 @@ _CHECKED = TypeAdapter(list[NewItem])
 _catching = threading.Lock()
 
 
-class TableReading(NamedTuple):
+class ReadTable(BaseModel):
     """How a file or one of its sheets was read. A document has no columns."""
 
     name: str
@@ -51,7 +51,7 @@ class Upload(NamedTuple):
     """`notes` tell of the reader's guesses, and of the sheets that it skipped."""
 
     items: list[NewItem]
-    tables: list[TableReading]
+    tables: list[ReadTable]
     notes: list[str]
 
 
@@ -62,7 +62,10 @@ class Uploads:
     def add(self, name: str, upload: Upload, *, push: bool) -> tuple[int, int]:
         """Gives the upload's number, and how many of its items were new."""
         items = _with_free_ids(upload.items, Items(self._database))
-        readings = {"tables": [table._asdict() for table in upload.tables], "notes": upload.notes}
+        readings = {
+            "tables": [table.model_dump() for table in upload.tables],
+            "notes": upload.notes,
+        }
         with self._database.write() as transaction:
             insert = "INSERT INTO uploads (name, time, received, readings) VALUES (?, ?, ?, ?)"
             values = (mended(name), time.time(), len(items), json.dumps(readings))
@@ -112,7 +115,7 @@ def read_upload(
     skipped = [each.message for each in caught if isinstance(each.message, SkippedWarning)]
     notes = [tr("Skipped: {reason}", reason=warning.error.problem) for warning in skipped]
     items: list[NewItem] = []
-    tables: dict[str, TableReading] = {}
+    tables: dict[str, ReadTable] = {}
     for part in records.parts:
         link = _link_column(part)
         found = list(_items(part, link))
@@ -123,17 +126,10 @@ def read_upload(
 
 
 def _guesses(records: Records) -> Iterator[str]:
-    """The reader's notes, without what they say of columns: each `TableReading` has that."""
-    between = tr_as("between clauses", "; ")
-    of_columns = (
-        tr("columns read as text: {names}", names=""),
-        tr("columns left out: {names}", names=""),
-    )
+    """The reader's notes, without what they say of columns: each `ReadTable` has that."""
     for name, note in dict.fromkeys((part.source, part.note) for part in records.parts):
-        if rest := [
-            each for each in note.split(between) if each and not each.startswith(of_columns)
-        ]:
-            yield f"{name}: {between.join(rest)}"
+        if any(rest := note._replace(text_columns="", unread_columns="")):
+            yield f"{name}: {rest}"
 
 
 def _records(reader: Reader, data: bytes, name: str) -> Records:
@@ -192,12 +188,19 @@ def _link_column(part: Part) -> str | None:
     return max(filter(addresses.get, addresses), key=rank, default=None)
 
 
-def _reading(part: Part, link: str | None, count: int) -> TableReading:
+def _reading(part: Part, link: str | None, count: int) -> ReadTable:
     text, id_, *_ = part.roles
-    if part.numbers is None or part.columns.keys() <= {"text", _SHEET_COLUMN}:
-        return TableReading(part.source, count, [], None, None, [])
     unread = [name for name in part.columns if name not in (*text, id_, link, _SHEET_COLUMN)]
-    return TableReading(part.source, count, list(text), id_, link, unread)
+    if part.numbers is None or part.columns.keys() <= {"text", _SHEET_COLUMN}:
+        text, id_, link, unread = (), None, None, []
+    return ReadTable(
+        name=part.source,
+        items=count,
+        text_columns=list(text),
+        id_column=id_,
+        link_column=link,
+        unread_columns=unread,
+    )
 
 
 def _items(part: Part, link: str | None) -> Iterator[NewItem]:

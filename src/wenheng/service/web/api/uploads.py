@@ -7,21 +7,10 @@ from fastapi import APIRouter, Query, UploadFile
 from pydantic import BaseModel, Field
 
 from wenheng.service.archive.finder import ItemFilter
-from wenheng.service.intake.uploads import read_upload, source
+from wenheng.service.intake.uploads import ReadTable, read_upload, source
 from wenheng.service.web.api.shared import Count, Number, Offset, Push, Running
 
 router = APIRouter(tags=["items"])
-
-
-class ReadTable(BaseModel):
-    """How a file or one of its sheets was read. A document has no columns."""
-
-    name: str
-    items: int
-    text_columns: list[str]
-    id_column: str | None
-    link_column: str | None
-    unread_columns: list[str]
 
 
 class ReadFile(BaseModel):
@@ -64,7 +53,7 @@ def upload(
     return UploadReceipt(
         id=number,
         received=len(read.items),
-        tables=[ReadTable(**table._asdict()) for table in read.tables],
+        tables=read.tables,
         notes=read.notes,
         new=new,
         holding=not service.trainer.model.ready,
