@@ -14,8 +14,10 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import httpx
+import psutil
 
 START_SECONDS = 180
+_QUIET_SECONDS = 2
 
 
 class Server(NamedTuple):
@@ -44,6 +46,24 @@ def running(module: str, *arguments: object) -> Iterator[Server]:
         finally:
             process.kill()
             process.wait()
+
+
+@contextmanager
+def running_app() -> Iterator[str]:
+    """Its address, once it has run its examples, which would slow the command as well."""
+    command = [sys.executable, "-m", "wenheng", "app", "--no-browser"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        try:
+            lines = (re.search(rb"http://\S+", line) for line in process.stderr or ())
+            address = next(filter(None, lines))[0].decode()
+            app, busy = psutil.Process(process.pid), time.monotonic()
+            while time.monotonic() - busy < _QUIET_SECONDS:
+                time.sleep(0.1)
+                if app.children()[1:]:  # The first only waits to delete the files.
+                    busy = time.monotonic()
+            yield address
+        finally:
+            process.terminate()
 
 
 def write_examples(path: Path, rows: Iterable[tuple[str, str | None]]) -> Path:

@@ -1,29 +1,24 @@
 """From dropping a sheet on the app to its topics on screen, beside the command."""
 
 import base64
-import re
 import shutil
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.corpora import Corpora
 from benchmarks.measure import Line
 from benchmarks.processes import COMMAND, run_python
+from benchmarks.serving import running_app
 from wenheng.files import Writer
 
 REVIEWS = 10_000
 ROUNDS = 5
 MOST_TIMES, MOST_CLICKS = 2, 3
-_QUIET_SECONDS = 2
 _DROP = """([name, content]) => {
   window.clicks = 0;
   addEventListener("click", () => window.clicks++, true);
@@ -34,7 +29,11 @@ _DROP = """([name, content]) => {
 
 
 def run(corpora: Corpora) -> Iterator[Line]:
-    with tempfile.TemporaryDirectory() as folder, _app() as address, sync_playwright() as driver:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running_app() as address,
+        sync_playwright() as driver,
+    ):
         sheet = Path(folder, "reviews.xlsx")
         Writer(sheet).write({"review": corpora.column("waimai10k/all")[:REVIEWS]})
         reports = [f"--report={folder}/report.{kind}" for kind in ("html", "xlsx")]
@@ -56,24 +55,6 @@ def run(corpora: Corpora) -> Iterator[Line]:
         result = f"{ours / seconds:.2f} times as long (at most {MOST_TIMES})"
         yield Line(measure, f"{ours:.3g} s", f"{peer}: {seconds:.3g} s", result)
     yield Line("clicks", str(clicks), result=f"at most {MOST_CLICKS}")
-
-
-@contextmanager
-def _app() -> Iterator[str]:
-    """Its address, once it has run its examples, which would slow the command as well."""
-    command = [sys.executable, "-m", "wenheng", "app", "--no-browser"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
-        try:
-            lines = (re.search(rb"http://\S+", line) for line in process.stderr or ())
-            address = next(filter(None, lines))[0].decode()
-            app, busy = psutil.Process(process.pid), time.monotonic()
-            while time.monotonic() - busy < _QUIET_SECONDS:
-                time.sleep(0.1)
-                if app.children()[1:]:  # The first only waits to delete the files.
-                    busy = time.monotonic()
-            yield address
-        finally:
-            process.terminate()
 
 
 def _drop_to_topics(browser: Any, address: str, sheet: Path) -> tuple[float, int]:
