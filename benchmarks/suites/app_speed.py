@@ -30,7 +30,7 @@ _DROP = """([name, content]) => {
 
 def run(corpora: Corpora) -> Iterator[Line]:
     with (
-        tempfile.TemporaryDirectory() as folder,
+        TemporaryDirectory() as folder,
         running_app() as address,
         sync_playwright() as driver,
     ):

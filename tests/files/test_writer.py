@@ -1,6 +1,7 @@
 import csv
 import datetime
 import errno
+import io
 import json
 import os
 import sys
@@ -12,7 +13,10 @@ from typing import NamedTuple
 import numpy as np
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pyarrow import parquet
+from python_calamine import CalamineWorkbook
 from rich.cells import cell_len
 
 from tests.files.samples import xlsx
@@ -24,6 +28,7 @@ from wenheng.files.write.terminal import aligned
 
 TABLE_FORMATS = ["csv", "tsv", "xlsx", "jsonl", "json", "parquet"]
 FORMULAS = ["=1+1", "+86 电话", "-减号", "@SUM(A1)", " =1+1", "\t=1+1"]
+AWKWARD_IN_XML = [*"_&<>' \"\0\r\n\t\ufffe电😀", "_x0041", "&amp;", "]]>"]
 
 
 class TupleKeyword(NamedTuple):
@@ -139,6 +144,31 @@ def test_xlsx_holds_text_as_text():
     Writer("out.xlsx").write({"text": texts})
     cells = [row[0] for row in openpyxl.load_workbook("out.xlsx").active.iter_rows(min_row=2)]
     assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in texts]
+
+
+@given(st.lists(st.lists(st.sampled_from(AWKWARD_IN_XML))))
+def test_any_text_comes_back_from_a_workbook(rows):
+    texts = ["".join(row) for row in rows]
+    out = io.BytesIO()
+    xlsx_output.write_workbook([{"text": texts, "n": [1] * len(texts)}], out)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(out.getvalue()), load_merged_cells=False)
+    assert [text for text, _ in book.get_sheet_by_index(0).to_python()[1:]] == texts
+
+
+def test_each_sheet_has_its_size_its_filter_and_its_cells_formats(monkeypatch):
+    monkeypatch.setattr(xlsx_output, "SHEET_ROWS", 2001)
+    table = {"day": [datetime.date(2024, 2, 29)] * 2002, "share": [0.25] * 2002}
+    late = {"share": [1], "sure": [True]}
+    with Path("out.xlsx").open("wb") as out:
+        xlsx_output.write_sheets([xlsx_output.Worksheet("表", [table, late], ["share"], True)], out)
+    first, second = openpyxl.load_workbook("out.xlsx")
+    assert [sheet.auto_filter.ref for sheet in (first, second)] == ["A1:C2001", "A1:C4"]
+    assert openpyxl.load_workbook("out.xlsx", read_only=True).active.max_row == 2001
+    assert [(cell.value, cell.number_format) for cell in first[2001][:2]] == [
+        (datetime.datetime(2024, 2, 29), "yyyy-mm-dd"),
+        (0.25, "0.0%"),
+    ]
+    assert [cell.value for cell in second[4]] == [None, 1, True] and second["C1"].font.bold
 
 
 def test_xlsx_keeps_numbers_dates_and_long_ids():
