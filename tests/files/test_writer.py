@@ -151,8 +151,9 @@ def test_any_text_comes_back_from_a_workbook(rows):
     texts = ["".join(row) for row in rows]
     out = io.BytesIO()
     xlsx_output.write_workbook([{"text": texts, "n": [1] * len(texts)}], out)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(out.getvalue()), load_merged_cells=False)
-    assert [text for text, _ in book.get_sheet_by_index(0).to_python()[1:]] == texts
+    book = CalamineWorkbook.from_filelike(io.BytesIO(out.getvalue()))
+    sheet = book.get_sheet_by_index(0, load_merged_cells=False)
+    assert [text for text, _ in sheet.to_python()[1:]] == texts
 
 
 def test_each_sheet_has_its_size_its_filter_and_its_cells_formats(monkeypatch):
