@@ -78,6 +78,8 @@ def prepare(order: Order, home: PrivateFolder, folder: Path) -> list[str]:
         if order.names:
             (folder / _EDITS).write_bytes(TypeAdapter(list[TopicName]).dump_json(order.names))
             arguments.append(f"--edits=../{_EDITS}")
+    else:  # No one reads what it prints, and an aligned table is the slowest form.
+        arguments.append("--format=jsonl")
     return [*arguments, f"--report=../{REPORT}", f"--report=../{WORKBOOK}"]
 
 

@@ -128,7 +128,11 @@ class KeywordsReport(Report):
                 share: ShareColumn(term.share for _, term in terms),
                 score: [round(term.score, 4) for _, term in terms],
             }
-        each = sorted((use, name) for name, own in uses.items() for use in own)
+        each = [
+            (row, rank, self._names[text], round(score, 4))
+            for row, found in enumerate(self.keywords)
+            for rank, (text, score, *_) in enumerate(found, 1)
+        ]
         return sheets | {
             tr("Keywords"): {
                 keyword: list(uses),
@@ -141,26 +145,29 @@ class KeywordsReport(Report):
                 {tr("Keywords"): [listing(k.text for k in found) for found in self.keywords]},
             ),
             tr("One keyword a row"): side_by_side(
-                self.rows.own([use.row for use, _ in each], texts=False),
+                self.rows.own([row for row, _, _, _ in each], texts=False),
                 {
-                    keyword: [name for _, name in each],
-                    tr("Rank"): [use.rank + 1 for use, _ in each],
-                    score: [round(use.score, 4) for use, _ in each],
+                    keyword: [name for _, _, name, _ in each],
+                    tr("Rank"): [rank for _, rank, _, _ in each],
+                    score: [rounded for _, _, _, rounded in each],
                 },
             ),
         }
 
     @cached_property
+    def _names(self) -> dict[str, str]:
+        """The first spelling of each keyword, by all of its spellings."""
+        firsts: dict[str, str] = {}
+        spellings = dict.fromkeys(keyword.text for found in self.keywords for keyword in found)
+        return {t: firsts.setdefault(self.extractor.analyzer.term_of(t), t) for t in spellings}
+
+    @cached_property
     def _uses(self) -> dict[str, list[KeywordUse]]:
-        """By each keyword's first spelling. Those of the most texts come first."""
+        """By each keyword's name. Those of the most texts come first."""
         uses: defaultdict[str, list[KeywordUse]] = defaultdict(list)
-        names: dict[str, str] = {}
-        spellings: dict[str, str] = {}
         for row, found in enumerate(self.keywords):
             for rank, (text, score, *_) in enumerate(found):
-                if text not in names:
-                    names[text] = spellings.setdefault(self.extractor.analyzer.term_of(text), text)
-                uses[names[text]].append(KeywordUse(row, rank, score))
+                uses[self._names[text]].append(KeywordUse(row, rank, score))
         weights = {name: (len(own), sum(use.score for use in own)) for name, own in uses.items()}
         return {name: uses[name] for name in sorted(uses, key=weights.__getitem__, reverse=True)}
 
