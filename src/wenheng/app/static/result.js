@@ -1,5 +1,5 @@
 // A job while it runs, and then its report, its downloads and, for topics, their names.
-import { get, post, remove } from "./api.js";
+import { get, remove } from "./api.js";
 import { dropZone } from "./drop_zone.js";
 import { tr } from "./messages.js";
 import { button, el, fill, heading } from "./parts.js";
