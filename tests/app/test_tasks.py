@@ -89,7 +89,7 @@ def test_a_job_speaks_the_language_of_the_browser(app, monkeypatch):
     monkeypatch.setitem(app.client.headers, "Accept-Language", "zh")
     status = app.run(app.post("tasks/words/example"))
     assert status["state"] == "done"
-    assert "最常见的词是：隔音" in app.result(status, "report.html").text
+    assert "最常见的词是：早餐" in app.result(status, "report.html").text
 
 
 def test_lists_are_matched_by_their_names_and_not_their_addresses(app):

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from wenheng import Analyzer, InputError, KeywordExtractor, count_words, tokenize
 from wenheng.text import batch
+from wenheng.words.places import find_places
 
 TEXTS = ["这家的卷饼很好吃，卷饼分量也足", "卷饼凉了，等了3个小时", "米饭好吃", None]
 
@@ -35,9 +36,34 @@ def test_grammar_numbers_and_addresses_are_counted_only_when_asked_for():
     assert words(texts, word_classes=["r", "m"]) == ["我们", "3"]
 
 
-def test_a_negation_is_a_token_but_no_row_of_the_table():
+def test_a_negation_is_a_token_of_its_own():
     assert tokenize(["米饭不新鲜"]) == [["米饭", "不", "新鲜"]]
-    assert words(["米饭不新鲜"]) == ["米饭", "新鲜"]
+    assert words(["米饭不新鲜"], every_word=True) == ["米饭", "不", "新鲜"]
+
+
+@pytest.mark.parametrize("options", [{}, {"stop_words": ["不", "很", "not"]}])
+@pytest.mark.parametrize(
+    ("texts", "counted"),
+    [
+        (["米饭不新鲜", "不新鮮", "新鲜"], {"不新鲜": 2, "米饭": 1, "新鲜": 1}),
+        (["不是很满意，不推荐"], {"不是很满意": 1, "不推荐": 1}),
+        (["没有筷子", "不如食堂", "没有收到"], {"筷子": 1, "食堂": 1, "没有收到": 1}),
+        (["不", "新鲜", "不，新鲜", "不\n新鲜"], {"新鲜": 3}),
+        (["新不新鲜", "新", "不新鲜"], {"新": 2, "新鲜": 1, "不新鲜": 1}),
+        (["not fresh", "Not fresh.", "not fresh", "no forks"], {"not fresh": 3, "forks": 1}),
+        (["It isn't very fresh, and not a bargain"], {"isn't very fresh": 1, "bargain": 1}),
+    ],
+)
+def test_a_denied_word_is_counted_apart_from_the_plain_one(texts, counted, options):
+    assert {row.word: row.count for row in count_words(texts, **options)} == counted
+
+
+def test_a_denied_word_keeps_its_class_and_is_found_in_its_sentence():
+    texts = ["这台计算机不太稳定，屏幕也不干净"]
+    found = count_words(texts, word_classes=["a"], synonyms=[["电脑", "计算机"]])
+    assert [row.word for row in found] == ["不太稳定", "不干净"]
+    places = find_places(found, ["不太稳定", "不干净"], texts, 1)
+    assert [texts[0][start:end] for [(_, start, end)] in places] == ["不太稳定", "不干净"]
 
 
 def test_forms_of_a_word_count_together_under_the_usual_spelling():

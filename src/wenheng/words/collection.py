@@ -18,6 +18,7 @@ from wenheng.text.strings import StringTable
 from wenheng.vectors.bag import Bag
 from wenheng.vectors.options import Options
 from wenheng.vectors.vocabulary import Vocabulary
+from wenheng.words.denials import DenyingFeatures
 
 # The class of a term that the lexicon lacks, by the first of these that it matches.
 _UNLISTED = re.compile(
@@ -33,6 +34,7 @@ class Collection:
         word_classes: Choose the words of these classes. By default, all that name something.
         every_word: By default, choose function words, numbers and addresses too.
         learn: Whether to learn the texts' own words and repeated lines first.
+        join_negations: Whether a negation makes one word with what it denies.
     """
 
     def __init__(
@@ -42,12 +44,15 @@ class Collection:
         word_classes: Iterable[str] | None,
         every_word: bool,
         learn: bool,
+        *,
+        join_negations: bool = False,
     ) -> None:
         self._classes = None if word_classes is None else class_mask(word_classes)
         self._every_word = every_word
         sample, self._chunks = sampled_chunks(texts) if learn else ([], chunks(texts))
         analyzer, self.boilerplate = learn_words_and_lines(options.analyzer, sample)
-        self.features = options.with_analyzer(analyzer).features()
+        options = options.with_analyzer(analyzer)
+        self.features = DenyingFeatures(options) if join_negations else options.features()
         self.vocabulary = Vocabulary(analyzer.built_in)
         # For each spelling of an unlisted term: its column, and how many texts use it first.
         self._spellings = StringTable()
@@ -76,8 +81,9 @@ class Collection:
     def classes(self) -> Array:
         """Each column's position in `CLASS_NAMES`."""
         keys, built_in = self.vocabulary.keys, self.features.analyzer.built_in
+        denied = self.features.classes if isinstance(self.features, DenyingFeatures) else {}
         matches = filter(None, map(_UNLISTED.match, self.vocabulary.extras.tolist()))
-        unlisted = [CLASS_NAMES.index(str(match.lastgroup)) for match in matches]
+        unlisted = [denied.get(m.string, CLASS_NAMES.index(str(m.lastgroup))) for m in matches]
         by_id: Array = np.append(built_in.word_class, np.array(unlisted, np.uint8))[keys]
         return by_id
 

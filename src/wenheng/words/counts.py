@@ -79,11 +79,13 @@ def count_words(
 ) -> Frequencies:
     """How often each word occurs, and in how many texts. Boilerplate is not counted.
 
+    A denied adjective or verb is a word of its own, such as 不好吃.
+
     Args:
         groups: A value for each text, to count by. A missing or empty one is no group.
         top: Keep only so many words, in all and in each group.
         word_classes: Keep the words with one of these jieba tags, or a tag that starts with one.
-        every_word: Keep function words, numbers and addresses too.
+        every_word: Count each word alone, with function words, numbers and addresses.
         only_new: Keep only the learned words, the surest first.
         learn: Whether to learn the texts' own words first; see `Analyzer.learn`.
         analyzer, stop_words, synonyms: As in every job; see `Options`.
@@ -93,7 +95,9 @@ def count_words(
     if groups is not None:
         check_ordered(texts, "texts")
     options = Options(analyzer, stop_words, synonyms)
-    collection = Collection(texts, options, word_classes, every_word, learn)
+    collection = Collection(
+        texts, options, word_classes, every_word, learn, join_negations=not every_word
+    )
     # Only groups need each text's counts.
     parts = [
         Rows(bag.offsets, columns, bag.counts.copy())

@@ -41,7 +41,9 @@ def find_places(
         for first in np.unique(rows * len(wanted) + met, return_index=True)[1].tolist():
             row, piece, held = int(rows[first]), pieces[first], places[met[first]]
             if len(held) < most:
-                start, end = (typed.bounds[piece : piece + 2] - typed.text_offsets[row]).tolist()
+                # A denied word ends after the pieces that it has emptied.
+                after = counted.bounds.searchsorted(counted.bounds[piece + 1], "right") - 1
+                start, end = (typed.bounds[[piece, after]] - typed.text_offsets[row]).tolist()
                 around = chunk[row][max(start - _SURROUNDINGS, 0) : end + _SURROUNDINGS]
                 held.setdefault(around, Place(first_row + row, start, end))
         first_row += len(chunk)

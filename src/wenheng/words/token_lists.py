@@ -38,7 +38,7 @@ def tokenize(
     stop_words: StopList | None = None,
     synonyms: SynonymList | None = None,
 ) -> TokenLists:
-    """The words that `count_words` counts, text by text, with one spelling for each."""
+    """The words of `count_words`, text by text, in one spelling each. A negation is a token."""
     options = Options(analyzer, stop_words, synonyms)
     collection = Collection(texts, options, word_classes, every_word, learn)
     parts = []
