@@ -85,6 +85,26 @@ def test_row_numbers_never_replace_other_texts_unasked(search, wenheng, options)
     assert search("咖啡") and not search("绿茶")
 
 
+def test_each_file_may_count_its_rows_from_one(search, wenheng):
+    Path("一月.csv").write_text("序号,内容\n1,空调坏了\n", "utf-8")
+    Path("二月.csv").write_text("序号,内容\n1,门禁失灵\n", "utf-8")
+    for name in ("一月.csv", "二月.csv"):
+        assert "1 added, 0 replaced" in wenheng("index", "add", "ix", name).stderr
+    assert [(row["id"], row["序号"]) for row in search("空调")] == [("一月.csv:2", "1")]
+    wenheng("index", "add", "ix", "二月.csv", "--id-column", "序号")
+    assert {row["id"] for row in search("门禁")} == {"二月.csv:2", "1"}
+
+
+def test_dates_that_may_be_either_way_round_are_not_filtered(search, wenheng):
+    Path("us.csv").write_text("id,text,date\na,printer,5/1/2024\nb,printer,2024-06-01\n", "utf-8")
+    wenheng("index", "add", "ix", "us.csv")
+    refusal = wenheng("search", "ix", "printer", "--where", "date>=2024-01-01", status=1).stderr
+    assert "a has '5/1/2024'" in refusal
+    assert [row["id"] for row in search("--where", "date=5/1/2024")] == ["a"]
+    wenheng("index", "remove", "ix", "a")
+    assert [row["id"] for row in search("printer", "--where", "date>=2024-01-01")] == ["b"]
+
+
 def test_an_edited_document_replaces_itself(wenheng):
     for text in ("绿茶", "咖啡"):
         Path("note.txt").write_text(text, "utf-8")

@@ -3,6 +3,7 @@
 Example: wenheng index add news.index news.jsonl
 """
 
+import dataclasses
 from collections.abc import Iterator
 from itertools import chain, islice, tee
 from pathlib import Path
@@ -15,6 +16,7 @@ from wenheng.cli.console import progress, say
 from wenheng.cli.options import Analysis, Inputs, Output
 from wenheng.core.errors import InputError
 from wenheng.core.messages import tr
+from wenheng.files.column_choice import ROW_COUNTERS, name_key
 from wenheng.files.columns import values
 from wenheng.files.read.finding import STDIN
 from wenheng.files.records import Part
@@ -43,6 +45,8 @@ def add(
     """
     analyzer = analysis.analyzer() if analysis.given else None
     parts: Iterator[Part] = (part for batch in inputs.batches() for part in batch.parts)
+    if not inputs.id_column:
+        parts = map(_without_counter_as_id, parts)
     if not path.exists():  # A mistyped input leaves no empty index behind.
         parts = chain(list(islice(parts, 1)), parts)
     with wenheng.Index(path, create=True, analyzer=analyzer, passages=passages) as index:
@@ -110,6 +114,12 @@ def rebuild(path: IndexPath, analysis: Analysis, passages: PassageSize = None) -
     with wenheng.Index(path) as index, progress(tr("Indexing")):
         index.rebuild(analyzer=analysis.analyzer() if analysis.given else None, passages=passages)
         say(tr("{total:,} indexed again in {path}", total=len(index), path=path))
+
+
+def _without_counter_as_id(part: Part) -> Part:
+    """序号 starts again in every file, so one month's rows would replace another's."""
+    is_counter = name_key(part.roles.id or "") in ROW_COUNTERS
+    return dataclasses.replace(part, roles=part.roles._replace(id=None)) if is_counter else part
 
 
 def _fields(part: Part) -> list[dict[str, Any]]:

@@ -25,6 +25,7 @@ BODY = _tiers(
 )
 TITLE = _tiers("title headline 标题 標題 题目 題目 题名 篇名 新闻标题 文章标题", "subject")
 ID = _tiers("id", "docid textid uid uuid 编号 編號", "学号 學號", "序号 序號")
+ROW_COUNTERS = ID[-1]
 LABEL = _tiers(
     "label labels 标签 標籤 標簽",
     "category class 类别 類別 分类 分類",

@@ -67,6 +67,12 @@ class FieldColumn:
                 found.append(documents[start:end])
         return found[0] if len(found) == 1 else np.concatenate([_NO_DOCUMENTS, *found])
 
+    def unclear_dates(self, intervals: Iterable[Interval]) -> Iterator[tuple[int, Any]]:
+        """If dates are asked for, each document whose day and month may be either way round."""
+        if any(order in (_as_local_time, _as_unpacked_time, _as_utc) for order, _, _ in intervals):
+            for document in self.select([Interval(_as_unclear_date, None, None)]).tolist():
+                yield document, self._cells[document]
+
     def _sort(self, order: Order) -> tuple[list[Any], Array]:
         keys, documents = [], []
         for document, cell in enumerate(self._cells):
@@ -259,6 +265,10 @@ def _as_moment(value: Any) -> datetime | None:
         value = "-".join(packed.groups())
     period = _period(value) if type(value) is str and _as_number(value) is None else None
     return period[0] if period else None
+
+
+def _as_unclear_date(value: Any) -> int | None:
+    return 0 if type(value) is str and _AMBIGUOUS_DATE.match(value.strip()) else None
 
 
 def _as_local_time(value: Any) -> datetime | None:

@@ -9,7 +9,7 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.core.errors import InputError
 from wenheng.core.messages import tr
-from wenheng.search.filters import Conditions, allows_missing
+from wenheng.search.filters import Conditions, Interval, allows_missing
 from wenheng.search.ranking.index_kernels import (
     NO_POOL,
     Segments,
@@ -42,6 +42,8 @@ class Selection(NamedTuple):
             is_known = any(segment.file.column(name).is_present for segment in segments)
             if not (is_known or allows_missing(intervals)):
                 raise _unknown_field(name, segments)
+            for segment in segments:
+                _check_dates(segment, name, intervals)
         tables, sizes, pools = list(self.tables), [], [_NO_ROWS]
         for number, segment in enumerate(segments):
             rows = segment.rows_of(_passing(segment, conditions))
@@ -84,6 +86,19 @@ def _passing(segment: Segment, conditions: Conditions) -> Array:
         passes[other] = True
         kept = kept[passes[kept]]
     return kept
+
+
+def _check_dates(segment: Segment, name: str, intervals: Sequence[Interval]) -> None:
+    for document, value in segment.file.column(name).unclear_dates(intervals):
+        if not segment.is_removed[document]:
+            raise InputError(
+                "asks for dates in {name!r:.40}, but {id} has {value!r:.40} there, which may have "
+                "the day or the month first; add the documents again with dates such as 2024-05-01",
+                name=name,
+                id=segment.id_at(document),
+                value=value,
+                about="where",
+            )
 
 
 def _unknown_field(name: str, segments: Sequence[Segment]) -> InputError:
