@@ -121,6 +121,11 @@ def test_a_long_csv_has_one_header_and_every_row():
     assert lines == ["n,words", *(f'{n},"\'=a; b"' for n in range(count))]
 
 
+def test_a_missing_number_is_an_empty_cell():
+    Writer("out.csv").write({"n": [1, 2], "x": [float("nan"), 0.5]})
+    assert csv_rows("out.csv")[1:] == [["1", ""], ["2", "0.5"]]
+
+
 def test_csv_opens_in_excel_and_runs_nothing():
     Writer("out.csv").write({"=name": [*FORMULAS, "-3.5", "a=b"], "n": [-1] * 8})
     assert Path("out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
@@ -170,6 +175,11 @@ def test_each_sheet_has_its_size_its_filter_and_its_cells_formats(monkeypatch):
         (0.25, "0.0%"),
     ]
     assert [cell.value for cell in second[4]] == [None, 1, True] and second["C1"].font.bold
+
+
+def test_a_heading_is_text_that_fits_its_cell():
+    Writer("out.xlsx").write({"h" * 40_000: ["a"], 2.5: ["b"]})
+    assert sheet_rows("out.xlsx") == [[["h" * 32_767, "2.5"], ["a", "b"]]]
 
 
 def test_xlsx_keeps_numbers_dates_and_long_ids():

@@ -20,6 +20,8 @@ SAMPLE_ROWS = 200
 CODE_FENCE = ["```"]
 # In bytes: six ideographs, or a few English words.
 _LONE_NAME_BYTES = 18
+# It heads a list whose rows are as short as itself.
+_OF_NAMES = re.compile(r"(?i)\A.{0,8}(?:名称|名稱|姓名|\bname)\Z")
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ %-]*")
 _SENTENCE = re.compile(r"[，。！；,!]|.{41}", re.DOTALL)
 _NO_HEADER = tr_later("the table starts at row {row}, with no header")
@@ -144,6 +146,8 @@ def _by_shape(grid: Rows, certain: bool) -> int | None:
         # A text may be short too, but seldom shorter than nearly all the rest.
         name, rest = columns[0]
         as_short = sum(len(cell) <= len(name) for cell in rest)
+        if _OF_NAMES.search(name) and not any(map(_OF_NAMES.search, rest)):
+            return at
         if len(name.encode()) > _LONE_NAME_BYTES or 20 * as_short > len(rest):
             return None
     elif _heads_numbers(row, below) or any(cell.endswith(BODY_ENDINGS) for cell in row):

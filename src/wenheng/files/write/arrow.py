@@ -62,8 +62,10 @@ def spreadsheet_table(table: Table) -> Any:
 
 def _spreadsheet_column(column: Column) -> Any:
     array = to_arrow(column)
-    if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
+    if pa.types.is_integer(array.type):
         return array
+    if pa.types.is_floating(array.type):
+        return pc.if_else(pc.is_nan(array), None, array)
     if array.type not in (pa.string(), pa.large_string()):
         array = _as_text(column)
     risky = pc.match_substring_regex(array, f"^{FORMULA_START}")

@@ -27,11 +27,14 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
 class CellStyles(NamedTuple):
-    """For each kind of cell, its format, or the number of that among the workbook's."""
+    """For each kind of cell, its format in some form; in a sheet, its place among the workbook's.
+
+    That of a number is the percentage's, but only in a column of shares.
+    """
 
     heading: Any
     plain: Any
-    percentage: Any
+    number: Any
     date: Any
     time: Any
 
@@ -41,7 +44,7 @@ def rows_xml(
 ) -> Iterator[bytes]:
     """The header and then the rows, in blocks. `is_share` says which columns are percentages."""
     yield _block_xml([names], 1, [styles._replace(plain=styles.heading)] * len(names))
-    usual = styles._replace(percentage=styles.plain)
+    usual = styles._replace(number=styles.plain)
     by_column = [styles if share else usual for share in is_share]
     rows, first = iter(rows), 2
     while block := list(islice(rows, _ROWS_AT_A_TIME)):
@@ -66,7 +69,7 @@ def _after_address(cell: Any, styles: CellStyles) -> str:
         if isinstance(cell, bool):
             return f's="{styles.plain}" t="b"><v>{cell:d}</v></c>'
         if isinstance(cell, (int, float, Decimal)) and _is_exact(cell):
-            return f's="{styles.percentage}"><v>{cell:.16G}</v></c>'
+            return f's="{styles.number}"><v>{cell:.16G}</v></c>'
         if type(cell) is datetime.date and cell.year >= _FIRST_YEAR:
             return f's="{styles.date}"><v>{(cell - _EPOCH.date()).days}</v></c>'
         if type(cell) is datetime.datetime and cell.year >= _FIRST_YEAR and not cell.tzinfo:

@@ -102,12 +102,16 @@ def _within_cells(table: Table) -> dict[str, list[Any]]:
         fitted[name] = cells
         for row, cell in enumerate(cells):
             if isinstance(cell, str) and len(cell) > CELL_LENGTH // 2:
-                step = CELL_LENGTH if max(cell) <= "\uffff" else CELL_LENGTH // 2
-                cells[row] = cell[:step]
-                for number, start in enumerate(range(step, len(cell), step), 2):
-                    further = fitted.setdefault(part_name(name, number), [None] * len(cells))
-                    further[row] = cell[start : start + step]
+                cells[row], *rest = _fitted(cell)
+                for number, piece in enumerate(rest, 2):
+                    fitted.setdefault(part_name(name, number), [None] * len(cells))[row] = piece
     return fitted
+
+
+def _fitted(text: str) -> list[str]:
+    """In pieces that each fit a cell."""
+    step = CELL_LENGTH if max(text, default="") <= "\uffff" else CELL_LENGTH // 2
+    return [text[start : start + step] for start in range(0, len(text) or 1, step)]
 
 
 def _width(cells: list[Any]) -> int:
@@ -145,7 +149,7 @@ def _formats(source: Worksheet) -> CellStyles:
     return CellStyles(
         heading={"bold": True},
         plain=layout | ({"align": "left"} if is_page else {}),
-        percentage=layout | {"num_format": "0.0%"},
+        number=layout | {"num_format": "0.0%"},
         date=layout | {"num_format": "yyyy-mm-dd"},
         time=layout | {"num_format": "yyyy-mm-dd hh:mm:ss"},
     )
@@ -157,5 +161,6 @@ def _sheet_xml(empty: bytes, filling: _Filling) -> Iterator[bytes]:
     styles = CellStyles(*re.findall(r'<c [^>]*s="(\d+)"', blanks.decode()))
     yield opening + xl_range(0, 0, length, max(len(widths) - 1, 0)).encode() + layout
     is_share = [name in source.percentages for name in widths]
-    yield from rows_xml(list(widths), islice(rows, length), styles, is_share)
+    headings = [_fitted(str(name))[0] for name in widths]
+    yield from rows_xml(headings, islice(rows, length), styles, is_share)
     yield ending
