@@ -78,6 +78,8 @@ def test_folds_stop_once_enough_texts_are_scored(headlines):
     whole, some = (cross_validate(Classifier(), texts, labels, enough=n) for n in (None, 1))
     assert some.text_count == np.count_nonzero(assign_folds(texts, whole.truth, 5) == 0)
     assert some.given.tolist() == whole.given[some.positions].tolist()
+    copied = cross_validate(Classifier(), texts + texts[:1] * 9, labels + labels[:1] * 9, enough=1)
+    assert copied.text_count == len(texts) + 9
 
 
 def test_too_few_texts_are_refused():

@@ -53,6 +53,15 @@ def test_probabilities_are_calibrated_and_decide_by_each_labels_threshold():
     assert not any(model.classify(texts, min_confidence=0.99))
 
 
+def test_each_of_a_texts_labels_is_explained_in_turn(model):
+    text, labels = "桌子很脏，价格太贵", ["环境", "价格"]
+    found = model.explain_many([text, text], labels=[labels, []])
+    assert found == [[word for each in labels for word in model.explain(text, label=each)], []]
+    assert found.to_table()["words"] == [[word._asdict() for word in found[0]], []]
+    with pytest.raises(InputError, match="choose from"):
+        model.explain(text, label=labels)
+
+
 def test_classify_explain_and_top_terms(model):
     found = model.classify(["桌子很脏，价格太贵", "下雨天"])
     assert sorted(found.to_table()["labels"][0]) == ["价格", "环境"]

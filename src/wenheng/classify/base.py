@@ -25,17 +25,26 @@ from wenheng.classify.labels import (
 )
 from wenheng.classify.model import FittedModel, OneLabelModel
 from wenheng.classify.multi_label.model import LabelSetModel
-from wenheng.classify.results import DecidingWords, Decisions, Prediction, TopLabels, TopTerms
+from wenheng.classify.results import (
+    DecidingWords,
+    Decisions,
+    Explanations,
+    Prediction,
+    TopLabels,
+    TopTerms,
+)
 from wenheng.classify.table import Judged, WeightTable
 from wenheng.classify.weights import MOST_DENSE_CLASSES, Weights
 from wenheng.core import model_file
 from wenheng.core.arrays import Array
 from wenheng.core.atomic import StrPath
+from wenheng.core.columns import check_ordered, in_order
 from wenheng.core.errors import (
     DamagedFileError,
     InputError,
     StoredFileError,
     check_count,
+    check_length,
 )
 from wenheng.core.estimator import Estimator, not_fitted
 from wenheng.core.messages import tr
@@ -170,16 +179,24 @@ class BaseClassifier(Estimator, ABC):
 
     def explain(self, text: str, *, label: Any = None, top: int = 5) -> DecidingWords:
         """The words that speak for `label`, or else for the best class, heaviest first."""
-        return self.explain_many([as_text(text)], labels=[label], top=top)[0]
+        return self._fitted().explain([as_text(text)], [label], top)[0]
 
     def explain_many(
         self, texts: Texts, *, labels: Labels | None = None, top: int = 5
-    ) -> list[DecidingWords]:
-        """`explain` for each text, and its own one of `labels`."""
-        check_count("top", top)
+    ) -> Explanations:
+        """`explain` for each text and its item of `labels`. A list gives each label's in turn."""
+        if labels is not None:
+            check_ordered(texts, "texts")
         texts = as_list(texts)
-        texts, wanted = labelled_texts(texts, [None] * len(texts) if labels is None else labels)
-        return self._fitted().explain(texts, wanted, top)
+        given = [None] * len(texts) if labels is None else list(in_order(labels, "labels"))
+        check_length("labels", len(given), len(texts))
+        lists = [each if isinstance(each, list) else [each] for each in given]
+        rows = [row for row, own in enumerate(lists) for _ in own]
+        found = self._fitted().explain([texts[row] for row in rows], [*chain(*lists)], top)
+        explained = Explanations(DecidingWords() for _ in texts)
+        for row, words in zip(rows, found, strict=True):
+            explained[row] += words
+        return explained
 
     def top_terms(self, top: int = 10) -> TopTerms:
         """For each label, the words that speak for it most."""

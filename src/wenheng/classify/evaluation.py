@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from wenheng.classify.base import BaseClassifier
 
 _CALIBRATION_BINS = 15
+_NEARLY_ALL = 0.95
 
 
 class Figures(NamedTuple):
@@ -206,7 +207,7 @@ def cross_validate(
 
     Folds are stratified, and identical texts share one. A test text is left out of `unlabeled`
     too. A class's only text is never scored. Both times are sums over the folds. Once `enough`
-    texts have been scored, the other folds are skipped.
+    texts have been scored the other folds are skipped, unless many texts are copies.
     """
     check_count("folds", folds, least=2)
     if enough is not None:
@@ -219,7 +220,9 @@ def cross_validate(
     whole.fit(texts, labels, unlabelled).decide(texts[:2])
     model = type(whole)(**whole.fitted_arguments)
     assigned = assign_folds(texts, rarest_labels(truth) if whole.multi_label else truth, folds)
-    parts, training_seconds = [], 0.0
+    # Copies share a fold, so with many of them no fold stands for the rest.
+    may_stop = len(set(map(str.strip, texts))) >= _NEARLY_ALL * len(texts)
+    parts, training_seconds, scored = [], 0.0, 0
     for fold in np.setdiff1d(assigned, [NEVER_HELD_OUT]):
         tested, rest = np.flatnonzero(assigned == fold), np.flatnonzero(assigned != fold).tolist()
         test_texts = [texts[row] for row in tested.tolist()]
@@ -229,7 +232,8 @@ def cross_validate(
         model.fit([texts[row] for row in rest], [labels[row] for row in rest], fold_unlabelled)
         training_seconds += time.perf_counter() - started
         parts.append(_scored(model, test_texts, tested, truth, classes.tolist()))
-        if enough and np.count_nonzero((assigned >= 0) & (assigned <= fold)) >= enough:
+        scored += len(tested)
+        if enough and may_stop and scored >= enough:
             break
     if not parts:
         raise InputError("cross-validation needs a class with two or more different texts")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -18,7 +18,7 @@ from wenheng.classify.results import DecidingWords, Decisions, Matrices, Predict
 from wenheng.classify.table import Judged, WeightTable
 from wenheng.classify.weights import MOST_DENSE_CLASSES, rows_at_once
 from wenheng.core.arrays import Array
-from wenheng.core.errors import check_choice
+from wenheng.core.errors import check_choice, check_count
 from wenheng.core.threads import collector_paused, map_threads
 from wenheng.text.batch import Texts, as_list, chunks
 
@@ -71,11 +71,12 @@ class FittedModel(ABC):
 
     def explain(self, texts: list[str], labels: list[Any], top: int) -> list[DecidingWords]:
         """The label None stands for a text's best class."""
+        check_count("top", top)
         classes = self.classes.tolist()
-        numbers = {None: BEST}
-        for label in set(labels) - {None}:
-            check_choice("label", label, classes)
-            numbers[label] = classes.index(label)
+        numbers = {None: BEST} | {label: column for column, label in enumerate(classes)}
+        for label in labels:
+            if not (isinstance(label, Hashable) and label in numbers):
+                check_choice("label", label, classes)
         columns = map(numbers.__getitem__, labels)
         tasks = ((each, np.array([*islice(columns, len(each))])) for each in self._chunks(texts))
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wenheng.core.arrays import Array, rows_of
-from wenheng.core.tables import RecordList, Table
+from wenheng.core.tables import RecordList, Table, as_dicts
 from wenheng.vectors.weighting import Rows
 
 # Of the figures in a table.
@@ -59,6 +59,14 @@ class TopLabels(list[list[Prediction]]):
 
 class DecidingWords(RecordList[DecidingWord]):
     FIELDS = DecidingWord._fields
+
+
+class Explanations(list[DecidingWords]):
+    """Each text's deciding words."""
+
+    def to_table(self) -> Table:
+        """A row for each text, whose `words` holds dicts of `text`, `start`, `end` and `weight`."""
+        return {"words": list(map(as_dicts, self))}
 
 
 class TopTerms(dict[Any, list[str]]):

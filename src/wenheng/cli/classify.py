@@ -1,7 +1,6 @@
 """`wenheng classify`."""
 
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -38,22 +37,18 @@ def command(
     Example: wenheng classify topics.model new.csv --explain -o labelled.xlsx
     """
     from wenheng.classify import load_classifier
-    from wenheng.classify.results import DECIMALS
+    from wenheng.classify.results import DECIMALS, DecidingWords
 
     classifier = load_classifier(model)
 
-    def deciding_words(texts: list[str], given: list[list[object]]) -> list[list[object]]:
-        rows = [row for row, labels in enumerate(given) for _ in labels]
-        found = classifier.explain_many([texts[row] for row in rows], labels=[*chain(*given)])
-        cells: list[list[object]] = [[] for _ in texts]
-        nests = output.nests
-        for row, words in zip(rows, found, strict=True):
-            cells[row] += (
-                (word._asdict() if nests else {"text": word.text})
-                | {"weight": round(word.weight, DECIMALS)}
-                for word in words
-            )
-        return cells
+    nests = output.nests
+
+    def cell(words: DecidingWords) -> list[dict[str, object]]:
+        return [
+            (word._asdict() if nests else {"text": word.text})
+            | {"weight": round(word.weight, DECIMALS)}
+            for word in words
+        ]
 
     def label(batch: Records) -> Table:
         decisions = classifier.decide(batch.texts, min_confidence=min_confidence)
@@ -64,7 +59,7 @@ def command(
             given = results.get("labels") or [
                 [] if each is None else [each] for each in results.get("label", ())
             ]
-            results["words"] = deciding_words(batch.texts, given)
+            results["words"] = list(map(cell, classifier.explain_many(batch.texts, labels=given)))
         return results
 
     if not reports:
