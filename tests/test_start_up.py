@@ -89,8 +89,8 @@ def refuse(event, arguments):
         raise PermissionError(13, "read-only")
 sys.addaudithook(refuse)
 """
-    finish(start(refuse_writes + SEGMENT, WENHENG_CACHE=tmp_path, NUMBA_CACHE_DIR=""))
-    assert list(tmp_path.iterdir()) == []
+    said = finish(start(refuse_writes + SEGMENT, WENHENG_CACHE=tmp_path, NUMBA_CACHE_DIR=""))
+    assert "for this run alone" in said and list(tmp_path.iterdir()) == []
 
 
 def test_bounds_checking_catches_a_bad_read_even_after_unchecked_code_was_cached():

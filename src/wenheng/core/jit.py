@@ -5,6 +5,7 @@ import os
 import sys
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -40,10 +41,13 @@ def kernel_with_gil(function: Function) -> Function:
 
 def _cached(function: Function, *, nogil: bool) -> Function:
     compiled = numba.njit(nogil=nogil, pipeline_class=compiler.KernelCompiler, **_OPTIONS)(function)
-    base = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels")
-    folder = base / f"{_stamp(sys.modules[function.__module__]):08x}"
+    folder = _kernel_folder() / f"{_stamp(sys.modules[function.__module__]):08x}"
     compiled._cache = KernelCache(folder, f"{function.__module__}.{function.__name__}")
     return cast(Function, compiled)
+
+
+def _kernel_folder() -> Path:
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels")
 
 
 def step(function: Function) -> Function:
@@ -104,9 +108,15 @@ def _named_tuples(module: ModuleType) -> Iterator[str]:
 @cache
 def begin_compiling() -> None:
     """Once in a process: explain the wait, and shorten it."""
-    compile_ahead.start_children()
+    with suppress(OSError):
+        _kernel_folder().mkdir(parents=True, exist_ok=True)
+    if os.access(_kernel_folder(), os.W_OK):
+        compile_ahead.start_children()
+        notice = tr("wenheng: compiling for this machine; later runs skip this step")
+    else:
+        notice = tr("wenheng: compiling for this run alone; set WENHENG_CACHE to a writable folder")
     if sys.stderr is not None:
-        print(tr("wenheng: compiling for this machine; later runs skip this step"), file=sys.stderr)
+        print(notice, file=sys.stderr)
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]

@@ -37,8 +37,6 @@ _catching = threading.Lock()
 
 
 class ReadTable(BaseModel):
-    """How a file or one of its sheets was read. A document has no columns."""
-
     name: str
     items: int
     text_columns: list[str]

@@ -16,7 +16,9 @@ router = APIRouter(tags=["items"])
 class ReadFile(BaseModel):
     id: int
     received: int
-    tables: list[ReadTable]
+    tables: list[ReadTable] = Field(
+        description="How a file or one of its sheets was read. A document has no columns."
+    )
     notes: list[str] = Field(description="What was guessed or skipped.")
 
 
