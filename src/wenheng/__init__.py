@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from wenheng.words import count_words as count_words
     from wenheng.words import tokenize as tokenize
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _NAMES = {
     "classify": "Classifier Prediction WeightSumClassifier load_classifier",
