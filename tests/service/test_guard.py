@@ -104,10 +104,11 @@ def test_secrets_reach_no_log_and_no_answer(desk, remote, caplog):
     def echo(request):
         return Reply({"errcode": request.path, "code": request.path}, 200, [("Via", request.path)])
 
-    dead = remote()
+    # Both at once, or one could be given the other's port.
+    echoing, dead = remote(echo), remote()
     dead.close()
     answers = []
-    for url in (remote(echo).url, dead.url):
+    for url in (echoing.url, dead.url):
         url += "/hook/HUSH?access_token=HUSH"
         answers.append(desk.post("feeds", {"url": url}))
         for kind in ("dingtalk", "feishu"):
