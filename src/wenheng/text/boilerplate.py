@@ -46,7 +46,7 @@ _CREDITS = {
 }
 _has_word = re.compile(r"\w").search
 # Most headlines and comments have none of these. In an article, looking would only add time.
-_MARKUP_CUES = "|".join([*map(re.escape, markup.MARKUP_CHARACTERS), *markup.BUTTON_CUES])
+_MARKUP_CUES = "|".join(map(re.escape, [*markup.MARKUP_CHARACTERS, *markup.BUTTON_CUES]))
 _has_cue = re.compile(f"{credits.LOOSE_CUES}|{_MARKUP_CUES}").search
 _SHORT_TEXT = 100
 
