@@ -95,12 +95,22 @@ def test_each_file_may_count_its_rows_from_one(search, wenheng):
     assert {row["id"] for row in search("门禁")} == {"二月.csv:2", "1"}
 
 
-def test_dates_that_may_be_either_way_round_are_not_filtered(search, wenheng):
-    Path("us.csv").write_text("id,text,date\na,printer,5/1/2024\nb,printer,2024-06-01\n", "utf-8")
+@pytest.mark.parametrize(
+    "typed", ["2024/3/8 下午3:05:00", "2024/3/8 3:05 PM", "2024年3月8日 星期五 15时05分"]
+)
+def test_a_time_is_filtered_as_people_type_it(search, wenheng, typed):
+    Path("a.csv").write_text(f"id,text,date\na,printer,{typed}\nb,printer,2024-03-08\n", "utf-8")
+    wenheng("index", "add", "ix", "a.csv")
+    assert [row["id"] for row in search("--where", "date=2024-03-08 15:05")] == ["a"]
+
+
+@pytest.mark.parametrize("typed", ["5/1/2024", "5/1/24", "4-Mar-24", "Mar 4, 2024", "2024-02-30"])
+def test_dates_that_cannot_be_read_are_not_passed_over(search, wenheng, typed):
+    Path("us.csv").write_text(f'id,text,date\na,printer,"{typed}"\nb,printer,2024-06-01\n', "utf-8")
     wenheng("index", "add", "ix", "us.csv")
     refusal = wenheng("search", "ix", "printer", "--where", "date>=2024-01-01", status=1).stderr
-    assert "a has '5/1/2024'" in refusal
-    assert [row["id"] for row in search("--where", "date=5/1/2024")] == ["a"]
+    assert f"a has '{typed}'" in refusal
+    assert [row["id"] for row in search("--where", f"date={typed}")] == ["a"]
     wenheng("index", "remove", "ix", "a")
     assert [row["id"] for row in search("printer", "--where", "date>=2024-01-01")] == ["b"]
 

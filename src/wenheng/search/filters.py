@@ -18,18 +18,26 @@ from wenheng.core.arrays import Array
 from wenheng.core.columns import is_missing, list_method
 from wenheng.core.errors import InputError
 from wenheng.core.messages import tr
+from wenheng.text.language.numbers import ENGLISH_MONTHS
 
 _NUMBER = re.compile(
     r"[¥￥$€£]? ?([-+]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,300})(\.[0-9]+)?)(?: ?元)?"
 )
 _PACKED_DATE = re.compile(r"((?:19|20)[0-9]{2})([01][0-9])([0-3][0-9])")
 _PACKED_YEARS = range(1900, 2100)
-_AMBIGUOUS_DATE = re.compile(r"[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}")
+# It opens as a date does, though it may not be read as one: 5/1/24, 4-Mar-24, 2024-02-30.
+_DATE_LIKE = re.compile(
+    r"\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?([-/])\d\d?\1\d\d\b|(?:19|20)\d\d[-/.年]\d\d?[-/.月]\d"
+    rf"|(?:[a-z]+, )?(?:\d\d?[- ])?(?:{'|'.join(sorted(ENGLISH_MONTHS))})\b[-., ]+\d",
+    re.IGNORECASE,
+)
 # Its zeros tell it from another of the same value: 007, or version 3.10.
 _CODE = re.compile(r"0[0-9]+|[0-9]+\.[0-9]*[1-9]0+")
 _DATE = re.compile(
-    r"([0-9]{4})[-/.年]([0-9]{1,2})(?:[-/.月]([0-9]{1,2})日?(?:[T ]*([0-9]{1,2}):(.+))?|月?)"
+    r"([0-9]{4})[-/.年]([0-9]{1,2})(?:[-/.月]([0-9]{1,2})[日号]?(?: *(?:星期|周)\w)?"
+    r"(?:[T ]*([上下]午)? ?([0-9]{1,2})([:时点].*?) ?([AaPp][Mm])?)?|月?)"
 )
+_CLOCK_MARKS = str.maketrans("时点分", ":::", "秒")
 _YEARS = range(1000, 9999)
 _OPERATORS = (">=", ">", "<=", "<")
 _NO_DOCUMENTS = np.zeros(0, np.int32)
@@ -68,7 +76,7 @@ class FieldColumn:
         return found[0] if len(found) == 1 else np.concatenate([_NO_DOCUMENTS, *found])
 
     def unclear_dates(self, intervals: Iterable[Interval]) -> Iterator[tuple[int, Any]]:
-        """If dates are asked for, each document whose day and month may be either way round."""
+        """If dates are asked for, each document that seems to have one which cannot be read."""
         if any(order in (_as_local_time, _as_unpacked_time, _as_utc) for order, _, _ in intervals):
             for document in self.select([Interval(_as_unclear_date, None, None)]).tolist():
                 yield document, self._cells[document]
@@ -164,7 +172,7 @@ def _between(name: str, given: Mapping[Any, Any]) -> Iterator[Interval]:
 
 
 def _is_plain_text(value: Any) -> bool:
-    return isinstance(value, str) and not (_DATE.fullmatch(value) or _AMBIGUOUS_DATE.match(value))
+    return isinstance(value, str) and not (_DATE.fullmatch(value) or _DATE_LIKE.match(value))
 
 
 def _takes_packed(numbers: Iterable[Any]) -> bool:
@@ -194,16 +202,22 @@ def _period(value: Any) -> tuple[datetime, datetime] | None:
         return (datetime(number, 1, 1), datetime.max.replace(number)) if is_year else None
     if not (isinstance(value, str) and (found := _DATE.fullmatch(value.strip()))):
         return None
-    year, month, day, hour, rest = found.groups()
+    year, month, day, chinese_half, hour, rest, english_half = found.groups()
     try:
         first = datetime(int(year), int(month), int(day or 1))
         if hour:
-            moment = datetime.combine(first, time.fromisoformat(f"{hour:0>2}:{rest}"))
+            moment = datetime.combine(first, _time(int(hour), rest, chinese_half or english_half))
             return moment, moment
         last = first if day else first.replace(day=monthrange(first.year, first.month)[1])
     except ValueError:
         return None
     return first, datetime.combine(last, time.max)
+
+
+def _time(hour: int, rest: str, half: str | None) -> time:
+    if half:
+        hour = hour % 12 + 12 * (half.lower() in ("下午", "pm"))
+    return time.fromisoformat(f"{hour:02}{rest.translate(_CLOCK_MARKS).rstrip(':')}")
 
 
 def _in_utc(moment: datetime) -> datetime:
@@ -268,7 +282,8 @@ def _as_moment(value: Any) -> datetime | None:
 
 
 def _as_unclear_date(value: Any) -> int | None:
-    return 0 if type(value) is str and _AMBIGUOUS_DATE.match(value.strip()) else None
+    is_date_like = type(value) is str and _DATE_LIKE.match(value.strip())
+    return 0 if is_date_like and not _period(value) else None
 
 
 def _as_local_time(value: Any) -> datetime | None:

@@ -92,8 +92,8 @@ def _check_dates(segment: Segment, name: str, intervals: Sequence[Interval]) -> 
     for document, value in segment.file.column(name).unclear_dates(intervals):
         if not segment.is_removed[document]:
             raise InputError(
-                "asks for dates in {name!r:.40}, but {id} has {value!r:.40} there, which may have "
-                "the day or the month first; add the documents again with dates such as 2024-05-01",
+                "asks for dates in {name!r:.40}, but {id} has {value!r:.40} there, which is not "
+                "clearly a date; add the documents again with dates such as 2024-05-01",
                 name=name,
                 id=segment.id_at(document),
                 value=value,
