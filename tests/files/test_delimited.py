@@ -77,6 +77,7 @@ def test_a_table_is_known_under_another_extension(name):
         ('text\nhello, world\n"a, b"\nc;d\n', ["hello, world", "a, b", "c;d"]),
         ("text,\nhello, world,\nbye,\n", ["hello, world", "bye"]),
         ("id,text\n1,hello, big, world\n2\n", ["hello, big, world", ""]),
+        ("id,text\n1,(空)\n2,(跳过)\n3,座位(空)\n", ["", "", "座位(空)"]),
         ('id,text\n1,"two\r\nlines ""quoted"""\n', ['two\nlines "quoted"']),
         ('text\tn\n"新政"解读\t1\n"open\t2\n5" disk\t3\n', ['"新政"解读', '"open', '5" disk']),
         (

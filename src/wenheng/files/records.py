@@ -22,6 +22,9 @@ from wenheng.files.columns import (
     values,
 )
 
+# How 问卷星 exports a question with no answer.
+_UNANSWERED = ("(空)", "(跳过)")
+
 
 def in_file(name: str, error: InputError) -> InputError:
     """The same error, opening with the file that it is about."""
@@ -66,7 +69,10 @@ class Part:
         return row_count(self.columns)
 
     def cells(self, name: str | None) -> list[str]:
-        return text_cells(self.columns[name]) if name in self.columns else [""] * len(self)
+        cells = text_cells(self.columns[name]) if name in self.columns else [""] * len(self)
+        if any(marker in cells for marker in _UNANSWERED):
+            return ["" if cell in _UNANSWERED else cell for cell in cells]
+        return cells
 
     def texts(self) -> list[str]:
         first, *more = map(self.cells, self.roles.text)

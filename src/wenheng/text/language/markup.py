@@ -22,11 +22,13 @@ _HTML = any_of(
 )
 
 # Chinese has no spaces, so only a short name may end at any mark: @客服怎么还不发货，is a sentence.
+# So is what holds a mark of a clause, unless it is set off on both sides, as an app types a name.
+_NO_CLAUSE = r"(?![\w·-]{0,29}[了么没不吗呢吧请快])"
 _HANDLE = any_of(
-    r"[\w·-]{2,30}(?=[\s:：@)）\[]|//)",
+    rf"(?:(?<![{HAN_CLASS}]@)|{_NO_CLAUSE})[\w·-]{{2,30}}(?=[\s@)）\[]|//)",
+    r"[\w·-]{2,30}(?=[:：])",
     r"[A-Za-z_][A-Za-z\d_-]{1,29}+",
-    r"[\w·-]{2,6}(?!\w)",
-    r"(?<=\s@)[\w·-]{2,20}\Z",
+    rf"{_NO_CLAUSE}(?:[\w·-]{{2,6}}(?!\w)|(?<=\s@)[\w·-]{{2,20}}\Z)",
 )
 # Between 回复@ and a colon, anything is a name. Elsewhere @ may give a price or a time: @5元, @3pm.
 _MENTION = any_of(
@@ -68,9 +70,8 @@ _EMOTICONS = (
 _BUTTON = any_of(
     rf"(?<![{HAN_CLASS}])(?:转发微博|轉發微博|O?网页链接|展开全文c?|阅读全文|收起全文d?)(?!\w)",
     r"(?<=\.\.\.)全文(?=\s*\Z)",
-    r"^\((?:空|跳过)\)$",  # How 问卷星 exports a question with no answer.
 )
 
-MARKUP = rf"(?=[<&@\[(回R转轉O网展阅收全]){any_of(_HTML, _MENTION, _EMOTICONS, _BUTTON)}"
-MARKUP_CHARACTERS, BUTTON_CUES = "<&@[", ("微博", "页链接", "全文", "(空)", "(跳过)")
+MARKUP = rf"(?=[<&@\[回R转轉O网展阅收全]){any_of(_HTML, _MENTION, _EMOTICONS, _BUTTON)}"
+MARKUP_CHARACTERS, BUTTON_CUES = "<&@[", ("微博", "页链接", "全文")
 """Every match of `MARKUP` holds one of these."""
