@@ -221,6 +221,14 @@ def reposts(
         yield text, rng.choice(credits).format(rng.choice(list(layouts.values()))(text, rng))
 
 
+def _without(credits: Sequence[str], text: str) -> str:
+    """A real headline may open with 快讯： itself, and to remove that changes no word of it."""
+    for credit in credits:
+        opening, _, closing = credit.partition("{}")
+        text = text.removeprefix(opening).removesuffix(closing)
+    return text
+
+
 def changed_copies(
     texts: Sequence[str], credits: Sequence[str], rng: random.Random
 ) -> Iterator[tuple[str, str]]:
@@ -228,6 +236,7 @@ def changed_copies(
 
     The new word is from the texts. Half of the changes are at an end, and so beside the credit.
     """
+    texts = [_without(credits, text) for text in texts]
     cut = list(map(segment, texts))
     vocabulary = [piece for pieces in cut for piece in pieces if piece.isalnum()]
     for text, pieces in zip(texts, cut, strict=True):
