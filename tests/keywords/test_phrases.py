@@ -66,6 +66,11 @@ def test_amounts_dates_and_addresses_are_not_keywords(noise, plain):
     assert found(f"电池，{noise}", plain=plain) == ["电池"]
 
 
+@pytest.mark.parametrize("text", ["会不会掉色", "能不能掉色", "掉色不掉色"])
+def test_a_question_denies_nothing(text):
+    assert found(text) == ["掉色"]
+
+
 @pytest.mark.parametrize(
     ("text", "kept", "opposite"),
     [
@@ -73,6 +78,8 @@ def test_amounts_dates_and_addresses_are_not_keywords(noise, plain):
         ("这家的饼不是很好吃", "不是很好吃", "好吃"),
         ("没有以前好吃", "没有以前好吃", "好吃"),
         ("菜不太新鲜", "不太新鲜", "新鲜"),
+        ("不太好吃", "不太好吃", "好吃"),
+        ("还没收到货呢", "没收到货", "到货"),
         ("不建议购买", "不建议购买", "购买"),
         ("這家的餅不好吃", "不好吃", "好吃"),
         ("青菜不大新鲜", "不大新鲜", "新鲜"),

@@ -47,11 +47,18 @@ def test_a_negation_is_a_token_of_its_own():
     [
         (["米饭不新鲜", "不新鮮", "新鲜"], {"不新鲜": 2, "米饭": 1, "新鲜": 1}),
         (["不是很满意，不推荐"], {"不是很满意": 1, "不推荐": 1}),
-        (["没有筷子", "不如食堂", "没有收到"], {"筷子": 1, "食堂": 1, "没有收到": 1}),
+        (["没有筷子", "不如食堂", "没有收到"], {"没有筷子": 1, "不如食堂": 1, "没有收到": 1}),
+        (["没发货", "没收到货", "不知道"], {"没发货": 1, "没收到货": 1, "不知道": 1}),
+        (["不太好吃", "没有想象中好吃"], {"不太好吃": 1, "没有想象中好吃": 1}),
+        (
+            ["会不会掉色", "能不能退货", "功能不能退货"],
+            {"掉色": 1, "退货": 1, "功能": 1, "不能退货": 1},
+        ),
+        (["dont like it", "not as good as before"], {"dont like": 1, "not as good": 1}),
         (["不", "新鲜", "不，新鲜", "不\n新鲜"], {"新鲜": 3}),
         (["新不新鲜", "新", "不新鲜"], {"新": 2, "新鲜": 1, "不新鲜": 1}),
-        (["not fresh", "Not fresh.", "not fresh", "no forks"], {"not fresh": 3, "forks": 1}),
-        (["It isn't very fresh, and not a bargain"], {"isn't very fresh": 1, "bargain": 1}),
+        (["not fresh", "Not fresh.", "not fresh", "no forks"], {"not fresh": 3, "no forks": 1}),
+        (["It isn't very fresh, and not a bargain"], {"isn't very fresh": 1, "not a bargain": 1}),
     ],
 )
 def test_a_denied_word_is_counted_apart_from_the_plain_one(texts, counted, options):

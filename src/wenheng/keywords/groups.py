@@ -94,7 +94,7 @@ class GroupedTerms:
     def _count(self, chunk: list[str]) -> tuple[Bag, Array, Array]:
         """A bag in which each unit is a word; each entry's fitness; and which end in a verdict."""
         tokens = self._features.analyzer.tokenize(chunk)
-        offsets, units, compounds = find_units(tokens, self._words, None)
+        offsets, units, compounds = find_units(tokens, self._words.read(tokens), None)
         # Waits of any length are one term: 小时.
         waits = np.flatnonzero(units["role"] == DURATION)
         units["start"][waits] = tokens.bounds[units["last_piece"][waits]]

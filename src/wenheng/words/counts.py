@@ -79,7 +79,7 @@ def count_words(
 ) -> Frequencies:
     """How often each word occurs, and in how many texts. Boilerplate is not counted.
 
-    A denied adjective or verb is a word of its own, such as 不好吃.
+    A denied word is a word of its own, such as 不好吃.
 
     Args:
         groups: A value for each text, to count by. A missing or empty one is no group.

@@ -10,6 +10,7 @@ from wenheng.keywords.candidates.roles import (
     GAP,
     IDIOM,
     NAME,
+    NEGATION,
     NEW_WORD,
     NOUN,
     PARTICLE,
@@ -19,7 +20,7 @@ from wenheng.keywords.candidates.roles import (
 )
 from wenheng.text.pieces import HAN_WORD, LETTER_WORD, NUMBER, SPACE_PIECE, USER_WORD
 from wenheng.text.segmenter.latin_kernels import is_among
-from wenheng.text.strings.span_kernels import table_size
+from wenheng.text.strings.span_kernels import same_span, table_size
 from wenheng.text.strings.table_kernels import intern
 
 # The bits of `character_flags`; see `text.language`.
@@ -58,6 +59,13 @@ def han_role(folded: Array, start: int, end: int, flags: Array, role: int, after
     if role == NEW_WORD and flagged(folded, start, end, flags, GRAMMAR_FLAG):
         return AMOUNT if flagged(folded, start, end, flags, NUMERAL_FLAG) > 1 else IDIOM  # 于二〇
     return role
+
+
+@step
+def asks(folded: Array, before: int, start: int, text_end: int) -> bool:
+    """Whether a negation repeats the word before it, and denies nothing: 会[不会], 新[不]新鲜."""
+    length = start - before
+    return start + length < text_end and same_span(folded, before, folded, start + 1, length)
 
 
 @kernel
@@ -104,6 +112,9 @@ def assign_roles(
         if kind == HAN_WORD:
             start, end = int64(bounds[piece]), int64(bounds[piece + 1])
             role = han_role(folded, start, end, character_flags, role, previous)
+            if role == NEGATION and piece > piece_offsets[text] and kinds[piece - 1] == HAN_WORD:
+                text_end = int64(bounds[piece_offsets[text + 1]])
+                role = WALL if asks(folded, int64(bounds[piece - 1]), start, text_end) else role
         elif kind in (LETTER_WORD, USER_WORD):
             role = spelled[taken] if role == NEW_WORD else role
             role = USER_TERM if kind == USER_WORD and role >= NOUN else role

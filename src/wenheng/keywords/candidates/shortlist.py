@@ -30,7 +30,7 @@ class Shortlist(NamedTuple):
     @classmethod
     def of(cls, tokens: Tokens, words: WordFilter, table: IdfTable | None, top: int) -> Shortlist:
         """Enough candidates to choose `top` from."""
-        units = find_units(tokens, words, table)
+        units = find_units(tokens, words.read(tokens), table)
         may_end = _ANY
         if words.classes is not None:
             may_end = words.in_classes(tokens, units.records["last_piece"])

@@ -80,9 +80,9 @@ class WordFilter:
         return wanted
 
 
-def find_units(tokens: Tokens, words: WordFilter, table: IdfTable | None) -> Units:
+def find_units(tokens: Tokens, piece_roles: Array, table: IdfTable | None) -> Units:
     """The chunk's units, each with its idf from `table` or else from the background."""
-    pieces = tokens.folded, tokens.bounds, tokens.kinds, words.read(tokens)
+    pieces = tokens.folded, tokens.bounds, tokens.kinds, piece_roles
     listed, unlisted = _word_idf(tokens, table)
     offsets, records, count = unit_kernels.join_units(
         pieces, tokens.typed, tokens.piece_offsets, tokens.ids, roles.FITNESS, listed, unlisted

@@ -26,7 +26,7 @@ CHINESE_LINKS = word_list("""
     以前 之前 上次 原来
 """)
 ENGLISH_LINKS = word_list(
-    "a an the any very too so that at all be been being even quite really much have"
+    "a an the any as very too so that at all be been being even quite really much have"
 )
 # After a verb and 不, these say that it cannot be done: 上不了, 收不到.
 COMPLEMENTS = "了到上起动开下出见掉进着"

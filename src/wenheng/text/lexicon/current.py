@@ -39,6 +39,8 @@ _GRAMMAR = frozenset(
 _CLASSES = {"nn": "n", "nr": "nz", "vv": "v", "va": "a", "nt": "t", "pn": "r", "ij": "e", "on": "o"}
 _CLASSES |= dict.fromkeys(("cd", "od"), "m")
 _ADVERBS = ("d", "ad", "vd")
+# As words, these would take the first half of 好吃, 好看 and 好用.
+_CLIPPING_PHRASES = ("不太好", "不是太好")
 
 
 class _Known(NamedTuple):
@@ -75,6 +77,8 @@ def current_words(jieba: WordCounts, fold: Fold) -> WordCounts:
     for word in sorted(RECENT_WORDS):
         counts[word] = max(counts.get(word, 0), _RECENT_COUNT * scale)
         known.tags.setdefault(word, "n")
+    for phrase in _CLIPPING_PHRASES:
+        counts.pop(phrase, None)
     words, tags = Strings.of(list(counts)), np.array(list(map(known.tags.get, counts)))
     return WordCounts(words, np.array([*counts.values()]), tags, jieba.total).commonest_first()
 
