@@ -1,7 +1,8 @@
 """Text that is safe to show on a terminal, and tables that line up there."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from wenheng.files.columns import Table, values
@@ -49,11 +50,13 @@ def aligned(tables: Iterable[Table], screen_width: int | None) -> Iterator[str]:
             for name, column in zip(table, cells, strict=True)
         ]
         first = not widths
-        needed = [max(map(cell_len, column)) for column in columns]
+        measure = cache(cell_len)  # Rich's own cache is too small for a long table.
+        needed = [max(map(measure, column)) for column in columns]
         widths = _fitted(needed if first else list(map(max, widths, needed)), screen_width)
         rows = list(zip(*columns, strict=True))
         rows[:1] = [rows[0], tuple("-" * min(w, 80) for w in widths)] if first and rows else []
-        yield "".join(line for row in rows for line in _lines(row, widths, numeric, screen_width))
+        wrap = bool(screen_width)
+        yield "".join(line for row in rows for line in _lines(row, widths, numeric, measure, wrap))
 
 
 def _is_numeric(cells: list[Any]) -> bool:
@@ -85,18 +88,20 @@ def _wrapped(cell: str, width: int) -> list[str]:
 
 
 def _lines(
-    row: tuple[str, ...], widths: list[int], numeric: list[bool], screen_width: int | None
+    row: tuple[str, ...],
+    widths: list[int],
+    numeric: list[bool],
+    measure: Callable[[str], int],
+    wrap: bool,
 ) -> Iterator[str]:
-    from rich.cells import cell_len
-
     stacks = [
-        _wrapped(cell, width) if screen_width and cell_len(cell) > width else [cell]
+        _wrapped(cell, width) if wrap and measure(cell) > width else [cell]
         for cell, width in zip(row, widths, strict=True)
     ]
     for depth in range(max(map(len, stacks))):
         parts = []
         for stack, width, right in zip(stacks, widths, numeric, strict=True):
             cell = stack[depth] if depth < len(stack) else ""
-            padding = " " * (width - cell_len(cell))
+            padding = " " * (width - measure(cell))
             parts.append(padding + cell if right else cell + padding)
         yield _GAP.join(parts).rstrip() + "\n"
