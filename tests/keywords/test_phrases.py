@@ -1,3 +1,4 @@
+import gc
 import pickle
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -316,3 +317,9 @@ def test_texts_with_nothing_to_say_keep_their_place(plain):
 def test_mistakes_are_named(mistake, message):
     with pytest.raises(WenhengError, match=message):
         mistake()
+
+
+def test_kept_keywords_cost_the_cycle_collector_nothing():
+    found = [*extract_keywords(BATTERIES), *KeywordExtractor(plain=True).extract([ENGLISH])[0]]
+    assert set(map(gc.is_tracked, found)) == {False}
+    assert pickle.loads(pickle.dumps(found)) == found

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from wenheng.core.arrays import Array, rows_of
 from wenheng.core.tables import RecordList, Table, as_dicts, of_one_type
 from wenheng.text.strings import substrings
+from wenheng.text.strings.object_kernels import untrack_tuples
 from wenheng.text.tokens import Tokens
 
 Item = TypeVar("Item")
@@ -113,7 +114,9 @@ class ChunkKeywords(NamedTuple):
         return _split(self.every_keyword(), self.offsets)
 
     def every_keyword(self) -> list[Keyword]:
-        return list(map(_keyword, zip(self._texts(), self.scores.tolist(), strict=True)))
+        keywords = list(map(_keyword, zip(self._texts(), self.scores.tolist(), strict=True)))
+        untrack_tuples(id(keywords))
+        return keywords
 
     def explained(self) -> list[list[ExplainedKeyword]]:
         tf, idf, offsets, starts, ends = self.evidence()

@@ -24,6 +24,7 @@ _size = ExternalFunction("PyList_Size", intp(voidptr))
 _hash = ExternalFunction("PyObject_Hash", intp(voidptr))
 _compare = ExternalFunction("PyUnicode_Compare", intc(voidptr, voidptr))
 _release = ExternalFunction("Py_DecRef", void(voidptr))
+_untrack = ExternalFunction("PyObject_GC_UnTrack", void(voidptr))
 
 
 @step
@@ -61,6 +62,16 @@ def append_spans(strings: int, codes: Array, starts: Array, ends: Array) -> None
     """Append to a list the strings at these spans of `codes`."""
     for span in range(len(starts)):
         append_string(strings, codes, starts[span], ends[span])
+
+
+@kernel_with_gil
+def untrack_tuples(tuples: int) -> None:
+    """Keep the cycle collector off a list's named tuples, which hold only strings and numbers.
+
+    CPython does this itself for plain tuples alone, and walks the others again and again.
+    """
+    for position in range(_size(uintp(tuples))):
+        _untrack(_item(uintp(tuples), position))
 
 
 @kernel_with_gil
