@@ -6,10 +6,10 @@ column is sorted once in each way that is asked of it, and a condition is some i
 
 import re
 from bisect import bisect_left, bisect_right
-from calendar import monthrange
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import UTC, date, datetime, time
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, date, datetime
 from decimal import Decimal
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,27 +17,19 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.core.columns import is_missing, list_method
 from wenheng.core.errors import InputError
+from wenheng.core.lazy import lazy
 from wenheng.core.messages import tr
-from wenheng.text.language.numbers import ENGLISH_MONTHS
+from wenheng.search.periods import Period, full_clock, read_period, seems_dated
 
 _NUMBER = re.compile(
     r"[¥￥$€£]? ?([-+]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,300})(\.[0-9]+)?)(?: ?元)?"
 )
-_PACKED_DATE = re.compile(r"((?:19|20)[0-9]{2})([01][0-9])([0-3][0-9])")
 _PACKED_YEARS = range(1900, 2100)
-# It opens as a date does, though it may not be read as one: 5/1/24, 4-Mar-24, 2024-02-30.
-_DATE_LIKE = re.compile(
-    r"\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?([-/])\d\d?\1\d\d\b|(?:19|20)\d\d[-/.年]\d\d?[-/.月]\d"
-    rf"|(?:[a-z]+, )?(?:\d\d?[- ])?(?:{'|'.join(sorted(ENGLISH_MONTHS))})\b[-., ]+\d",
-    re.IGNORECASE,
-)
+# In a field of dates, each of these is one too: 45420, 20240505153000, 5月, 3天前.
+_COUNTED = re.compile(r"\d{3}|\d\d?[^\d.]")
+_CELLS_SEEN = 100
 # Its zeros tell it from another of the same value: 007, or version 3.10.
 _CODE = re.compile(r"0[0-9]+|[0-9]+\.[0-9]*[1-9]0+")
-_DATE = re.compile(
-    r"([0-9]{4})[-/.年]([0-9]{1,2})(?:[-/.月]([0-9]{1,2})[日号]?(?: *(?:星期|周)\w)?"
-    r"(?:[T ]*([上下]午)? ?([0-9]{1,2})([:时点].*?) ?([AaPp][Mm])?)?|月?)"
-)
-_CLOCK_MARKS = str.maketrans("时点分", ":::", "秒")
 _YEARS = range(1000, 9999)
 _OPERATORS = (">=", ">", "<=", "<")
 _NO_DOCUMENTS = np.zeros(0, np.int32)
@@ -75,11 +67,26 @@ class FieldColumn:
                 found.append(documents[start:end])
         return found[0] if len(found) == 1 else np.concatenate([_NO_DOCUMENTS, *found])
 
-    def unclear_dates(self, intervals: Iterable[Interval]) -> Iterator[tuple[int, Any]]:
-        """If dates are asked for, each document that seems to have one which cannot be read."""
-        if any(order in (_as_local_time, _as_unpacked_time, _as_utc) for order, _, _ in intervals):
-            for document in self.select([Interval(_as_unclear_date, None, None)]).tolist():
-                yield document, self._cells[document]
+    def unclear_dates(self, *, must_be_dates: bool) -> Iterator[tuple[int, Any]]:
+        """Each document that seems to have a date which cannot be read."""
+        unclear = _as_unread_date if must_be_dates else _as_unclear_date
+        for document in self.select([Interval(unclear, None, None)]).tolist():
+            yield document, self._cells[document]
+
+    def may_mean_otherwise(self, intervals: Iterable[Interval]) -> bool:
+        """Whether a date that is asked for may be a number, 2024, or a code here, 2011-12."""
+        numeric = (_as_number, _as_stored_number, _as_amount, _as_undated_number)
+        return any(
+            each.order in numeric
+            or (each.order is _as_text and not self.holds_dates and len(self.select([each])))
+            for each in intervals
+        )
+
+    @lazy
+    def holds_dates(self) -> bool:
+        """Whether most of its first values are dates that no number could stand for."""
+        cells = [*islice(filter(None, self._cells), _CELLS_SEEN)]
+        return 2 * sum(_as_unpacked_time(cell) is not None for cell in cells) > len(cells)
 
     def _sort(self, order: Order) -> tuple[list[Any], Array]:
         keys, documents = [], []
@@ -106,6 +113,17 @@ def read_conditions(where: Any) -> Conditions:
 
 def allows_missing(intervals: Iterable[Interval]) -> bool:
     return any(interval.order is _as_missing for interval in intervals)
+
+
+def asks_dates(intervals: Iterable[Interval]) -> bool:
+    return any(order in (_as_local_time, _as_unpacked_time, _as_utc) for order, _, _ in intervals)
+
+
+def compares_text(intervals: Iterable[Interval]) -> bool:
+    return any(
+        order is _as_text and not (low and high and low[0] == high[0])
+        for order, low, high in intervals
+    )
 
 
 def _place(keys: list[Any], bound: tuple[Any, bool] | None, unbounded: int) -> int:
@@ -166,18 +184,18 @@ def _between(name: str, given: Mapping[Any, Any]) -> Iterator[Interval]:
     elif not are_dates:
         if not all(map(_is_plain_text, bounds.values())):
             raise _refusal(name, given, tr("a range's ends are both numbers, real dates or text"))
-        yield _interval(_as_text, bounds)
+        yield _interval(_as_text, {sign: _as_text(value) for sign, value in bounds.items()})
     if bounds and are_dates:
         yield _during(periods, _takes_packed(numbers.values()))
 
 
 def _is_plain_text(value: Any) -> bool:
-    return isinstance(value, str) and not (_DATE.fullmatch(value) or _DATE_LIKE.match(value))
+    return isinstance(value, str) and not (read_period(value) or seems_dated(value))
 
 
-def _takes_packed(numbers: Iterable[Any]) -> bool:
+def _takes_packed(numbers: Collection[Any]) -> bool:
     """Beside a date or 2024, a stored 20230922 is a date. Beside 5000 it is a number."""
-    return all(number is None or number in _PACKED_YEARS for number in numbers)
+    return None in numbers or all(number in _PACKED_YEARS for number in numbers)
 
 
 def _interval(order: Order, bounds: Mapping[str, Any]) -> Interval:
@@ -185,7 +203,7 @@ def _interval(order: Order, bounds: Mapping[str, Any]) -> Interval:
     return Interval(order, ends.get(">"), ends.get("<"))
 
 
-def _during(periods: Mapping[str, tuple[datetime, datetime]], takes_packed: bool) -> Interval:
+def _during(periods: Mapping[str, Period], takes_packed: bool) -> Interval:
     """Up to a day includes all of it. Times compare as written, unless a bound has a time zone."""
     has_zone = any(first.tzinfo for first, _ in periods.values())
     bounds = {sign: _in_utc(period[sign in (">", "<=")]) for sign, period in periods.items()}
@@ -193,31 +211,14 @@ def _during(periods: Mapping[str, tuple[datetime, datetime]], takes_packed: bool
     return _interval(_as_utc if has_zone else as_written, bounds)
 
 
-def _period(value: Any) -> tuple[datetime, datetime] | None:
-    """The first and last moment of a time, a day, a month or a year."""
+def _period(value: Any) -> Period | None:
     if isinstance(value, date):
-        value = value.isoformat()
-    if (number := _as_number(value)) is not None:
-        is_year = type(number) is int and number in _YEARS
-        return (datetime(number, 1, 1), datetime.max.replace(number)) if is_year else None
-    if not (isinstance(value, str) and (found := _DATE.fullmatch(value.strip()))):
+        return read_period(value.isoformat())
+    if (number := _as_number(value)) is None:
+        return read_period(value) if isinstance(value, str) else None
+    if type(number) is not int:
         return None
-    year, month, day, chinese_half, hour, rest, english_half = found.groups()
-    try:
-        first = datetime(int(year), int(month), int(day or 1))
-        if hour:
-            moment = datetime.combine(first, _time(int(hour), rest, chinese_half or english_half))
-            return moment, moment
-        last = first if day else first.replace(day=monthrange(first.year, first.month)[1])
-    except ValueError:
-        return None
-    return first, datetime.combine(last, time.max)
-
-
-def _time(hour: int, rest: str, half: str | None) -> time:
-    if half:
-        hour = hour % 12 + 12 * (half.lower() in ("下午", "pm"))
-    return time.fromisoformat(f"{hour:02}{rest.translate(_CLOCK_MARKS).rstrip(':')}")
+    return read_period(f"{number}年" if number in _YEARS else str(number))
 
 
 def _in_utc(moment: datetime) -> datetime:
@@ -245,11 +246,11 @@ def _as_missing(value: Any) -> int | None:
 
 
 def _as_text(value: Any) -> str | None:
-    """Without the spaces that cells collect. A bool is the same in any case."""
+    """Without the spaces that cells collect. A bool is the same in any case, and 9:30 is 09:30."""
     if type(value) not in (str, bool):
         return None
     text = str(value).strip()
-    return text.lower() if text.lower() in ("true", "false") else text
+    return text.lower() if text.lower() in ("true", "false") else full_clock(text)
 
 
 def _as_stored_number(value: Any) -> Any:
@@ -275,15 +276,20 @@ def _as_unpacked_time(value: Any) -> datetime | None:
 
 
 def _as_moment(value: Any) -> datetime | None:
-    if type(value) in (str, int) and (packed := _PACKED_DATE.fullmatch(str(value).strip())):
-        value = "-".join(packed.groups())
-    period = _period(value) if type(value) is str and _as_number(value) is None else None
+    """Of numbers, only one such as 20230922 is a date."""
+    may_be_date = type(value) in (str, int) and type(_as_number(value)) is not float
+    period = read_period(str(value)) if may_be_date else None
     return period[0] if period else None
 
 
 def _as_unclear_date(value: Any) -> int | None:
-    is_date_like = type(value) is str and _DATE_LIKE.match(value.strip())
-    return 0 if is_date_like and not _period(value) else None
+    is_date_like = type(value) is str and seems_dated(value.strip())
+    return 0 if is_date_like and not _period(value) and _as_number(value) is None else None
+
+
+def _as_unread_date(value: Any) -> int | None:
+    is_counted = _COUNTED.match(str(value).strip()) and not _as_moment(value)
+    return 0 if is_counted else _as_unclear_date(value)
 
 
 def _as_local_time(value: Any) -> datetime | None:

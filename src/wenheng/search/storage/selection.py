@@ -9,7 +9,7 @@ import numpy as np
 from wenheng.core.arrays import Array
 from wenheng.core.errors import InputError
 from wenheng.core.messages import tr
-from wenheng.search.filters import Conditions, Interval, allows_missing
+from wenheng.search.filters import Conditions, Interval, allows_missing, asks_dates, compares_text
 from wenheng.search.ranking.index_kernels import (
     NO_POOL,
     Segments,
@@ -42,8 +42,8 @@ class Selection(NamedTuple):
             is_known = any(segment.file.column(name).is_present for segment in segments)
             if not (is_known or allows_missing(intervals)):
                 raise _unknown_field(name, segments)
-            for segment in segments:
-                _check_dates(segment, name, intervals)
+            check = _check_stored_dates if asks_dates(intervals) else _check_wanted_values
+            check(segments, name, intervals)
         tables, sizes, pools = list(self.tables), [], [_NO_ROWS]
         for number, segment in enumerate(segments):
             rows = segment.rows_of(_passing(segment, conditions))
@@ -88,17 +88,40 @@ def _passing(segment: Segment, conditions: Conditions) -> Array:
     return kept
 
 
-def _check_dates(segment: Segment, name: str, intervals: Sequence[Interval]) -> None:
-    for document, value in segment.file.column(name).unclear_dates(intervals):
-        if not segment.is_removed[document]:
-            raise InputError(
-                "asks for dates in {name!r:.40}, but {id} has {value!r:.40} there, which is not "
-                "clearly a date; add the documents again with dates such as 2024-05-01",
-                name=name,
-                id=segment.id_at(document),
-                value=value,
-                about="where",
-            )
+def _check_wanted_values(
+    segments: Sequence[Segment], name: str, intervals: Sequence[Interval]
+) -> None:
+    """Among dates, 5/20/2024 would find nothing, and up to 今天 everything."""
+    columns = [segment.file.column(name) for segment in segments]
+    if (
+        intervals
+        and any(column.holds_dates for column in columns)
+        and not allows_missing(intervals)
+        and (compares_text(intervals) or not any(len(each.select(intervals)) for each in columns))
+    ):
+        raise InputError(
+            "gives no clear date for {name!r:.40}, a field of dates; write one as 2024-05-01",
+            name=name,
+            about="where",
+        )
+
+
+def _check_stored_dates(
+    segments: Sequence[Segment], name: str, intervals: Sequence[Interval]
+) -> None:
+    columns = [segment.file.column(name) for segment in segments]
+    must_be_dates = not any(column.may_mean_otherwise(intervals) for column in columns)
+    for segment, column in zip(segments, columns, strict=True):
+        for document, value in column.unclear_dates(must_be_dates=must_be_dates):
+            if not segment.is_removed[document]:
+                raise InputError(
+                    "asks for dates in {name!r:.40}, but {id} has {value!r:.40} there, which is "
+                    "not clearly a date; add the documents again with dates such as 2024-05-01",
+                    name=name,
+                    id=segment.id_at(document),
+                    value=value,
+                    about="where",
+                )
 
 
 def _unknown_field(name: str, segments: Sequence[Segment]) -> InputError:
