@@ -28,6 +28,7 @@ NUMERAL_FLAG = 1
 UNIT_FLAG = 2
 GRAMMAR_FLAG = 4
 CURRENCY_FLAG = 8
+INSISTING_FLAG = 16
 
 ROUND_NUMBERS = tuple(map(ord, "百千万"))
 
@@ -62,10 +63,12 @@ def han_role(folded: Array, start: int, end: int, flags: Array, role: int, after
 
 
 @step
-def asks(folded: Array, before: int, start: int, text_end: int) -> bool:
+def asks(folded: Array, flags: Array, before: int, start: int, text: tuple[int, int]) -> bool:
     """Whether a negation repeats the word before it, and denies nothing: 会[不会], 新[不]新鲜."""
     length = start - before
-    return start + length < text_end and same_span(folded, before, folded, start + 1, length)
+    if start + length >= text[1] or not same_span(folded, before, folded, start + 1, length):
+        return False
+    return not flagged(folded, max(before - 1, text[0]), before, flags, INSISTING_FLAG)
 
 
 @kernel
@@ -113,8 +116,9 @@ def assign_roles(
             start, end = int64(bounds[piece]), int64(bounds[piece + 1])
             role = han_role(folded, start, end, character_flags, role, previous)
             if role == NEGATION and piece > piece_offsets[text] and kinds[piece - 1] == HAN_WORD:
-                text_end = int64(bounds[piece_offsets[text + 1]])
-                role = WALL if asks(folded, int64(bounds[piece - 1]), start, text_end) else role
+                span = int64(bounds[piece_offsets[text]]), int64(bounds[piece_offsets[text + 1]])
+                if asks(folded, character_flags, int64(bounds[piece - 1]), start, span):
+                    role = WALL
         elif kind in (LETTER_WORD, USER_WORD):
             role = spelled[taken] if role == NEW_WORD else role
             role = USER_TERM if kind == USER_WORD and role >= NOUN else role

@@ -15,6 +15,7 @@ from wenheng.keywords.candidates.english import spelled_role
 from wenheng.text.analyzer import Analyzer
 from wenheng.text.language import numbers
 from wenheng.text.language.function_words import FUNCTION_CHARACTERS
+from wenheng.text.language.negations import INSISTING_CHARACTERS
 from wenheng.text.lexicon.word_classes import CLASS_NAMES, LATIN_CLASS, UNLISTED_CLASS, class_mask
 from wenheng.text.pieces import LETTER_WORD
 from wenheng.text.strings import NO_STRINGS, Strings, code_points
@@ -124,4 +125,5 @@ def _character_flags() -> Array:
     table[code_points(numbers.UNIT_CHARACTERS)] |= role_kernels.UNIT_FLAG
     table[code_points(FUNCTION_CHARACTERS)] |= role_kernels.GRAMMAR_FLAG
     table[code_points(numbers.CURRENCY_CHARACTERS)] |= role_kernels.CURRENCY_FLAG
+    table[code_points(INSISTING_CHARACTERS)] |= role_kernels.INSISTING_FLAG
     return table

@@ -21,19 +21,20 @@ _HTML = any_of(
     rf"&(?:amp;)*(?:nbsp;?|(?:{any_of(*name2codepoint)}|apos|#\d{{2,7}}|#[xX][\da-fA-F]{{2,6}});)",
 )
 
+_AT = "[@＠]"
 # Chinese has no spaces, so only a short name may end at any mark: @客服怎么还不发货，is a sentence.
 # So is what holds a mark of a clause, unless it is set off on both sides, as an app types a name.
 _NO_CLAUSE = r"(?![\w·-]{0,29}[了么没不吗呢吧请快])"
 _HANDLE = any_of(
-    rf"(?:(?<![{HAN_CLASS}]@)|{_NO_CLAUSE})[\w·-]{{2,30}}(?=[\s@)）\[]|//)",
+    rf"(?:(?<![{HAN_CLASS}]{_AT})|{_NO_CLAUSE})[\w·-]{{2,30}}(?=[\s@＠)）\[]|//)",
     r"[\w·-]{2,30}(?=[:：])",
     r"[A-Za-z_][A-Za-z\d_-]{1,29}+",
-    rf"{_NO_CLAUSE}(?:[\w·-]{{2,6}}(?!\w)|(?<=\s@)[\w·-]{{2,20}}\Z)",
+    rf"{_NO_CLAUSE}(?:(?<=\s{_AT})[\w·-]{{2,20}}\Z|[\w·-]{{2,6}}(?:[·-]\w{{1,6}})?(?!\w))",
 )
 # Between 回复@ and a colon, anything is a name. Elsewhere @ may give a price or a time: @5元, @3pm.
 _MENTION = any_of(
-    r"回[复覆] ?@[^\s:：@，。,]{1,30} ?[:：]",
-    rf"(?:回[复覆] ?|RT )?(?:(?<![A-Za-z\d._%+-])@|@(?=[{HAN_CLASS}]))"
+    rf"回[复覆] ?{_AT}[^\s:：@＠，。,]{{1,30}} ?[:：]",
+    rf"(?:回[复覆] ?|RT )?(?:(?<![A-Za-z\d._%+-]){_AT}|{_AT}(?=[{HAN_CLASS}]))"
     rf"(?![\w-]++\.[A-Za-z]|[\d.]++(?:[元块折点%]|[ap]m\b|(?!\w))){_HANDLE}[:：]?",
 )
 
@@ -72,6 +73,6 @@ _BUTTON = any_of(
     r"(?<=\.\.\.)全文(?=\s*\Z)",
 )
 
-MARKUP = rf"(?=[<&@\[回R转轉O网展阅收全]){any_of(_HTML, _MENTION, _EMOTICONS, _BUTTON)}"
-MARKUP_CHARACTERS, BUTTON_CUES = "<&@[", ("微博", "页链接", "全文")
+MARKUP = rf"(?=[<&@＠\[回R转轉O网展阅收全]){any_of(_HTML, _MENTION, _EMOTICONS, _BUTTON)}"
+MARKUP_CHARACTERS, BUTTON_CUES = "<&@＠[", ("微博", "页链接", "全文")
 """Every match of `MARKUP` holds one of these."""

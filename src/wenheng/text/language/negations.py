@@ -28,6 +28,8 @@ CHINESE_LINKS = word_list("""
 ENGLISH_LINKS = word_list(
     "a an the any as very too so that at all be been being even quite really much have"
 )
+# After these, a word that comes again with a negation is no question: 不好吃不好吃, 该退不退.
+INSISTING_CHARACTERS = "不没该要"
 # After a verb and 不, these say that it cannot be done: 上不了, 收不到.
 COMPLEMENTS = "了到上起动开下出见掉进着"
 # A negation opens a comparison if it starts with the first (没有), or ends with one of the others

@@ -40,7 +40,7 @@ _CLASSES = {"nn": "n", "nr": "nz", "vv": "v", "va": "a", "nt": "t", "pn": "r", "
 _CLASSES |= dict.fromkeys(("cd", "od"), "m")
 _ADVERBS = ("d", "ad", "vd")
 # As words, these would take the first half of 好吃, 好看 and 好用.
-_CLIPPING_PHRASES = ("不太好", "不是太好")
+_CLIPPING_PHRASES = ("不太好", "不是太好", "好不好")
 
 
 class _Known(NamedTuple):
