@@ -1,5 +1,6 @@
 """Nobody else reaches the app, and nothing of the user's is left when it ends."""
 
+import os
 import signal
 import sys
 import time
@@ -16,6 +17,11 @@ def eventually(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def holds(folder, name):
+    """Running jobs remove folders of their own, which makes `Path.rglob` raise."""
+    return any(name in files for _, _, files in os.walk(folder))
 
 
 def test_it_listens_on_loopback(app):
@@ -52,7 +58,7 @@ def test_the_page_sets_no_cookie_and_its_scripts_have_their_type(app):
 def test_a_file_stays_in_its_pile(app, name):
     answer = app.client.put(f"/api/piles/{app.post('piles')}", params={"name": name}, content="x")
     assert answer.status_code == 422
-    assert list(app.temporary.rglob("out.txt")) == []
+    assert not holds(app.temporary, "out.txt")
 
 
 @pytest.mark.parametrize("ending", ["quit", "interrupt", "kill"])
@@ -62,7 +68,7 @@ def test_however_it_ends_the_files_and_the_work_go_with_it(start_app, ending):
     app = start_app("--no-browser")
     app.post("jobs", {"task": "topics", "inputs": {"": app.drop({"评价.csv": REVIEWS})}})
     children = psutil.Process(app.process.pid).children(recursive=True)
-    assert list(app.temporary.rglob("评价.csv"))
+    assert holds(app.temporary, "评价.csv")
     if ending == "quit":
         app.post("quit")
     elif ending == "kill":
