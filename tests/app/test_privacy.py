@@ -21,7 +21,7 @@ def eventually(condition):
 
 def holds(folder, name):
     """Running jobs remove folders of their own, which makes `Path.rglob` raise."""
-    return any(name in files for _, _, files in os.walk(folder))
+    return any(name in folders + files for _, folders, files in os.walk(folder))
 
 
 def test_it_listens_on_loopback(app):
